@@ -1,0 +1,154 @@
+#include "support/elf_image.h"
+
+#include <elf.h>
+#include <string.h>
+
+/* An array within the image; empty if it does not fit. */
+typedef struct table {
+    void *entries;
+    size_t count;
+} table_t;
+
+static table_t table_at(const elf_image_t *image, size_t offset, size_t bytes, size_t entry_size)
+{
+    bool fits = offset <= image->size && bytes <= image->size - offset &&
+                (entry_size == 1 || offset % sizeof(Elf64_Xword) == 0);
+    return fits && bytes > 0 ? (table_t){image->bytes + offset, bytes / entry_size}
+                             : (table_t){NULL, 0};
+}
+
+static const Elf64_Ehdr *header_of(const elf_image_t *image)
+{
+    static const Elf64_Ehdr none;
+    const Elf64_Ehdr *header = table_at(image, 0, sizeof *header, 1).entries;
+    bool is_elf = header != NULL && memcmp(header->e_ident, ELFMAG, SELFMAG) == 0 &&
+                  header->e_ident[EI_CLASS] == ELFCLASS64;
+    return is_elf ? header : &none;
+}
+
+static table_t sections_of(const elf_image_t *image)
+{
+    const Elf64_Ehdr *header = header_of(image);
+    return table_at(image, header->e_shoff, header->e_shnum * sizeof(Elf64_Shdr),
+                    sizeof(Elf64_Shdr));
+}
+
+static table_t segments_of(const elf_image_t *image)
+{
+    const Elf64_Ehdr *header = header_of(image);
+    return table_at(image, header->e_phoff, header->e_phnum * sizeof(Elf64_Phdr),
+                    sizeof(Elf64_Phdr));
+}
+
+/* The first section of that type. */
+static table_t section(const elf_image_t *image, Elf64_Word type, size_t entry_size)
+{
+    table_t sections = sections_of(image);
+    for (size_t i = 0; i < sections.count; i++) {
+        const Elf64_Shdr *header = (const Elf64_Shdr *)sections.entries + i;
+        if (header->sh_type == type && (header->sh_flags & SHF_ALLOC) != 0) {
+            return table_at(image, header->sh_offset, header->sh_size, entry_size);
+        }
+    }
+    return (table_t){NULL, 0};
+}
+
+static char *string_at(const elf_image_t *image, size_t offset)
+{
+    table_t strings = section(image, SHT_STRTAB, 1);
+    char *text = strings.entries;
+    return offset < strings.count && text[strings.count - 1] == '\0' ? text + offset : NULL;
+}
+
+bool elf_image_names(const elf_image_t *image, const char *name)
+{
+    table_t strings = section(image, SHT_STRTAB, 1);
+    return strings.count > 0 &&
+           memmem(strings.entries, strings.count, name, strlen(name) + 1) != NULL;
+}
+
+static Elf64_Dyn *dynamic_entry(const elf_image_t *image, long tag, int nth)
+{
+    table_t entries = section(image, SHT_DYNAMIC, sizeof(Elf64_Dyn));
+    for (size_t i = 0; i < entries.count; i++) {
+        Elf64_Dyn *entry = (Elf64_Dyn *)entries.entries + i;
+        if (entry->d_tag == tag && nth-- == 0) {
+            return entry;
+        }
+    }
+    return NULL;
+}
+
+char *elf_image_library_name(const elf_image_t *image, long tag, int nth)
+{
+    const Elf64_Dyn *entry = dynamic_entry(image, tag, nth);
+    return entry != NULL ? string_at(image, entry->d_un.d_val) : NULL;
+}
+
+void elf_image_visit_imports(const elf_image_t *image,
+                             void (*visit)(const char *symbol, void *data), void *data)
+{
+    table_t symbols = section(image, SHT_DYNSYM, sizeof(Elf64_Sym));
+    for (size_t i = 1; i < symbols.count; i++) {
+        const Elf64_Sym *symbol = (const Elf64_Sym *)symbols.entries + i;
+        if (symbol->st_shndx == SHN_UNDEF && string_at(image, symbol->st_name) != NULL) {
+            visit(string_at(image, symbol->st_name), data);
+        }
+    }
+}
+
+size_t elf_image_entry(const elf_image_t *image)
+{
+    return header_of(image)->e_entry;
+}
+
+size_t elf_image_loaded_size(const elf_image_t *image)
+{
+    table_t segments = segments_of(image);
+    size_t size = 0;
+    for (size_t i = 0; i < segments.count; i++) {
+        const Elf64_Phdr *segment = (const Elf64_Phdr *)segments.entries + i;
+        size = segment->p_offset + segment->p_filesz > size ? segment->p_offset + segment->p_filesz
+                                                            : size;
+    }
+    return size < image->size ? size : image->size;
+}
+
+/* The linker takes short cuts in an executable that hold only where it is the main program. */
+static const char *executable_obstacle(const elf_image_t *image)
+{
+    table_t segments = segments_of(image);
+    table_t relocations = section(image, SHT_RELA, sizeof(Elf64_Rela));
+    for (size_t i = 0; i < segments.count; i++) {
+        if (((const Elf64_Phdr *)segments.entries)[i].p_type == PT_TLS) {
+            return "was linked as a plain executable, and has thread-local variables";
+        }
+    }
+    for (size_t i = 0; i < relocations.count; i++) {
+        if (ELF64_R_TYPE(((const Elf64_Rela *)relocations.entries)[i].r_info) == R_X86_64_COPY) {
+            return "has code that was compiled without -fPIC";
+        }
+    }
+    return NULL;
+}
+
+const char *elf_image_make_loadable(elf_image_t *image)
+{
+    if (header_of(image)->e_type != ET_DYN) {
+        return "is not position-independent";
+    }
+    table_t symbols = section(image, SHT_DYNSYM, sizeof(Elf64_Sym));
+    for (size_t i = 0; i < symbols.count; i++) {
+        Elf64_Sym *symbol = (Elf64_Sym *)symbols.entries + i;
+        if (ELF64_ST_BIND(symbol->st_info) == STB_GNU_UNIQUE) {
+            symbol->st_info =
+                (unsigned char)ELF64_ST_INFO(STB_WEAK, ELF64_ST_TYPE(symbol->st_info));
+        }
+    }
+    Elf64_Dyn *flags = dynamic_entry(image, DT_FLAGS_1, 0);
+    if (flags == NULL || (flags->d_un.d_val & DF_1_PIE) == 0) {
+        return NULL;
+    }
+    flags->d_un.d_val &= ~(Elf64_Xword)DF_1_PIE;
+    return executable_obstacle(image);
+}

@@ -1,0 +1,35 @@
+/* The little that Orrery needs to know of an ELF file held in memory. A file that is not ELF, or is
+ * damaged, seems to have none of what is asked for. */
+#ifndef ORRERY_SUPPORT_ELF_IMAGE_H
+#define ORRERY_SUPPORT_ELF_IMAGE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define ELF_INTERPRETER "/lib64/ld-linux-x86-64.so.2"
+
+typedef struct elf_image {
+    unsigned char *bytes;
+    size_t size;
+} elf_image_t;
+
+/* Whether the file imports or exports that symbol, or needs that library. */
+bool elf_image_names(const elf_image_t *image, const char *name);
+
+/* The name, within the image, of the nth DT_NEEDED or DT_SONAME entry; NULL if there is none. */
+char *elf_image_library_name(const elf_image_t *image, long tag, int nth);
+
+void elf_image_visit_imports(const elf_image_t *image,
+                             void (*visit)(const char *symbol, void *data), void *data);
+
+/* The offset of the entry point; 0 in a library. */
+size_t elf_image_entry(const elf_image_t *image);
+
+/* How much of the file the dynamic linker reads: all but symbols and debugging data. */
+size_t elf_image_loaded_size(const elf_image_t *image);
+
+/* Changes the image so that dlopen() accepts it, and shares none of its symbols with another copy.
+ * Returns NULL, or what stands in the way. */
+const char *elf_image_make_loadable(elf_image_t *image);
+
+#endif

@@ -1,0 +1,121 @@
+#include "support/files.h"
+
+#include "support/arena.h"
+#include "support/list.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+    OPEN_FOLDERS = 16
+};
+
+const char *path_join(const char *folder, const char *name)
+{
+    return arena_take(g_build_filename(folder, name, NULL));
+}
+
+const char *path_absolute(const char *path)
+{
+    return arena_take(g_canonicalize_filename(path, NULL));
+}
+
+const char *path_stem(const char *path)
+{
+    char *name = g_path_get_basename(path);
+    char *dot = strrchr(name, '.');
+    if (dot != NULL && dot != name) {
+        *dot = '\0';
+    }
+    return arena_take(name);
+}
+
+bool file_write(const char *path, const char *text, GError **error)
+{
+    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
+}
+
+bool file_write_json(const char *path, const json_t *value, GError **error)
+{
+    char *text = json_dumps(value, JSON_INDENT(1));
+    if (text == NULL) {
+        return FAIL(error, "cannot write '%s': it would hold text that is not UTF-8", path);
+    }
+    g_autofree char *line = g_strconcat(text, "\n", NULL);
+    free(text);
+    return file_write(path, line, error);
+}
+
+bool folder_create(const char *path, GError **error)
+{
+    return g_mkdir_with_parents(path, 0777) == 0 ||
+           FAIL(error, "cannot create the folder '%s': %s", path, g_strerror(errno));
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+GPtrArray *folder_list(const char *path, const char *suffix)
+{
+    GPtrArray *names = arena_list();
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name; folder != NULL && (name = g_dir_read_name(folder)) != NULL;) {
+        if (g_str_has_suffix(name, suffix)) {
+            list_add(names, arena_text(name));
+        }
+    }
+    g_ptr_array_sort(names, compare_names);
+    return names;
+}
+
+static bool copy_file(const char *from, const char *to, mode_t mode, GError **error)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(from, FALSE, error);
+    if (file == NULL) {
+        return false;
+    }
+    gsize length = g_mapped_file_get_length(file);
+    return g_file_set_contents_full(to, length > 0 ? g_mapped_file_get_contents(file) : "",
+                                    (gssize)length, G_FILE_SET_CONTENTS_NONE,
+                                    (int)((mode & 0777) | S_IWUSR), error);
+}
+
+bool tree_copy(const char *from, const char *to, GError **error)
+{
+    struct stat status;
+    if (stat(from, &status) != 0) {
+        return FAIL(error, "cannot read '%s': %s", from, g_strerror(errno));
+    }
+    if (!S_ISDIR(status.st_mode)) {
+        return copy_file(from, to, status.st_mode, error);
+    }
+    GPtrArray *names = folder_list(from, "");
+    if (!folder_create(to, error)) {
+        return false;
+    }
+    LIST_FOR_EACH (const char, name, names) {
+        if (!tree_copy(path_join(from, name), path_join(to, name), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status;
+    (void)kind;
+    (void)walk;
+    return remove(path);
+}
+
+bool tree_remove(const char *path, GError **error)
+{
+    return nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT ||
+           FAIL(error, "cannot remove '%s': %s", path, g_strerror(errno));
+}

@@ -1,0 +1,30 @@
+/* Output files and folders. */
+#ifndef ORRERY_SUPPORT_FILES_H
+#define ORRERY_SUPPORT_FILES_H
+
+#include "support/error.h"
+
+#include <jansson.h>
+
+const char *path_join(const char *folder, const char *name);
+const char *path_absolute(const char *path);
+
+/* The file's name without its folder and extension. */
+const char *path_stem(const char *path);
+
+/* These replace the file in one step, so that a reader never sees half of it. */
+bool file_write(const char *path, const char *text, GError **error);
+bool file_write_json(const char *path, const json_t *value, GError **error);
+
+bool folder_create(const char *path, GError **error);
+
+/* The sorted names in a folder that end in `suffix`; none if it cannot be read. */
+GPtrArray *folder_list(const char *path, const char *suffix);
+
+/* Copies a file, or a folder with all in it. */
+bool tree_copy(const char *from, const char *to, GError **error);
+
+/* Removes a file or folder if it is there. Symbolic links are removed, never followed. */
+bool tree_remove(const char *path, GError **error);
+
+#endif

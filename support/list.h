@@ -1,0 +1,44 @@
+/* Conveniences for GPtrArray, above all for lists of names. */
+#ifndef ORRERY_SUPPORT_LIST_H
+#define ORRERY_SUPPORT_LIST_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* LIST_FOR_EACH (run_t, run, runs) { ... } visits a list that holds no NULL. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot be parenthesised. */
+#define LIST_FOR_EACH(type, item, list)                                                            \
+    for (type *item = NULL, **item##_at = (type **)(list)->pdata;                                  \
+         (item = list_item_at((list), (const void *const *)item##_at)) != NULL; item##_at++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+static inline void *list_item_at(const GPtrArray *list, const void *const *slot)
+{
+    if (list->len == 0 || slot == (const void *const *)list->pdata + list->len) {
+        return NULL;
+    }
+    return (void *)*slot;
+}
+
+void list_add(GPtrArray *list, const void *item);
+
+/* An arena list of the names in a NULL-terminated array. */
+GPtrArray *names_from(const char *const *names);
+
+/* The position of a name, or -1. */
+int names_find(const GPtrArray *names, const char *name);
+bool names_contain(const GPtrArray *names, const char *name);
+
+/* Appends the name unless it is there, and returns its position. */
+guint names_add(GPtrArray *names, const char *name);
+
+const char *names_join(const GPtrArray *names, const char *separator);
+
+/* A remedy for a name that is not among the valid ones: the nearest spelling if one is close,
+ * and otherwise the choices. */
+const char *names_suggest(const GPtrArray *valid, const char *name);
+
+/* The valid name within a typing slip of this one, or NULL. */
+const char *names_nearest(const GPtrArray *valid, const char *name);
+
+#endif

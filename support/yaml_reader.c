@@ -1,0 +1,279 @@
+/* Built on libyaml's events, not its loader, so that depth and aliases are bounded as they come. */
+#include "support/yaml_reader.h"
+
+#include "support/arena.h"
+#include "support/list.h"
+
+#include <string.h>
+#include <yaml.h>
+
+enum {
+    DEEPEST_NESTING = 32,
+    MOST_VALUES = 1000000, /* counting each use of an alias in full */
+    MOST_KEYS = 10000
+};
+
+typedef struct anchor {
+    const node_t *node;
+    size_t values;
+} anchor_t;
+
+typedef struct reader {
+    yaml_parser_t parser;
+    yaml_event_t event; /* the one being read */
+    const char *text;
+    const char *file;
+    GHashTable *anchors; /* only of finished nodes, so an alias cannot make a cycle */
+    size_t values;
+    GError **error;
+} reader_t;
+
+static const node_t *read_node(reader_t *reader, int depth);
+
+static place_t here(const reader_t *reader)
+{
+    return (place_t){reader->file, (int)reader->event.start_mark.line + 1};
+}
+
+static int line_of_offset(const char *text, size_t offset)
+{
+    int line = 1;
+    for (size_t i = 0; i < offset && text[i] != '\0'; i++) {
+        line += text[i] == '\n';
+    }
+    return line;
+}
+
+static const char *syntax_remedy(const char *line)
+{
+    if (memchr(line, '\t', strspn(line, " \t")) != NULL) {
+        return "indent with spaces, not tabs";
+    }
+    if (strstr(line, "${") != NULL) {
+        return "inside [ ] or { }, put quotes round a value that has ${...}";
+    }
+    return "check the indentation and brackets, and put quotes round text that has ': ' or '#'";
+}
+
+static bool fail_on_syntax(const reader_t *reader)
+{
+    const yaml_parser_t *parser = &reader->parser;
+    int line = parser->error == YAML_READER_ERROR
+                   ? line_of_offset(reader->text, parser->problem_offset)
+                   : (int)parser->problem_mark.line + 1;
+    g_auto(GStrv) lines = g_strsplit(reader->text, "\n", -1);
+    const char *context = "";
+    if (parser->context != NULL && (int)parser->context_mark.line + 1 != line) {
+        context = arena_printf(" %s that starts on line %zu", parser->context,
+                               parser->context_mark.line + 1);
+    }
+    return FAIL_AT(reader->error, ((place_t){reader->file, line}), "not valid YAML: %s%s; %s",
+                   parser->problem != NULL ? parser->problem : "unreadable", context,
+                   syntax_remedy((guint)line <= g_strv_length(lines) ? lines[line - 1] : ""));
+}
+
+static bool next_event(reader_t *reader)
+{
+    yaml_event_delete(&reader->event);
+    return yaml_parser_parse(&reader->parser, &reader->event) || fail_on_syntax(reader);
+}
+
+static bool starts_with_three_digits(const char *text)
+{
+    return strspn(text, "0123456789") == 3;
+}
+
+/* "[1,000]" is two items to YAML. "[64,128]" really is two, so only a leading zero gives it away.
+ */
+static bool check_thousands(const reader_t *reader, const node_t *list, const node_t *item)
+{
+    if (list->items->len == 0 || item->text[0] != '0' || !starts_with_three_digits(item->text)) {
+        return true;
+    }
+    const node_t *before = list->items->pdata[list->items->len - 1];
+    if (before->text[0] == '\0' || before->text[strspn(before->text, "0123456789")] != '\0' ||
+        before->text[0] == '0' || before->place.line != item->place.line) {
+        return true;
+    }
+    return FAIL_AT(reader->error, item->place,
+                   "'%s,%s' is two list items; write numbers without thousands separators (%s%s)",
+                   before->text, item->text, before->text, item->text);
+}
+
+static bool read_items(reader_t *reader, node_t *list, int depth)
+{
+    while (next_event(reader)) {
+        if (reader->event.type == YAML_SEQUENCE_END_EVENT) {
+            return true;
+        }
+        const node_t *item = read_node(reader, depth + 1);
+        if (item == NULL || !check_thousands(reader, list, item)) {
+            return false;
+        }
+        list_add(list->items, item);
+    }
+    return false;
+}
+
+static bool add_entry(const reader_t *reader, node_t *map, const node_t *key, const node_t *value)
+{
+    const char *colon = strchr(key->text, ':');
+    const node_t *earlier = node_get(map, key->text);
+    if (key->kind != NODE_SCALAR) {
+        return FAIL_AT(reader->error, key->place, "a key must be a plain name");
+    }
+    if (colon != NULL && value->kind == NODE_SCALAR && value->text[0] == '\0') {
+        return FAIL_AT(reader->error, key->place, "'%s' needs a space after the colon: '%.*s: %s'",
+                       key->text, (int)(colon - key->text), key->text, colon + 1);
+    }
+    if (earlier != NULL) {
+        return FAIL_AT(reader->error, key->place,
+                       "duplicate key '%s', first given on line %d; keep one of them", key->text,
+                       earlier->key_line);
+    }
+    if (map->items->len == MOST_KEYS) {
+        return FAIL_AT(reader->error, key->place, "a mapping may have at most %d keys", MOST_KEYS);
+    }
+    node_put(map, key->text, key->place.line, value);
+    return true;
+}
+
+/* A mapping's own keys win over merged ones, and earlier merges over later. */
+static bool apply_merge(const reader_t *reader, node_t *map)
+{
+    const node_t *merge = node_get(map, "<<");
+    GPtrArray *sources = node_as_list(merge);
+    g_ptr_array_remove(map->items, (void *)merge);
+    LIST_FOR_EACH (const node_t, source, sources) {
+        if (!node_check_map(source, "*defaults", reader->error)) {
+            return false;
+        }
+        LIST_FOR_EACH (const node_t, entry, source->items) {
+            if (node_get(map, entry->key) == NULL) {
+                list_add(map->items, entry);
+            }
+        }
+    }
+    return true;
+}
+
+static bool read_entries(reader_t *reader, node_t *map, int depth)
+{
+    while (next_event(reader)) {
+        if (reader->event.type == YAML_MAPPING_END_EVENT) {
+            return apply_merge(reader, map);
+        }
+        const node_t *key = read_node(reader, depth + 1);
+        const node_t *value = key && next_event(reader) ? read_node(reader, depth + 1) : NULL;
+        if (value == NULL || !add_entry(reader, map, key, value)) {
+            return false;
+        }
+    }
+    return false;
+}
+
+static const node_t *read_alias(reader_t *reader)
+{
+    const char *name = (const char *)reader->event.data.alias.anchor;
+    const anchor_t *anchor = g_hash_table_lookup(reader->anchors, name);
+    if (anchor == NULL) {
+        error_set(reader->error, here(reader),
+                  "alias '*%s' must come after the whole value that is marked '&%s'", name, name);
+        return NULL;
+    }
+    reader->values += anchor->values;
+    return anchor->node;
+}
+
+static const char *anchor_name(const yaml_event_t *event)
+{
+    const yaml_char_t *name = event->type == YAML_SCALAR_EVENT ? event->data.scalar.anchor
+                              : event->type == YAML_MAPPING_START_EVENT
+                                  ? event->data.mapping_start.anchor
+                                  : event->data.sequence_start.anchor;
+    return name != NULL ? arena_text((const char *)name) : NULL;
+}
+
+static const node_t *read_content(reader_t *reader, int depth)
+{
+    if (reader->event.type == YAML_SCALAR_EVENT) {
+        return node_new_scalar((const char *)reader->event.data.scalar.value, here(reader));
+    }
+    if (reader->event.type == YAML_SEQUENCE_START_EVENT) {
+        node_t *list = node_new(NODE_LIST, here(reader));
+        return read_items(reader, list, depth) ? list : NULL;
+    }
+    node_t *map = node_new(NODE_MAP, here(reader));
+    return read_entries(reader, map, depth) ? map : NULL;
+}
+
+static const node_t *read_node(reader_t *reader, int depth)
+{
+    if (depth > DEEPEST_NESTING) {
+        error_set(reader->error, here(reader), "nested more than %d deep; check the brackets",
+                  DEEPEST_NESTING);
+        return NULL;
+    }
+    if (reader->values > MOST_VALUES) {
+        error_set(reader->error, here(reader),
+                  "more than %d values once aliases are expanded; split the file", MOST_VALUES);
+        return NULL;
+    }
+    if (reader->event.type == YAML_ALIAS_EVENT) {
+        return read_alias(reader);
+    }
+    const char *name = anchor_name(&reader->event);
+    size_t values_before = reader->values++;
+    const node_t *node = read_content(reader, depth);
+    if (node != NULL && name != NULL) {
+        anchor_t *anchor = ARENA_NEW(anchor_t);
+        *anchor = (anchor_t){node, reader->values - values_before};
+        g_hash_table_insert(reader->anchors, (void *)name, anchor);
+    }
+    return node;
+}
+
+/* Editors often leave a bare "---" at the end, which starts an empty document. */
+static bool check_nothing_follows(reader_t *reader)
+{
+    while (next_event(reader)) {
+        yaml_event_type_t type = reader->event.type;
+        if (type == YAML_STREAM_END_EVENT) {
+            return true;
+        }
+        if (type != YAML_DOCUMENT_START_EVENT && type != YAML_DOCUMENT_END_EVENT &&
+            (type != YAML_SCALAR_EVENT || reader->event.data.scalar.length > 0)) {
+            return FAIL_AT(reader->error, here(reader),
+                           "a second YAML document starts here; remove the '---' above, or "
+                           "move what follows to a file of its own");
+        }
+    }
+    return false;
+}
+
+static const node_t *read_stream(reader_t *reader)
+{
+    do {
+        if (!next_event(reader)) {
+            return NULL;
+        }
+    } while (reader->event.type == YAML_STREAM_START_EVENT ||
+             reader->event.type == YAML_DOCUMENT_START_EVENT);
+    if (reader->event.type == YAML_STREAM_END_EVENT) {
+        return node_new_scalar("", (place_t){reader->file, 1});
+    }
+    const node_t *root = read_node(reader, 0);
+    return root != NULL && check_nothing_follows(reader) ? root : NULL;
+}
+
+const node_t *yaml_read(const char *text, const char *file, GError **error)
+{
+    g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
+    reader_t reader = {.text = text, .file = file, .anchors = anchors, .error = error};
+    yaml_parser_initialize(&reader.parser);
+    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, strlen(text));
+    const node_t *root = read_stream(&reader);
+    yaml_event_delete(&reader.event);
+    yaml_parser_delete(&reader.parser);
+    return root;
+}
