@@ -1,0 +1,107 @@
+#include "models/params/params.h"
+
+#include "support/arena.h"
+#include "support/list.h"
+
+#include <math.h>
+#include <string.h>
+
+#define DELAY SETTING_OF(TIME, 0, 1e3)
+#define LIMIT SETTING_OF(BANDWIDTH, 1, INFINITY)
+#define SHAPE SETTING_SHAPE, DIMENSION_NONE, 0, 0, NULL
+
+const param_t param_table[PARAM_COUNT] = {
+#define PARAM(identifier, name, form, initial, traits, help) {{name, form, initial, help}, traits},
+#include "models/params/params.def"
+#undef PARAM
+};
+
+unsigned params_marks;
+
+GPtrArray *param_names(void)
+{
+    static GPtrArray *names;
+    if (names == NULL) {
+        names = arena_list();
+        for (param_id_t id = 0; id < PARAM_COUNT; id++) {
+            list_add(names, param_table[id].setting.name);
+        }
+    }
+    return names;
+}
+
+bool param_find(const char *name, param_id_t *id, GError **error)
+{
+    int position = names_find(param_names(), name);
+    if (position < 0) {
+        return FAIL(error, "unknown parameter '%s'; %s ('orrery list parameters' shows them all)",
+                    name, names_suggest(param_names(), name));
+    }
+    *id = (param_id_t)position;
+    return true;
+}
+
+bool param_change_parse(const char *name, const char *text, place_t place, param_change_t *change,
+                        GError **error)
+{
+    param_change_t parsed = {.place = place};
+    if (!param_find(name, &parsed.id, error)) {
+        return FAIL_WITHIN(error, place, NULL);
+    }
+    if (!setting_parse(&param_table[parsed.id].setting, text, true, &parsed.value, error)) {
+        return FAIL_WITHIN(error, place, name);
+    }
+    *change = parsed;
+    return true;
+}
+
+const char *param_algorithm_metric(param_id_t id, int choice)
+{
+    const setting_t *setting = &param_table[id].setting;
+    return arena_printf(ALGORITHM_METRIC_PREFIX "%s.%s", strchr(setting->name, '.') + 1,
+                        setting_format(setting, choice));
+}
+
+void params_set_defaults(params_t *params)
+{
+    for (param_id_t id = 0; id < PARAM_COUNT; id++) {
+        const setting_t *setting = &param_table[id].setting;
+        setting_value_t value = {0};
+        if (setting->initial != NULL &&
+            !setting_parse(setting, setting->initial, false, &value, NULL)) {
+            g_error("the default of %s is not valid", setting->name);
+        }
+        params->values[id] = value.number;
+    }
+}
+
+const char *param_why_unused(param_id_t id, unsigned marks)
+{
+    static const struct {
+        unsigned need;
+        const char *reason;
+    } reasons[] = {
+        {NEEDS_SMPI, "only the smpi stack uses it"},
+        {NEEDS_MESSAGES, "no message was sent"},
+        {NEEDS_NETWORK, "no message left its node"},
+        {NEEDS_NODE, "no message stayed within a node"},
+        {NEEDS_DMA, "no message between nodes was over mpi.eager_limit"},
+        {NEEDS_WORMHOLE, "network.model is not wormhole"},
+        {NEEDS_COMPUTE, "no computation was charged"},
+        {NEEDS_DECLARED_BYTES, "no computation declared its bytes"},
+        {NEEDS_MEASURED, "no computation was measured"},
+        {NEEDS_QUEUE_WALK, "every message matched the first entry of its queue"},
+        {NEEDS_POLL, "no test or probe came back empty"},
+        {NEEDS_SEED, "the program makes no random choice"},
+    };
+    unsigned traits = param_table[id].traits;
+    if ((marks & NEEDS_SMPI) != 0 && (traits & ON_SMPI) == 0) {
+        return "the smpi stack does not model it";
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(reasons); i++) {
+        if ((traits & reasons[i].need & ~marks) != 0) {
+            return reasons[i].reason;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,35 @@
+/* A platform file as a tree of elements that know their lines. */
+#ifndef ORRERY_PLATFORM_ELEMENT_H
+#define ORRERY_PLATFORM_ELEMENT_H
+
+#include "models/params/params.h"
+
+typedef struct attribute {
+    const char *name;
+    const char *text;
+    place_t place;
+
+    /* Filled in by schema_check() where the text is one or more quantities. */
+    dimension_t dimension;
+    double *values;
+    size_t value_count;
+    param_id_t param; /* the parameter that changes it, or PARAM_COUNT */
+} attribute_t;
+
+typedef struct element {
+    const char *name;
+    place_t place;
+    GPtrArray *attributes;
+    GPtrArray *children;
+} element_t;
+
+/* Accepts the slips that SimGrid or libxml2 alone would refuse. NULL on error. */
+element_t *element_read(const char *text, const char *file, GError **error);
+
+attribute_t *element_attribute(const element_t *element, const char *name);
+const char *element_text(const element_t *element, const char *name, const char *otherwise);
+bool element_is(const element_t *element, const char *name);
+
+attribute_t *element_add_attribute(element_t *element, const char *name, const char *text);
+
+#endif

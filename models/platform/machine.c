@@ -1,0 +1,192 @@
+#include "models/platform/machine.h"
+
+#include "support/arena.h"
+#include "support/list.h"
+
+#include <math.h>
+#include <stdint.h>
+
+const param_change_t *machine_change(const machine_t *machine, param_id_t id)
+{
+    LIST_FOR_EACH (const param_change_t, change, machine->changes) {
+        if (change->id == id) {
+            return change;
+        }
+    }
+    return NULL;
+}
+
+static double apply_change(const machine_t *machine, param_id_t id, double own_value)
+{
+    const param_change_t *change = machine_change(machine, id);
+    if (change == NULL || !change->value.is_factor) {
+        return change != NULL ? change->value.number : own_value;
+    }
+    double scaled = change->value.number == 0 ? 0 : own_value * change->value.number;
+    return param_table[id].setting.kind == SETTING_WHOLE ? rint(scaled) : scaled;
+}
+
+static double net_factor(const machine_t *machine, param_id_t id)
+{
+    return apply_change(machine, id, machine->platform->params.values[id]);
+}
+
+double machine_apply(const machine_t *machine, param_id_t id, double own_value)
+{
+    unsigned traits = param_table[id].traits;
+    double value = apply_change(machine, id, own_value);
+    if ((traits & SCALES_WITH_LATENCY) != 0) {
+        return value * net_factor(machine, PARAM_NET_LATENCY);
+    }
+    if ((traits & SCALES_AGAINST_LATENCY) != 0) {
+        return value / net_factor(machine, PARAM_NET_LATENCY);
+    }
+    if ((traits & SCALES_WITH_BANDWIDTH) != 0) {
+        return value * net_factor(machine, PARAM_NET_BANDWIDTH);
+    }
+    return value;
+}
+
+static bool apply_changes(machine_t *machine, GError **error)
+{
+    const double *own = machine->platform->params.values;
+    LIST_FOR_EACH (const param_change_t, change, machine->changes) {
+        const setting_t *setting = &param_table[change->id].setting;
+        if (change->value.is_factor && setting->initial != NULL &&
+            !setting_check_range(setting, apply_change(machine, change->id, own[change->id]),
+                                 error)) {
+            return FAIL_WITHIN(error, change->place, setting->name);
+        }
+    }
+    for (param_id_t id = 0; id < PARAM_COUNT; id++) {
+        machine->params.values[id] = machine_apply(machine, id, own[id]);
+    }
+    return true;
+}
+
+static bool choose_shape(machine_t *machine, GError **error)
+{
+    const platform_t *platform = machine->platform;
+    const param_change_t *new_kind = machine_change(machine, PARAM_TOPOLOGY_KIND);
+    const param_change_t *new_shape = machine_change(machine, PARAM_TOPOLOGY_SHAPE);
+    topology_kind_t kind =
+        new_kind != NULL ? (topology_kind_t)new_kind->value.number : platform->topology.kind;
+    shape_t shape;
+
+    if (new_shape != NULL) {
+        machine->is_rewired = true;
+        return (shape_parse(new_shape->value.text, &shape, error) &&
+                topology_from_shape(kind, &shape, &machine->topology, error)) ||
+               FAIL_WITHIN(error, new_shape->place, "topology.shape");
+    }
+    if (!platform->sized_to_job && kind == platform->topology.kind) {
+        return true;
+    }
+    machine->is_rewired = true;
+    shape = topology_fit(kind, &platform->topology,
+                         platform->sized_to_job ? machine->nodes_used : machine->nodes);
+    return topology_from_shape(kind, &shape, &machine->topology, error);
+}
+
+static bool choose_taper(machine_t *machine, GError **error)
+{
+    const param_change_t *change = machine_change(machine, PARAM_TOPOLOGY_TAPER);
+    double own = MAX(1, topology_taper(&machine->platform->topology));
+    if (change == NULL) {
+        /* A reshaped tree keeps the file's taper, which its leaves must then allow. */
+        return !machine->is_rewired || machine->topology.kind != TOPOLOGY_FAT_TREE ||
+               topology_set_taper(&machine->topology, own, error) ||
+               FAIL_WITHIN(error, machine->platform->cluster->place, "set topology.taper");
+    }
+    machine->is_rewired = true;
+    double taper = apply_change(machine, PARAM_TOPOLOGY_TAPER, own);
+    return (setting_check_range(&param_table[PARAM_TOPOLOGY_TAPER].setting, taper, error) &&
+            topology_set_taper(&machine->topology, taper, error)) ||
+           FAIL_WITHIN(error, change->place, "topology.taper");
+}
+
+static bool is_about_topology(param_id_t id)
+{
+    return id == PARAM_TOPOLOGY_KIND || id == PARAM_TOPOLOGY_SHAPE || id == PARAM_TOPOLOGY_TAPER;
+}
+
+static bool choose_topology(machine_t *machine, GError **error)
+{
+    if (machine->platform->cluster == NULL) {
+        LIST_FOR_EACH (const param_change_t, change, machine->changes) {
+            if (is_about_topology(change->id)) {
+                return FAIL_AT(error, change->place,
+                               "%s needs a platform of one <cluster>, which %s is not; edit that "
+                               "file instead",
+                               param_table[change->id].setting.name, machine->platform->path);
+            }
+        }
+        return true;
+    }
+    machine->topology = machine->platform->topology;
+    if (!choose_shape(machine, error) || !choose_taper(machine, error)) {
+        return false;
+    }
+    machine->nodes = shape_nodes(&machine->topology.shape);
+    return true;
+}
+
+static bool check_room(const machine_t *machine, GError **error)
+{
+    const param_change_t *shape = machine_change(machine, PARAM_TOPOLOGY_SHAPE);
+    if (machine->nodes_used <= machine->nodes) {
+        return true;
+    }
+    return FAIL_AT(error, shape != NULL ? shape->place : machine->ranks_place,
+                   "%d ranks at %d a node need %d nodes, but %s has %d; use fewer ranks, a larger "
+                   "%s, or ppn %d",
+                   machine->ranks, machine->ppn, machine->nodes_used,
+                   shape != NULL ? arena_printf("topology.shape %s", shape->value.text)
+                                 : machine->platform->path,
+                   machine->nodes, shape != NULL ? "shape" : "platform",
+                   (machine->ranks + machine->nodes - 1) / machine->nodes);
+}
+
+bool machine_resolve(machine_t *machine, GError **error)
+{
+    machine->nodes = (int)machine->platform->hosts->len;
+    machine->nodes_used = (machine->ranks + machine->ppn - 1) / machine->ppn;
+    return apply_changes(machine, error) && choose_topology(machine, error) &&
+           check_room(machine, error);
+}
+
+const char *machine_format(const machine_t *machine, param_id_t id)
+{
+    const setting_t *setting = &param_table[id].setting;
+    if (is_about_topology(id) && machine->platform->cluster == NULL) {
+        return NULL;
+    }
+    if (id == PARAM_TOPOLOGY_KIND) {
+        return setting_format(setting, machine->topology.kind);
+    }
+    if (id == PARAM_TOPOLOGY_SHAPE) {
+        return shape_format(&machine->topology.shape, "x");
+    }
+    if (id == PARAM_TOPOLOGY_TAPER) {
+        return machine->topology.kind == TOPOLOGY_FAT_TREE
+                   ? setting_format(setting, topology_taper(&machine->topology))
+                   : NULL;
+    }
+    double least = machine->params.values[id];
+    double greatest = machine_apply(machine, id, machine->platform->greatest.values[id]);
+    return least == greatest ? setting_format(setting, least)
+                             : arena_printf("%s to %s", setting_format(setting, least),
+                                            setting_format(setting, greatest));
+}
+
+int machine_node_of_rank(const machine_t *machine, int rank)
+{
+    switch ((placement_t)machine->params.values[PARAM_PLACEMENT]) {
+    case PLACEMENT_CYCLIC:
+        return rank % machine->nodes_used;
+    case PLACEMENT_SPREAD:
+        return (int)((int64_t)(rank / machine->ppn) * machine->nodes / machine->nodes_used);
+    default:
+        return rank / machine->ppn;
+    }
+}

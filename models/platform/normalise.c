@@ -1,0 +1,102 @@
+/* Writes a machine in the one form that SimGrid reads without surprises. */
+#include "models/platform/machine.h"
+
+#include "support/arena.h"
+#include "support/list.h"
+
+#include <string.h>
+
+typedef struct writer {
+    const machine_t *machine;
+    GString *text;
+    int line;
+} writer_t;
+
+static void write_text_attribute(writer_t *writer, const char *name, const char *text)
+{
+    g_autofree char *escaped = g_markup_escape_text(text, -1);
+    g_string_append_printf(writer->text, " %s=\"%s\"", name, g_strdelimit(escaped, "\n", ' '));
+}
+
+static void write_quantities(writer_t *writer, const attribute_t *attribute)
+{
+    const char *unit = attribute->dimension == DIMENSION_TIME    ? "s"
+                       : attribute->dimension == DIMENSION_SPEED ? "f"
+                                                                 : "Bps";
+    g_string_append_printf(writer->text, " %s=\"", attribute->name);
+    for (size_t i = 0; i < attribute->value_count; i++) {
+        double value = attribute->values[i];
+        if (attribute->param != PARAM_COUNT) {
+            value = machine_apply(writer->machine, attribute->param, value);
+        }
+        g_string_append_printf(writer->text, "%s%.17g%s", i > 0 ? "," : "", value, unit);
+    }
+    g_string_append_c(writer->text, '"');
+}
+
+static bool is_about_wiring(const attribute_t *attribute)
+{
+    return g_str_has_prefix(attribute->name, "topo") || strcmp(attribute->name, "radical") == 0;
+}
+
+static void write_attributes(writer_t *writer, const element_t *element)
+{
+    const machine_t *machine = writer->machine;
+    bool is_rewired = machine->is_rewired && element == machine->platform->cluster;
+    LIST_FOR_EACH (const attribute_t, attribute, element->attributes) {
+        if (attribute->value_count > 0) {
+            write_quantities(writer, attribute);
+        } else if (!is_rewired || !is_about_wiring(attribute)) {
+            write_text_attribute(writer, attribute->name, attribute->text);
+        }
+    }
+    if (is_rewired) {
+        write_text_attribute(writer, "radical", arena_printf("0-%d", machine->nodes - 1));
+        write_text_attribute(writer, "topology", topology_simgrid_kind(&machine->topology));
+        write_text_attribute(writer, "topo_parameters",
+                             topology_simgrid_parameters(&machine->topology));
+    }
+}
+
+static void write_children(writer_t *writer, const element_t *parent)
+{
+    LIST_FOR_EACH (const element_t, element, parent->children) {
+        /* Properties have been moved to the front, so their lines say nothing. */
+        for (; !element_is(element, "prop") && writer->line < element->place.line; writer->line++) {
+            g_string_append_c(writer->text, '\n');
+        }
+        g_string_append_printf(writer->text, "<%s", element->name);
+        write_attributes(writer, element);
+        g_string_append_c(writer->text, '>');
+        write_children(writer, element);
+        g_string_append_printf(writer->text, "</%s>", element->name);
+    }
+}
+
+char *machine_write_xml(const machine_t *machine)
+{
+    writer_t writer = {machine,
+                       g_string_new("<?xml version='1.0'?>"
+                                    "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">"
+                                    "<platform version=\"4.1\">"),
+                       1};
+    write_children(&writer, machine->platform->root);
+    g_string_append(writer.text, "</platform>\n");
+    return g_string_free(writer.text, FALSE);
+}
+
+char *machine_write_hosts(const machine_t *machine)
+{
+    const platform_t *platform = machine->platform;
+    GString *text = g_string_new("");
+    for (int rank = 0; rank < machine->ranks; rank++) {
+        int node = machine_node_of_rank(machine, rank);
+        if (machine->is_rewired) {
+            g_string_append_printf(text, "%s%d%s\n", element_text(platform->cluster, "prefix", ""),
+                                   node, element_text(platform->cluster, "suffix", ""));
+        } else {
+            g_string_append_printf(text, "%s\n", (const char *)platform->hosts->pdata[node]);
+        }
+    }
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,138 @@
+#include "models/platform/properties.h"
+
+#include "support/arena.h"
+#include "support/list.h"
+
+#include <string.h>
+
+#define ORIGIN_PREFIX "origin:"
+#define FORMAT_VERSION "1"
+
+static GPtrArray *known_names(void)
+{
+    static const char *const own[] = {"orrery.version", "orrery.title", "orrery.native",
+                                      "orrery.size", NULL};
+    static GPtrArray *names;
+    if (names == NULL) {
+        names = names_from(own);
+        g_ptr_array_extend(names, param_names(), NULL, NULL);
+    }
+    return names;
+}
+
+/* A name in one of Orrery's groups, or close to one of its names, is meant for Orrery. */
+static bool is_for_orrery(const char *name)
+{
+    const char *dot = strchr(name, '.');
+    if (g_str_has_prefix(name, ORIGIN_PREFIX) || dot == NULL) {
+        return g_str_has_prefix(name, ORIGIN_PREFIX) || names_contain(known_names(), name);
+    }
+    LIST_FOR_EACH (const char, known, known_names()) {
+        if (strncmp(known, name, (size_t)(dot - name) + 1) == 0) {
+            return true;
+        }
+    }
+    return names_nearest(known_names(), name) != NULL;
+}
+
+static bool read_origin(platform_t *platform, const char *name, const char *text, GError **error)
+{
+    param_id_t id = 0;
+    if (!param_find(name, &id, error)) {
+        return false;
+    }
+    platform->origins[id] = text;
+    return g_regex_match_simple("^(published: .|fitted: .|assumed($|: ))", text, 0, 0) ||
+           FAIL(error, "write 'published: CITATION', 'fitted: TO WHAT' or 'assumed'");
+}
+
+static bool read_parameter(platform_t *platform, const char *name, const char *text, GError **error)
+{
+    param_id_t id = (param_id_t)names_find(param_names(), name);
+    setting_value_t value;
+    if (param_table[id].setting.initial == NULL) {
+        return FAIL(error, "this comes from the attributes of the hosts, links or cluster; change "
+                           "those, or set it in the scenario");
+    }
+    if (!setting_parse(&param_table[id].setting, text, false, &value, error)) {
+        return false;
+    }
+    platform->params.values[id] = platform->greatest.values[id] = value.number;
+    if (platform->origins[id] == NULL) {
+        platform->origins[id] = "platform file";
+    }
+    return true;
+}
+
+static bool read_property(platform_t *platform, const element_t *property, GError **error)
+{
+    const char *name = element_text(property, "id", "");
+    const char *text = element_text(property, "value", "");
+    if (g_str_has_prefix(name, ORIGIN_PREFIX)) {
+        return read_origin(platform, name + strlen(ORIGIN_PREFIX), text, error);
+    }
+    if (!names_contain(known_names(), name)) {
+        return FAIL(error, "unknown property; %s", names_suggest(known_names(), name));
+    }
+    if (strcmp(name, "orrery.version") == 0) {
+        return strcmp(text, FORMAT_VERSION) == 0 ||
+               FAIL(error,
+                    "format '%s' is not known to this release, which reads " FORMAT_VERSION
+                    "; upgrade Orrery",
+                    text);
+    }
+    if (strcmp(name, "orrery.size") == 0) {
+        platform->sized_to_job = strcmp(text, "job") == 0;
+        if (platform->sized_to_job && platform->cluster == NULL) {
+            return FAIL(error, "only a platform of one <cluster> can be sized to the job");
+        }
+        return platform->sized_to_job || strcmp(text, "fixed") == 0 ||
+               FAIL(error, "unknown value '%s'; choose from: job, fixed", text);
+    }
+    if (strcmp(name, "orrery.title") == 0) {
+        platform->title = text;
+        return true;
+    }
+    if (strcmp(name, "orrery.native") == 0) {
+        platform->native_stack = text;
+        platform->native_stack_place = property->place;
+        return true;
+    }
+    return read_parameter(platform, name, text, error);
+}
+
+static bool read_below(platform_t *platform, element_t *parent, bool is_root_zone, GError **error)
+{
+    GPtrArray *kept = arena_list();
+    GPtrArray *seen = arena_list();
+    LIST_FOR_EACH (element_t, child, parent->children) {
+        const char *name = element_text(child, "id", "");
+        if (!element_is(child, "prop")) {
+            bool is_zone = element_is(child, "zone") || element_is(child, "AS");
+            if (!read_below(platform, child, is_zone && parent == platform->root, error)) {
+                return false;
+            }
+            list_add(kept, child);
+        } else if (!is_root_zone && strchr(name, '.') && names_contain(known_names(), name)) {
+            return FAIL_AT(error, child->place,
+                           "'%s' has no effect inside <%s>; move it to the outermost <zone>", name,
+                           parent->name);
+        } else if (!is_root_zone || !is_for_orrery(name)) {
+            /* SimGrid wants a zone's properties before all else. */
+            g_ptr_array_insert(kept, 0, child);
+        } else if (names_contain(seen, name)) {
+            return FAIL_AT(error, child->place, "'%s' is given twice; keep one", name);
+        } else if (read_property(platform, child, error)) {
+            list_add(seen, name);
+        } else {
+            return FAIL_WITHIN(error, child->place, name);
+        }
+    }
+    parent->children = kept;
+    return true;
+}
+
+bool properties_read(platform_t *platform, GError **error)
+{
+    return read_below(platform, platform->root, false, error);
+}

@@ -1,0 +1,32 @@
+/* The wiring of a <cluster>: read from SimGrid's attributes, sized to a job, written back. */
+#ifndef ORRERY_PLATFORM_TOPOLOGY_H
+#define ORRERY_PLATFORM_TOPOLOGY_H
+
+#include "models/platform/element.h"
+
+typedef struct topology {
+    topology_kind_t kind;
+    shape_t shape;                 /* as topology.shape gives it */
+    int parents[SHAPE_MOST_SIDES]; /* fat tree: switches above each node or switch, by level */
+    int cables[SHAPE_MOST_SIDES];  /* fat tree, dragonfly: parallel links, by level */
+} topology_t;
+
+/* `hosts` is how many the cluster's radical names. */
+bool topology_read(const element_t *cluster, int hosts, topology_t *topology, GError **error);
+
+/* With single cables and, for a fat tree, no taper. */
+bool topology_from_shape(topology_kind_t kind, const shape_t *shape, topology_t *topology,
+                         GError **error);
+
+/* A compact shape of at least that many nodes. Of the same kind as `model`, it keeps that torus's
+ * number of sides or that tree's switch size. */
+shape_t topology_fit(topology_kind_t kind, const topology_t *model, int nodes);
+
+double topology_taper(const topology_t *topology);
+bool topology_set_taper(topology_t *topology, double taper, GError **error);
+
+/* SimGrid's `topology` and `topo_parameters` attributes. */
+const char *topology_simgrid_kind(const topology_t *topology);
+const char *topology_simgrid_parameters(const topology_t *topology);
+
+#endif

@@ -1,0 +1,63 @@
+<?xml version="1.0"?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<!--
+  Only nominal figures are published:
+  https://netlib.org/utk/papers/advanced-computers_2004_10_14/ap3000.html
+  That page does not say whether 200 MB/s is each way or the sum; it is taken as each way. No
+  measured latency or bandwidth was at hand, so every cost of the node and its software is assumed,
+  and results show the model's behaviour, not the machine's.
+-->
+<platform version="4.1">
+  <zone id="world" routing="Full">
+    <prop id="orrery.version" value="1"/>
+    <prop id="orrery.title" value="Fujitsu AP3000: 2-D torus"/>
+    <prop id="orrery.native" value="mpi-host"/>
+    <prop id="orrery.size" value="job"/>
+
+    <prop id="origin:topology.kind" value="published: netlib, overview of advanced computers, Fujitsu AP3000"/>
+    <prop id="origin:link.bandwidth" value="published: nominal; netlib, overview of advanced computers, Fujitsu AP3000"/>
+    <prop id="origin:link.latency" value="assumed"/>
+    <prop id="origin:cpu.speed" value="published: peak of one CPU; netlib, overview of advanced computers, Fujitsu AP3000"/>
+    <prop id="cpu.memory_bandwidth" value="300MB/s"/>
+    <prop id="origin:cpu.memory_bandwidth" value="assumed"/>
+
+    <prop id="nic.bandwidth" value="80MB/s"/>
+    <prop id="origin:nic.bandwidth" value="assumed"/>
+    <prop id="nic.latency" value="2us"/>
+    <prop id="origin:nic.latency" value="assumed"/>
+    <prop id="nic.send_overhead" value="4us"/>
+    <prop id="origin:nic.send_overhead" value="assumed"/>
+    <prop id="nic.recv_overhead" value="3us"/>
+    <prop id="origin:nic.recv_overhead" value="assumed"/>
+    <prop id="nic.message_rate" value="200k/s"/>
+    <prop id="origin:nic.message_rate" value="assumed"/>
+    <prop id="nic.header" value="32B"/>
+    <prop id="origin:nic.header" value="assumed"/>
+    <prop id="dma.startup" value="5us"/>
+    <prop id="origin:dma.startup" value="assumed"/>
+    <prop id="bus.bandwidth" value="100MB/s"/>
+    <prop id="origin:bus.bandwidth" value="assumed"/>
+    <prop id="bus.latency" value="1us"/>
+    <prop id="origin:bus.latency" value="assumed"/>
+    <prop id="node.copy_bandwidth" value="200MB/s"/>
+    <prop id="origin:node.copy_bandwidth" value="assumed"/>
+    <prop id="node.latency" value="1us"/>
+    <prop id="origin:node.latency" value="assumed"/>
+    <prop id="node.bandwidth" value="400MB/s"/>
+    <prop id="origin:node.bandwidth" value="assumed"/>
+
+    <prop id="mpi.send_overhead" value="18us"/>
+    <prop id="origin:mpi.send_overhead" value="assumed"/>
+    <prop id="mpi.recv_overhead" value="18us"/>
+    <prop id="origin:mpi.recv_overhead" value="assumed"/>
+    <prop id="mpi.match_time" value="200ns"/>
+    <prop id="origin:mpi.match_time" value="assumed"/>
+    <prop id="mpi.poll_time" value="2us"/>
+    <prop id="origin:mpi.poll_time" value="assumed"/>
+    <prop id="mpi.eager_limit" value="8KiB"/>
+    <prop id="origin:mpi.eager_limit" value="assumed"/>
+
+    <cluster id="ap3000" prefix="cell" suffix="" radical="0-63" core="2" speed="600Mf"
+             bw="200MBps" lat="200ns" topology="TORUS" topo_parameters="8,8"/>
+  </zone>
+</platform>

@@ -1,0 +1,64 @@
+<?xml version="1.0"?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<!--
+  Los Alamos measured 2 us and 335 MB/s between two nodes:
+  http://public.lanl.gov/radiant/research/architecture/quadrics.html
+  Wikipedia's QsNet article gives about 5 us for MPI, on 64-bit 66 MHz PCI. The NIC's costs add up
+  to the first latency, and the library's to the rest of the second. How each total is split among
+  its parts is assumed. The real switches adapt their upward routes; here they are fixed.
+-->
+<platform version="4.1">
+  <zone id="world" routing="Full">
+    <prop id="orrery.version" value="1"/>
+    <prop id="orrery.title" value="Quadrics QsNet (Elan3): quaternary fat tree"/>
+    <prop id="orrery.native" value="mpi-host"/>
+    <prop id="orrery.size" value="job"/>
+
+    <prop id="origin:topology.kind" value="published: a fat tree of 8-way switches; Compaq AlphaServer SC RMS manual, appendix A"/>
+    <prop id="origin:topology.taper" value="assumed"/>
+    <prop id="origin:link.bandwidth" value="assumed"/>
+    <prop id="origin:link.latency" value="assumed"/>
+    <prop id="origin:cpu.speed" value="assumed"/>
+    <prop id="cpu.memory_bandwidth" value="2GB/s"/>
+    <prop id="origin:cpu.memory_bandwidth" value="assumed"/>
+
+    <prop id="nic.bandwidth" value="335MB/s"/>
+    <prop id="origin:nic.bandwidth" value="fitted: to the throughput of 335 MB/s; Los Alamos, Quadrics Interconnect"/>
+    <prop id="nic.latency" value="350ns"/>
+    <prop id="origin:nic.latency" value="fitted: to the latency of 2 us; Los Alamos, Quadrics Interconnect"/>
+    <prop id="nic.send_overhead" value="400ns"/>
+    <prop id="origin:nic.send_overhead" value="fitted: with nic.latency"/>
+    <prop id="nic.recv_overhead" value="200ns"/>
+    <prop id="origin:nic.recv_overhead" value="fitted: with nic.latency"/>
+    <prop id="nic.message_rate" value="1M/s"/>
+    <prop id="origin:nic.message_rate" value="assumed"/>
+    <prop id="nic.header" value="32B"/>
+    <prop id="origin:nic.header" value="assumed"/>
+    <prop id="dma.startup" value="1us"/>
+    <prop id="origin:dma.startup" value="assumed"/>
+    <prop id="bus.bandwidth" value="528MB/s"/>
+    <prop id="origin:bus.bandwidth" value="assumed: the nominal rate of 64-bit 66 MHz PCI"/>
+    <prop id="bus.latency" value="250ns"/>
+    <prop id="origin:bus.latency" value="fitted: with nic.latency"/>
+    <prop id="node.copy_bandwidth" value="1GB/s"/>
+    <prop id="origin:node.copy_bandwidth" value="assumed"/>
+    <prop id="node.latency" value="400ns"/>
+    <prop id="origin:node.latency" value="assumed"/>
+    <prop id="node.bandwidth" value="2GB/s"/>
+    <prop id="origin:node.bandwidth" value="assumed"/>
+
+    <prop id="mpi.send_overhead" value="1.5us"/>
+    <prop id="origin:mpi.send_overhead" value="fitted: to the MPI latency of about 5 us; Wikipedia, QsNet"/>
+    <prop id="mpi.recv_overhead" value="1.5us"/>
+    <prop id="origin:mpi.recv_overhead" value="fitted: with mpi.send_overhead"/>
+    <prop id="mpi.match_time" value="30ns"/>
+    <prop id="origin:mpi.match_time" value="assumed"/>
+    <prop id="mpi.poll_time" value="200ns"/>
+    <prop id="origin:mpi.poll_time" value="assumed"/>
+    <prop id="mpi.eager_limit" value="4KiB"/>
+    <prop id="origin:mpi.eager_limit" value="assumed"/>
+
+    <cluster id="qsnet" prefix="node" suffix="" radical="0-63" core="2" speed="1Gf"
+             bw="400MBps" lat="35ns" topology="FAT_TREE" topo_parameters="3;4,4,4;1,4,4;1,1,1"/>
+  </zone>
+</platform>

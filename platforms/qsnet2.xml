@@ -1,0 +1,63 @@
+<?xml version="1.0"?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<!--
+  Wikipedia's article on Quadrics gives MPI figures of 1.26 us and 912 MB/s, each the best on its
+  own host; slower hosts take about twice as long. The costs here add up to those figures. How the
+  latency is split among its parts is assumed. The real switches adapt their upward routes; here
+  they are fixed.
+-->
+<platform version="4.1">
+  <zone id="world" routing="Full">
+    <prop id="orrery.version" value="1"/>
+    <prop id="orrery.title" value="Quadrics QsNetII (Elan4): quaternary fat tree"/>
+    <prop id="orrery.native" value="mpi-host"/>
+    <prop id="orrery.size" value="job"/>
+
+    <prop id="origin:topology.kind" value="published: HP, Quadrics QsNetII Interconnect (manual)"/>
+    <prop id="origin:topology.taper" value="published: as many links up as down; HP, Quadrics QsNetII Interconnect (manual)"/>
+    <prop id="origin:link.bandwidth" value="assumed"/>
+    <prop id="origin:link.latency" value="assumed"/>
+    <prop id="origin:cpu.speed" value="assumed"/>
+    <prop id="cpu.memory_bandwidth" value="3GB/s"/>
+    <prop id="origin:cpu.memory_bandwidth" value="assumed"/>
+
+    <prop id="nic.bandwidth" value="912MB/s"/>
+    <prop id="origin:nic.bandwidth" value="fitted: to the MPI bandwidth of 912 MB/s; Wikipedia, Quadrics"/>
+    <prop id="nic.latency" value="130ns"/>
+    <prop id="origin:nic.latency" value="fitted: to the MPI latency of 1.26 us; Wikipedia, Quadrics"/>
+    <prop id="nic.send_overhead" value="150ns"/>
+    <prop id="origin:nic.send_overhead" value="fitted: with nic.latency"/>
+    <prop id="nic.recv_overhead" value="100ns"/>
+    <prop id="origin:nic.recv_overhead" value="fitted: with nic.latency"/>
+    <prop id="nic.message_rate" value="2M/s"/>
+    <prop id="origin:nic.message_rate" value="assumed"/>
+    <prop id="nic.header" value="32B"/>
+    <prop id="origin:nic.header" value="assumed"/>
+    <prop id="dma.startup" value="500ns"/>
+    <prop id="origin:dma.startup" value="assumed"/>
+    <prop id="bus.bandwidth" value="1064MB/s"/>
+    <prop id="origin:bus.bandwidth" value="assumed: the nominal rate of 133 MHz PCI-X"/>
+    <prop id="bus.latency" value="130ns"/>
+    <prop id="origin:bus.latency" value="fitted: with nic.latency"/>
+    <prop id="node.copy_bandwidth" value="2GB/s"/>
+    <prop id="origin:node.copy_bandwidth" value="assumed"/>
+    <prop id="node.latency" value="200ns"/>
+    <prop id="origin:node.latency" value="assumed"/>
+    <prop id="node.bandwidth" value="4GB/s"/>
+    <prop id="origin:node.bandwidth" value="assumed"/>
+
+    <prop id="mpi.send_overhead" value="200ns"/>
+    <prop id="origin:mpi.send_overhead" value="fitted: with nic.latency"/>
+    <prop id="mpi.recv_overhead" value="200ns"/>
+    <prop id="origin:mpi.recv_overhead" value="fitted: with nic.latency"/>
+    <prop id="mpi.match_time" value="15ns"/>
+    <prop id="origin:mpi.match_time" value="assumed"/>
+    <prop id="mpi.poll_time" value="100ns"/>
+    <prop id="origin:mpi.poll_time" value="assumed"/>
+    <prop id="mpi.eager_limit" value="4KiB"/>
+    <prop id="origin:mpi.eager_limit" value="assumed"/>
+
+    <cluster id="qsnet2" prefix="node" suffix="" radical="0-63" core="2" speed="2Gf"
+             bw="1GBps" lat="20ns" topology="FAT_TREE" topo_parameters="3;4,4,4;1,4,4;1,1,1"/>
+  </zone>
+</platform>

@@ -1,0 +1,61 @@
+<?xml version="1.0"?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<!--
+  The Ames Laboratory pages give SHMEM 2 to 3 us and 340 MB/s, and Cray's MPI 9 us and 300 MB/s:
+  http://www.scl.ameslab.gov/Projects/MP_Lite/mod_shmem.html
+  Other sites report 5 to 30 us for MPI; this file follows that one page. The NIC's costs add up to
+  the SHMEM figure, and the library's to the rest of the MPI figure. How each total is split among
+  its parts is assumed. The real router adapts its routes; here they are fixed.
+-->
+<platform version="4.1">
+  <zone id="world" routing="Full">
+    <prop id="orrery.version" value="1"/>
+    <prop id="orrery.title" value="Cray T3E-600: 3-D torus"/>
+    <prop id="orrery.native" value="mpi-host"/>
+    <prop id="orrery.size" value="job"/>
+
+    <prop id="origin:topology.kind" value="published: The Cray T3E Network (abstract)"/>
+    <prop id="origin:link.bandwidth" value="published: about 500 MB/s of payload; The Cray T3E Network (abstract)"/>
+    <prop id="origin:link.latency" value="assumed"/>
+    <prop id="origin:cpu.speed" value="published: peak of one PE; netlib, overview of advanced computers, Cray T3E"/>
+    <prop id="cpu.memory_bandwidth" value="500MB/s"/>
+    <prop id="origin:cpu.memory_bandwidth" value="assumed"/>
+
+    <prop id="nic.bandwidth" value="340MB/s"/>
+    <prop id="origin:nic.bandwidth" value="fitted: to the SHMEM peak of 340 MB/s; Ames Laboratory, MP_Lite pages"/>
+    <prop id="nic.latency" value="600ns"/>
+    <prop id="origin:nic.latency" value="fitted: to the SHMEM latency of 2 to 3 us; Ames Laboratory, MP_Lite pages"/>
+    <prop id="nic.send_overhead" value="700ns"/>
+    <prop id="origin:nic.send_overhead" value="fitted: with nic.latency"/>
+    <prop id="nic.recv_overhead" value="450ns"/>
+    <prop id="origin:nic.recv_overhead" value="fitted: with nic.latency"/>
+    <prop id="nic.message_rate" value="2M/s"/>
+    <prop id="origin:nic.message_rate" value="assumed"/>
+    <prop id="nic.header" value="32B"/>
+    <prop id="origin:nic.header" value="assumed"/>
+    <prop id="dma.startup" value="1us"/>
+    <prop id="origin:dma.startup" value="assumed"/>
+    <prop id="dma.bandwidth" value="300MB/s"/>
+    <prop id="origin:dma.bandwidth" value="fitted: to the MPI peak of 300 MB/s; Ames Laboratory, MP_Lite pages"/>
+    <prop id="node.copy_bandwidth" value="400MB/s"/>
+    <prop id="origin:node.copy_bandwidth" value="assumed"/>
+    <prop id="node.latency" value="500ns"/>
+    <prop id="origin:node.latency" value="assumed"/>
+    <prop id="node.bandwidth" value="600MB/s"/>
+    <prop id="origin:node.bandwidth" value="assumed"/>
+
+    <prop id="mpi.send_overhead" value="3.2us"/>
+    <prop id="origin:mpi.send_overhead" value="fitted: to the MPI latency of 9 us; Ames Laboratory, MP_Lite pages"/>
+    <prop id="mpi.recv_overhead" value="3.2us"/>
+    <prop id="origin:mpi.recv_overhead" value="fitted: with mpi.send_overhead"/>
+    <prop id="mpi.match_time" value="100ns"/>
+    <prop id="origin:mpi.match_time" value="assumed"/>
+    <prop id="mpi.poll_time" value="500ns"/>
+    <prop id="origin:mpi.poll_time" value="assumed"/>
+    <prop id="mpi.eager_limit" value="4KiB"/>
+    <prop id="origin:mpi.eager_limit" value="assumed"/>
+
+    <cluster id="t3e" prefix="pe" suffix="" radical="0-63" core="1" speed="600Mf"
+             bw="500MBps" lat="50ns" topology="TORUS" topo_parameters="4,4,4"/>
+  </zone>
+</platform>
