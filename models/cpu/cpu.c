@@ -1,0 +1,122 @@
+#include "models/cpu/cpu.h"
+
+#include "models/cpu/counter.h"
+#include "models/engine/engine.h"
+
+#include <time.h>
+
+#define LEAST_TICK 1e-9
+#define GREATEST_TICK 1e-6
+
+typedef struct core {
+    double speed;
+    double compute_time;
+    double last_reading, tick;
+} core_t;
+
+static struct {
+    core_t *cores;
+    cpu_model_t model;
+    bool counts_code, times_code;
+    double memory_bandwidth, host_speed;
+    double resumed_at; /* on the host's clock */
+} cpu;
+
+_Thread_local uint64_t orrery_work;
+static _Thread_local bool has_control __attribute__((tls_model("initial-exec")));
+static _Thread_local bool is_rank_thread __attribute__((tls_model("initial-exec")));
+
+void cpu_init(const params_t *params, bool declared_only)
+{
+    cpu.model = (cpu_model_t)params->values[PARAM_CPU_MODEL];
+    cpu.counts_code = cpu.model == CPU_COUNTED && !declared_only;
+    cpu.times_code = cpu.model == CPU_MEASURED && !declared_only;
+    cpu.memory_bandwidth = params->values[PARAM_CPU_MEMORY_BANDWIDTH];
+    cpu.host_speed = params->values[PARAM_CPU_HOST_SPEED];
+    cpu.cores = g_new0(core_t, (size_t)engine_ranks());
+    for (int rank = 0; rank < engine_ranks(); rank++) {
+        cpu.cores[rank].speed = bridge_host_speed(engine_process(rank)->host);
+        cpu.cores[rank].last_reading = -1;
+    }
+    is_rank_thread = true;
+    params_mark(cpu.times_code ? NEEDS_MEASURED : 0);
+}
+
+static double host_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void cpu_charge(double flops, double bytes)
+{
+    if (cpu.model == CPU_NONE || (flops <= 0 && bytes <= 0)) {
+        return;
+    }
+    core_t *core = &cpu.cores[process_self->rank];
+    double seconds = MAX(flops / core->speed, bytes / cpu.memory_bandwidth);
+    params_mark(NEEDS_COMPUTE | (bytes > 0 ? NEEDS_DECLARED_BYTES : 0));
+    core->compute_time += seconds;
+    process_advance(seconds);
+}
+
+bool cpu_pause(void)
+{
+    if (!has_control) {
+        return false;
+    }
+    has_control = false;
+    if (cpu.counts_code) {
+        cpu_charge((double)orrery_work / COUNTER_BYTES_PER_OPERATION, 0);
+    } else if (cpu.times_code) {
+        cpu_charge((host_seconds() - cpu.resumed_at) * cpu.host_speed, 0);
+    }
+    return true;
+}
+
+void cpu_resume(bool program_has_control)
+{
+    if (program_has_control) {
+        orrery_work = 0;
+        cpu.resumed_at = cpu.times_code ? host_seconds() : 0;
+        has_control = true;
+    }
+}
+
+bool cpu_program_has_control(void)
+{
+    return has_control;
+}
+
+bool cpu_counts_code(void)
+{
+    return cpu.counts_code;
+}
+
+bool cpu_is_rank_thread(void)
+{
+    return is_rank_thread;
+}
+
+double cpu_read_clock(void)
+{
+    core_t *core = &cpu.cores[process_self->rank];
+    if (process_self->clock == core->last_reading) {
+        core->tick = CLAMP(2 * core->tick, LEAST_TICK, GREATEST_TICK);
+        process_advance(core->tick);
+    } else {
+        core->tick = 0;
+    }
+    core->last_reading = process_self->clock;
+    return process_self->clock;
+}
+
+double cpu_mean_compute_time(void)
+{
+    double total = 0;
+    for (int rank = 0; rank < engine_ranks(); rank++) {
+        total += cpu.cores[rank].compute_time;
+    }
+    return total / engine_ranks();
+}

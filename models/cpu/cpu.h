@@ -1,0 +1,27 @@
+/* Turns the work that a rank's own code does into emulated time. */
+#ifndef ORRERY_CPU_CPU_H
+#define ORRERY_CPU_CPU_H
+
+#include "models/params/params.h"
+
+/* `declared_only` is for built-in programs, whose own code is neither counted nor timed. */
+void cpu_init(const params_t *params, bool declared_only);
+
+/* Control passes from the program to Orrery, which charges it for its work since it last had
+ * control. Returns whether the program had it, for cpu_resume(). */
+bool cpu_pause(void);
+void cpu_resume(bool program_has_control);
+
+/* False inside Orrery, and on any thread that the program has started. */
+bool cpu_program_has_control(void);
+bool cpu_is_rank_thread(void);
+
+bool cpu_counts_code(void);
+void cpu_charge(double flops, double bytes);
+
+/* The rank's clock, for the program. It moves on when read twice, so that a loop on it ends. */
+double cpu_read_clock(void);
+
+double cpu_mean_compute_time(void);
+
+#endif

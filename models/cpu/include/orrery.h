@@ -1,0 +1,33 @@
+/* Optional calls for programs that know they run under Orrery. orrery-cc defines ORRERY. */
+#ifndef ORRERY_H
+#define ORRERY_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+/* Charges the calling rank for work that it need not really do: the longer of flops / cpu.speed
+ * and bytes / cpu.memory_bandwidth. */
+void orrery_compute(double flops, double bytes);
+
+/* How the values that ranks report under one name become one. */
+typedef enum orrery_combine {
+    ORRERY_MAX,
+    ORRERY_MIN,
+    ORRERY_SUM
+} orrery_combine_t;
+
+/* Adds a metric to the run's results, at no cost in emulated time. The unit "s", "B", "B/s",
+ * "flop/s" or "1/s" gets prefixes in reports; any other is a label. */
+void orrery_metric(const char *name, double value, const char *unit, orrery_combine_t combine);
+
+/* The run's `seed` parameter. */
+unsigned orrery_seed(void);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,154 @@
+#include "models/engine/engine.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static struct {
+    const engine_hooks_t *hooks;
+    process_t *processes;
+    int ranks;
+    int joined;
+    process_t *first_ready, *last_ready;
+    bool follows_solver;
+    size_t flows; /* under way in the solver */
+} engine;
+
+process_t *process_self;
+
+static void make_ready(process_t *process)
+{
+    process->state = PROCESS_RUNNABLE;
+    process->next_ready = NULL;
+    *(engine.first_ready != NULL ? &engine.last_ready->next_ready : &engine.first_ready) = process;
+    engine.last_ready = process;
+}
+
+/* Runs in SimGrid's scheduler: fires events until one lets a rank go on. */
+static void dispatch(void)
+{
+    if (process_self != NULL) {
+        return; /* an alarm rang between the choice of a rank and its turn */
+    }
+    engine.hooks->switched(NULL);
+    double horizon = engine.follows_solver ? bridge_clock() : INFINITY;
+    while (engine.first_ready == NULL && events_fire_next(horizon)) {
+    }
+    if (engine.first_ready != NULL) {
+        process_self = engine.first_ready;
+        engine.first_ready = process_self->next_ready;
+        engine.hooks->switched(process_self);
+        bridge_resume(process_self->actor);
+    } else if (events_next_time() < INFINITY) {
+        bridge_set_alarm(events_next_time(), dispatch);
+    } else if (engine.flows == 0) {
+        engine.hooks->stopped();
+    }
+}
+
+static void yield(void)
+{
+    process_self = NULL;
+    bridge_suspend(dispatch);
+}
+
+static void on_caught_up(event_t *event)
+{
+    make_ready(CONTAINER_OF(event, process_t, caught_up));
+}
+
+void engine_init(int ranks, const engine_hooks_t *hooks)
+{
+    engine.hooks = hooks;
+    engine.ranks = ranks;
+    engine.processes = g_new0(process_t, (size_t)ranks);
+}
+
+int engine_ranks(void)
+{
+    return engine.ranks;
+}
+
+process_t *engine_process(int rank)
+{
+    return &engine.processes[rank];
+}
+
+void engine_fail(int exit_status, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *message = g_strdup_vprintf(format, args);
+    va_end(args);
+    engine.hooks->failed(exit_status, message);
+    abort();
+}
+
+void engine_follow_solver(void)
+{
+    engine.follows_solver = true;
+}
+
+static void on_flow_done(void *event)
+{
+    engine.flows--;
+    events_schedule(event, bridge_clock());
+    bridge_set_alarm(bridge_clock(), dispatch);
+}
+
+void engine_start_flow(bridge_link_t *const *links, size_t count, size_t bytes, event_t *done)
+{
+    engine.flows++;
+    bridge_flow_start(links, count, bytes, on_flow_done, done);
+}
+
+static void on_joined(void)
+{
+    if (++engine.joined == engine.ranks) {
+        engine.hooks->started();
+        dispatch();
+    }
+}
+
+void process_join(void)
+{
+    int rank = bridge_rank_self();
+    process_t *process = &engine.processes[rank];
+    *process = (process_t){.rank = rank,
+                           .actor = bridge_actor_self(),
+                           .host = bridge_host_self(),
+                           .caught_up = {on_caught_up}};
+    make_ready(process);
+    bridge_suspend(on_joined);
+}
+
+/* The actor is never resumed: the whole OS process exits when the last rank has ended, which
+ * spares SimGrid from taking the platform apart. */
+void process_end(void)
+{
+    process_self->state = PROCESS_ENDED;
+    yield();
+    abort();
+}
+
+void process_sync(void)
+{
+    process_t *self = process_self;
+    if (engine.first_ready != NULL || engine.flows > 0 || events_next_time() <= self->clock) {
+        events_schedule(&self->caught_up, self->clock);
+        yield();
+    }
+}
+
+void process_block(void)
+{
+    process_self->state = PROCESS_BLOCKED;
+    yield();
+}
+
+void process_wake(process_t *process)
+{
+    if (process->state == PROCESS_BLOCKED) {
+        process->clock = MAX(process->clock, events_now);
+        make_ready(process);
+    }
+}

@@ -1,0 +1,74 @@
+/* Ranks as processes with clocks of their own, and the loop that takes turns between them.
+ *
+ * Causality: a rank's clock may run ahead of the global one while it touches nothing shared. What
+ * it does to others is an event stamped with its clock. Before it concludes that something has not
+ * happened, it calls process_sync(), or process_block() to wait for it. */
+#ifndef ORRERY_ENGINE_ENGINE_H
+#define ORRERY_ENGINE_ENGINE_H
+
+#include "models/engine/bridge.h"
+#include "models/engine/events.h"
+
+#include <glib.h>
+
+typedef enum process_state {
+    PROCESS_RUNNABLE, /* running, or certain to run again */
+    PROCESS_BLOCKED,
+    PROCESS_ENDED
+} process_state_t;
+
+typedef struct process {
+    double clock;
+    int rank;
+    process_state_t state;
+    struct process *next_ready;
+    bridge_actor_t *actor;
+    bridge_host_t *host;
+    event_t caught_up;
+} process_t;
+
+typedef struct engine_hooks {
+    /* Every rank has joined, and none has run. */
+    void (*started)(void);
+    /* This rank is about to run; NULL when events are about to fire. */
+    void (*switched)(const process_t *process);
+    /* Nothing is left to happen: all ranks have ended, or the rest are deadlocked. */
+    void (*stopped)(void);
+    /* The run cannot go on. Like stopped(), it does not return. */
+    void (*failed)(int exit_status, const char *message);
+} engine_hooks_t;
+
+void engine_init(int ranks, const engine_hooks_t *hooks);
+int engine_ranks(void);
+process_t *engine_process(int rank);
+
+G_NORETURN void engine_fail(int exit_status, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Keeps the global clock in step with SimGrid's, which the flow solver needs. */
+void engine_follow_solver(void);
+
+/* Moves bytes with the solver, and fires `done` when they have gone. Only from an event. */
+void engine_start_flow(bridge_link_t *const *links, size_t count, size_t bytes, event_t *done);
+
+/* The running rank; NULL while events fire. Only this module writes it. */
+extern process_t *process_self;
+
+/* The first and last calls of a rank. */
+void process_join(void);
+G_NORETURN void process_end(void);
+
+static inline void process_advance(double seconds)
+{
+    process_self->clock += seconds;
+}
+
+/* Returns once everything up to this rank's clock has happened. */
+void process_sync(void);
+
+/* Returns after process_wake(), with the clock moved up to the time of that call. */
+void process_block(void);
+
+/* Does nothing to a process that is not blocked. */
+void process_wake(process_t *process);
+
+#endif

@@ -1,0 +1,29 @@
+/* The global clock and its queue of events. Events fire in order of time, and at equal times in
+ * the order they were scheduled. */
+#ifndef ORRERY_ENGINE_EVENTS_H
+#define ORRERY_ENGINE_EVENTS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Embedded in whatever it concerns, and scheduled at most once at a time. */
+typedef struct event {
+    void (*fire)(struct event *event);
+} event_t;
+
+#define CONTAINER_OF(pointer, type, member)                                                        \
+    ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
+
+/* The time of the event being fired, or of the last one. Only this module writes it. */
+extern double events_now;
+
+/* `time` must not be in the past. */
+void events_schedule(event_t *event, double time);
+
+/* Infinite if nothing is scheduled. */
+double events_next_time(void);
+
+/* Fires the earliest event, unless there is none up to `horizon`. */
+bool events_fire_next(double horizon);
+
+#endif

@@ -1,0 +1,111 @@
+/* The table of channels. It doubles as the route cache, so idle channels stay until it is full. */
+#include "models/fabric/channel.h"
+
+/* Counted in hops, of 64 bytes each. */
+#define CACHE_HOPS ((size_t)1 << 19)
+
+static struct {
+    const fabric_client_t *client;
+    void (*on_queued)(channel_t *channel);
+    GHashTable *channels;
+    GPtrArray *stages; /* of the path being built */
+    size_t hops;
+    size_t hop_limit;
+} fabric;
+
+/* GLib's 64-bit hash folds the halves together, which piles up pairs of ranks. */
+static guint hash_id(const void *id)
+{
+    return (guint)(*(const uint64_t *)id * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+}
+
+void fabric_init(const params_t *params, const fabric_client_t *client)
+{
+    fabric.client = client;
+    fabric.channels = g_hash_table_new_full(hash_id, g_int64_equal, g_free, NULL);
+    fabric.stages = g_ptr_array_new();
+    fabric.hop_limit = CACHE_HOPS;
+    if ((network_model_t)params->values[PARAM_NETWORK_MODEL] == NETWORK_FLOW) {
+        engine_follow_solver();
+        fabric.on_queued = flow_on_queued;
+    } else {
+        params_mark(NEEDS_WORMHOLE);
+        wormhole_init((size_t)params->values[PARAM_NETWORK_CHUNK]);
+        fabric.on_queued = wormhole_on_queued;
+    }
+}
+
+static size_t cache_weight(const channel_t *channel)
+{
+    return channel->hop_count + 1;
+}
+
+/* An idle channel holds nothing that affects timing, so forgetting it changes no result. */
+static gboolean forget_if_idle(void *key, void *value, void *unused)
+{
+    (void)value;
+    (void)unused;
+    const channel_t *channel = key;
+    if (channel->unfinished > 0 || channel->idle_from > events_now) {
+        return FALSE;
+    }
+    fabric.hops -= cache_weight(channel);
+    return TRUE;
+}
+
+static channel_t *open_channel(uint64_t id)
+{
+    if (fabric.hops > fabric.hop_limit) {
+        g_hash_table_foreach_remove(fabric.channels, forget_if_idle, NULL);
+        fabric.hop_limit = MAX(CACHE_HOPS, 2 * fabric.hops);
+    }
+    path_t path = {fabric.stages, 0};
+    g_ptr_array_set_size(path.stages, 0);
+    fabric.client->build_path(id, &path);
+
+    channel_t *channel = g_malloc0(sizeof(channel_t) + path.stages->len * sizeof(hop_t));
+    channel->id = id;
+    channel->hop_count = path.stages->len;
+    channel->latency = channel->extra_latency = path.extra_latency;
+    for (size_t i = 0; i < channel->hop_count; i++) {
+        channel->hops[i] = (hop_t){.stage = path.stages->pdata[i], .channel = channel};
+        channel->latency += channel->hops[i].stage->latency;
+    }
+    fabric.hops += cache_weight(channel);
+    g_hash_table_add(fabric.channels, channel); /* its id comes first, so it is its own key */
+    return channel;
+}
+
+double fabric_send(uint64_t channel_id, transfer_t *transfer)
+{
+    channel_t *channel = g_hash_table_lookup(fabric.channels, &channel_id);
+    if (channel == NULL) {
+        channel = open_channel(channel_id);
+    }
+    transfer->next = NULL;
+    *(channel->first != NULL ? &channel->last->next : &channel->first) = transfer;
+    channel->last = transfer;
+    channel->unfinished++;
+    if (channel->hop_count > 0) {
+        fabric.on_queued(channel);
+    } else {
+        channel_schedule_arrival(channel, channel_depart(channel), events_now + channel->latency);
+    }
+    return channel->latency;
+}
+
+transfer_t *channel_depart(channel_t *channel)
+{
+    transfer_t *transfer = channel->first;
+    channel->first = transfer->next;
+    channel->sent_bytes = 0;
+    fabric.client->departed(transfer);
+    return transfer;
+}
+
+void channel_schedule_arrival(channel_t *channel, transfer_t *transfer, double time)
+{
+    channel->unfinished--;
+    channel->idle_from = time;
+    events_schedule(&transfer->event, time);
+}

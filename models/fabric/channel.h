@@ -1,0 +1,44 @@
+/* What the fabric keeps for a channel, shared with its two contention models. */
+#ifndef ORRERY_FABRIC_CHANNEL_H
+#define ORRERY_FABRIC_CHANNEL_H
+
+#include "models/fabric/fabric.h"
+
+typedef struct chunk chunk_t;
+typedef struct channel channel_t;
+
+/* A channel's place at one stage. All but `stage` is the wormhole model's. */
+typedef struct hop {
+    event_t turn;
+    stage_t *stage;
+    channel_t *channel;
+    chunk_t *first, *last; /* on their way to this stage, or waiting for it */
+    size_t queued_bytes;
+    double busy_until; /* with this channel's previous chunk */
+    bool is_scheduled;
+} hop_t;
+
+struct channel {
+    uint64_t id;
+    transfer_t *first, *last; /* not yet wholly under way */
+    size_t sent_bytes;        /* of the first */
+    size_t unfinished;        /* transfers whose arrival is not yet scheduled */
+    double idle_from;
+    double latency;
+    double extra_latency;
+    event_t flow_done;
+    size_t hop_count;
+    hop_t hops[];
+};
+
+/* The first transfer, taken off the queue; the client is told that it has departed. */
+transfer_t *channel_depart(channel_t *channel);
+
+void channel_schedule_arrival(channel_t *channel, transfer_t *transfer, double time);
+
+/* Each model is told when a transfer has joined a channel that has stages. */
+void wormhole_init(size_t chunk_bytes);
+void wormhole_on_queued(channel_t *channel);
+void flow_on_queued(channel_t *channel);
+
+#endif

@@ -1,0 +1,51 @@
+/* Moves transfers through chains of stages (links, NICs, buses, memory) that they contend for. */
+#ifndef ORRERY_FABRIC_FABRIC_H
+#define ORRERY_FABRIC_FABRIC_H
+
+#include "models/engine/engine.h"
+#include "models/params/params.h"
+
+#include <stdint.h>
+
+typedef struct stage {
+    double byte_time; /* the inverse of its bandwidth */
+    double latency;
+    double free_at;
+    bool shared; /* if not, each channel has the whole bandwidth to itself */
+    bridge_link_t *flow_link;
+} stage_t;
+
+/* A channel's way, while it is being put together. */
+typedef struct path {
+    GPtrArray *stages;
+    double extra_latency; /* that belongs to no stage */
+} path_t;
+
+typedef struct transfer {
+    event_t event; /* fired when the last byte has arrived */
+    size_t bytes;
+    struct transfer *next;
+} transfer_t;
+
+typedef struct fabric_client {
+    /* Adds a channel's stages. The fabric forgets idle channels, so it may ask again. */
+    void (*build_path)(uint64_t channel, path_t *path);
+    /* The transfer no longer waits at its source. */
+    void (*departed)(transfer_t *transfer);
+} fabric_client_t;
+
+void fabric_init(const params_t *params, const fabric_client_t *client);
+
+/* Starts a transfer now, from an event. The client numbers the channels; transfers on one channel
+ * arrive in order, and channels share a stage equally. Returns the latency of the channel. */
+double fabric_send(uint64_t channel, transfer_t *transfer);
+
+stage_t stage_make(double bandwidth, double latency, bool shared);
+
+/* Leaves out a stage that neither delays nor limits. */
+void path_add_stage(path_t *path, stage_t *stage);
+
+/* Adds the links of SimGrid's route, and fails the run if there is none. */
+void path_add_route(path_t *path, const bridge_host_t *from, const bridge_host_t *to);
+
+#endif
