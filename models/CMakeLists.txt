@@ -1,0 +1,36 @@
+orrery_sources(sources params)
+add_library(params STATIC ${sources})
+target_link_libraries(params PUBLIC support)
+
+orrery_sources(sources platform)
+add_library(platform STATIC ${sources})
+target_link_libraries(platform PUBLIC params PkgConfig::XML)
+
+orrery_sources(sources engine)
+add_library(engine STATIC ${sources})
+target_link_libraries(engine PUBLIC PkgConfig::GLIB PkgConfig::SIMGRID)
+
+# What follows from mpi.h: PMPI names, Fortran bindings, mpif.h and the mpi module.
+set(generated ${CMAKE_CURRENT_BINARY_DIR})
+set(inputs ${CMAKE_CURRENT_SOURCE_DIR}/mpi/include/mpi.h ${CMAKE_CURRENT_SOURCE_DIR}/mpi/fortran/special.c)
+add_executable(generate_mpi mpi/fortran/generate.c)
+target_link_libraries(generate_mpi PRIVATE PkgConfig::GLIB)
+add_custom_command(
+  OUTPUT ${generated}/bindings.c ${generated}/aliases.ld ${ORRERY_INCLUDE}/orrery_pmpi.h
+         ${ORRERY_INCLUDE}/mpif.h ${ORRERY_INCLUDE}/mpi.mod
+  COMMAND generate_mpi ${inputs} ${ORRERY_INCLUDE} ${generated}
+  COMMAND ${CMAKE_Fortran_COMPILER} -fsyntax-only -ffree-line-length-none -I${ORRERY_INCLUDE}
+          -J${ORRERY_INCLUDE} ${generated}/mpi.f90
+  DEPENDS generate_mpi ${inputs}
+  VERBATIM)
+add_custom_target(mpi_headers DEPENDS ${ORRERY_INCLUDE}/orrery_pmpi.h)
+
+orrery_sources(sources cpu fabric nic mpi/core mpi/comm mpi/datatype mpi/p2p mpi/coll mpi/rma mpi/io
+               mpi/host)
+add_library(models OBJECT ${sources} mpi/fortran/special.c ${generated}/bindings.c)
+add_dependencies(models mpi_headers)
+target_include_directories(models PUBLIC ${ORRERY_INCLUDE})
+target_link_libraries(models PUBLIC engine params)
+target_link_options(models INTERFACE ${generated}/aliases.ld)
+set_source_files_properties(mpi/fortran/special.c ${generated}/bindings.c
+                            PROPERTIES COMPILE_OPTIONS -Wno-missing-prototypes)

@@ -1,0 +1,93 @@
+/* Two levels, so that one rank of each node uses the network.
+ *
+ *   a node's ranks -> its leader (binomial) -> among leaders -> back to its ranks (binomial)
+ *
+ * Among leaders the algorithm is the one that suits the size. A root that is not a leader costs one
+ * more message within its node. Reductions change the order of ranks, so they must commute. */
+#include "models/mpi/coll/selection.h"
+#include "models/nic/node.h"
+
+bool group_has_shared_nodes(group_t *group)
+{
+    if (nodes_in_use() == engine_ranks()) {
+        return false;
+    }
+    group_find_nodes(group);
+    return group->leaders->size > 1 && group->leaders->size < group->size;
+}
+
+static bool is_leader(const group_t *group)
+{
+    return group->on_node->rank == 0;
+}
+
+void barrier_node_aware(schedule_t *schedule, group_t *group)
+{
+    group_find_nodes(group);
+    gather_binomial(schedule, team_of(group->on_node), NULL, 0);
+    if (is_leader(group)) {
+        barrier_dissemination(schedule, team_of(group->leaders));
+    }
+    bcast_binomial(schedule, team_of(group->on_node), (block_t){0});
+}
+
+void allreduce_node_aware(schedule_t *schedule, group_t *group, block_t data)
+{
+    group_find_nodes(group);
+    reduce_binomial(schedule, team_of(group->on_node), data);
+    if (is_leader(group)) {
+        allreduce_by_size(schedule, team_of(group->leaders), data);
+    }
+    bcast_binomial(schedule, team_of(group->on_node), data);
+}
+
+/* The leaders, numbered from the root's. */
+static team_t leaders_from_root(group_t *group, int root)
+{
+    int first = 0;
+    while (node_of_rank(group_world_rank(group->leaders, first)) !=
+           node_of_rank(group_world_rank(group, root))) {
+        first++;
+    }
+    return team_from(group->leaders, first);
+}
+
+/* Moves the data between the root and the leader of its node, if they differ. */
+static void relay(schedule_t *schedule, group_t *group, int root, block_t data, bool from_root)
+{
+    bool is_root = group->rank == root;
+    if (is_root == is_leader(group) ||
+        node_of_rank(process_self->rank) != node_of_rank(group_world_rank(group, root))) {
+        return;
+    }
+    team_t team = team_of(is_root ? group->on_node : group);
+    if (is_root == from_root) {
+        schedule_send(schedule, team, is_root ? 0 : root, data.bytes, data.size);
+    } else {
+        schedule_receive(schedule, team, is_root ? 0 : root, data.bytes, data.size);
+    }
+    schedule_wait(schedule);
+}
+
+void bcast_node_aware(schedule_t *schedule, group_t *group, int root, block_t data)
+{
+    group_find_nodes(group);
+    relay(schedule, group, root, data, true);
+    if (is_leader(group)) {
+        bcast_by_size(schedule, leaders_from_root(group, root), data);
+    }
+    if (group->rank == root && !is_leader(group)) {
+        data.bytes = schedule_scratch(schedule, data.size); /* its own buffer may be read-only */
+    }
+    bcast_binomial(schedule, team_of(group->on_node), data);
+}
+
+void reduce_node_aware(schedule_t *schedule, group_t *group, int root, block_t data)
+{
+    group_find_nodes(group);
+    reduce_binomial(schedule, team_of(group->on_node), data);
+    if (is_leader(group)) {
+        reduce_by_size(schedule, leaders_from_root(group, root), data);
+    }
+    relay(schedule, group, root, data, false);
+}

@@ -1,0 +1,54 @@
+/* Rabenseifner's reductions, for long vectors.
+ *
+ *   halving:  rank <-> rank xor p/2, p/4, ...; each keeps and reduces half of what it had
+ *   then allreduce: the same pairs in reverse swap their results;  reduce: they gather to rank 0
+ *
+ * Either costs 2 log2 p a + 2 n b (p - 1) / p, and more off a power of two (see fold.h). */
+#include "models/mpi/coll/fold.h"
+
+/* The `span` parts that the rank holds at that stage. */
+static block_t held_by(schedule_t *schedule, const fold_t *fold, block_t data, int rank, int span)
+{
+    size_t item = (size_t)schedule_reduction(schedule)->type->size;
+    return block_slice(data, item, fold->size, rank & -span, (rank & -span) + span);
+}
+
+static fold_t reduce_by_halving(schedule_t *schedule, team_t team, block_t data)
+{
+    fold_t fold = fold_in(schedule, team, data);
+    for (int span = fold.size / 2; fold.rank >= 0 && span > 0; span /= 2) {
+        int peer = fold_member(&fold, fold.rank ^ span);
+        block_t kept = held_by(schedule, &fold, data, fold.rank, span);
+        schedule_exchange(schedule, team, peer,
+                          held_by(schedule, &fold, data, fold.rank ^ span, span), peer,
+                          (block_t){fold.incoming, kept.size});
+        schedule_combine(schedule, kept.bytes, fold.incoming, kept.size, true);
+    }
+    return fold;
+}
+
+void allreduce_rabenseifner(schedule_t *schedule, team_t team, block_t data)
+{
+    fold_t fold = reduce_by_halving(schedule, team, data);
+    for (int span = 1; fold.rank >= 0 && span < fold.size; span *= 2) {
+        int peer = fold_member(&fold, fold.rank ^ span);
+        schedule_exchange(schedule, team, peer, held_by(schedule, &fold, data, fold.rank, span),
+                          peer, held_by(schedule, &fold, data, fold.rank ^ span, span));
+    }
+    fold_out(schedule, &fold, data);
+}
+
+void reduce_rabenseifner(schedule_t *schedule, team_t team, block_t data)
+{
+    fold_t fold = reduce_by_halving(schedule, team, data);
+    for (int span = 1; fold.rank >= 0 && span < fold.size && fold.rank % span == 0; span *= 2) {
+        int peer = fold_member(&fold, fold.rank ^ span);
+        block_t upper = held_by(schedule, &fold, data, fold.rank | span, span);
+        if ((fold.rank & span) != 0) {
+            schedule_send(schedule, team, peer, upper.bytes, upper.size);
+        } else {
+            schedule_receive(schedule, team, peer, upper.bytes, upper.size);
+        }
+        schedule_wait(schedule);
+    }
+}

@@ -1,0 +1,87 @@
+#include "models/mpi/core/rank.h"
+
+#include "models/mpi/mpi_layer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+mpi_job_t mpi_job;
+
+void mpi_layer_init(const params_t *params, const device_t *device)
+{
+    mpi_job = (mpi_job_t){params, device, g_new0(mpi_rank_t, (size_t)engine_ranks()), 0, 0};
+}
+
+call_frame_t call_enter(const char *name, bool needs_init)
+{
+    if (!cpu_is_rank_thread()) {
+        if (mpi_job.ranks == NULL) {
+            fprintf(stderr, "orrery: %s was called before main; start with 'orrery exec'\n", name);
+            _Exit(1);
+        }
+        engine_fail(1, "%s was called from a second thread; only MPI_THREAD_FUNNELED is provided",
+                    name);
+    }
+    mpi_rank_t *self = mpi_self();
+    call_frame_t frame = {self->call, self->errors, cpu_pause()};
+    if (frame.from_program) {
+        self->call = name;
+        self->errors = (error_route_t){0};
+    }
+    if (needs_init && self->phase != PHASE_ACTIVE) {
+        engine_fail(1, "rank %d called %s %s", process_self->rank, self->call,
+                    self->phase == PHASE_FINALIZED ? "after MPI_Finalize" : "before MPI_Init");
+    }
+    return frame;
+}
+
+void call_leave(const call_frame_t *frame)
+{
+    mpi_self()->call = frame->outer_call;
+    mpi_self()->errors = frame->outer_errors;
+    cpu_resume(frame->from_program);
+}
+
+bool mpi_layer_is_active(int rank)
+{
+    return mpi_job.ranks[rank].phase == PHASE_ACTIVE;
+}
+
+void mpi_layer_describe_wait(int rank, GString *text)
+{
+    const mpi_rank_t *state = &mpi_job.ranks[rank];
+    const device_request_t *request = state->awaited;
+    g_string_append(text, state->call != NULL ? state->call : "blocked");
+    if (request == NULL) {
+        return;
+    }
+    g_string_append(text, state->awaits_send ? ", sending to " : ", receiving from ");
+    if (request->target == DEVICE_ANY) {
+        g_string_append(text, "any rank");
+    } else {
+        g_string_append_printf(text, "rank %d", request->target);
+    }
+    if (!state->awaits_collective && request->envelope.tag == DEVICE_ANY) {
+        g_string_append(text, ", any tag");
+    } else if (!state->awaits_collective) {
+        g_string_append_printf(text, ", tag %d", request->envelope.tag);
+    }
+    if (state->awaits_send && !request->is_synchronous) {
+        g_string_append_printf(text, " (%zu bytes, over mpi.eager_limit)", request->capacity);
+    }
+}
+
+void mpi_layer_set_fortran_sentinels(const int *common_block)
+{
+    mpi_self()->fortran_sentinels = common_block;
+}
+
+double mpi_layer_messages(void)
+{
+    return mpi_job.messages;
+}
+
+double mpi_layer_bytes(void)
+{
+    return mpi_job.bytes;
+}
