@@ -1,0 +1,57 @@
+#include "reports/csv.h"
+
+#include "support/list.h"
+
+#include <string.h>
+
+/* A spreadsheet would run such text as a formula. */
+static bool looks_like_formula(const char *text)
+{
+    char *end = NULL;
+    g_ascii_strtod(text, &end);
+    return *text != '\0' && strchr("=+-@\t\r", *text) != NULL && *end != '\0';
+}
+
+static void append_cell(GString *row, const char *text, char terminator)
+{
+    bool needs_quotes = strpbrk(text, ",\"\r\n") != NULL;
+    g_string_append(row, needs_quotes ? "\"" : "");
+    g_string_append(row, looks_like_formula(text) ? "'" : "");
+    for (; *text != '\0'; text++) {
+        g_string_append(row, *text == '"' ? "\"" : "");
+        g_string_append_c(row, *text);
+    }
+    g_string_append(row, needs_quotes ? "\"" : "");
+    g_string_append_c(row, terminator);
+}
+
+static void append_row(GString *text, const study_t *study, const result_t *result,
+                       const metric_t *metric)
+{
+    g_string_append_printf(text, "%d,", result->id);
+    append_cell(text, result->status, ',');
+    LIST_FOR_EACH (const column_t, column, study->columns) {
+        append_cell(text, result_cell(result, column->name), ',');
+    }
+    append_cell(text, metric != NULL ? metric->name : "", ',');
+    append_cell(text, metric != NULL ? units_plain(metric->value) : "", ',');
+    append_cell(text, metric != NULL ? metric->unit : "", '\n');
+}
+
+char *csv_format_study(const study_t *study)
+{
+    GString *text = g_string_new("run,status,");
+    LIST_FOR_EACH (const column_t, column, study->columns) {
+        append_cell(text, column->name, ',');
+    }
+    g_string_append(text, "metric,value,unit\n");
+    LIST_FOR_EACH (const result_t, result, study->results) {
+        if (result->metrics->len == 0) {
+            append_row(text, study, result, NULL);
+        }
+        LIST_FOR_EACH (const metric_t, metric, result->metrics) {
+            append_row(text, study, result, metric);
+        }
+    }
+    return g_string_free(text, FALSE);
+}

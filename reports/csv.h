@@ -1,0 +1,10 @@
+#ifndef ORRERY_REPORTS_CSV_H
+#define ORRERY_REPORTS_CSV_H
+
+#include "reports/study.h"
+
+/* The text of results.csv, for the caller to free: one row for each metric of each run, and one
+ * without a value for a run that did not succeed. */
+char *csv_format_study(const study_t *study);
+
+#endif

@@ -1,0 +1,276 @@
+#include "reports/figure.h"
+
+#include "reports/select.h"
+#include "support/arena.h"
+#include "support/list.h"
+#include "support/source.h"
+
+#include <string.h>
+
+enum {
+    MOST_SERIES = 6,
+    MOST_PANELS = 12,
+    LONGEST_NAME = 80
+};
+
+static const char *const figure_keys[] = {
+    "name", "title", "caption", "experiment", "where",   "x",       "y",      "series", "panels",
+    "log",  "kind",  "ratio",   "crossovers", "overlay", "formats", "xlabel", "ylabel", NULL};
+
+bool figure_check_format(const char *format, place_t place, GError **error)
+{
+    static const char *const formats[] = {"svg", "pdf", "png", NULL};
+    return g_strv_contains(formats, format) ||
+           FAIL_AT(error, place, "unknown figure format '%s'; %s", format,
+                   names_suggest(names_from(formats), format));
+}
+
+static const char *file_name_for(const char *text)
+{
+    g_autofree char *ascii = g_str_to_ascii(text, "C");
+    g_autoptr(GString) name = g_string_new("");
+    for (const char *at = ascii; *at != '\0' && name->len < LONGEST_NAME; at++) {
+        if (g_ascii_isalnum(*at) || *at == '_') {
+            g_string_append_c(name, g_ascii_tolower(*at));
+        } else if (name->len > 0 && name->str[name->len - 1] != '-') {
+            g_string_append_c(name, '-');
+        }
+    }
+    g_string_truncate(name, name->len - (g_str_has_suffix(name->str, "-") ? 1 : 0));
+    return arena_text(name->len > 0 ? name->str : "figure");
+}
+
+static bool is_numeric(const GPtrArray *results, const char *column)
+{
+    LIST_FOR_EACH (const result_t, result, results) {
+        if (!units_parse(result_cell(result, column), DIMENSION_NONE, &(quantity_t){0}, NULL)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The numeric axis with the most values makes the best curve. */
+static const char *choose_x(const study_t *study, const figure_t *figure)
+{
+    GPtrArray *taken = arena_list();
+    g_ptr_array_extend(taken, figure->series, NULL, NULL);
+    g_ptr_array_extend(taken, figure->panels, NULL, NULL);
+    GPtrArray *keys = select_keys(study, figure->results, taken);
+    const char *best = keys->len > 0 ? keys->pdata[keys->len - 1] : "platform";
+    guint most = 0;
+    LIST_FOR_EACH (const char, key, keys) {
+        guint values = select_groups_by(figure->results, key)->len;
+        if (values > most && is_numeric(figure->results, key)) {
+            best = key;
+            most = values;
+        }
+    }
+    return best;
+}
+
+/* Every axis that still tells runs apart becomes a series, so no two runs share a point. */
+static void complete_axes(const study_t *study, figure_t *figure)
+{
+    if (figure->x == NULL) {
+        figure->x = choose_x(study, figure);
+    }
+    GPtrArray *taken = names_from((const char *const[]){figure->x, NULL});
+    g_ptr_array_extend(taken, figure->series, NULL, NULL);
+    g_ptr_array_extend(taken, figure->panels, NULL, NULL);
+    GPtrArray *keys = select_keys(study, figure->results, taken);
+    bool may_split = figure->panels->len == 0 && figure->series->len + keys->len > 1;
+    g_ptr_array_extend(figure->series, keys, NULL, NULL);
+    if (may_split && keys->len > 0 &&
+        select_groups(figure->results, figure->series)->len > MOST_SERIES) {
+        const char *last = keys->pdata[keys->len - 1];
+        if (select_groups_by(figure->results, last)->len <= MOST_PANELS) {
+            g_ptr_array_remove(figure->series, (void *)last);
+            list_add(figure->panels, last);
+        }
+    }
+}
+
+static bool read_columns(const study_t *study, const node_t *spec, const char *key,
+                         GPtrArray *columns, GError **error)
+{
+    if (!node_read_names(spec, key, columns, error)) {
+        return false;
+    }
+    LIST_FOR_EACH (const char, column, columns) {
+        if (!select_check_column(study, column, node_get(spec, key)->place, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_style(figure_t *figure, const node_t *spec, GError **error)
+{
+    static const char *const scales[] = {"none", "x", "y", "xy", "yx", NULL};
+    static const char *const kinds[] = {"lines", "bars", NULL};
+    const char *kind = kinds[0];
+    GPtrArray *logs = arena_list();
+    if (!node_read_names(spec, "log", logs, error) || !node_read_text(spec, "kind", &kind, error) ||
+        !node_read_names(spec, "formats", figure->formats, error) ||
+        !node_read_flag(spec, "crossovers", &figure->marks_crossovers, error)) {
+        return false;
+    }
+    if (node_get(spec, "log") != NULL) {
+        const char *axes = logs->len > 0 ? names_join(logs, "") : scales[0];
+        if (!g_strv_contains(scales, axes)) {
+            return FAIL_AT(error, node_get(spec, "log")->place, "'log' must be x, y, xy or none");
+        }
+        figure->x_scale = strchr(axes, 'x') != NULL ? SCALE_LOG : SCALE_LINEAR;
+        figure->y_scale = strchr(axes, 'y') != NULL ? SCALE_LOG : SCALE_LINEAR;
+    }
+    if (!g_strv_contains(kinds, kind)) {
+        return FAIL_AT(error, node_get(spec, "kind")->place, "unknown kind '%s'; %s", kind,
+                       names_suggest(names_from(kinds), kind));
+    }
+    figure->wants_bars = strcmp(kind, "bars") == 0;
+    LIST_FOR_EACH (const char, format, figure->formats) {
+        const node_t *formats = node_get(spec, "formats");
+        if (formats != NULL && !figure_check_format(format, formats->place, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_ratio(const study_t *study, figure_t *figure, const node_t *ratio, GError **error)
+{
+    GPtrArray *columns = arena_list();
+    if (ratio->kind == NODE_SCALAR && figure->series->len > 0) {
+        list_add(columns, figure->series->pdata[0]);
+        figure->references =
+            select_by_value(study, figure->results, columns->pdata[0], ratio, error);
+    } else {
+        figure->references = select_where(study, figure->results, ratio, error);
+    }
+    if (figure->references == NULL) {
+        return false;
+    }
+    LIST_FOR_EACH (const node_t, entry, ratio->items) {
+        list_add(columns, entry->key);
+    }
+    figure->reference_label = study_label(study, figure->references->pdata[0], columns);
+    return true;
+}
+
+static bool read_overlay(figure_t *figure, const node_t *spec, const char *beside, GError **error)
+{
+    static const char *const keys[] = {"file", "label", "citation", NULL};
+    const char *example = "{file: paper.csv, citation: 'Author 2004, figure 3'}";
+    overlay_t *overlay = ARENA_NEW(overlay_t);
+    const char *file = NULL;
+    if (!node_check_map(spec, example, error) || !node_check_keys(spec, keys, error) ||
+        !node_read_text(spec, "file", &file, error) ||
+        !node_read_text(spec, "citation", &overlay->citation, error) ||
+        !node_read_text(spec, "label", &overlay->label, error)) {
+        return false;
+    }
+    if (file == NULL || overlay->citation == NULL) {
+        return FAIL_AT(error, spec->place, "an overlay needs a file and a citation, such as %s",
+                       example);
+    }
+    if (figure->wants_bars || !is_numeric(figure->results, figure->x)) {
+        return FAIL_AT(error, spec->place,
+                       "an overlay needs lines over a numeric x; '%s' gives bars", figure->x);
+    }
+    const char *path = source_path_beside(beside, file);
+    const char *text = source_read(path, node_get(spec, "file")->place, error);
+    overlay->points = text != NULL ? overlay_parse(text, path, error) : NULL;
+    overlay->label = overlay->label != NULL ? overlay->label : overlay->citation;
+    list_add(figure->overlays, overlay);
+    return overlay->points != NULL;
+}
+
+static bool read_words(figure_t *figure, const node_t *spec, GError **error)
+{
+    return node_read_text(spec, "name", &figure->name, error) &&
+           node_read_text(spec, "title", &figure->title, error) &&
+           node_read_text(spec, "caption", &figure->caption, error) &&
+           node_read_text(spec, "xlabel", &figure->x_label, error) &&
+           node_read_text(spec, "ylabel", &figure->y_label, error);
+}
+
+static bool read_axes(const study_t *study, figure_t *figure, const node_t *spec, GError **error)
+{
+    if (!node_check_scalar(figure->y, error) || !node_read_text(spec, "x", &figure->x, error) ||
+        (figure->x && !select_check_column(study, figure->x, node_get(spec, "x")->place, error)) ||
+        !read_columns(study, spec, "series", figure->series, error) ||
+        !read_columns(study, spec, "panels", figure->panels, error)) {
+        return false;
+    }
+    if (figure->x != NULL) {
+        /* A figure of the whole file is about those experiments that have its x axis. */
+        GPtrArray *having = arena_list();
+        LIST_FOR_EACH (const result_t, result, figure->results) {
+            if (*result_cell(result, figure->x) != '\0') {
+                list_add(having, result);
+            }
+        }
+        if (having->len == 0) {
+            return FAIL_AT(error, node_get(spec, "x")->place,
+                           "none of this figure's runs has '%s'; choose another x", figure->x);
+        }
+        figure->results = having;
+    }
+    complete_axes(study, figure);
+    return true;
+}
+
+static figure_t *figure_new(const char *metric, place_t place)
+{
+    figure_t *figure = ARENA_NEW(figure_t);
+    *figure = (figure_t){.y = node_new_scalar(metric, place),
+                         .series = arena_list(),
+                         .panels = arena_list(),
+                         .overlays = arena_list(),
+                         .formats = names_from((const char *const[]){"svg", NULL})};
+    return figure;
+}
+
+figure_t *figure_parse(const study_t *study, const request_t *request, GError **error)
+{
+    const node_t *spec = request->spec;
+    const node_t *ratio = node_get(spec, "ratio");
+    figure_t *figure = figure_new("time", spec->place);
+    figure->y = node_get(spec, "y") != NULL ? node_get(spec, "y") : figure->y;
+    if (!node_check_map(spec, "{x: bytes, y: latency}", error) ||
+        !node_check_keys(spec, figure_keys, error) || !read_words(figure, spec, error) ||
+        !read_style(figure, spec, error)) {
+        return NULL;
+    }
+    figure->results = select_for_request(study, request, error);
+    if (figure->results == NULL || !read_axes(study, figure, spec, error) ||
+        (ratio != NULL && !read_ratio(study, figure, ratio, error))) {
+        return NULL;
+    }
+    GPtrArray *overlays = node_as_list(node_get(spec, "overlay"));
+    LIST_FOR_EACH (const node_t, overlay, overlays) {
+        if (!read_overlay(figure, overlay, request->file, error)) {
+            return NULL;
+        }
+    }
+    const char *experiment = result_cell(figure->results->pdata[0], "experiment");
+    figure->name = file_name_for(
+        figure->name != NULL ? figure->name : arena_printf("%s %s", experiment, figure->y->text));
+    return figure;
+}
+
+GPtrArray *figure_suggest(const study_t *study, const experiment_t *experiment)
+{
+    GPtrArray *results = study_results_of(study, experiment->name);
+    GPtrArray *metrics = results_headline_metrics(results);
+    GPtrArray *figures = arena_list();
+    LIST_FOR_EACH (const char, metric, metrics) {
+        figure_t *figure = figure_new(metric, PLACE_NONE);
+        figure->name = file_name_for(arena_printf("%s %s", experiment->name, metric));
+        figure->results = results;
+        complete_axes(study, figure);
+        list_add(figures, figure);
+    }
+    return figures;
+}

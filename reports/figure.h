@@ -1,0 +1,42 @@
+/* The entries of `figures:`: what to draw, of which runs. */
+#ifndef ORRERY_REPORTS_FIGURE_H
+#define ORRERY_REPORTS_FIGURE_H
+
+#include "reports/overlay.h"
+#include "reports/study.h"
+
+typedef enum scale {
+    SCALE_AUTOMATIC,
+    SCALE_LINEAR,
+    SCALE_LOG
+} scale_t;
+
+typedef struct overlay {
+    const char *label, *citation;
+    GPtrArray *points;
+} overlay_t;
+
+typedef struct figure {
+    const char *name;                                /* safe as a file name */
+    const char *title, *caption, *x_label, *y_label; /* NULL where not given */
+    GPtrArray *results;
+    const char *x;              /* a column */
+    const node_t *y;            /* a metric */
+    GPtrArray *series, *panels; /* columns */
+    scale_t x_scale, y_scale;
+    bool wants_bars, marks_crossovers;
+    GPtrArray *references; /* the runs that y is a ratio to, or NULL */
+    const char *reference_label;
+    GPtrArray *overlays;
+    GPtrArray *formats; /* "svg" first */
+} figure_t;
+
+/* Needs only the study's columns, so it can be done before anything runs. NULL on error. */
+figure_t *figure_parse(const study_t *study, const request_t *request, GError **error);
+
+/* Figures for an experiment that asks for none: one for each metric of interest. */
+GPtrArray *figure_suggest(const study_t *study, const experiment_t *experiment);
+
+bool figure_check_format(const char *format, place_t place, GError **error);
+
+#endif

@@ -1,0 +1,331 @@
+#include "reports/gnuplot.h"
+
+#include "support/arena.h"
+#include "support/files.h"
+#include "support/list.h"
+
+#include <math.h>
+#include <string.h>
+
+/* In pixels. */
+enum {
+    WIDTH = 720,
+    WIDE_WIDTH = 960,
+    PANEL_HEIGHT = 320,
+    SMALL_PANEL_HEIGHT = 250,
+    LEFT = 84,
+    RIGHT = 28,
+    TITLE_HEIGHT = 46,
+    AXIS_HEIGHT = 60,
+    GAP = 64,
+    LINE_HEIGHT = 20,
+    LETTER_WIDTH = 7,
+    LEGEND_SAMPLE = 52,
+    MOST_LABELLED_BARS = 18
+};
+
+#define INK "\"#333333\""
+
+/* Okabe and Ito's palette, which colour-blind readers can tell apart; shapes serve for print. */
+static const char *const colours[] = {"#0072B2", "#D55E00", "#009E73", "#CC79A7",
+                                      "#E69F00", "#56B4E9", "#000000", "#8C8C8C"};
+static const int filled_shapes[] = {7, 5, 9, 13, 11, 15};
+
+typedef struct canvas {
+    const plot_t *plot;
+    GString *script;
+    int width, height;
+    int columns, rows;
+    int top, legend_columns, legend_height;
+} canvas_t;
+
+static void emit(const canvas_t *canvas, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+static void emit(const canvas_t *canvas, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_string_append_vprintf(canvas->script, format, args);
+    va_end(args);
+}
+
+/* Inside double quotes gnuplot runs `commands` and expands @macros; octal escapes stop both. */
+const char *gnuplot_quote(const char *text)
+{
+    GString *quoted = g_string_new("\"");
+    for (; *text != '\0'; text++) {
+        if (strchr("\\\"`@", *text) != NULL) {
+            g_string_append_printf(quoted, "\\%03o", (unsigned)*text);
+        } else {
+            g_string_append_c(quoted, g_ascii_iscntrl(*text) ? ' ' : *text);
+        }
+    }
+    return arena_take(g_string_free(g_string_append_c(quoted, '"'), FALSE));
+}
+
+static int text_width(const char *text)
+{
+    return LETTER_WIDTH * (int)g_utf8_strlen(text, -1);
+}
+
+static GPtrArray *legend_labels(const plot_t *plot)
+{
+    GPtrArray *labels = arena_list();
+    LIST_FOR_EACH (const char, label, plot->legend) {
+        list_add(labels, axis_typeset(label));
+    }
+    LIST_FOR_EACH (const overlay_t, overlay, plot->figure->overlays) {
+        list_add(labels, overlay->label);
+    }
+    return labels;
+}
+
+static canvas_t lay_out(const plot_t *plot)
+{
+    int panels = (int)plot->panels->len;
+    canvas_t canvas = {.plot = plot, .script = g_string_new("")};
+    canvas.columns = panels == 4 ? 2 : MIN(panels, 3);
+    canvas.rows = (panels + canvas.columns - 1) / canvas.columns;
+    canvas.width = panels > 1 ? WIDE_WIDTH : WIDTH;
+    canvas.top = TITLE_HEIGHT + (panels > 1 ? LINE_HEIGHT : 0);
+
+    GPtrArray *labels = legend_labels(plot);
+    int widest = 0;
+    LIST_FOR_EACH (const char, label, labels) {
+        widest = MAX(widest, text_width(label));
+    }
+    canvas.legend_columns =
+        CLAMP((canvas.width - LEFT) / (widest + LEGEND_SAMPLE), 1, (int)labels->len);
+    int legend_rows = ((int)labels->len + canvas.legend_columns - 1) / canvas.legend_columns;
+    canvas.legend_height = widest > 0 ? legend_rows * LINE_HEIGHT + 8 : 0;
+    canvas.height = canvas.top + canvas.rows * (panels > 1 ? SMALL_PANEL_HEIGHT : PANEL_HEIGHT) +
+                    (canvas.rows - 1) * (GAP + LINE_HEIGHT) + AXIS_HEIGHT + canvas.legend_height;
+    return canvas;
+}
+
+static int panel_width(const canvas_t *canvas)
+{
+    return (canvas->width - LEFT - RIGHT - (canvas->columns - 1) * GAP) / canvas->columns;
+}
+
+/* Every how many labels one is kept, so that they fit along a panel. */
+static guint label_stride(const canvas_t *canvas, const axis_t *axis)
+{
+    int needed = 0;
+    LIST_FOR_EACH (const tick_t, tick, axis->ticks) {
+        needed += *tick->label != '\0' ? text_width(tick->label) + 2 * LETTER_WIDTH : 0;
+    }
+    return (guint)(1 + needed / (panel_width(canvas) + GAP / 2));
+}
+
+static void emit_axis(const canvas_t *canvas, char name, const axis_t *axis, guint stride)
+{
+    emit(canvas, "set %crange [%.10g:%.10g]\n", name, axis->least, axis->most);
+    if (axis->is_log) {
+        emit(canvas, "set logscale %c\n", name);
+    }
+    emit(canvas, "set %ctics nomirror out scale 0.7,0.35 textcolor rgb " INK " (", name);
+    guint labels = 0;
+    for (guint i = 0; i < axis->ticks->len; i++) {
+        const tick_t *tick = axis->ticks->pdata[i];
+        bool is_major = *tick->label != '\0' && labels++ % stride == 0;
+        g_autoptr(GString) label = g_string_new(is_major ? tick->label : "");
+        g_string_replace(label, "%", "%%", 0); /* a tick's label is a format */
+        emit(canvas, "%s%s %.10g %d", i > 0 ? ", " : "", gnuplot_quote(label->str), tick->value,
+             !is_major);
+    }
+    emit(canvas, ")\n");
+}
+
+static void emit_axes(const canvas_t *canvas)
+{
+    const plot_t *plot = canvas->plot;
+    guint stride = label_stride(canvas, &plot->x);
+    emit(canvas, "set border 3 linecolor rgb \"#666666\"\n");
+    emit(canvas, "set grid %s ytics back linetype 1 linecolor rgb \"#E4E4E4\"\n",
+         plot->has_bars ? "noxtics" : "xtics");
+    emit_axis(canvas, 'x', &plot->x, plot->has_bars ? 1 : stride);
+    emit_axis(canvas, 'y', &plot->y, 1);
+    if (plot->has_bars && stride > 1) {
+        emit(canvas, "set xtics rotate by 25 right font \",9\"\n");
+    } else {
+        emit(canvas, "set xlabel %s textcolor rgb " INK "\n", gnuplot_quote(plot->x.label));
+    }
+}
+
+static void emit_points(const canvas_t *canvas, const char *block, const GPtrArray *points)
+{
+    emit(canvas, "%s << END\n", block);
+    LIST_FOR_EACH (const point_t, point, points) {
+        emit(canvas, "%.10g %.10g\n", axis_place(&canvas->plot->x, point->x), point->y);
+    }
+    emit(canvas, "END\n");
+}
+
+static const char *style_of(const plot_t *plot, guint style)
+{
+    if (style >= plot->legend->len) {
+        guint overlay = style - plot->legend->len;
+        return arena_printf("with points pointtype %d pointsize 1 linewidth 1.3 linecolor rgb " INK,
+                            filled_shapes[overlay % G_N_ELEMENTS(filled_shapes)] - 1);
+    }
+    const char *colour = colours[style % G_N_ELEMENTS(colours)];
+    if (plot->has_bars) {
+        return arena_printf("with boxes fillstyle solid noborder linecolor rgb \"%s\"", colour);
+    }
+    return arena_printf("with linespoints linewidth 2 dashtype %u pointtype %d pointsize 0.6 "
+                        "linecolor rgb \"%s\"",
+                        1 + style / (guint)G_N_ELEMENTS(colours),
+                        filled_shapes[style % G_N_ELEMENTS(filled_shapes)], colour);
+}
+
+static double bar_width(const plot_t *plot)
+{
+    return MIN(0.8 / plot->legend->len, 0.18 * plot->x.ticks->len);
+}
+
+static double bar_offset(const plot_t *plot, const series_t *series)
+{
+    return plot->has_bars ? (series->style - (plot->legend->len - 1) / 2.0) * bar_width(plot) : 0;
+}
+
+static void emit_marks(const canvas_t *canvas, const panel_t *panel)
+{
+    const plot_t *plot = canvas->plot;
+    LIST_FOR_EACH (const point_t, point, panel->crossovers) {
+        const char *where = units_format((quantity_t){point->x, plot->x.dimension});
+        emit(canvas,
+             "set label %s at %.10g,%.10g right front font \",9\" textcolor rgb " INK
+             " point pointtype 6 pointsize 1.6 linecolor rgb " INK " offset -0.8,0.7\n",
+             gnuplot_quote(axis_typeset(where)), point->x, point->y);
+    }
+    if (!plot->has_bars ||
+        plot->legend->len * plot->x.ticks->len * (guint)canvas->columns > MOST_LABELLED_BARS) {
+        return;
+    }
+    LIST_FOR_EACH (const series_t, series, panel->series) {
+        LIST_FOR_EACH (const point_t, point, series->points) {
+            double shown = point->y / plot->y.unit;
+            emit(canvas,
+                 "set label \"%s\" at %.10g,%.10g center font \",9\" textcolor rgb " INK
+                 " offset 0,0.6\n",
+                 fabs(shown) >= 100 ? arena_printf("%.0f", shown) : arena_printf("%.3g", shown),
+                 point->x + bar_offset(plot, series), point->y);
+        }
+    }
+}
+
+static void emit_panel(const canvas_t *canvas, guint index)
+{
+    const plot_t *plot = canvas->plot;
+    const panel_t *panel = plot->panels->pdata[index];
+    GPtrArray *elements = arena_list();
+    emit(canvas, "set title %s offset 0,-0.6 textcolor rgb " INK "\n",
+         gnuplot_quote(axis_typeset(panel->title)));
+    emit(canvas, "set ylabel %s textcolor rgb " INK "\n",
+         gnuplot_quote(index % (guint)canvas->columns == 0 ? plot->y.label : ""));
+    emit_marks(canvas, panel);
+    LIST_FOR_EACH (const series_t, series, panel->series) {
+        list_add(elements,
+                 arena_printf("$panel%u_%u using ($1+%.6g):2 notitle %s", index, series->style,
+                              bar_offset(plot, series), style_of(plot, series->style)));
+    }
+    for (guint i = 0; i < plot->figure->overlays->len; i++) {
+        list_add(elements,
+                 arena_printf("$overlay%u notitle %s", i, style_of(plot, plot->legend->len + i)));
+    }
+    /* One legend serves all panels. */
+    GPtrArray *labels = legend_labels(plot);
+    for (guint i = 0; index == 0 && canvas->legend_height > 0 && i < labels->len; i++) {
+        list_add(elements, arena_printf("keyentry %s title %s", style_of(plot, i),
+                                        gnuplot_quote(labels->pdata[i])));
+    }
+    emit(canvas, "plot %s\nunset label\n", names_join(elements, ", \\\n     "));
+}
+
+static void emit_data(const canvas_t *canvas)
+{
+    const plot_t *plot = canvas->plot;
+    for (guint i = 0; i < plot->panels->len; i++) {
+        const panel_t *panel = plot->panels->pdata[i];
+        LIST_FOR_EACH (const series_t, series, panel->series) {
+            emit_points(canvas, arena_printf("$panel%u_%u", i, series->style), series->points);
+        }
+    }
+    for (guint i = 0; i < plot->figure->overlays->len; i++) {
+        const overlay_t *overlay = plot->figure->overlays->pdata[i];
+        emit_points(canvas, arena_printf("$overlay%u", i), overlay->points);
+    }
+}
+
+static void emit_terminal(const canvas_t *canvas, const char *format)
+{
+    if (strcmp(format, "svg") == 0) {
+        emit(canvas, "set terminal svg size %d,%d dynamic fontscale 1", canvas->width,
+             canvas->height);
+    } else if (strcmp(format, "pdf") == 0) {
+        emit(canvas,
+             "set terminal pdfcairo size %gin,%gin fontscale 0.56 linewidth 0.8 pointscale 0.8",
+             canvas->width / 96.0, canvas->height / 96.0);
+    } else {
+        emit(canvas, "set terminal pngcairo size %d,%d fontscale 1.5 linewidth 2 pointscale 3",
+             2 * canvas->width, 2 * canvas->height);
+    }
+    emit(canvas, " noenhanced background \"white\" font \"Helvetica,13\"\n");
+}
+
+static void emit_picture(const canvas_t *canvas)
+{
+    const plot_t *plot = canvas->plot;
+    double width = canvas->width;
+    double height = canvas->height;
+    emit(canvas, "set multiplot layout %d,%d margins %.4f,%.4f,%.4f,%.4f spacing %.4f,%.4f\n",
+         canvas->rows, canvas->columns, LEFT / width, 1 - RIGHT / width,
+         (AXIS_HEIGHT + canvas->legend_height) / height, 1 - canvas->top / height, GAP / width,
+         (GAP + LINE_HEIGHT) / height);
+    int size = CLAMP(13 * (canvas->width - 2 * RIGHT) / MAX(1, text_width(plot->title)), 7, 16);
+    emit(canvas, "set label %s at screen 0.5,%.4f center font \",%d\"\n",
+         gnuplot_quote(plot->title), 1 - TITLE_HEIGHT / 2.0 / height, size);
+    for (guint i = 0; i < plot->panels->len; i++) {
+        emit_panel(canvas, i);
+    }
+    emit(canvas, "unset multiplot\nunset output\n");
+}
+
+static bool run_gnuplot(const char *folder, const char *script, GError **error)
+{
+    const char *argv[] = {"gnuplot", "-d", script, NULL};
+    g_autofree char *complaint = NULL;
+    int status = 0;
+    if (!g_spawn_sync(folder, (char **)argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL,
+                      NULL, NULL, NULL, &complaint, &status, NULL)) {
+        return FAIL(error, "cannot start gnuplot; install gnuplot-nox, then use 'orrery report'");
+    }
+    return status == 0 || FAIL(error, "gnuplot failed on %s: %s", script, g_strstrip(complaint));
+}
+
+bool gnuplot_draw(const plot_t *plot, const char *folder, const char *name,
+                  const GPtrArray *formats, GError **error)
+{
+    canvas_t canvas = lay_out(plot);
+    emit(&canvas,
+         "# %s.gp, made by Orrery. To restyle it, edit a copy and run: gnuplot -d FILE\n"
+         "set encoding utf8\n",
+         name);
+    emit_data(&canvas);
+    emit_axes(&canvas);
+    emit(&canvas, "set boxwidth %.4g absolute\n", 0.92 * bar_width(plot));
+    emit(&canvas,
+         "set key at screen 0.5,%.4f center bottom horizontal maxcols %d Left reverse samplen 2 "
+         "width 1 textcolor rgb " INK "\n",
+         6.0 / canvas.height, canvas.legend_columns);
+    LIST_FOR_EACH (const char, format, formats) {
+        emit(&canvas, "\n");
+        emit_terminal(&canvas, format);
+        emit(&canvas, "set output \"%s.%s\"\n", name, format);
+        emit_picture(&canvas);
+    }
+    g_autofree char *text = g_string_free(canvas.script, FALSE);
+    const char *script = arena_printf("%s.gp", name);
+    return file_write(path_join(folder, script), text, error) && run_gnuplot(folder, script, error);
+}

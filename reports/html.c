@@ -1,0 +1,230 @@
+/* The report as one HTML file that needs no other. */
+#include "reports/report.h"
+#include "reports/select.h"
+#include "reports/table.h"
+#include "support/arena.h"
+#include "support/list.h"
+
+#include "report_css.h" /* report.css, embedded by the build */
+
+#include <string.h>
+
+enum {
+    MOST_OPEN_ROWS = 13
+};
+
+/* Like printf, but what the arguments bring in is escaped. */
+static void emit(GString *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+static void emit(GString *page, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *markup = g_markup_vprintf_escaped(format, args);
+    va_end(args);
+    g_string_append(page, markup);
+}
+
+static void emit_paragraphs(GString *page, const char *text)
+{
+    g_auto(GStrv) paragraphs = g_strsplit(text, "\n\n", -1);
+    for (char **paragraph = paragraphs; *paragraph != NULL; paragraph++) {
+        emit(page, "<p>%s</p>\n", g_strstrip(*paragraph));
+    }
+}
+
+static void emit_grid(GString *page, const grid_t *grid)
+{
+    const GPtrArray *header = grid->rows->pdata[0];
+    bool *is_numeric = arena_alloc(header->len * sizeof(bool));
+    for (guint column = 0; column < header->len; column++) {
+        is_numeric[column] = grid_is_numeric(grid, column);
+    }
+    emit(page, "<div class=\"scroll\"><table>\n");
+    LIST_FOR_EACH (const GPtrArray, row, grid->rows) {
+        const char *tag = row == header ? "th" : "td";
+        emit(page, "<tr>");
+        for (guint column = 0; column < row->len; column++) {
+            emit(page, "<%s class=\"%s\">%s</%s>", tag, is_numeric[column] ? "number" : "text",
+                 axis_typeset(row->pdata[column]), tag);
+        }
+        emit(page, "</tr>\n");
+    }
+    emit(page, "</table></div>\n");
+}
+
+static const char *heading_of(const experiment_t *experiment)
+{
+    return *experiment->title != '\0' ? experiment->title : experiment->name;
+}
+
+static void emit_header(GString *page, const report_t *report)
+{
+    const study_t *study = report->study;
+    guint holding = 0;
+    LIST_FOR_EACH (const verdict_t, verdict, report->verdicts) {
+        holding += verdict->kind == VERDICT_HOLDS;
+    }
+    emit(page, "<header>\n<h1>%s</h1>\n", study->title);
+    emit_paragraphs(page, study->description);
+    emit(page, "<p><span class=\"badge %s\">%u of %u runs succeeded</span>\n",
+         report->failures->len == 0 ? "good" : "bad", study->results->len - report->failures->len,
+         study->results->len);
+    if (report->verdicts->len > 0) {
+        emit(page, "<span class=\"badge %s\">%u of %u claims hold</span>\n",
+             holding == report->verdicts->len ? "good" : "bad", holding, report->verdicts->len);
+    }
+    emit(page, "</p>\n<nav>");
+    for (guint i = 0; i < study->experiments->len; i++) {
+        const experiment_t *experiment = study->experiments->pdata[i];
+        emit(page, "<a href=\"#experiment-%u\">%s</a>\n", i + 1, experiment->name);
+    }
+    if (report->verdicts->len > 0) {
+        emit(page, "<a href=\"#claims\">claims</a>\n");
+    }
+    emit(page, "<a href=\"#parameters\">parameters</a></nav>\n</header>\n");
+}
+
+static void emit_problems(GString *page, const report_t *report)
+{
+    GPtrArray *keys = select_keys(report->study, report->study->results, NULL);
+    if (report->failures->len > 0) {
+        emit(page, "<h2>Runs without a result</h2>\n");
+    }
+    LIST_FOR_EACH (const result_t, result, report->failures) {
+        emit(page, "<p><span class=\"badge bad\">%s</span> Run %d: %s</p>\n", result->status,
+             result->id, study_label(report->study, result, keys));
+        if (*result->message != '\0') {
+            emit(page, "<pre>%s</pre>\n", result->message);
+        }
+    }
+    if (report->notes->len > 0) {
+        emit(page, "<h2>Notes</h2>\n<ul>\n");
+        LIST_FOR_EACH (const char, note, report->notes) {
+            emit(page, "<li>%s</li>\n", note);
+        }
+        emit(page, "</ul>\n");
+    }
+}
+
+/* As an image, a figure cannot clash with the page's names or carry script into it. */
+static void emit_picture(GString *page, const picture_t *picture, guint number)
+{
+    const plot_t *plot = picture->plot;
+    g_autofree char *encoded = g_base64_encode((const guchar *)picture->svg, strlen(picture->svg));
+    emit(page, "<figure class=\"%s\"><img alt=\"%s\" src=\"data:image/svg+xml;base64,%s\">\n",
+         plot->panels->len > 1 ? "wide" : "narrow", plot->title, encoded);
+    emit(page, "<figcaption><b>Figure %u.</b> %s %s <code>figures/%s.svg</code></figcaption>",
+         number, plot->figure->caption != NULL ? plot->figure->caption : "",
+         names_join(plot->remarks, " "), picture->name);
+    emit(page, "</figure>\n");
+}
+
+/* What all the experiment's runs have in common. */
+static const char *describe_constants(const study_t *study, const GPtrArray *results)
+{
+    GPtrArray *parts = arena_list();
+    LIST_FOR_EACH (const column_t, column, study->columns) {
+        const char *text = study_format_cell(study, results->pdata[0], column->name);
+        if (strcmp(column->name, "experiment") != 0 && *text != '\0' &&
+            select_groups_by(results, column->name)->len == 1) {
+            list_add(parts, arena_printf("%s: %s", column->name, axis_typeset(text)));
+        }
+    }
+    return names_join(parts, " \xc2\xb7 ");
+}
+
+static void emit_experiment(GString *page, const report_t *report, guint index, guint *figures)
+{
+    const experiment_t *experiment = report->study->experiments->pdata[index];
+    GPtrArray *results = study_results_of(report->study, experiment->name);
+    if (results->len == 0) {
+        return;
+    }
+    emit(page, "<section id=\"experiment-%u\">\n<h2>%s</h2>\n", index + 1, heading_of(experiment));
+    emit_paragraphs(page, experiment->description);
+    emit(page, "<p class=\"soft\">%s</p>\n<div class=\"figures\">\n",
+         describe_constants(report->study, results));
+    LIST_FOR_EACH (const picture_t, picture, report->pictures) {
+        if (strcmp(picture->experiment, experiment->name) == 0) {
+            emit_picture(page, picture, ++*figures);
+        }
+    }
+    emit(page, "</div>\n<details%s><summary>%u %s</summary>\n",
+         results->len < MOST_OPEN_ROWS ? " open" : "", results->len,
+         results->len == 1 ? "run" : "runs");
+    emit_grid(page, table_in_full(report->study, experiment));
+    emit(page, "</details>\n</section>\n");
+}
+
+static void emit_claims(GString *page, const report_t *report)
+{
+    if (report->verdicts->len == 0) {
+        return;
+    }
+    emit(page, "<h2 id=\"claims\">Claims</h2>\n<table>\n"
+               "<tr><th></th><th>Claim</th><th>What the runs show</th></tr>\n");
+    LIST_FOR_EACH (const verdict_t, verdict, report->verdicts) {
+        const claim_t *claim = verdict->claim;
+        emit(page, "<tr><td><span class=\"badge %s\">%s</span></td><td>%s",
+             verdict->kind == VERDICT_HOLDS ? "good" : "bad", verdict_word(verdict), claim->text);
+        if (claim->basis != NULL) {
+            emit(page, "<br><span class=\"soft\">%s%s%s</span>",
+                 strcmp(claim->basis, "calibrated") == 0 ? "Calibrated on, so not a prediction"
+                                                         : "Predicted",
+                 claim->source != NULL ? ": " : "", claim->source != NULL ? claim->source : "");
+        }
+        emit(page, "</td><td>%s</td></tr>\n", axis_typeset(verdict->evidence));
+    }
+    emit(page, "</table>\n");
+}
+
+static void emit_parameters(GString *page, const study_t *study)
+{
+    emit(page, "<h2 id=\"parameters\">Parameters and their origins</h2>\n"
+               "<p class=\"soft\">A published value is quoted from its source, a fitted one was "
+               "chosen to match the data named, and an assumed one has no source.</p>\n");
+    LIST_FOR_EACH (const platform_sheet_t, sheet, study->platforms) {
+        emit(page, "<details%s><summary><b>%s</b> %s</summary>\n<table>\n",
+             sheet == study->platforms->pdata[0] ? " open" : "", sheet->name, sheet->title);
+        emit(page, "<tr><th>Parameter</th><th>Value</th><th>Origin</th><th></th></tr>\n");
+        LIST_FOR_EACH (const parameter_row_t, row, sheet->rows) {
+            g_auto(GStrv) origin = g_strsplit(*row->origin != '\0' ? row->origin : " ", ": ", 2);
+            emit(
+                page,
+                "<tr><td><code>%s</code></td><td>%s</td><td><span class=\"badge %s\">%s</span></td>"
+                "<td class=\"soft\">%s</td></tr>\n",
+                row->name, axis_typeset(names_join(row->values, ", ")), origin[0], origin[0],
+                origin[1] != NULL ? axis_typeset(origin[1]) : "");
+        }
+        emit(page, "</table>\n</details>\n");
+    }
+}
+
+char *report_format_html(const report_t *report)
+{
+    const study_t *study = report->study;
+    GString *page = g_string_new("");
+    emit(page,
+         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+         "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+         "<title>%s</title>\n<style>\n",
+         study->title);
+    g_string_append(page, report_css);
+    emit(page, "</style>\n</head>\n<body>\n");
+    emit_header(page, report);
+    emit_problems(page, report);
+    guint figures = 0;
+    for (guint i = 0; i < study->experiments->len; i++) {
+        emit_experiment(page, report, i, &figures);
+    }
+    emit_claims(page, report);
+    emit_parameters(page, study);
+    emit(page, "<footer>Emulated with Orrery %s. The numbers are in <code>results.csv</code>.",
+         study->version);
+    if (study->recipe != NULL) {
+        emit(page, " To repeat the runs: <code>orrery run manifest.json -o NEW</code>");
+    }
+    emit(page, "</footer>\n</body>\n</html>\n");
+    return g_string_free(page, FALSE);
+}

@@ -1,0 +1,171 @@
+#include "reports/report.h"
+
+#include "reports/csv.h"
+#include "reports/gnuplot.h"
+#include "reports/select.h"
+#include "support/arena.h"
+#include "support/files.h"
+#include "support/list.h"
+
+#include <string.h>
+
+static GPtrArray *choose_figures(report_t *report)
+{
+    const study_t *study = report->study;
+    GPtrArray *figures = arena_list();
+    GPtrArray *shown = arena_list();
+    LIST_FOR_EACH (const request_t, request, study->figures) {
+        g_autoptr(GError) error = NULL;
+        const figure_t *figure = figure_parse(study, request, &error);
+        if (figure == NULL) {
+            names_add(report->notes, arena_printf("a figure is left out: %s", error->message));
+            continue;
+        }
+        list_add(figures, figure);
+        LIST_FOR_EACH (const result_t, result, figure->results) {
+            names_add(shown, result_cell(result, "experiment"));
+        }
+    }
+    LIST_FOR_EACH (const experiment_t, experiment, study->experiments) {
+        if (!names_contain(shown, experiment->name)) {
+            g_ptr_array_extend(figures, figure_suggest(study, experiment), NULL, NULL);
+        }
+    }
+    return figures;
+}
+
+static const char *unused_name(GPtrArray *used, const char *wanted)
+{
+    const char *name = wanted;
+    for (int copy = 2; names_contain(used, name); copy++) {
+        name = arena_printf("%s-%d", wanted, copy);
+    }
+    list_add(used, name);
+    return name;
+}
+
+static void draw_figure(report_t *report, const figure_t *figure, const char *name,
+                        const GPtrArray *formats)
+{
+    const char *folder = path_join(report->folder, "figures");
+    picture_t *picture = ARENA_NEW(picture_t);
+    *picture = (picture_t){.plot = plot_build(report->study, figure),
+                           .name = name,
+                           .experiment = result_cell(figure->results->pdata[0], "experiment"),
+                           .formats = figure->formats};
+    if (picture->plot == NULL) {
+        names_add(report->notes, arena_printf("figure '%s' is left out: no run gave its %s", name,
+                                              figure->y->text));
+        return;
+    }
+    LIST_FOR_EACH (const char, format, formats) {
+        names_add(picture->formats, format);
+    }
+    g_autoptr(GError) error = NULL;
+    char *svg = NULL;
+    if (folder_create(folder, &error) &&
+        gnuplot_draw(picture->plot, folder, name, picture->formats, &error) &&
+        g_file_get_contents(path_join(folder, arena_printf("%s.svg", name)), &svg, NULL, &error)) {
+        picture->svg = arena_take(svg);
+        list_add(report->pictures, picture);
+    } else {
+        names_add(report->notes, arena_text(error->message));
+        report->lacks_figures = true;
+    }
+}
+
+static void judge_claims(report_t *report)
+{
+    LIST_FOR_EACH (const request_t, request, report->study->claims) {
+        g_autoptr(GError) error = NULL;
+        const claim_t *claim = claim_parse(report->study, request, &error);
+        if (claim != NULL) {
+            list_add(report->verdicts, claim_judge(report->study, claim));
+        } else {
+            names_add(report->notes, arena_printf("a claim is left out: %s", error->message));
+        }
+    }
+}
+
+static bool same_metrics(const result_t *a, const result_t *b)
+{
+    LIST_FOR_EACH (const metric_t, metric, a->metrics) {
+        const metric_t *other = result_metric(b, metric->name);
+        if (other == NULL || units_plain(other->value) != units_plain(metric->value)) {
+            return false;
+        }
+    }
+    return result_is_ok(a) && result_is_ok(b);
+}
+
+/* True if the runs of each group, which differ in one axis alone, all came out the same. */
+static bool groups_are_flat(const GPtrArray *groups)
+{
+    bool compared = false;
+    LIST_FOR_EACH (const GPtrArray, group, groups) {
+        for (guint i = 1; i < group->len; i++) {
+            if (!same_metrics(group->pdata[0], group->pdata[i])) {
+                return false;
+            }
+            compared = true;
+        }
+    }
+    return compared;
+}
+
+static void note_idle_axes(report_t *report, const experiment_t *experiment)
+{
+    GPtrArray *results = study_results_of(report->study, experiment->name);
+    GPtrArray *keys = select_keys(report->study, results, NULL);
+    LIST_FOR_EACH (const char, key, keys) {
+        g_autoptr(GPtrArray) others = g_ptr_array_copy(keys, NULL, NULL);
+        g_ptr_array_remove(others, (void *)key);
+        const char *note = arena_printf("%s: %s had no effect", experiment->name, key);
+        bool is_known = false;
+        LIST_FOR_EACH (const char, known, report->notes) {
+            is_known = is_known || g_str_has_prefix(known, note);
+        }
+        if (!is_known && groups_are_flat(select_groups(results, others))) {
+            list_add(report->notes, arena_printf("%s: every value gave the same results", note));
+        }
+    }
+}
+
+report_t *report_write(const study_t *study, const char *folder, const GPtrArray *formats,
+                       GError **error)
+{
+    report_t *report = ARENA_NEW(report_t);
+    *report =
+        (report_t){study, folder, arena_list(), arena_list(), arena_list(), arena_list(), false};
+    g_autofree char *csv = csv_format_study(study);
+    if (!file_write(path_join(folder, "results.csv"), csv, error)) {
+        return NULL;
+    }
+    g_ptr_array_extend(report->notes, study->notes, NULL, NULL);
+    LIST_FOR_EACH (const result_t, result, study->results) {
+        if (!result_is_ok(result)) {
+            list_add(report->failures, result);
+        }
+    }
+    LIST_FOR_EACH (const experiment_t, experiment, study->experiments) {
+        note_idle_axes(report, experiment);
+    }
+    judge_claims(report);
+    GPtrArray *figures = choose_figures(report);
+    GPtrArray *names = arena_list();
+    LIST_FOR_EACH (const figure_t, figure, figures) {
+        draw_figure(report, figure, unused_name(names, figure->name), formats);
+    }
+    g_autofree char *html = report_format_html(report);
+    return file_write(path_join(folder, "report.html"), html, error) ? report : NULL;
+}
+
+bool report_is_clean(const report_t *report)
+{
+    LIST_FOR_EACH (const verdict_t, verdict, report->verdicts) {
+        if (verdict->kind != VERDICT_HOLDS) {
+            return false;
+        }
+    }
+    return report->failures->len == 0 && !report->lacks_figures;
+}

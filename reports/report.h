@@ -1,0 +1,40 @@
+/* Everything that is made from a study: results.csv, figures, report.html and the summary. */
+#ifndef ORRERY_REPORTS_REPORT_H
+#define ORRERY_REPORTS_REPORT_H
+
+#include "reports/claim.h"
+#include "reports/plot.h"
+
+#include <stdio.h>
+
+typedef struct picture {
+    const plot_t *plot;
+    const char *name; /* of its files in figures/ */
+    const char *experiment;
+    const char *svg;
+    GPtrArray *formats;
+} picture_t;
+
+typedef struct report {
+    const study_t *study;
+    const char *folder;
+    GPtrArray *pictures, *verdicts;
+    GPtrArray *notes;    /* the study's, and what reporting added */
+    GPtrArray *failures; /* runs that did not succeed */
+    bool lacks_figures;  /* gnuplot failed */
+} report_t;
+
+/* `formats` are wanted for every figure, beyond its own. NULL if a file cannot be written. */
+report_t *report_write(const study_t *study, const char *folder, const GPtrArray *formats,
+                       GError **error);
+
+/* Every run succeeded, every claim holds, and every figure was drawn. */
+bool report_is_clean(const report_t *report);
+
+/* summary.c */
+void report_print(const report_t *report, FILE *stream);
+
+/* html.c; the caller frees it. */
+char *report_format_html(const report_t *report);
+
+#endif

@@ -1,0 +1,41 @@
+/* Picking, grouping and pairing runs by their columns. */
+#ifndef ORRERY_REPORTS_SELECT_H
+#define ORRERY_REPORTS_SELECT_H
+
+#include "reports/study.h"
+
+/* The code of an error which says only that there are no such runs, as --set may bring about. */
+enum {
+    SELECT_NO_RUNS = 1
+};
+
+/* Checks that a column named at `place` exists. */
+bool select_check_column(const study_t *study, const char *name, place_t place, GError **error);
+
+/* The runs whose cell is that value, however it is spelt (1KiB or 1024), or one in that list.
+ * NULL, with an error, if a value matches no run. */
+GPtrArray *select_by_value(const study_t *study, const GPtrArray *results, const char *column,
+                           const node_t *wanted, GError **error);
+
+/* The same for each entry of a mapping such as {bytes: 8, platform: [t3e, qsnet]}. */
+GPtrArray *select_where(const study_t *study, const GPtrArray *results, const node_t *where,
+                        GError **error);
+
+/* The runs that a figure or claim is about: those it can see, narrowed by its `experiment` and
+ * `where`. */
+GPtrArray *select_for_request(const study_t *study, const request_t *request, GError **error);
+
+/* Lists of the runs that agree in those columns, in order of first appearance. */
+GPtrArray *select_groups(const GPtrArray *results, const GPtrArray *columns);
+GPtrArray *select_groups_by(const GPtrArray *results, const char *column);
+
+/* The further columns needed to tell the runs apart, beyond `given` (which may be NULL). A column
+ * that only moves together with an earlier one is left out. */
+GPtrArray *select_keys(const study_t *study, const GPtrArray *results, const GPtrArray *given);
+
+/* For each run, the one among `references` that is alike in all that tells references apart, or
+ * NULL. The caller frees the array. */
+const result_t **select_partners(const study_t *study, const GPtrArray *results,
+                                 const GPtrArray *references);
+
+#endif

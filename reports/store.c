@@ -1,0 +1,267 @@
+#include "reports/store.h"
+
+#include "support/arena.h"
+#include "support/files.h"
+#include "support/list.h"
+#include "support/source.h"
+
+#include <string.h>
+
+#define FORMAT_KEY "orrery_results_format"
+#define RESULT_NAME "orrery-result.json"
+
+enum {
+    FORMAT_VERSION = 1
+};
+
+typedef json_t *packer_t(const void *item);
+typedef void *unpacker_t(json_t *value, const char *file);
+
+const char *store_run_folder(const char *folder, const result_t *result)
+{
+    return path_join(folder, arena_printf("runs/%d", result->id));
+}
+
+static json_t *pack_list(const GPtrArray *items, packer_t *pack)
+{
+    json_t *array = json_array();
+    LIST_FOR_EACH (const void, item, items) {
+        json_array_append_new(array, pack(item));
+    }
+    return array;
+}
+
+static json_t *pack_text(const void *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}
+
+static json_t *pack_column(const void *item)
+{
+    const column_t *column = item;
+    return json_pack("{ss ss}", "name", column->name, "unit",
+                     column->dimension == DIMENSION_FACTOR ? "x" : units_base(column->dimension));
+}
+
+static json_t *pack_metric(const void *item)
+{
+    const metric_t *metric = item;
+    return json_pack("{ss sf ss}", "name", metric->name, "value", metric->value, "unit",
+                     metric->unit);
+}
+
+static json_t *pack_result(const void *item)
+{
+    const result_t *result = item;
+    return json_pack("{si ss so sO so}", "id", result->id, "status", result->status, "message",
+                     pack_text(result->message), "cells", result->cells, "metrics",
+                     pack_list(result->metrics, pack_metric));
+}
+
+static json_t *pack_experiment(const void *item)
+{
+    const experiment_t *experiment = item;
+    return json_pack("{so ss ss ss}", "name", pack_text(experiment->name), "title",
+                     experiment->title, "description", experiment->description, "baseline",
+                     experiment->baseline);
+}
+
+static json_t *pack_request(const void *item)
+{
+    const request_t *request = item;
+    return json_pack("{so so so}", "file", pack_text(source_key(request->file)), "experiments",
+                     pack_list(request->experiments, pack_text), "spec",
+                     node_to_json(request->spec));
+}
+
+static json_t *pack_row(const void *item)
+{
+    const parameter_row_t *row = item;
+    return json_pack("{ss so ss}", "name", row->name, "values", pack_list(row->values, pack_text),
+                     "origin", row->origin);
+}
+
+static json_t *pack_sheet(const void *item)
+{
+    const platform_sheet_t *sheet = item;
+    return json_pack("{so ss so}", "name", pack_text(sheet->name), "title", sheet->title,
+                     "parameters", pack_list(sheet->rows, pack_row));
+}
+
+static bool save_and_release(const char *path, json_t *value, GError **error)
+{
+    bool saved = file_write_json(path, value, error);
+    json_decref(value);
+    return saved;
+}
+
+bool store_save(const study_t *study, const char *folder, GError **error)
+{
+    json_t *manifest = json_pack("{si ss so ss sO?}", FORMAT_KEY, FORMAT_VERSION, "orrery",
+                                 study->version, "title", pack_text(study->title), "description",
+                                 study->description, "recipe", study->recipe);
+    json_object_set_new(manifest, "columns", pack_list(study->columns, pack_column));
+    json_object_set_new(manifest, "experiments", pack_list(study->experiments, pack_experiment));
+    json_object_set_new(manifest, "figures", pack_list(study->figures, pack_request));
+    json_object_set_new(manifest, "expect", pack_list(study->claims, pack_request));
+    json_object_set_new(manifest, "platforms", pack_list(study->platforms, pack_sheet));
+    json_object_set_new(manifest, "notes", pack_list(study->notes, pack_text));
+    json_object_set_new(manifest, "sources", source_export());
+    json_object_set_new(manifest, "runs", pack_list(study->results, pack_result));
+    return save_and_release(path_join(folder, MANIFEST_NAME), manifest, error);
+}
+
+bool store_save_result(const result_t *result, const char *folder, GError **error)
+{
+    return save_and_release(path_join(store_run_folder(folder, result), RESULT_NAME),
+                            pack_result(result), error);
+}
+
+static GPtrArray *unpack_list(json_t *object, const char *key, unpacker_t *unpack, const char *file)
+{
+    GPtrArray *items = arena_list();
+    json_t *array = json_object_get(object, key);
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        list_add(items, unpack(json_array_get(array, i), file));
+    }
+    return items;
+}
+
+static void *unpack_text(json_t *value, const char *file)
+{
+    (void)file;
+    return (void *)arena_text(json_is_string(value) ? json_string_value(value) : "");
+}
+
+static const char *text_at(json_t *object, const char *key)
+{
+    return unpack_text(json_object_get(object, key), NULL);
+}
+
+static void *unpack_metric(json_t *value, const char *file)
+{
+    (void)file;
+    metric_t *metric = ARENA_NEW(metric_t);
+    *metric = (metric_t){text_at(value, "name"), json_number_value(json_object_get(value, "value")),
+                         text_at(value, "unit")};
+    return metric;
+}
+
+static void *unpack_result(json_t *value, const char *file)
+{
+    result_t *result = result_new((int)json_integer_value(json_object_get(value, "id")));
+    result->status = text_at(value, "status");
+    result->message = text_at(value, "message");
+    result->metrics = unpack_list(value, "metrics", unpack_metric, file);
+    json_object_update(result->cells, json_object_get(value, "cells"));
+    return result;
+}
+
+static void *unpack_experiment(json_t *value, const char *file)
+{
+    (void)file;
+    experiment_t *experiment = ARENA_NEW(experiment_t);
+    *experiment = (experiment_t){text_at(value, "name"), text_at(value, "title"),
+                                 text_at(value, "description"), text_at(value, "baseline")};
+    return experiment;
+}
+
+static void *unpack_request(json_t *value, const char *file)
+{
+    request_t *request = ARENA_NEW(request_t);
+    *request = (request_t){node_from_json(json_object_get(value, "spec"), (place_t){file, 0}),
+                           source_path_of_key(text_at(value, "file")),
+                           unpack_list(value, "experiments", unpack_text, file)};
+    return request;
+}
+
+static void *unpack_row(json_t *value, const char *file)
+{
+    parameter_row_t *row = ARENA_NEW(parameter_row_t);
+    *row = (parameter_row_t){text_at(value, "name"), text_at(value, "origin"),
+                             unpack_list(value, "values", unpack_text, file)};
+    return row;
+}
+
+static void *unpack_sheet(json_t *value, const char *file)
+{
+    platform_sheet_t *sheet = ARENA_NEW(platform_sheet_t);
+    *sheet = (platform_sheet_t){text_at(value, "name"), text_at(value, "title"),
+                                unpack_list(value, "parameters", unpack_row, file)};
+    return sheet;
+}
+
+static study_t *unpack_study(json_t *manifest, const char *file)
+{
+    study_t *study = study_new();
+    study->version = text_at(manifest, "orrery");
+    study->title = text_at(manifest, "title");
+    study->description = text_at(manifest, "description");
+    study->results = unpack_list(manifest, "runs", unpack_result, file);
+    study->experiments = unpack_list(manifest, "experiments", unpack_experiment, file);
+    study->figures = unpack_list(manifest, "figures", unpack_request, file);
+    study->claims = unpack_list(manifest, "expect", unpack_request, file);
+    study->platforms = unpack_list(manifest, "platforms", unpack_sheet, file);
+    study->notes = unpack_list(manifest, "notes", unpack_text, file);
+    json_t *recipe = json_object_get(manifest, "recipe");
+    study->recipe = json_is_object(recipe) ? json_incref(recipe) : NULL;
+    json_t *columns = json_object_get(manifest, "columns");
+    for (size_t i = 0; i < json_array_size(columns); i++) {
+        const char *unit = text_at(json_array_get(columns, i), "unit");
+        study_add_column(study, text_at(json_array_get(columns, i), "name"),
+                         strcmp(unit, "x") == 0 ? DIMENSION_FACTOR : units_dimension_of_base(unit));
+    }
+    return study;
+}
+
+/* A command that was killed leaves a manifest that has no results yet. */
+static void recover_results(study_t *study, const char *manifest_path)
+{
+    g_autofree char *folder = g_path_get_dirname(manifest_path);
+    for (guint i = 0; i < study->results->len; i++) {
+        const result_t *result = study->results->pdata[i];
+        if (strcmp(result->status, STATUS_NOT_RUN) == 0 && study->recipe != NULL) {
+            const char *path = path_join(store_run_folder(folder, result), RESULT_NAME);
+            json_t *stored = json_load_file(path, 0, NULL);
+            if (stored != NULL) {
+                study->results->pdata[i] = unpack_result(stored, path);
+            }
+            json_decref(stored);
+        }
+    }
+}
+
+bool store_is_manifest(const char *path)
+{
+    json_t *manifest = json_load_file(path, 0, NULL);
+    bool is_manifest = json_object_get(manifest, FORMAT_KEY) != NULL;
+    json_decref(manifest);
+    return is_manifest;
+}
+
+study_t *store_load(const char *path, GError **error)
+{
+    json_error_t problem;
+    json_t *manifest = json_load_file(path, 0, &problem);
+    json_int_t format = json_integer_value(json_object_get(manifest, FORMAT_KEY));
+    study_t *study = NULL;
+    if (manifest == NULL && !g_file_test(path, G_FILE_TEST_EXISTS)) {
+        error_set(error, PLACE_NONE, "there is no '%s'; give a folder that 'orrery run' wrote",
+                  path);
+    } else if (manifest == NULL) {
+        error_set(error, (place_t){path, problem.line}, "damaged: %s; run the scenario again",
+                  problem.text);
+    } else if (format != FORMAT_VERSION) {
+        error_set(error, (place_t){path, 0}, "%s",
+                  format > FORMAT_VERSION
+                      ? "written by a later release; upgrade Orrery"
+                      : "not an Orrery manifest; give one that 'orrery run' wrote");
+    } else {
+        study = unpack_study(manifest, path);
+        source_import(json_object_get(manifest, "sources"));
+        recover_results(study, path);
+    }
+    json_decref(manifest);
+    return study;
+}

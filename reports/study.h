@@ -1,0 +1,102 @@
+/* The runs of one or more scenarios with their results: all that a report is made from. */
+#ifndef ORRERY_REPORTS_STUDY_H
+#define ORRERY_REPORTS_STUDY_H
+
+#include "models/params/units.h"
+#include "support/node.h"
+
+#define STATUS_OK "ok"
+#define STATUS_FAILED "failed"
+#define STATUS_TIMEOUT "timeout"
+#define STATUS_NOT_RUN "not-run"
+
+typedef struct metric {
+    const char *name;
+    double value;
+    const char *unit;
+} metric_t;
+
+typedef struct column {
+    const char *name;
+    dimension_t dimension; /* of its cells that are numbers */
+} column_t;
+
+typedef struct result {
+    int id;
+    const char *status;
+    const char *message; /* why it did not succeed */
+    json_t *cells;       /* column name to text */
+    GPtrArray *metrics;  /* none unless it succeeded */
+} result_t;
+
+typedef struct experiment {
+    const char *name, *title, *description; /* the last two may be empty */
+    const char *baseline;                   /* a variant, or empty */
+} experiment_t;
+
+/* An entry of `figures:` or `expect:`, as written. */
+typedef struct request {
+    const node_t *spec;
+    const char *file;       /* that its paths are relative to */
+    GPtrArray *experiments; /* names of those that it can see */
+} request_t;
+
+typedef struct parameter_row {
+    const char *name, *origin;
+    GPtrArray *values; /* each that some run had */
+} parameter_row_t;
+
+typedef struct platform_sheet {
+    const char *name, *title;
+    GPtrArray *rows;
+} platform_sheet_t;
+
+typedef struct study {
+    const char *title, *description;
+    const char *version; /* of the Orrery that made the runs */
+    GPtrArray *columns;  /* experiment, platform, stack, app, ranks, then the other axes */
+    GPtrArray *results, *experiments, *figures, *claims, *platforms, *notes;
+    json_t *recipe; /* what the runner needs to repeat it; NULL for merged results */
+} study_t;
+
+/* The column that tells merged result folders apart. */
+#define SOURCE_COLUMN "source"
+
+study_t *study_new(void);
+const column_t *study_column(const study_t *study, const char *name);
+void study_add_column(study_t *study, const char *name, dimension_t dimension);
+GPtrArray *study_column_names(const study_t *study);
+GPtrArray *study_results_of(const study_t *study, const char *experiment);
+
+/* Records that a parameter had this value, from this origin, in some run on the platform. */
+void study_note_parameter(study_t *study, const platform_sheet_t *platform, const char *name,
+                          const char *value, const char *origin);
+
+/* Adds another study's runs, marked with `source`. */
+void study_merge(study_t *study, const study_t *other, const char *source);
+
+result_t *result_new(int id);
+bool result_is_ok(const result_t *result);
+
+/* Empty where the column does not apply to the run. */
+const char *result_cell(const result_t *result, const char *column);
+void result_set_cell(result_t *result, const char *column, const char *text);
+
+const metric_t *result_metric(const result_t *result, const char *name);
+void result_add_metric(result_t *result, const char *name, double value, const char *unit);
+
+/* Those that Orrery itself reports: time, compute, messages, bytes and the counts of algorithms. */
+bool metric_is_standard(const char *name);
+
+/* The metrics of interest in these runs: the programs' own, or else `time`. */
+GPtrArray *results_headline_metrics(const GPtrArray *results);
+
+const char *metric_format(const metric_t *metric);
+
+/* A cell for people: "1 KiB" for "1024". */
+const char *study_format_cell(const study_t *study, const result_t *result, const char *column);
+
+/* "t3e, ranks = 16", for those columns. */
+const char *study_label(const study_t *study, const result_t *result, const GPtrArray *columns);
+
+#endif

@@ -1,0 +1,75 @@
+/* The report as the terminal shows it. */
+#include "reports/report.h"
+#include "reports/select.h"
+#include "reports/store.h"
+#include "reports/table.h"
+#include "support/arena.h"
+#include "support/files.h"
+#include "support/list.h"
+
+#include <string.h>
+
+enum {
+    MOST_ROWS = 26,
+    MOST_FAILURES = 8
+};
+
+static void print_experiment(const study_t *study, const experiment_t *experiment, FILE *stream)
+{
+    grid_t *grid = table_in_brief(study, experiment);
+    guint hidden = grid->rows->len > MOST_ROWS ? grid->rows->len - MOST_ROWS : 0;
+    g_ptr_array_set_size(grid->rows, (gint)(grid->rows->len - hidden));
+    fprintf(stream, "\n%s%s%s\n", text_printable(experiment->name),
+            *experiment->title != '\0' ? ": " : "", text_printable(experiment->title));
+    grid_print(grid, stream, "  ");
+    if (hidden > 0) {
+        fprintf(stream, "  ... and %u more rows in results.csv\n", hidden);
+    }
+}
+
+static void print_failures(const report_t *report, FILE *stream)
+{
+    GPtrArray *keys = select_keys(report->study, report->study->results, NULL);
+    for (guint i = 0; i < MIN(report->failures->len, MOST_FAILURES); i++) {
+        const result_t *result = report->failures->pdata[i];
+        const char *label = text_printable(study_label(report->study, result, keys));
+        fprintf(stream, "\nrun %d%s: %s\n", result->id,
+                *label != '\0' ? arena_printf(" (%s)", label) : "", result->status);
+        g_auto(GStrv) lines = g_strsplit(result->message, "\n", -1);
+        for (char **line = lines; *line != NULL; line++) {
+            fprintf(stream, "  %s\n", text_printable(*line));
+        }
+        const char *folder = store_run_folder(report->folder, result);
+        if (g_file_test(folder, G_FILE_TEST_IS_DIR)) {
+            fprintf(stream, "  its output is in %s\n", folder);
+        }
+    }
+    if (report->failures->len > MOST_FAILURES) {
+        fprintf(stream, "... and %u more in report.html\n", report->failures->len - MOST_FAILURES);
+    }
+}
+
+void report_print(const report_t *report, FILE *stream)
+{
+    const study_t *study = report->study;
+    fprintf(stream, "%s\n", text_printable(study->title));
+    LIST_FOR_EACH (const experiment_t, experiment, study->experiments) {
+        print_experiment(study, experiment, stream);
+    }
+    fputs(report->verdicts->len > 0 ? "\nClaims\n" : "", stream);
+    LIST_FOR_EACH (const verdict_t, verdict, report->verdicts) {
+        const char *basis = verdict->claim->basis;
+        fprintf(stream, "  %-9s %s%s\n  %-9s   %s\n", verdict_word(verdict),
+                text_printable(verdict->claim->text),
+                basis != NULL ? arena_printf(" [%s]", basis) : "", "",
+                text_printable(verdict->evidence));
+    }
+    fputs(report->notes->len > 0 ? "\n" : "", stream);
+    LIST_FOR_EACH (const char, note, report->notes) {
+        fprintf(stream, "note: %s\n", text_printable(note));
+    }
+    print_failures(report, stream);
+    fprintf(stream, "\n%u of %u runs succeeded. Report: %s\n",
+            study->results->len - report->failures->len, study->results->len,
+            path_join(report->folder, "report.html"));
+}
