@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(orrery VERSION 0.1.0 LANGUAGES C CXX Fortran)
+
+option(ORRERY_WERROR "Treat warnings as errors" OFF)
+option(ORRERY_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(ORRERY_TESTS "Build the tests" ON)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Flags.cmake)
+include(cmake/Layout.cmake)
+
+add_subdirectory(support)
+add_subdirectory(models)
+add_subdirectory(reports)
+add_subdirectory(runner)
+add_subdirectory(smpi_apps)
+if(ORRERY_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,27 @@
+# The build folder is laid out like an installation, and programs find the rest relative to bin/.
+set(ORRERY_BIN ${PROJECT_BINARY_DIR}/bin)
+set(ORRERY_LIB ${PROJECT_BINARY_DIR}/lib)
+set(ORRERY_LIBEXEC ${PROJECT_BINARY_DIR}/lib/orrery)
+set(ORRERY_INCLUDE ${PROJECT_BINARY_DIR}/include/orrery)
+set(ORRERY_SHARE ${PROJECT_BINARY_DIR}/share/orrery)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+file(MAKE_DIRECTORY ${ORRERY_BIN} ${ORRERY_LIBEXEC} ${ORRERY_INCLUDE} ${ORRERY_SHARE})
+foreach(folder platforms scenarios)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${ORRERY_SHARE}/${folder} SYMBOLIC)
+endforeach()
+foreach(header models/mpi/include/mpi.h models/cpu/include/orrery.h)
+  get_filename_component(name ${header} NAME)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${header} ${ORRERY_INCLUDE}/${name} SYMBOLIC)
+endforeach()
+file(CREATE_LINK orrery ${ORRERY_BIN}/mpiexec SYMBOLIC)
+
+# Sets `variable` to the C and C++ files in the given folders, relative to the current one.
+function(orrery_sources variable)
+  set(patterns "")
+  foreach(folder ${ARGN})
+    list(APPEND patterns ${folder}/*.c ${folder}/*.cpp)
+  endforeach()
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,38 @@
+/* The subcommands of orrery, and their options. */
+#ifndef ORRERY_COMMAND_COMMAND_H
+#define ORRERY_COMMAND_COMMAND_H
+
+#include "support/node.h"
+
+enum {
+    EXIT_DONE = 0,
+    EXIT_RUN_FAILED = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_SIGNAL_BASE = 128
+};
+
+typedef struct options {
+    GPtrArray *operands;
+    const char *output, *platform, *stack, *ranks, *ppn; /* NULL where not given */
+    GPtrArray *settings;                                 /* each --set, as written */
+    GPtrArray *formats;
+    guint jobs;
+    bool markdown, help, is_quiet;
+} options_t;
+
+/* `accepted` has the letters of the options that the command takes; a leading '+' ends the
+ * options at the first operand. */
+bool options_parse(int argc, char **argv, const char *accepted, options_t *options, GError **error);
+
+/* The --set options as a mapping. NULL on error. */
+node_t *options_read_settings(const GPtrArray *settings, GError **error);
+
+/* Each returns the exit status, having set the error if there is one to print. */
+int command_run(const options_t *options, GError **error);
+int command_check(const options_t *options, GError **error);
+int command_exec(const options_t *options, GError **error);
+int command_list(const options_t *options, GError **error);
+int command_show(const options_t *options, GError **error);
+int command_report(const options_t *options, GError **error);
+
+#endif

@@ -1,0 +1,162 @@
+/* orrery exec: one run, attached to the terminal. Its options are turned into a scenario, so that
+ * it is checked, stored and repeated like any other. */
+#include "reports/report.h"
+#include "reports/store.h"
+#include "runner/command/command.h"
+#include "runner/command/output_folder.h"
+#include "runner/command/recipe.h"
+#include "runner/job/pool.h"
+#include "support/arena.h"
+#include "support/files.h"
+#include "support/grid.h"
+#include "support/list.h"
+
+#include <string.h>
+
+/* The shell has had its turn, so "${" here is plain text. */
+static node_t *literal(const char *text, const char *option)
+{
+    g_autoptr(GString) escaped = g_string_new(text);
+    g_string_replace(escaped, "${", "$${", 0);
+    return node_new_scalar(escaped->str, (place_t){option, 0});
+}
+
+static void put_option(node_t *scenario, const char *key, const char *text, const char *option)
+{
+    if (text != NULL) {
+        node_put(scenario, key, 0, literal(text, option));
+    }
+}
+
+/* Takes "--bytes 8", "--bytes=8" and "bytes=8". */
+static bool put_app_settings(node_t *params, const app_t *app, const GPtrArray *words,
+                             GError **error)
+{
+    GPtrArray *valid = arena_list();
+    for (const setting_t *setting = app->settings; setting->name != NULL; setting++) {
+        list_add(valid, setting->name);
+    }
+    for (guint i = 1; i < words->len; i++) {
+        const char *word = (const char *)words->pdata[i] + strspn(words->pdata[i], "-");
+        const char *name = arena_take(g_strndup(word, strcspn(word, "=")));
+        const char *value = strchr(word, '=') != NULL ? strchr(word, '=') + 1
+                            : ++i < words->len        ? words->pdata[i]
+                                                      : "";
+        if (!names_contain(valid, name)) {
+            return FAIL(error, "%s has no setting '%s'; %s", app->name, name,
+                        names_suggest(valid, name));
+        }
+        g_ptr_array_remove(params->items, (void *)node_get(params, name));
+        put_option(params, name, value, app->name);
+    }
+    return true;
+}
+
+static bool put_program(node_t *scenario, node_t *params, const options_t *options, GError **error)
+{
+    const GPtrArray *words = options->operands;
+    const char *name = words->pdata[0];
+    bool is_here = g_file_test(name, G_FILE_TEST_IS_REGULAR);
+    if (app_find(name) != NULL) {
+        put_option(scenario, "app", name, NULL);
+        return put_app_settings(params, app_find(name), words, error);
+    }
+    if (!is_here && strchr(name, '/') == NULL) {
+        char *on_path = g_find_program_in_path(name);
+        if (on_path == NULL) {
+            return FAIL(error, "'%s' is neither a file nor a built-in program; %s", name,
+                        names_suggest(app_names(), name));
+        }
+        name = arena_take(on_path);
+    }
+    if (options->ranks == NULL) {
+        return FAIL(error, "say how many ranks to run, with -n");
+    }
+    node_t *args = node_new(NODE_LIST, PLACE_NONE);
+    for (guint i = 1; i < words->len; i++) {
+        list_add(args->items, literal(words->pdata[i], NULL));
+    }
+    put_option(scenario, "program", name, NULL);
+    node_put(scenario, "args", 0, args);
+    return true;
+}
+
+static plan_t *plan_from_options(const options_t *options, GError **error)
+{
+    if (options->platform == NULL || options->operands->len == 0) {
+        error_set(error, PLACE_NONE,
+                  "give a platform and a program, as in: orrery exec -p t3e -n 2 -- "
+                  "pingpong --bytes 1KiB");
+        return NULL;
+    }
+    node_t *scenario = node_new(NODE_MAP, PLACE_NONE);
+    node_t *params = options_read_settings(options->settings, error);
+    put_option(scenario, "platform", options->platform, "-p");
+    put_option(scenario, "stack", options->stack, "-s");
+    put_option(scenario, "ranks", options->ranks, "-n");
+    put_option(scenario, "ppn", options->ppn, "--ppn");
+    if (params == NULL || !put_program(scenario, params, options, error)) {
+        return NULL;
+    }
+    node_put(scenario, "params", 0, params);
+    plan_t *plan = recipe_plan_node(scenario, error);
+    if (plan != NULL && plan->runs->len > 1) {
+        error_set(error, PLACE_NONE,
+                  "exec makes one run; for a sweep, write a scenario and use run");
+        return NULL;
+    }
+    return plan;
+}
+
+static void print_summary(const plan_t *plan)
+{
+    const run_t *run = plan->runs->pdata[0];
+    const result_t *result = run->result;
+    LIST_FOR_EACH (const char, note, plan->study->notes) {
+        fprintf(stderr, "orrery: note: %s\n",
+                text_printable(note + (g_str_has_prefix(note, "exec: ") ? strlen("exec: ") : 0)));
+    }
+    if (!result_is_ok(result)) {
+        fprintf(stderr, "orrery: %s\n", result->message);
+        return;
+    }
+    fprintf(stderr, "orrery: %d %s on %s with %s\n", run->machine.ranks,
+            run->machine.ranks == 1 ? "rank" : "ranks",
+            text_printable(result_cell(result, "platform")), run->stack->name);
+    grid_t *grid = grid_new();
+    LIST_FOR_EACH (const metric_t, metric, result->metrics) {
+        grid_add_row(grid, metric->name, arena_printf(" %s", metric_format(metric)), NULL);
+    }
+    grid_print(grid, stderr, "  ");
+}
+
+static bool save(const plan_t *plan, const options_t *options, GError **error)
+{
+    const result_t *result = plan->study->results->pdata[0];
+    return folder_create(store_run_folder(options->output, result), error) &&
+           store_save_result(result, options->output, error) &&
+           store_save(plan->study, options->output, error) &&
+           report_write(plan->study, options->output, options->formats, error) != NULL;
+}
+
+int command_exec(const options_t *options, GError **error)
+{
+    const plan_t *plan = plan_from_options(options, error);
+    const char *folder = options->output;
+    if (plan == NULL || (folder != NULL && !(output_folder_claim(folder, error) &&
+                                             output_folder_clear(folder, error) &&
+                                             store_save(plan->study, folder, error)))) {
+        return EXIT_BAD_INPUT;
+    }
+    const run_t *run = plan->runs->pdata[0];
+    plan_describe_machines(plan);
+    int interruption = pool_run(plan->runs, &(pool_options_t){CHILD_ATTACHED, 1, NULL});
+    plan_note_idle_settings(plan);
+    if (!options->is_quiet || !result_is_ok(run->result)) {
+        print_summary(plan);
+    }
+    if (folder != NULL && !save(plan, options, error)) {
+        return MAX(run->exit_status, EXIT_RUN_FAILED);
+    }
+    return interruption != 0 ? EXIT_SIGNAL_BASE + interruption : run->exit_status;
+}

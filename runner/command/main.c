@@ -1,0 +1,134 @@
+#include "runner/command/command.h"
+#include "support/arena.h"
+#include "support/grid.h"
+#include "support/list.h"
+
+#include <locale.h>
+#include <stdio.h>
+#include <string.h>
+
+#define EXEC_OPTIONS "+psnPSoF"
+#define MPIEXEC_PLATFORM "qsnet2"
+#define SET_HELP "  --set KEY=VALUE  change a parameter or setting; [a, b] sweeps it\n"
+#define FORMAT_HELP "  --format LIST    also draw the figures as pdf or png\n"
+
+static const struct command {
+    const char *name;
+    int (*carry_out)(const options_t *options, GError **error);
+    const char *options; /* see options_parse() */
+    const char *usage, *summary, *details;
+} commands[] = {
+    {"run", command_run, "ojSF", "FILE... [-o DIR] [-j N] [--set KEY=VALUE]... [--format LIST]",
+     "Run scenarios, and write results.csv, figures and report.html",
+     "  FILE             a scenario, the name of a shipped one, or a manifest.json to repeat\n"
+     "  -o DIR           where to write; by default results/NAME\n"
+     "  -j N             runs at once; by default one for each CPU\n" SET_HELP FORMAT_HELP},
+    {"exec", command_exec, EXEC_OPTIONS,
+     "-p PLATFORM [-s STACK] -n RANKS [--ppn N] [--set KEY=VALUE]... [-o DIR] -- PROGRAM [ARG]...",
+     "Run one program, like mpirun",
+     "  -p PLATFORM      a shipped name, or a SimGrid XML file\n"
+     "  -s STACK         by default the platform's own MPI\n"
+     "  -n RANKS         how many ranks\n"
+     "  --ppn N          ranks on each node; by default 1\n"
+     "  --set KEY=VALUE  change a parameter\n"
+     "  -o DIR           also write results.csv and a report there\n"
+     "  PROGRAM          one built with orrery-cc, or a built-in one: pingpong --bytes 1KiB\n"},
+    {"check", command_check, "S", "FILE... [--set KEY=VALUE]...",
+     "Validate scenarios or platform files and count the runs, without running", SET_HELP},
+    {"list", command_list, "M", "platforms|stacks|apps|parameters|scenarios [--markdown]",
+     "Show what there is to choose from", "  --markdown       print a Markdown table\n"},
+    {"show", command_show, "", "PLATFORM", "Show a platform's values and their origins", ""},
+    {"report", command_report, "oF", "DIR... [-o DIR] [--format LIST]",
+     "Redraw stored results, or merge and compare several",
+     "  -o DIR           where to write; by default in place, or results/comparison for "
+     "several\n" FORMAT_HELP},
+};
+
+static void print_overview(FILE *stream)
+{
+    fputs("Orrery runs parallel programs on an emulated cluster.\n\nUsage: orrery COMMAND ...\n\n",
+          stream);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        fprintf(stream, "  %-8s%s\n", commands[i].name, commands[i].summary);
+    }
+    fputs("\nStart with 'orrery run tour'. 'orrery COMMAND --help' gives a command's options.\n"
+          "Exit status: 0 done; 1 a run or a claim failed; 2 bad usage or input.\n",
+          stream);
+}
+
+static int dispatch(int argc, char **argv, GError **error)
+{
+    GPtrArray *names = arena_list();
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        list_add(names, commands[i].name);
+    }
+    int position = names_find(names, argv[0]);
+    if (position < 0) {
+        error_set(error, PLACE_NONE, "unknown command '%s'; %s", argv[0],
+                  names_suggest(names, argv[0]));
+        return EXIT_BAD_INPUT;
+    }
+    const struct command *command = &commands[position];
+    options_t options;
+    if (!options_parse(argc - 1, argv + 1, command->options, &options, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    if (options.help) {
+        printf("Usage: orrery %s %s\n\n%s.\n\n%s", command->name, command->usage, command->summary,
+               command->details);
+        return EXIT_DONE;
+    }
+    return command->carry_out(&options, error);
+}
+
+/* Under the name mpiexec, for build systems and scripts, exec has defaults and no summary. */
+static int act_as_mpiexec(int argc, char **argv, GError **error)
+{
+    const char *platform = g_getenv("ORRERY_PLATFORM");
+    options_t options;
+    if (!options_parse(argc - 1, argv + 1, EXEC_OPTIONS, &options, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    if (options.help || options.operands->len == 0) {
+        puts("Usage: mpiexec [-n RANKS] [options of 'orrery exec'] PROGRAM [ARG]...\n\n"
+             "The platform is that of -p, or else $ORRERY_PLATFORM, or else " MPIEXEC_PLATFORM ".");
+        return options.help ? EXIT_DONE : EXIT_BAD_INPUT;
+    }
+    if (options.platform == NULL) {
+        options.platform = platform != NULL && *platform != '\0' ? platform : MPIEXEC_PLATFORM;
+    }
+    options.ranks = options.ranks != NULL ? options.ranks : "1";
+    options.is_quiet = true;
+    return command_exec(&options, error);
+}
+
+static int act_as_orrery(int argc, char **argv, GError **error)
+{
+    if (argc < 2) {
+        print_overview(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    if (g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, argv[1])) {
+        print_overview(stdout);
+        return EXIT_DONE;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("orrery " ORRERY_VERSION);
+        return EXIT_DONE;
+    }
+    return dispatch(argc - 1, argv + 1, error);
+}
+
+int main(int argc, char **argv)
+{
+    /* Only the character set follows the user's locale; numbers keep their decimal point. */
+    setlocale(LC_CTYPE, "");
+    g_autoptr(GError) error = NULL;
+    int status =
+        (g_str_has_suffix(argv[0], "mpiexec") ? act_as_mpiexec : act_as_orrery)(argc, argv, &error);
+    fflush(stdout);
+    if (error != NULL) {
+        fprintf(stderr, "orrery: %s\n", text_printable(error->message));
+    }
+    return status;
+}

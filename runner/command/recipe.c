@@ -1,0 +1,152 @@
+#include "runner/command/recipe.h"
+
+#include "reports/store.h"
+#include "runner/command/command.h"
+#include "support/arena.h"
+#include "support/files.h"
+#include "support/list.h"
+#include "support/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define UNSAVED_SCENARIO "exec.yaml"
+
+static json_t *json_text(const char *text)
+{
+    return json_string(arena_take(g_utf8_make_valid(text, -1)));
+}
+
+static json_t *write_recipe(const plan_t *plan, const GPtrArray *scenarios,
+                            const GPtrArray *settings, const char *folder)
+{
+    json_t *files = json_array();
+    json_t *changes = json_array();
+    json_t *programs = json_object();
+    LIST_FOR_EACH (const scenario_t, scenario, scenarios) {
+        json_array_append_new(files, json_text(source_key(scenario->file)));
+    }
+    LIST_FOR_EACH (const char, setting, settings) {
+        json_array_append_new(changes, json_text(setting));
+    }
+    LIST_FOR_EACH (const run_t, run, plan->runs) {
+        if (run->program != NULL) {
+            json_object_set_new(programs, source_key(run->program->path),
+                                json_string(run->program->sha256));
+        }
+    }
+    return json_pack("{so so so so}", "folder", json_text(path_absolute(folder)), "scenarios",
+                     files, "set", changes, "programs", programs);
+}
+
+/* Paths in --set are relative to `folder`. */
+static plan_t *plan_scenarios(const GPtrArray *scenarios, const GPtrArray *settings,
+                              const char *folder, GError **error)
+{
+    const node_t *map = options_read_settings(settings, error);
+    const char *beside = strcmp(folder, ".") == 0 ? NULL : path_join(folder, "--set");
+    GPtrArray *overrides = map != NULL ? layer_read_free(map, beside, error) : NULL;
+    plan_t *plan = overrides != NULL ? plan_make(scenarios, overrides, error) : NULL;
+    if (plan == NULL || !plan_check_requests(plan, overrides->len > 0, error)) {
+        return NULL;
+    }
+    plan->study->recipe = write_recipe(plan, scenarios, settings, folder);
+    return plan;
+}
+
+static plan_t *plan_files(const GPtrArray *files, const GPtrArray *settings, const char *folder,
+                          GError **error)
+{
+    GPtrArray *scenarios = arena_list();
+    LIST_FOR_EACH (const char, file, files) {
+        scenario_t *scenario = scenario_load(file, error);
+        if (scenario == NULL) {
+            return NULL;
+        }
+        list_add(scenarios, scenario);
+    }
+    return plan_scenarios(scenarios, settings, folder, error);
+}
+
+static void note_differences(const study_t *earlier, study_t *study)
+{
+    json_t *before = json_object_get(earlier->recipe, "programs");
+    json_t *now = json_object_get(study->recipe, "programs");
+    for (void *at = json_object_iter(now); at != NULL; at = json_object_iter_next(now, at)) {
+        json_t *checksum = json_object_get(before, json_object_iter_key(at));
+        if (checksum != NULL && !json_equal(checksum, json_object_iter_value(at))) {
+            list_add(study->notes, arena_printf("%s has changed since the runs being repeated",
+                                                json_object_iter_key(at)));
+        }
+    }
+    if (strcmp(earlier->version, study->version) != 0) {
+        list_add(study->notes, arena_printf("the runs being repeated were made with Orrery %s",
+                                            earlier->version));
+    }
+}
+
+static plan_t *plan_repeat(const char *manifest, const GPtrArray *new_settings, GError **error)
+{
+    const study_t *earlier = store_load(manifest, error);
+    if (earlier == NULL) {
+        return NULL;
+    }
+    const node_t *recipe = node_from_json(earlier->recipe, (place_t){manifest, 0});
+    GPtrArray *keys = arena_list();
+    GPtrArray *files = arena_list();
+    GPtrArray *settings = arena_list();
+    const char *folder = ".";
+    if (!node_read_names(recipe, "scenarios", keys, error) ||
+        !node_read_names(recipe, "set", settings, error) ||
+        !node_read_text(recipe, "folder", &folder, error)) {
+        return NULL;
+    }
+    if (keys->len == 0) {
+        error_set(error, recipe->place,
+                  "merged results cannot be repeated; give one of the folders "
+                  "that were merged");
+        return NULL;
+    }
+    LIST_FOR_EACH (const char, key, keys) {
+        list_add(files, source_path_of_key(key));
+    }
+    g_ptr_array_extend(settings, (GPtrArray *)new_settings, NULL, NULL);
+    plan_t *plan = plan_files(files, settings, folder, error);
+    if (plan != NULL) {
+        note_differences(earlier, plan->study);
+    }
+    return plan;
+}
+
+plan_t *recipe_plan(const GPtrArray *files, const GPtrArray *settings, GError **error)
+{
+    LIST_FOR_EACH (const char, file, files) {
+        const char *manifest =
+            g_file_test(file, G_FILE_TEST_IS_DIR) ? path_join(file, MANIFEST_NAME) : file;
+        if (!store_is_manifest(manifest)) {
+            continue;
+        }
+        if (files->len > 1) {
+            error_set(error, (place_t){manifest, 0}, "a manifest must be given alone");
+            return NULL;
+        }
+        return plan_repeat(manifest, settings, error);
+    }
+    return plan_files(files, settings, ".", error);
+}
+
+plan_t *recipe_plan_node(const node_t *scenario, GError **error)
+{
+    /* JSON is YAML, so the manifest can keep this like any other scenario's text. */
+    json_t *value = node_to_json(scenario);
+    char *text = json_dumps(value, JSON_INDENT(2));
+    json_t *sources = json_pack("{ss?}", source_key(UNSAVED_SCENARIO), text);
+    source_import(sources);
+    json_decref(sources);
+    json_decref(value);
+    free(text);
+
+    GPtrArray *scenarios = arena_list();
+    list_add(scenarios, scenario_parse(scenario, UNSAVED_SCENARIO, error));
+    return scenarios->pdata[0] != NULL ? plan_scenarios(scenarios, arena_list(), ".", error) : NULL;
+}

@@ -1,0 +1,33 @@
+/* The built-in programs in smpi_apps/, and the settings that each takes. */
+#ifndef ORRERY_JOB_APPS_H
+#define ORRERY_JOB_APPS_H
+
+#include "models/params/setting.h"
+
+enum {
+    APP_MOST_SETTINGS = 8,
+    APP_MOST_METRICS = 4
+};
+
+typedef struct app {
+    const char *name;
+    const char *help;
+    int least_ranks, usual_ranks;
+    const char *rank_setting;              /* one whose value must be below the number of ranks */
+    setting_t settings[APP_MOST_SETTINGS]; /* ends with a NULL name */
+    const char *metrics[APP_MOST_METRICS][2]; /* name and unit; ends with a NULL name */
+} app_t;
+
+/* Ends with a NULL name. */
+extern const app_t app_table[];
+
+GPtrArray *app_names(void);
+
+/* NULL if there is none. */
+const app_t *app_find(const char *name);
+const setting_t *app_find_setting(const app_t *app, const char *name);
+
+/* Its file, or that of its twin for the smpi stack. */
+const char *app_path(const app_t *app, bool for_smpi);
+
+#endif

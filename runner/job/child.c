@@ -1,0 +1,228 @@
+#include "runner/job/child.h"
+
+#include "runner/job/outcome.h"
+#include "support/arena.h"
+#include "support/files.h"
+#include "support/install.h"
+#include "support/list.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* The child's descriptors, by their numbers there. -1 leaves a standard stream as it is. */
+enum {
+    DESCRIPTORS = JOB_HOSTS_FD + 1
+};
+
+double child_now(void)
+{
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+static bool open_memory_file(const void *bytes, size_t size, int *fd, GError **error)
+{
+    *fd = memfd_create("orrery", MFD_CLOEXEC);
+    return (*fd >= 0 && write(*fd, bytes, size) == (ssize_t)size) ||
+           FAIL(error, "cannot hand the run its input: %s", g_strerror(errno));
+}
+
+static bool open_job(child_t *child, int *fds, GError **error)
+{
+    const run_t *run = child->run;
+    job_t job = {.params = run->machine.params,
+                 .ranks = run->machine.ranks,
+                 .stack = (int)(run->stack - stack_table),
+                 .is_built_in = run->app != NULL,
+                 .is_probe = child->mode == CHILD_PROBE,
+                 .running_rank = -1};
+    g_autofree char *xml = machine_write_xml(&run->machine);
+    g_autofree char *hosts = machine_write_hosts(&run->machine);
+    if (!open_memory_file(&job, sizeof job, &fds[JOB_FD], error) ||
+        !open_memory_file(xml, strlen(xml), &fds[JOB_PLATFORM_FD], error) ||
+        !open_memory_file(hosts, strlen(hosts), &fds[JOB_HOSTS_FD], error)) {
+        return false;
+    }
+    void *shared = mmap(NULL, sizeof job, PROT_READ | PROT_WRITE, MAP_SHARED, fds[JOB_FD], 0);
+    if (shared == MAP_FAILED) {
+        return FAIL(error, "cannot share memory with the run: %s", g_strerror(errno));
+    }
+    child->job = shared;
+    if (job.is_built_in || job.is_probe) {
+        return true;
+    }
+    g_autofree char *scratch = g_dir_make_tmp("orrery-XXXXXX", error);
+    g_strlcpy(child->job->scratch_folder, scratch != NULL ? path_absolute(scratch) : "",
+              sizeof job.scratch_folder);
+    return scratch != NULL;
+}
+
+static bool open_stream(const char *path, int flags, int *fd, GError **error)
+{
+    *fd = open(path, flags | O_CLOEXEC, 0666);
+    return *fd >= 0 || FAIL(error, "cannot open '%s': %s", path, g_strerror(errno));
+}
+
+/* Inputs are copied, not linked, so that a program that changes one harms no other run. */
+static bool prepare_folder(const child_t *child, int *fds, GError **error)
+{
+    const run_t *run = child->run;
+    int to_write = O_WRONLY | O_CREAT | O_TRUNC | O_APPEND;
+    if (!folder_create(child->folder, error)) {
+        return false;
+    }
+    LIST_FOR_EACH (const input_t, input, run->inputs) {
+        const char *copy = path_join(child->folder, input->name);
+        if (!folder_create(arena_take(g_path_get_dirname(copy)), error) ||
+            !tree_copy(input->path, copy, error)) {
+            return false;
+        }
+    }
+    return open_stream(run->stdin_path ? run->stdin_path : "/dev/null", O_RDONLY, &fds[0], error) &&
+           open_stream(path_join(child->folder, OUTCOME_STDOUT), to_write, &fds[1], error) &&
+           open_stream(path_join(child->folder, OUTCOME_STDERR), to_write, &fds[2], error);
+}
+
+/* Runs in the new process, before the launcher. */
+static void set_up_process(void *data)
+{
+    const child_t *child = data;
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    /* An attached run stays in the terminal's group, or it could not read from it. */
+    if (child->mode != CHILD_ATTACHED) {
+        setpgid(0, 0);
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    }
+}
+
+static char **environment_for(const job_t *job)
+{
+    const char *path = g_getenv("LD_LIBRARY_PATH");
+    /* Fortran would otherwise hold a rank's output back until every rank had ended. */
+    char **environment =
+        g_environ_setenv(g_get_environ(), "GFORTRAN_UNBUFFERED_PRECONNECTED", "y", FALSE);
+    if (job->scratch_folder[0] == '\0') {
+        return environment;
+    }
+    return g_environ_setenv(
+        environment, "LD_LIBRARY_PATH",
+        arena_printf("%s%s%s", job->scratch_folder, path && *path ? ":" : "", path ? path : ""),
+        TRUE);
+}
+
+static bool spawn(child_t *child, const int *fds, GError **error)
+{
+    static const int targets[] = {JOB_FD, JOB_PLATFORM_FD, JOB_HOSTS_FD};
+    bool on_smpi = stack_is_smpi(child->run->stack) && child->mode != CHILD_PROBE;
+    g_autoptr(GPtrArray) argv = g_ptr_array_new();
+    list_add(argv, install_path(on_smpi ? "lib/orrery/launch-smpi" : "lib/orrery/launch"));
+    g_ptr_array_extend(argv, child->run->argv, NULL, NULL);
+    list_add(argv, NULL);
+    g_auto(GStrv) environment = environment_for(child->job);
+    unsigned flags = G_SPAWN_DO_NOT_REAP_CHILD;
+    flags |= child->mode == CHILD_ATTACHED ? G_SPAWN_CHILD_INHERITS_STDIN : 0;
+    flags |= child->mode == CHILD_PROBE ? G_SPAWN_STDOUT_TO_DEV_NULL : 0;
+    return g_spawn_async_with_pipes_and_fds(
+        child->mode == CHILD_DETACHED ? child->folder : NULL, (const char *const *)argv->pdata,
+        (const char *const *)environment, (GSpawnFlags)flags, set_up_process, child, fds[0], fds[1],
+        fds[2], &fds[JOB_FD], targets, G_N_ELEMENTS(targets), &child->pid, NULL, NULL, NULL, error);
+}
+
+static void release(child_t *child)
+{
+    if (child->job != NULL) {
+        if (child->job->scratch_folder[0] != '\0') {
+            tree_remove(child->job->scratch_folder, NULL);
+        }
+        munmap(child->job, sizeof *child->job);
+        child->job = NULL;
+    }
+}
+
+static bool start(child_t *child, int stderr_fd, GError **error)
+{
+    int fds[DESCRIPTORS] = {-1, -1, stderr_fd, -1, -1, -1};
+    child->deadline = child_now() + child->run->machine.params.values[PARAM_TIMEOUT];
+    bool started = (child->mode != CHILD_DETACHED || prepare_folder(child, fds, error)) &&
+                   open_job(child, fds, error) && spawn(child, fds, error);
+    for (int i = 0; i < DESCRIPTORS; i++) {
+        if (fds[i] >= 0 && fds[i] != stderr_fd) {
+            close(fds[i]);
+        }
+    }
+    if (!started) {
+        release(child);
+    }
+    return started;
+}
+
+bool child_start(child_t *child)
+{
+    g_autoptr(GError) error = NULL;
+    if (start(child, -1, &error)) {
+        return true;
+    }
+    outcome_fail(child->run, STATUS_FAILED, 1, arena_text(error->message));
+    return false;
+}
+
+void child_stop(child_t *child, const char *status)
+{
+    child->stopped_as = status;
+    kill(child->mode == CHILD_ATTACHED ? child->pid : -child->pid, SIGKILL);
+}
+
+void child_collect(child_t *child, int wait_status)
+{
+    outcome_record(child, wait_status);
+    release(child);
+}
+
+/* SimGrid names the line in the copy that it was given, which is the line in the user's file. */
+static bool fail_probe(const platform_t *platform, const char *complaint, GError **error)
+{
+    g_autoptr(GRegex) place =
+        g_regex_new("(?:Parse error at )?" JOB_PLATFORM_PATH ":(\\d+): ", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int line = 0;
+    if (g_regex_match(place, complaint, 0, &match)) {
+        line = (int)g_ascii_strtoll(arena_take(g_match_info_fetch(match, 1)), NULL, 10);
+        complaint = arena_take(g_regex_replace_literal(place, complaint, -1, 0, "", 0, NULL));
+    }
+    const element_t *zone = platform->root->children->pdata[0];
+    return FAIL_AT(error, ((place_t){platform->path, line > 0 ? line : zone->place.line}), "%s",
+                   complaint);
+}
+
+bool child_probe(const run_t *run, GError **error)
+{
+    child_t child = {.run = (run_t *)run, .mode = CHILD_PROBE};
+    int log = -1;
+    if (!open_memory_file("", 0, &log, error)) {
+        return false;
+    }
+    bool passed = start(&child, log, error);
+    if (passed) {
+        waitpid(child.pid, NULL, 0);
+        char said[JOB_NAME_BYTES * 8] = "";
+        bool aborted = child.job->state == JOB_RUNNING && pread(log, said, sizeof said - 1, 0) > 0;
+        said[strcspn(said, "\n")] = '\0';
+        passed = child.job->state == JOB_FINISHED ||
+                 fail_probe(run->machine.platform,
+                            arena_printf("%s%s%s", child.job->message,
+                                         aborted ? "; SimGrid says: " : "", said),
+                            error);
+        release(&child);
+    }
+    close(log);
+    return passed;
+}

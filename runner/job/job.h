@@ -1,0 +1,56 @@
+/* What the orrery command and a launcher tell each other, in memory that they share. Whatever the
+ * launcher has written there survives its crash, and a run counts only if it says it finished. */
+#ifndef ORRERY_JOB_JOB_H
+#define ORRERY_JOB_JOB_H
+
+#include "models/params/params.h"
+
+#include <limits.h>
+
+/* A launcher is started as "LAUNCHER PROGRAM [ARG]...", with these files open. */
+enum {
+    JOB_FD = 3,
+    JOB_PLATFORM_FD = 4, /* the normalised XML */
+    JOB_HOSTS_FD = 5     /* each rank's host, one a line */
+};
+#define JOB_PLATFORM_PATH "/proc/self/fd/4"
+#define JOB_HOSTS_PATH "/proc/self/fd/5"
+
+enum {
+    JOB_MOST_METRICS = 256,
+    JOB_NAME_BYTES = 64,
+    JOB_MESSAGE_BYTES = 8192
+};
+
+typedef enum job_state {
+    JOB_RUNNING,
+    JOB_FINISHED,
+    JOB_FAILED
+} job_state_t;
+
+typedef struct job_metric {
+    char name[JOB_NAME_BYTES];
+    char unit[JOB_NAME_BYTES];
+    double value;
+} job_metric_t;
+
+typedef struct job {
+    params_t params;
+    int ranks;
+    int stack;        /* its position in stacks.def */
+    bool is_built_in; /* so it has no mutable globals, and declares its work */
+    bool is_probe;    /* only load the platform and try its routes */
+    char scratch_folder[PATH_MAX];
+
+    job_state_t state;
+    int exit_status;
+    int running_rank; /* whose code had the CPU last; -1 for none */
+    bool has_overflowed_stack;
+    char message[JOB_MESSAGE_BYTES];
+    unsigned marks; /* see params_mark() */
+    double time, compute, messages, bytes;
+    int metric_count;
+    job_metric_t metrics[JOB_MOST_METRICS];
+} job_t;
+
+#endif

@@ -1,0 +1,133 @@
+#include "runner/job/outcome.h"
+
+#include "support/arena.h"
+#include "support/files.h"
+#include "support/list.h"
+
+#include <math.h>
+#include <string.h>
+#include <sys/wait.h>
+
+/* As shells report a process that a signal ended. */
+#define SIGNAL_STATUS_BASE 128
+
+void outcome_fail(run_t *run, const char *status, int exit_status, const char *message)
+{
+    run->exit_status = exit_status;
+    run->result->status = status;
+    run->result->message = arena_take(g_utf8_make_valid(message, -1));
+    g_ptr_array_set_size(run->result->metrics, 0);
+}
+
+/* The last match counts: programs print their final figures last. */
+static bool find_in_output(const output_metric_t *metric, const char *output, double *value,
+                           GError **error)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+    const char *text = NULL;
+    for (g_regex_match(metric->pattern, output, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        char *group = g_match_info_fetch(match, 1);
+        text = group != NULL ? arena_take(g_strstrip(group)) : "";
+    }
+    if (text == NULL) {
+        return FAIL(error, "metric '%s': nothing in the program's output matches '%s'",
+                    metric->name, g_regex_get_pattern(metric->pattern));
+    }
+    g_autofree char *number = g_strdelimit(g_strdup(text), "dD", 'e'); /* Fortran's exponent */
+    char *end = NULL;
+    *value = g_ascii_strtod(number, &end) * metric->scale;
+    return (end != number && *end == '\0' && isfinite(*value)) ||
+           FAIL(error, "metric '%s': the pattern's group caught '%s', which is not a number",
+                metric->name, text);
+}
+
+static bool read_output_metrics(const child_t *child, GError **error)
+{
+    g_autofree char *bytes = NULL;
+    gsize length = 0;
+    if (!g_file_get_contents(path_join(child->folder, OUTCOME_STDOUT), &bytes, &length, error)) {
+        return false;
+    }
+    g_autofree char *output = g_utf8_make_valid(bytes, (gssize)length);
+    LIST_FOR_EACH (const output_metric_t, metric, child->run->metrics) {
+        double value = 0;
+        if (!find_in_output(metric, output, &value, error)) {
+            return false;
+        }
+        result_add_metric(child->run->result, metric->name, value, metric->unit);
+    }
+    return true;
+}
+
+static void record_success(const child_t *child)
+{
+    const job_t *job = child->job;
+    result_t *result = child->run->result;
+    result->status = STATUS_OK;
+    result_add_metric(result, "time", job->time, "s");
+    result_add_metric(result, "compute", job->compute, "s");
+    result_add_metric(result, "messages", job->messages, "");
+    result_add_metric(result, "bytes", job->bytes, "B");
+    for (int i = 0; i < job->metric_count; i++) {
+        result_add_metric(result, job->metrics[i].name, job->metrics[i].value,
+                          job->metrics[i].unit);
+    }
+    g_autoptr(GError) error = NULL;
+    if (child->run->metrics->len > 0 && !read_output_metrics(child, &error)) {
+        outcome_fail(child->run, STATUS_FAILED, 1, error->message);
+    }
+}
+
+static const char *hint_for(const child_t *child, int signal_number)
+{
+    if (child->job->has_overflowed_stack) {
+        return arena_printf("; it ran out of stack, so raise process.stack from %s",
+                            machine_format(&child->run->machine, PARAM_PROCESS_STACK));
+    }
+    if (signal_number == SIGSEGV && child->job->running_rank < 0) {
+        return "; a buffer given to MPI may be too small, or freed too soon";
+    }
+    return signal_number == SIGKILL ? "; the host may have run out of memory" : "";
+}
+
+static void record_sudden_end(const child_t *child, int wait_status)
+{
+    int rank = child->job->running_rank;
+    const char *who = rank >= 0 ? arena_printf("rank %d", rank) : "the emulation";
+    if (WIFSIGNALED(wait_status)) {
+        int number = WTERMSIG(wait_status);
+        outcome_fail(child->run, STATUS_FAILED, SIGNAL_STATUS_BASE + number,
+                     arena_printf("%s ended on signal %d (%s)%s", who, number, g_strsignal(number),
+                                  hint_for(child, number)));
+    } else {
+        outcome_fail(child->run, STATUS_FAILED, MAX(1, WEXITSTATUS(wait_status)),
+                     arena_printf("%s exited with status %d before all ranks had finished", who,
+                                  WEXITSTATUS(wait_status)));
+    }
+}
+
+void outcome_record(const child_t *child, int wait_status)
+{
+    const job_t *job = child->job;
+    run_t *run = child->run;
+    run->marks = job->marks;
+    if (job->state == JOB_FAILED) {
+        outcome_fail(run, STATUS_FAILED, job->exit_status, job->message);
+    } else if (job->state == JOB_FINISHED && wait_status == 0) {
+        record_success(child);
+    } else if (g_strcmp0(child->stopped_as, STATUS_TIMEOUT) == 0) {
+        outcome_fail(
+            run, STATUS_TIMEOUT, 1,
+            arena_printf("stopped at its timeout, after %s of wall time%s; raise 'timeout' "
+                         "if the run is only slow",
+                         machine_format(&run->machine, PARAM_TIMEOUT),
+                         job->running_rank >= 0
+                             ? arena_printf(", with rank %d running", job->running_rank)
+                             : ""));
+    } else if (child->stopped_as != NULL) {
+        outcome_fail(run, child->stopped_as, 1, "interrupted");
+    } else {
+        record_sudden_end(child, wait_status);
+    }
+}

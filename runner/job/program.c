@@ -1,0 +1,67 @@
+#include "runner/job/program.h"
+
+#include "support/arena.h"
+#include "support/elf_image.h"
+#include "support/files.h"
+#include "support/source.h"
+
+#include <string.h>
+
+static program_t *read_program(const char *path, place_t place, GError **error)
+{
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        error_set(error, place, "%s", source_describe_missing(path));
+        return NULL;
+    }
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    if (file == NULL) {
+        error_set(error, place, "cannot read '%s' as a program; check the path and its mode", path);
+        return NULL;
+    }
+    elf_image_t image = {(unsigned char *)g_mapped_file_get_contents(file),
+                         g_mapped_file_get_length(file)};
+    program_t *program = ARENA_NEW(program_t);
+    *program = (program_t){.path = path_absolute(path),
+                           .sha256 = arena_take(g_compute_checksum_for_data(
+                               G_CHECKSUM_SHA256, image.bytes, image.size)),
+                           .built_for_orrery = elf_image_names(&image, "liborrery.so") &&
+                                               elf_image_names(&image, "__libc_start_main"),
+                           .is_counted = elf_image_names(&image, "orrery_block_weights"),
+                           .built_for_smpi = elf_image_names(&image, "libsimgrid.so.3.32"),
+                           .reports_metrics = elf_image_names(&image, "orrery_metric")};
+    return program;
+}
+
+static bool check_stack(const program_t *program, const char *path, const stack_entry_t *stack,
+                        place_t place, GError **error)
+{
+    if (stack_is_smpi(stack)) {
+        return (program->built_for_smpi && !program->built_for_orrery) ||
+               FAIL_AT(error, place,
+                       "'%s' was not built for the smpi stack; compile it with smpicc", path);
+    }
+    if (program->built_for_smpi && !program->built_for_orrery) {
+        return FAIL_AT(error, place,
+                       "'%s' was built with smpicc; run it on the smpi stack, or compile it with "
+                       "orrery-cc for %s",
+                       path, stack->name);
+    }
+    return program->built_for_orrery ||
+           FAIL_AT(error, place,
+                   "'%s' was not built for Orrery; compile and link it with orrery-cc", path);
+}
+
+const program_t *program_inspect(const char *path, const stack_entry_t *stack, place_t place,
+                                 GError **error)
+{
+    static GHashTable *inspected;
+    if (inspected == NULL) {
+        inspected = g_hash_table_new(g_str_hash, g_str_equal);
+    }
+    program_t *program = g_hash_table_lookup(inspected, path);
+    if (program == NULL) {
+        program = read_program(path, place, error);
+        g_hash_table_insert(inspected, (void *)arena_text(path), program);
+    }
+    return program != NULL && check_stack(program, path, stack, place, error) ? program : NULL;
+}

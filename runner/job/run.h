@@ -1,0 +1,39 @@
+/* One run, fully decided. */
+#ifndef ORRERY_JOB_RUN_H
+#define ORRERY_JOB_RUN_H
+
+#include "models/platform/machine.h"
+#include "reports/study.h"
+#include "runner/job/apps.h"
+#include "runner/job/program.h"
+
+/* An entry of `metrics:`: a number to pick out of the program's output. */
+typedef struct output_metric {
+    const char *name;
+    GRegex *pattern;
+    const char *unit; /* as results.csv has it */
+    double scale;     /* from the unit that the program prints */
+} output_metric_t;
+
+typedef struct run {
+    result_t *result;
+    machine_t machine;
+    const stack_entry_t *stack;
+    const app_t *app;         /* a built-in program, */
+    const program_t *program; /* or else the user's */
+    GPtrArray *argv;          /* starting with the program's path */
+    const char *stdin_path;   /* or NULL */
+    GPtrArray *inputs;        /* of input_t */
+    GPtrArray *metrics;       /* of output_metric_t */
+
+    /* Known once it has ended. */
+    unsigned marks;
+    int exit_status;
+} run_t;
+
+typedef struct input {
+    const char *path; /* where it is */
+    const char *name; /* what it is called in the run's folder */
+} input_t;
+
+#endif

@@ -1,0 +1,178 @@
+/* A run from start to end: SMPI starts a process for each rank, each loads and runs its own copy of
+ * the program, and the last event decides the outcome. */
+#include "runner/launcher/launch.h"
+
+#include "models/cpu/cpu.h"
+#include "models/mpi/host/host.h"
+#include "models/mpi/mpi_layer.h"
+#include "models/nic/nic.h"
+#include "runner/launcher/job_link.h"
+#include "runner/launcher/loader.h"
+#include "runner/launcher/shims.h"
+
+#include <orrery.h>
+
+#include <dlfcn.h>
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    MOST_RANKS_LISTED = 32
+};
+
+static const device_t *const devices[] = {
+#define STACK(name, device, help) device,
+#include "runner/job/stacks.def"
+#undef STACK
+};
+
+static char **program_argv;
+
+/* The first rank to end badly, while the others are left to finish. */
+static int failed_rank = -1;
+static int failed_status;
+
+const char *launcher_library_path(void)
+{
+    Dl_info library;
+    return dladdr(&program_argv, &library) != 0 ? library.dli_fname : "";
+}
+
+static void on_started(void)
+{
+    job_close_inputs();
+    job_catch_crashes();
+    cpu_init(&job->params, job->is_built_in);
+    nic_init(&job->params);
+    mpi_layer_init(&job->params, devices[job->stack]);
+    shims_init(job->ranks, !job->is_built_in);
+}
+
+static void on_switched(const process_t *process)
+{
+    job->running_rank = process != NULL ? process->rank : -1;
+    if (process != NULL) {
+        shims_switch_to(process->rank);
+    }
+}
+
+static void check_for_deadlock(void)
+{
+    g_autoptr(GString) lines = g_string_new("");
+    int blocked = 0;
+    for (int rank = 0; rank < job->ranks; rank++) {
+        if (engine_process(rank)->state != PROCESS_ENDED && ++blocked <= MOST_RANKS_LISTED) {
+            g_string_append_printf(lines, "\n  rank %d: ", rank);
+            mpi_layer_describe_wait(rank, lines);
+        }
+    }
+    if (blocked > MOST_RANKS_LISTED) {
+        g_string_append_printf(lines, "\n  and %d more", blocked - MOST_RANKS_LISTED);
+    }
+    if (blocked > 0) {
+        engine_fail(1, "deadlock: %d of %d ranks wait, and no message is under way%s", blocked,
+                    job->ranks, lines->str);
+    }
+}
+
+static void report_algorithm(const char *name, double calls)
+{
+    orrery_metric(name, calls, "", ORRERY_SUM);
+}
+
+G_NORETURN static void fail_with_status(int rank, int status)
+{
+    engine_fail(status, "rank %d exited with status %d", rank, status);
+}
+
+static void on_stopped(void)
+{
+    if (failed_rank >= 0) {
+        fail_with_status(failed_rank, failed_status);
+    }
+    check_for_deadlock();
+    for (int rank = 0; rank < job->ranks; rank++) {
+        job->time = MAX(job->time, engine_process(rank)->clock);
+    }
+    job->compute = cpu_mean_compute_time();
+    job->messages = mpi_layer_messages();
+    job->bytes = mpi_layer_bytes();
+    mpi_layer_report_algorithms(report_algorithm);
+    job_finish();
+    exit(0);
+}
+
+static void on_failed(int exit_status, const char *message)
+{
+    job_fail(exit_status, message);
+}
+
+void rank_exit(int status)
+{
+    cpu_pause();
+    shims_flush_rank();
+    int rank = process_self->rank;
+    status &= 0xff;
+    if (mpi_layer_is_active(rank)) {
+        engine_fail(MAX(status, 1), "rank %d exited with status %d without calling MPI_Finalize",
+                    rank, status);
+    }
+    if (status != 0 && failed_rank < 0) {
+        failed_rank = rank;
+        failed_status = status;
+    }
+    process_end();
+}
+
+void rank_run_main(int (*main_function)(int, char **, char **))
+{
+    cpu_pause();
+    char **argv = g_strdupv(program_argv); /* programs change theirs */
+    cpu_resume(true);
+    exit(main_function((int)g_strv_length(argv), argv, environ));
+}
+
+/* SMPI runs the function of this name as each process. */
+EXPORT void user_main_(void);
+
+void user_main_(void)
+{
+    process_join();
+    loader_run();
+}
+
+void orrery_compute(double flops, double bytes)
+{
+    bool from_program = cpu_pause();
+    if (!isfinite(flops + bytes) || flops < 0 || bytes < 0) {
+        engine_fail(1, "orrery_compute needs finite amounts of zero or more, not %g and %g", flops,
+                    bytes);
+    }
+    if (from_program) {
+        cpu_charge(flops, bytes);
+    }
+    cpu_resume(from_program);
+}
+
+int orrery_launch(int argc, char **argv)
+{
+    static const engine_hooks_t hooks = {on_started, on_switched, on_stopped, on_failed};
+    (void)argc;
+    job_attach();
+    if (job->is_probe) {
+        launcher_probe();
+        return 0;
+    }
+    program_argv = argv + 1;
+    engine_init(job->ranks, &hooks);
+    loader_prepare(argv[1], job->is_built_in ? NULL : job->scratch_folder);
+
+    GPtrArray *arguments = job_simgrid_arguments(launcher_library_path());
+    job_add_neutral_network(arguments);
+    job_add_simgrid_option(arguments, "smpi/privatization:no");
+    job_add_simgrid_option(arguments, "smpi/simulate-computation:no");
+    g_ptr_array_add(arguments, NULL);
+    bridge_launch((int)arguments->len - 1, (char **)arguments->pdata, NULL);
+    job_fail(1, "SimGrid stopped before the ranks had; is SMPI_PRETEND_CC set?");
+}

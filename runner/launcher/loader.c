@@ -1,0 +1,218 @@
+/* The dynamic linker loads a library once for each name, so every copy gets a new name, written
+ * over the old one in its own SONAME and in the NEEDED entries of those that use it. */
+#include "runner/launcher/loader.h"
+
+#include "models/cpu/cpu.h"
+#include "models/engine/engine.h"
+#include "models/mpi/mpi_layer.h"
+#include "runner/launcher/launch.h"
+#include "support/elf_image.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <link.h>
+#include <string.h>
+#include <unistd.h>
+
+/* No longer than any library's name, "libx.so". */
+#define COPY_NAME_FORMAT "%07x"
+#define COPY_NAME_BYTES 8
+
+/* AddressSanitizer refuses deep binding. */
+#ifdef __SANITIZE_ADDRESS__
+#define BINDING RTLD_NOW
+#else
+#define BINDING (RTLD_NOW | RTLD_DEEPBIND)
+#endif
+
+typedef struct module {
+    elf_image_t image;
+    GPtrArray *mentions; /* every place in any image that holds this module's name */
+    char path[PATH_MAX]; /* of the copy being made */
+} module_t;
+
+static struct {
+    const char *program;
+    const char *scratch_folder;
+    GPtrArray *modules; /* the program first */
+    GHashTable *by_name;
+    char *listing; /* where the dynamic linker finds each library */
+    unsigned copies;
+} loader;
+
+/* The C library is shared, with shims for its state; the others have none, and are large. */
+static bool is_shared(const char *name)
+{
+    return g_regex_match_simple(
+        "^(ld-linux|lib(orrery|c|m|mvec|dl|rt|pthread|util|gcc_s|quadmath|gomp|"
+        "[almt]san|ubsan|c?blas|openblas\\w*|lapacke?)[.-])",
+        name, 0, 0);
+}
+
+static char *find_library(const char *name)
+{
+    if (loader.listing == NULL) {
+        const char *argv[] = {ELF_INTERPRETER, "--list", loader.program, NULL};
+        g_autofree char *complaint = NULL;
+        int status = 0;
+        if (!g_spawn_sync(NULL, (char **)argv, NULL, 0, NULL, NULL, &loader.listing, &complaint,
+                          &status, NULL) ||
+            status != 0) {
+            engine_fail(2, "%s",
+                        complaint != NULL ? g_strchomp(complaint)
+                                          : "cannot list the program's libraries");
+        }
+    }
+    g_autofree char *quoted = g_regex_escape_string(name, -1);
+    g_autofree char *pattern = g_strdup_printf("^\\s*%s => (.*) \\(0x", quoted);
+    g_auto(GStrv) parts =
+        g_regex_split_simple(pattern, loader.listing, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    return g_strdup(g_strv_length(parts) > 1 ? parts[1] : name);
+}
+
+/* SimGrid has an MPI too, and a call that reached it would go silently wrong. */
+static void check_import(const char *symbol, void *path)
+{
+    Dl_info found;
+    bool is_mpi = g_ascii_strncasecmp(symbol + (g_ascii_tolower(*symbol) == 'p'), "mpi_", 4) == 0;
+    if (is_mpi && dladdr(dlsym(RTLD_DEFAULT, symbol), &found) != 0 &&
+        strstr(found.dli_fname, "libsimgrid") != NULL) {
+        engine_fail(2, "'%s' calls %s, which Orrery does not provide", (const char *)path, symbol);
+    }
+}
+
+static module_t *add_module(const char *name, const char *path)
+{
+    module_t *module = g_new0(module_t, 1);
+    char *bytes = NULL;
+    if (!g_file_get_contents(path, &bytes, &module->image.size, NULL)) {
+        engine_fail(2, "cannot read '%s'", path);
+    }
+    module->image.bytes = (unsigned char *)bytes;
+    module->mentions = g_ptr_array_new();
+    g_ptr_array_add(loader.modules, module);
+    g_hash_table_insert(loader.by_name, g_strdup(name), module);
+
+    const char *obstacle = elf_image_make_loadable(&module->image);
+    if (obstacle != NULL) {
+        engine_fail(2,
+                    "'%s' %s; compile and link it with the wrappers themselves, as in CC=orrery-cc",
+                    path, obstacle);
+    }
+    elf_image_visit_imports(&module->image, check_import, (void *)path);
+    char *own_name = elf_image_library_name(&module->image, DT_SONAME, 0);
+    if (own_name != NULL) {
+        g_ptr_array_add(module->mentions, own_name);
+    }
+    char *needed = NULL;
+    for (int i = 0; (needed = elf_image_library_name(&module->image, DT_NEEDED, i)) != NULL; i++) {
+        if (is_shared(needed) || strlen(needed) < COPY_NAME_BYTES - 1) {
+            continue;
+        }
+        module_t *library = g_hash_table_lookup(loader.by_name, needed);
+        if (library == NULL) {
+            g_autofree char *library_path = find_library(needed);
+            library = add_module(needed, library_path);
+        }
+        g_ptr_array_add(library->mentions, needed);
+    }
+    return module;
+}
+
+void loader_prepare(const char *program, const char *scratch_folder)
+{
+    loader.program = program;
+    loader.scratch_folder = scratch_folder;
+    if (scratch_folder != NULL) {
+        loader.modules = g_ptr_array_new();
+        loader.by_name = g_hash_table_new(g_str_hash, g_str_equal);
+        add_module(program, program);
+    }
+}
+
+static void rename_module(module_t *module)
+{
+    char name[COPY_NAME_BYTES];
+    g_snprintf(name, sizeof name, COPY_NAME_FORMAT, loader.copies++);
+    g_snprintf(module->path, sizeof module->path, "%s/%s", loader.scratch_folder, name);
+    for (guint i = 0; i < module->mentions->len; i++) {
+        char *mention = module->mentions->pdata[i];
+        g_strlcpy(mention, name, MIN(sizeof name, strlen(mention) + 1));
+    }
+}
+
+static void write_copy(const module_t *module)
+{
+    size_t size = elf_image_loaded_size(&module->image);
+    int file = open(module->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700);
+    errno = file >= 0 ? ENOSPC : errno;
+    if (file < 0 || write(file, module->image.bytes, size) != (ssize_t)size || close(file) != 0) {
+        engine_fail(1,
+                    "cannot write rank %d's copy of the program to %s: %s; set TMPDIR to a folder "
+                    "with room",
+                    process_self->rank, loader.scratch_folder, g_strerror(errno));
+    }
+}
+
+/* Constructors run in here, and are the program's own code. */
+static void *open_module(const char *path)
+{
+    void *handle = NULL;
+    cpu_resume(true);
+    handle = dlopen(path, BINDING);
+    cpu_pause();
+    if (handle == NULL) {
+        const char *reason = dlerror();
+        engine_fail(1, "cannot load '%s' for rank %d: %s%s", loader.program, process_self->rank,
+                    reason,
+                    strstr(reason, "map") == NULL ? ""
+                    : process_self->rank == 0
+                        ? "; TMPDIR must allow programs to run"
+                        : "; use fewer ranks, or raise the kernel's vm.max_map_count");
+    }
+    return handle;
+}
+
+static void *open_private_copy(void)
+{
+    for (guint i = 0; i < loader.modules->len; i++) {
+        rename_module(loader.modules->pdata[i]);
+    }
+    for (guint i = 0; i < loader.modules->len; i++) {
+        write_copy(loader.modules->pdata[i]);
+    }
+    void *handle = open_module(((const module_t *)loader.modules->pdata[0])->path);
+    for (guint i = 0; i < loader.modules->len; i++) {
+        unlink(((const module_t *)loader.modules->pdata[i])->path);
+    }
+    /* Now, so that nothing is left even if the runner is killed. */
+    if (loader.copies == loader.modules->len * (unsigned)engine_ranks()) {
+        rmdir(loader.scratch_folder);
+    }
+    return handle;
+}
+
+void loader_run(void)
+{
+    static void *shared;
+    if (loader.scratch_folder == NULL) {
+        int (*main_function)(int, char **, char **) = NULL;
+        shared = shared != NULL ? shared : open_module(loader.program);
+        *(void **)&main_function = dlsym(shared, "main");
+        rank_run_main(main_function);
+    }
+    void *handle = open_private_copy();
+    struct link_map *map = NULL;
+    dlinfo(handle, RTLD_DI_LINKMAP, &map);
+    mpi_layer_set_fortran_sentinels(dlsym(handle, "orrery_mpi_"));
+
+    /* The entry point finds main even if that is hidden, and hands it to the shim of
+     * __libc_start_main. */
+    uintptr_t address =
+        map->l_addr + elf_image_entry(&((const module_t *)loader.modules->pdata[0])->image);
+    void (*entry)(void) = NULL;
+    memcpy(&entry, &address, sizeof entry);
+    entry();
+    abort();
+}

@@ -1,0 +1,13 @@
+/* Gives each rank its own copy of the program and of the libraries that it uses, and so its own
+ * globals, C++ statics and Fortran units. */
+#ifndef ORRERY_LAUNCHER_LOADER_H
+#define ORRERY_LAUNCHER_LOADER_H
+
+/* Copies pass through `scratch_folder`, which must be on the library path. Without one, all ranks
+ * share the program, which must then have no mutable globals. */
+void loader_prepare(const char *program, const char *scratch_folder);
+
+/* Loads the program for the running rank, and runs it to its end. */
+__attribute__((noreturn)) void loader_run(void);
+
+#endif

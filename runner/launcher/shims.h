@@ -1,0 +1,42 @@
+/* All ranks share one C library. liborrery comes before it, and replaces the functions that would
+ * show the host's time, end the whole process, or mix up the ranks' state. A call that does not
+ * come from a rank's program goes on to the real function. */
+#ifndef ORRERY_LAUNCHER_SHIMS_H
+#define ORRERY_LAUNCHER_SHIMS_H
+
+#include "models/cpu/cpu.h"
+#include "models/engine/engine.h"
+#include "runner/launcher/launch.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+
+/* What each rank has in place of the C library's state. */
+typedef struct libc_state {
+    FILE *streams[3];
+    const char *folder; /* interned */
+    int optind, opterr, optopt;
+    char *optarg;
+    int scan_start, scan_calls, scan_optind; /* of getopt, so that a scan can be taken up again */
+    char *strtok_rest;
+    struct generators *generators;
+    GSList *exit_handlers;
+} libc_state_t;
+
+/* Without `isolates`, for built-in programs, ranks share the standard streams and getopt. */
+void shims_init(int ranks, bool isolates);
+void shims_switch_to(int rank);
+void shims_flush_rank(void);
+
+/* The running rank's, if its program is the caller; otherwise NULL. */
+libc_state_t *shims_caller(void);
+
+/* Declares `real`, the C library's function of that name. */
+#define FIND_REAL(name)                                                                            \
+    static __typeof__(name) *real;                                                                 \
+    if (real == NULL) {                                                                            \
+        *(void **)&real = dlsym(RTLD_NEXT, #name);                                                 \
+    }                                                                                              \
+    (void)real
+
+#endif

@@ -1,0 +1,153 @@
+/* The functions of the C library that remember something between calls. */
+#include "runner/launcher/shims.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* glibc's own size, so that a rank draws the numbers that a real process would. */
+#define RANDOM_STATE_WORDS 32
+
+struct generators {
+    struct random_data random;
+    int32_t random_state[RANDOM_STATE_WORDS];
+    struct drand48_data rand48;
+};
+
+/* Threads that programs start share one set. */
+static struct generators *generators(void)
+{
+    static struct generators *outside;
+    struct generators **own = shims_caller() != NULL ? &shims_caller()->generators : &outside;
+    if (*own == NULL) {
+        *own = g_new0(struct generators, 1);
+        initstate_r(1, (char *)(*own)->random_state, sizeof(*own)->random_state, &(*own)->random);
+    }
+    return *own;
+}
+
+EXPORT long random(void)
+{
+    int32_t value = 0;
+    random_r(&generators()->random, &value);
+    return value;
+}
+
+EXPORT void srandom(unsigned seed)
+{
+    srandom_r(seed, &generators()->random);
+}
+
+EXPORT int rand(void)
+{
+    return (int)random();
+}
+
+EXPORT void srand(unsigned seed)
+{
+    srandom(seed);
+}
+
+EXPORT void srand48(long seedval)
+{
+    srand48_r(seedval, &generators()->rand48);
+}
+
+EXPORT unsigned short *seed48(unsigned short seed16v[3])
+{
+    seed48_r(seed16v, &generators()->rand48);
+    return generators()->rand48.__old_x;
+}
+
+#define DEFINE_RAND48(type, name)                                                                  \
+    EXPORT type name(void)                                                                         \
+    {                                                                                              \
+        type value = 0;                                                                            \
+        name##_r(&generators()->rand48, &value);                                                   \
+        return value;                                                                              \
+    }
+
+DEFINE_RAND48(double, drand48)
+DEFINE_RAND48(long, lrand48)
+DEFINE_RAND48(long, mrand48)
+
+EXPORT char *strtok(char *s, const char *delim)
+{
+    static _Thread_local char *outside;
+    return strtok_r(s, delim, shims_caller() != NULL ? &shims_caller()->strtok_rest : &outside);
+}
+
+typedef struct scan {
+    int (*next)(int, char *const *, const char *, const struct option *, int *);
+    int argc;
+    char *const *argv;
+    const char *letters;
+    const struct option *options;
+} scan_t;
+
+/* glibc hides part of a scan's state. It is reset, and the rank's calls so far are replayed. */
+static void resume_scan(libc_state_t *state, const scan_t *scan)
+{
+    int reports_errors = opterr;
+    int position = optind;
+    opterr = optind = 0;
+    scan->next(1, scan->argv, scan->letters, scan->options, NULL);
+    optind = state->scan_calls > 0 ? state->scan_start : position;
+    for (int i = 0; i < state->scan_calls; i++) {
+        scan->next(scan->argc, scan->argv, scan->letters, scan->options, NULL);
+    }
+    optind = position;
+    opterr = reports_errors;
+}
+
+static int next_option(const scan_t *scan, int *longindex)
+{
+    static const libc_state_t *last_user;
+    libc_state_t *state = shims_caller();
+    if (state != NULL && (state->scan_calls == 0 || optind < state->scan_optind)) {
+        state->scan_start = optind;
+        state->scan_calls = 0;
+    }
+    if (state != NULL && state != last_user) {
+        resume_scan(state, scan);
+    }
+    last_user = state;
+    int option = scan->next(scan->argc, scan->argv, scan->letters, scan->options, longindex);
+    if (state != NULL) {
+        state->scan_calls = option != -1 ? state->scan_calls + 1 : 0;
+        state->scan_optind = optind;
+    }
+    return option;
+}
+
+/* glibc's headers give the parameters reserved names.
+ * NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+EXPORT int getopt_long(int argc, char *const *argv, const char *letters,
+                       const struct option *options, int *longindex)
+{
+    FIND_REAL(getopt_long);
+    return next_option(&(scan_t){real, argc, argv, letters, options}, longindex);
+}
+
+EXPORT int getopt_long_only(int argc, char *const *argv, const char *letters,
+                            const struct option *options, int *longindex)
+{
+    FIND_REAL(getopt_long_only);
+    return next_option(&(scan_t){real, argc, argv, letters, options}, longindex);
+}
+
+EXPORT int getopt(int argc, char *const *argv, const char *letters)
+{
+    return getopt_long(argc, argv, letters, NULL, NULL);
+}
+
+/* What getopt() becomes in a program that asks for strict POSIX: it stops at the first operand. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+EXPORT int __posix_getopt(int argc, char *const *argv, const char *letters);
+
+int __posix_getopt(int argc, char *const *argv, const char *letters)
+{
+    g_autofree char *in_order = g_strconcat(*letters == '+' ? "" : "+", letters, NULL);
+    return getopt(argc, argv, in_order);
+}
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -1,0 +1,110 @@
+/* What the report says about the machines: parameters with origins, and settings to no effect. */
+#include "runner/scenario/plan.h"
+#include "support/arena.h"
+#include "support/list.h"
+
+#include <string.h>
+
+/* Of the choices about a run, these shape every result, so they are always shown. */
+static bool is_worth_showing(const machine_t *machine, param_id_t id)
+{
+    return (param_table[id].traits & OF_THE_RUN) == 0 || id == PARAM_NETWORK_MODEL ||
+           id == PARAM_NETWORK_CHUNK || id == PARAM_CPU_MODEL || id == PARAM_PLACEMENT ||
+           machine_change(machine, id) != NULL;
+}
+
+static const char *origin_of(const machine_t *machine, param_id_t id)
+{
+    if (machine_change(machine, id) != NULL) {
+        return "set";
+    }
+    if (id == PARAM_TOPOLOGY_SHAPE && machine->platform->sized_to_job) {
+        return "sized to the job";
+    }
+    bool is_scaled = machine->params.values[id] != machine->platform->params.values[id];
+    return is_scaled ? "set: through net.latency or net.bandwidth" : machine->platform->origins[id];
+}
+
+static void note_departures(study_t *study, const run_t *run)
+{
+    const machine_t *machine = &run->machine;
+    LIST_FOR_EACH (const char, note, machine->platform->notes) {
+        names_add(study->notes, note);
+    }
+    if (MIN(machine->ppn, machine->ranks) > machine->platform->cores) {
+        names_add(study->notes,
+                  arena_printf("%s has %d %s a node, but each of a node's %d ranks is given a CPU "
+                               "of its own",
+                               result_cell(run->result, "platform"), machine->platform->cores,
+                               machine->platform->cores == 1 ? "core" : "cores", machine->ppn));
+    }
+    if (stack_is_smpi(run->stack)) {
+        names_add(study->notes, "the smpi stack models the platform's links and CPUs, but not its "
+                                "NIC, bus or software costs");
+    }
+    if (run->app == NULL && !run->program->is_counted &&
+        (cpu_model_t)machine->params.values[PARAM_CPU_MODEL] == CPU_COUNTED) {
+        names_add(study->notes,
+                  arena_printf("%s was built without counting, so its computation is not "
+                               "charged; set cpu.model to measured to time it",
+                               result_cell(run->result, "app")));
+    }
+}
+
+void plan_describe_machines(const plan_t *plan)
+{
+    LIST_FOR_EACH (const run_t, run, plan->runs) {
+        const machine_t *machine = &run->machine;
+        platform_sheet_t sheet = {arena_text(result_cell(run->result, "platform")),
+                                  machine->platform->title, NULL};
+        for (param_id_t id = 0; id < PARAM_COUNT; id++) {
+            const char *value = is_worth_showing(machine, id) ? machine_format(machine, id) : NULL;
+            if (value != NULL) {
+                study_note_parameter(plan->study, &sheet, param_table[id].setting.name, value,
+                                     origin_of(machine, id));
+            }
+        }
+        note_departures(plan->study, run);
+    }
+}
+
+static const char *why_unused(const run_t *run, param_id_t id)
+{
+    const char *reason = param_why_unused(id, run->marks);
+    int choice = (int)run->machine.params.values[id];
+    if (reason == NULL && (param_table[id].traits & PICKS_ALGORITHM) != 0 && choice != 0 &&
+        result_metric(run->result, param_algorithm_metric(id, choice)) == NULL) {
+        return "the program makes no such call that this algorithm can serve";
+    }
+    return reason;
+}
+
+/* NULL if the setting may have mattered in some run of the experiment. */
+static const char *why_idle(const plan_t *plan, const char *experiment, param_id_t id)
+{
+    const char *reason = NULL;
+    LIST_FOR_EACH (const run_t, run, plan->runs) {
+        if (result_is_ok(run->result) && machine_change(&run->machine, id) != NULL &&
+            strcmp(result_cell(run->result, "experiment"), experiment) == 0) {
+            reason = why_unused(run, id);
+            if (reason == NULL) {
+                return NULL;
+            }
+        }
+    }
+    return reason;
+}
+
+void plan_note_idle_settings(const plan_t *plan)
+{
+    LIST_FOR_EACH (const experiment_t, experiment, plan->study->experiments) {
+        for (param_id_t id = 0; id < PARAM_COUNT; id++) {
+            const char *reason = why_idle(plan, experiment->name, id);
+            if (reason != NULL) {
+                list_add(plan->study->notes,
+                         arena_printf("%s: %s had no effect: %s", experiment->name,
+                                      param_table[id].setting.name, reason));
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+#include "runner/scenario/output_metrics.h"
+
+#include "runner/job/run.h"
+#include "support/arena.h"
+#include "support/list.h"
+
+static bool read_pattern(const node_t *regex, output_metric_t *metric, GError **error)
+{
+    if (!node_check_scalar(regex, error)) {
+        return false;
+    }
+    metric->pattern = g_regex_new(regex->text, G_REGEX_MULTILINE, 0, error);
+    if (metric->pattern == NULL) {
+        return FAIL_WITHIN(error, regex->place, "regex");
+    }
+    return g_regex_get_capture_count(metric->pattern) >= 1 ||
+           FAIL_AT(error, regex->place,
+                   "put parentheses round the number, as in 'time: ([0-9.]+)'");
+}
+
+static bool read_metric(const node_t *entry, output_metric_t *metric, GError **error)
+{
+    static const char *const keys[] = {"regex", "unit", NULL};
+    const char *example = "{regex: '^time: ([0-9.]+)', unit: s}";
+    *metric = (output_metric_t){.name = entry->key, .unit = "", .scale = 1};
+    if (metric_is_standard(entry->key)) {
+        return FAIL_AT(error, node_key_place(entry),
+                       "every run has a metric '%s' already; choose another name", entry->key);
+    }
+    if (!node_check_map(entry, example, error) || !node_check_keys(entry, keys, error) ||
+        !node_read_text(entry, "unit", &metric->unit, error)) {
+        return false;
+    }
+    if (node_get(entry, "regex") == NULL) {
+        return FAIL_AT(error, entry->place, "a metric needs a 'regex', such as %s", example);
+    }
+    /* A unit that Orrery knows is converted to its base; any other is kept as a label. */
+    quantity_t one;
+    if (units_parse_unit(metric->unit, &one)) {
+        metric->unit = units_base(one.dimension);
+        metric->scale = one.value;
+    }
+    return read_pattern(node_get(entry, "regex"), metric, error);
+}
+
+GPtrArray *output_metrics_read(const node_t *section, GError **error)
+{
+    GPtrArray *metrics = arena_list();
+    if (section == NULL) {
+        return metrics;
+    }
+    if (!node_check_map(section, "{loop: {regex: '^time: ([0-9.]+)', unit: s}}", error)) {
+        return NULL;
+    }
+    LIST_FOR_EACH (const node_t, entry, section->items) {
+        output_metric_t *metric = ARENA_NEW(output_metric_t);
+        if (!read_metric(entry, metric, error)) {
+            return NULL;
+        }
+        list_add(metrics, metric);
+    }
+    return metrics;
+}

@@ -1,0 +1,228 @@
+#include "runner/scenario/plan.h"
+
+#include "runner/job/child.h"
+#include "runner/scenario/resolve.h"
+#include "support/arena.h"
+#include "support/files.h"
+#include "support/list.h"
+
+#include <string.h>
+
+enum {
+    MOST_RUNS = 100000
+};
+
+typedef struct planner {
+    plan_t *plan;
+    const GPtrArray *overrides;
+    GPtrArray *columns;     /* names of the axes, in order of appearance */
+    GHashTable *dimensions; /* of those and other cells */
+    GPtrArray *variables;   /* every variable binding that took part */
+} planner_t;
+
+static GPtrArray *layer_for(const planner_t *planner, const block_t *block,
+                            const GPtrArray *one_case, const variant_t *variant)
+{
+    return layer_merge(layer_merge(layer_merge(block->layer, one_case), planner->overrides),
+                       variant->layer);
+}
+
+static bool check_size(const planner_t *planner, const block_t *block, GError **error)
+{
+    double runs = planner->plan->runs->len;
+    LIST_FOR_EACH (const GPtrArray, one_case, block->cases) {
+        LIST_FOR_EACH (const variant_t, variant, block->variants) {
+            GPtrArray *layer = layer_for(planner, block, one_case, variant);
+            double product = 1;
+            LIST_FOR_EACH (const binding_t, binding, layer) {
+                product *= binding->values->len;
+            }
+            runs += product;
+            if (runs > MOST_RUNS) {
+                return FAIL_AT(error, block->place,
+                               "the axes multiply to over %d runs; shorten some, or tie values "
+                               "together with 'cases'",
+                               MOST_RUNS);
+            }
+        }
+    }
+    return true;
+}
+
+/* Counts through the picks like an odometer; the last binding moves fastest. */
+static bool next_choice(choice_t *choice)
+{
+    for (guint i = choice->count; i-- > 0;) {
+        pick_t *pick = &choice->picks[i];
+        if (++pick->index < pick->binding->values->len) {
+            return true;
+        }
+        pick->index = 0;
+    }
+    return false;
+}
+
+/* Returns false if the run only repeats an earlier one, differing in a variable it does not use. */
+static bool take_stock(choice_t *choice)
+{
+    bool is_new = true;
+    for (guint i = 0; i < choice->count; i++) {
+        pick_t *pick = &choice->picks[i];
+        is_new = is_new && (pick->is_used || pick->index == 0);
+        pick->binding->is_used = pick->binding->is_used || pick->is_used;
+        pick->is_used = false;
+    }
+    return is_new;
+}
+
+static bool expand_layer(planner_t *planner, const block_t *block, const GPtrArray *layer,
+                         const char *variant, GError **error)
+{
+    choice_t choice = {block, arena_alloc((layer->len + 1) * sizeof(pick_t)), layer->len,
+                       planner->dimensions};
+    for (guint i = 0; i < layer->len; i++) {
+        binding_t *binding = layer->pdata[i];
+        choice.picks[i].binding = binding;
+        if (binding->is_column && strcmp(binding->name, "program") != 0) {
+            names_add(planner->columns, binding->name);
+        }
+        if (binding->kind == BINDING_VARIABLE &&
+            !g_ptr_array_find(planner->variables, binding, NULL)) {
+            list_add(planner->variables, binding);
+        }
+    }
+    do {
+        run_t *run = resolve_run(&choice, error);
+        if (run == NULL) {
+            return false;
+        }
+        result_set_cell(run->result, "experiment", block->experiment->name);
+        result_set_cell(run->result, "variant", variant);
+        run->result->id = (int)planner->plan->runs->len + 1;
+        if (take_stock(&choice)) {
+            list_add(planner->plan->runs, run);
+            list_add(planner->plan->study->results, run->result);
+        }
+    } while (next_choice(&choice));
+    return true;
+}
+
+static bool expand_block(planner_t *planner, const block_t *block, GError **error)
+{
+    if (!check_size(planner, block, error)) {
+        return false;
+    }
+    if (*block->experiment->baseline != '\0') {
+        names_add(planner->columns, "variant");
+    }
+    LIST_FOR_EACH (const GPtrArray, one_case, block->cases) {
+        LIST_FOR_EACH (const variant_t, variant, block->variants) {
+            if (!expand_layer(planner, block, layer_for(planner, block, one_case, variant),
+                              variant->name, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool check_variables_used(const planner_t *planner, GError **error)
+{
+    LIST_FOR_EACH (const binding_t, binding, planner->variables) {
+        if (binding->is_used) {
+            continue;
+        }
+        GPtrArray *valid = arena_list();
+        LIST_FOR_EACH (const run_t, run, planner->plan->runs) {
+            for (int i = 0; run->app != NULL && run->app->settings[i].name != NULL; i++) {
+                names_add(valid, run->app->settings[i].name);
+            }
+        }
+        GPtrArray *others = names_from(binding_fields);
+        list_add(others, "set");
+        list_add(others, "params");
+        g_ptr_array_extend(others, param_names(), NULL, NULL);
+        if (names_nearest(valid, binding->name) == NULL && names_nearest(others, binding->name)) {
+            valid = others;
+        }
+        return FAIL_AT(error, binding->place,
+                       "'%s' is not a setting of what runs, and no ${%s} uses it; %s",
+                       binding->name, binding->name,
+                       valid->len > 0 ? names_suggest(valid, binding->name)
+                                      : "pass it in 'args', or remove it");
+    }
+    return true;
+}
+
+static bool probe_platforms(const plan_t *plan, GError **error)
+{
+    GPtrArray *probed = arena_list();
+    LIST_FOR_EACH (const run_t, run, plan->runs) {
+        const machine_t *machine = &run->machine;
+        if (machine->platform->cluster != NULL) {
+            continue;
+        }
+        const char *key = arena_printf("%s %d %g", machine->platform->path, machine->nodes_used,
+                                       machine->params.values[PARAM_PLACEMENT]);
+        if (!names_contain(probed, key) && !child_probe(run, error)) {
+            return false;
+        }
+        names_add(probed, key);
+    }
+    return true;
+}
+
+static void add_requests(GPtrArray *requests, const GPtrArray *specs, const char *file,
+                         GPtrArray *experiments)
+{
+    LIST_FOR_EACH (const node_t, spec, specs) {
+        request_t *request = ARENA_NEW(request_t);
+        *request = (request_t){spec, file, experiments};
+        list_add(requests, request);
+    }
+}
+
+static bool add_scenario(planner_t *planner, const scenario_t *scenario, GError **error)
+{
+    study_t *study = planner->plan->study;
+    GPtrArray *names = arena_list();
+    LIST_FOR_EACH (const block_t, block, scenario->blocks) {
+        experiment_t *experiment = block->experiment;
+        const char *name = experiment->name;
+        for (int copy = 2; study_results_of(study, experiment->name)->len > 0; copy++) {
+            experiment->name = arena_printf("%s-%d", name, copy); /* another file has that name */
+        }
+        if (!expand_block(planner, block, error)) {
+            return false;
+        }
+        GPtrArray *own = names_from((const char *const[]){experiment->name, NULL});
+        add_requests(study->figures, block->figures, scenario->file, own);
+        add_requests(study->claims, block->claims, scenario->file, own);
+        list_add(study->experiments, experiment);
+        list_add(names, experiment->name);
+    }
+    add_requests(study->figures, scenario->figures, scenario->file, names);
+    add_requests(study->claims, scenario->claims, scenario->file, names);
+    study->description = *study->title == '\0' ? scenario->description : "";
+    study->title = *study->title == '\0' ? scenario->title
+                                         : arena_printf("%s; %s", study->title, scenario->title);
+    return true;
+}
+
+plan_t *plan_make(const GPtrArray *scenarios, const GPtrArray *overrides, GError **error)
+{
+    g_autoptr(GHashTable) dimensions = g_hash_table_new(g_str_hash, g_str_equal);
+    plan_t *plan = ARENA_NEW(plan_t);
+    *plan = (plan_t){study_new(), arena_list()};
+    planner_t planner = {plan, overrides, arena_list(), dimensions, arena_list()};
+    LIST_FOR_EACH (const scenario_t, scenario, scenarios) {
+        if (!add_scenario(&planner, scenario, error)) {
+            return NULL;
+        }
+    }
+    LIST_FOR_EACH (const char, name, planner.columns) {
+        study_add_column(plan->study, name,
+                         (dimension_t)GPOINTER_TO_INT(g_hash_table_lookup(dimensions, name)));
+    }
+    return check_variables_used(&planner, error) && probe_platforms(plan, error) ? plan : NULL;
+}

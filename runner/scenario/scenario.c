@@ -1,0 +1,255 @@
+#include "runner/scenario/scenario.h"
+
+#include "models/params/params.h"
+#include "runner/scenario/output_metrics.h"
+#include "support/arena.h"
+#include "support/files.h"
+#include "support/install.h"
+#include "support/list.h"
+#include "support/source.h"
+#include "support/yaml_reader.h"
+
+#include <string.h>
+
+#define SHIPPED_FOLDER "share/orrery/scenarios"
+#define FORMAT_VERSION "1"
+
+#define BLOCK_KEYS                                                                                 \
+    "name", "title", "description", "platform", "stack", "app", "program", "args", "stdin",        \
+        "ranks", "ppn", "params", "set", "cases", "variants", "baseline", "inputs", "metrics",     \
+        "figures", "expect"
+
+static const char *const experiment_keys[] = {BLOCK_KEYS, NULL};
+static const char *const top_keys[] = {"version", BLOCK_KEYS, "experiments", NULL};
+
+static bool check_keys(const node_t *map, const char *const *keys, GError **error)
+{
+    LIST_FOR_EACH (const node_t, entry, map->items) {
+        if (names_contain(param_names(), entry->key)) {
+            return FAIL_AT(error, node_key_place(entry), "'%s' is a parameter; put it under 'set:'",
+                           entry->key);
+        }
+    }
+    return node_check_keys(map, keys, error);
+}
+
+static const node_t *inherit(const node_t *node, const node_t *top, const char *key)
+{
+    return node_get(node, key) != NULL ? node_get(node, key) : node_get(top, key);
+}
+
+static bool read_cases(block_t *block, const node_t *cases, GError **error)
+{
+    if (cases == NULL) {
+        list_add(block->cases, arena_list());
+        return true;
+    }
+    if (cases->kind != NODE_LIST || cases->items->len == 0) {
+        return FAIL_AT(error, cases->place,
+                       "'cases' must be a list, such as [{ranks: 16, px: 4}, {ranks: 64, px: 8}]");
+    }
+    LIST_FOR_EACH (const node_t, item, cases->items) {
+        GPtrArray *layer = node_check_map(item, "{ranks: 16, px: 4}", error)
+                               ? layer_read_free(item, block->file, error)
+                               : NULL;
+        if (layer == NULL) {
+            return false;
+        }
+        LIST_FOR_EACH (binding_t, binding, layer) {
+            binding->is_column = true;
+        }
+        list_add(block->cases, layer);
+    }
+    return true;
+}
+
+static void add_variant(block_t *block, const char *name, GPtrArray *layer)
+{
+    variant_t *variant = ARENA_NEW(variant_t);
+    *variant = (variant_t){name, layer};
+    list_add(block->variants, variant);
+}
+
+static bool read_variants(block_t *block, const node_t *variants, GError **error)
+{
+    if (variants == NULL) {
+        add_variant(block, "", arena_list());
+        return true;
+    }
+    if (variants->kind != NODE_MAP || variants->items->len == 0) {
+        return FAIL_AT(error, variants->place,
+                       "'variants' must be a mapping, such as "
+                       "{today: {}, faster: {set: {net.latency: x0.5}}}");
+    }
+    LIST_FOR_EACH (const node_t, entry, variants->items) {
+        bool is_empty = entry->kind == NODE_SCALAR && *entry->text == '\0';
+        GPtrArray *layer = is_empty || node_check_map(entry, "{stack: smpi}", error)
+                               ? layer_read_free(entry, block->file, error)
+                               : NULL;
+        if (layer == NULL) {
+            return false;
+        }
+        add_variant(block, entry->key, layer);
+    }
+    return true;
+}
+
+static bool read_baseline(block_t *block, const node_t *baseline, GError **error)
+{
+    GPtrArray *names = arena_list();
+    LIST_FOR_EACH (const variant_t, variant, block->variants) {
+        list_add(names, variant->name);
+    }
+    block->experiment->baseline = baseline != NULL ? baseline->text : names->pdata[0];
+    if (baseline == NULL) {
+        return true;
+    }
+    if (*(const char *)names->pdata[0] == '\0') {
+        return FAIL_AT(error, baseline->place, "'baseline' names one of the 'variants'; add them");
+    }
+    return node_check_scalar(baseline, error) &&
+           (names_contain(names, baseline->text) ||
+            FAIL_AT(error, baseline->place, "there is no variant '%s'; %s", baseline->text,
+                    names_suggest(names, baseline->text)));
+}
+
+/* `figures` and `expect` are lists; a lone entry may go without the dash. */
+static GPtrArray *entries_of(const node_t *node, const char *key)
+{
+    const node_t *section = node_get(node, key);
+    bool is_blank = section != NULL && section->kind == NODE_SCALAR && *section->text == '\0';
+    return node_as_list(is_blank ? NULL : section);
+}
+
+/* `node` is the experiment's mapping, or an empty one where the top level is the only block. */
+static block_t *read_block(const node_t *node, const node_t *top, const GPtrArray *top_layer,
+                           const char *file, GError **error)
+{
+    block_t *block = ARENA_NEW(block_t);
+    *block = (block_t){.experiment = ARENA_NEW(experiment_t),
+                       .place = node_key_place(node),
+                       .file = file,
+                       .cases = arena_list(),
+                       .variants = arena_list(),
+                       .inputs = node_as_list(inherit(node, top, "inputs")),
+                       .figures = entries_of(node, "figures"),
+                       .claims = entries_of(node, "expect")};
+    experiment_t *experiment = block->experiment;
+    *experiment = (experiment_t){node->key, "", "", ""};
+    const node_t *variants_from = node_get(node, "variants") != NULL ? node : top;
+    GPtrArray *layer = NULL;
+    if (!node_check_map(node, "{name: small, ranks: 4}", error) ||
+        !check_keys(node, experiment_keys, error) ||
+        !node_read_text(node, "name", &experiment->name, error) ||
+        !node_read_text(node, "title", &experiment->title, error) ||
+        !node_read_text(node, "description", &experiment->description, error) ||
+        !read_cases(block, inherit(node, top, "cases"), error) ||
+        !read_variants(block, node_get(variants_from, "variants"), error) ||
+        !read_baseline(block, inherit(node, variants_from, "baseline"), error)) {
+        return NULL;
+    }
+    block->metrics = output_metrics_read(inherit(node, top, "metrics"), error);
+    layer = block->metrics != NULL ? layer_read_block(node, file, error) : NULL;
+    block->layer = layer != NULL ? layer_merge(top_layer, layer) : NULL;
+    return layer != NULL ? block : NULL;
+}
+
+static bool read_blocks(scenario_t *scenario, const node_t *root, const char *name, GError **error)
+{
+    const node_t *experiments = node_get(root, "experiments");
+    if (experiments != NULL && experiments->items->len == 0) {
+        return FAIL_AT(error, experiments->place,
+                       "'experiments' must hold blocks, such as [{name: small, ranks: 4}]");
+    }
+    GPtrArray *top_layer = layer_read_block(root, scenario->file, error);
+    GPtrArray *nodes =
+        experiments != NULL ? experiments->items : node_as_list(node_new(NODE_MAP, root->place));
+    GPtrArray *names = arena_list();
+    for (guint i = 0; top_layer != NULL && i < nodes->len; i++) {
+        block_t *block = read_block(nodes->pdata[i], root, top_layer, scenario->file, error);
+        if (block == NULL) {
+            return false;
+        }
+        experiment_t *experiment = block->experiment;
+        if (experiment->name == NULL) {
+            experiment->name = experiments != NULL ? arena_printf("%s-%u", name, i + 1) : name;
+        }
+        if (names_add(names, experiment->name) != i) {
+            return FAIL_AT(error, block->place, "there are two experiments named '%s'; rename one",
+                           experiment->name);
+        }
+        list_add(scenario->blocks, block);
+    }
+    return top_layer != NULL;
+}
+
+scenario_t *scenario_parse(const node_t *root, const char *file, GError **error)
+{
+    const char *name = arena_take(g_utf8_make_valid(path_stem(file), -1));
+    const char *version = FORMAT_VERSION;
+    scenario_t *scenario = ARENA_NEW(scenario_t);
+    *scenario = (scenario_t){
+        file, name, "", arena_list(), entries_of(root, "figures"), entries_of(root, "expect")};
+    if (root->kind != NODE_MAP) {
+        error_set(
+            error, root->place, "%s; a scenario needs at least 'platform: t3e' and 'app: pingpong'",
+            root->kind == NODE_SCALAR && *root->text == '\0' ? "the file is empty"
+                                                             : "this is not a mapping of keys");
+        return NULL;
+    }
+    if (!node_read_text(root, "version", &version, error)) {
+        return NULL;
+    }
+    if (strcmp(version, FORMAT_VERSION) != 0) {
+        error_set(
+            error, node_get(root, "version")->place,
+            "scenario version '%s' is not known to this release; write 'version: " FORMAT_VERSION
+            "', or upgrade Orrery",
+            version);
+        return NULL;
+    }
+    bool valid = check_keys(root, top_keys, error) && node_read_text(root, "name", &name, error) &&
+                 node_read_text(root, "title", &scenario->title, error) &&
+                 node_read_text(root, "description", &scenario->description, error) &&
+                 read_blocks(scenario, root, name, error);
+    return valid ? scenario : NULL;
+}
+
+static void add_shipped(GPtrArray *names, const char *prefix)
+{
+    const char *folder = path_join(install_path(SHIPPED_FOLDER), prefix);
+    GPtrArray *files = folder_list(folder, ".yaml");
+    GPtrArray *entries = folder_list(folder, "");
+    LIST_FOR_EACH (const char, file, files) {
+        list_add(names, arena_printf("%s%s", prefix, path_stem(file)));
+    }
+    LIST_FOR_EACH (const char, entry, entries) {
+        if (g_file_test(path_join(folder, entry), G_FILE_TEST_IS_DIR)) {
+            add_shipped(names, arena_printf("%s%s/", prefix, entry));
+        }
+    }
+}
+
+GPtrArray *scenario_shipped_names(void)
+{
+    GPtrArray *names = arena_list();
+    add_shipped(names, "");
+    return names;
+}
+
+scenario_t *scenario_load(const char *file, GError **error)
+{
+    if (!source_exists(file) || g_file_test(file, G_FILE_TEST_IS_DIR)) {
+        GPtrArray *shipped = scenario_shipped_names();
+        if (names_contain(shipped, file)) {
+            file = path_join(install_path(SHIPPED_FOLDER), arena_printf("%s.yaml", file));
+        } else if (strchr(file, '.') == NULL && names_nearest(shipped, file) != NULL) {
+            error_set(error, PLACE_NONE, "no such file or shipped scenario '%s'; %s", file,
+                      names_suggest(shipped, file));
+            return NULL;
+        }
+    }
+    const char *text = source_read(file, PLACE_NONE, error);
+    const node_t *root = text != NULL ? yaml_read(text, file, error) : NULL;
+    return root != NULL ? scenario_parse(root, file, error) : NULL;
+}

@@ -1,0 +1,40 @@
+/* A scenario file, checked for form but not yet expanded into runs. */
+#ifndef ORRERY_SCENARIO_SCENARIO_H
+#define ORRERY_SCENARIO_SCENARIO_H
+
+#include "reports/study.h"
+#include "runner/scenario/binding.h"
+
+typedef struct variant {
+    const char *name;
+    GPtrArray *layer;
+} variant_t;
+
+/* One experiment, with the top level's defaults filled in. */
+typedef struct block {
+    experiment_t *experiment;
+    place_t place;
+    const char *file;
+    GPtrArray *layer;
+    GPtrArray *cases;            /* layers; at least one */
+    GPtrArray *variants;         /* at least one, whose name is empty if there are none */
+    GPtrArray *inputs;           /* scalar nodes */
+    GPtrArray *metrics;          /* of output_metric_t */
+    GPtrArray *figures, *claims; /* its own entries, as nodes */
+} block_t;
+
+typedef struct scenario {
+    const char *file;
+    const char *title, *description;
+    GPtrArray *blocks;
+    GPtrArray *figures, *claims; /* the entries that see all its experiments */
+} scenario_t;
+
+/* `file` may also be the name of a shipped scenario. NULL on error. */
+scenario_t *scenario_load(const char *file, GError **error);
+scenario_t *scenario_parse(const node_t *root, const char *file, GError **error);
+
+/* Such as "tour" and "whatif/faster-network". */
+GPtrArray *scenario_shipped_names(void);
+
+#endif

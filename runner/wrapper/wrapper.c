@@ -1,0 +1,132 @@
+/* orrery-cc, orrery-cxx and orrery-fc: the system's compiler, with what Orrery needs added. The
+ * build defines WRAPPER_COMPILER, WRAPPER_VARIABLE and WRAPPER_FLAGS for each language. */
+#include "support/arena.h"
+#include "support/install.h"
+#include "support/list.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define MATH(name, cost) ",--wrap=" #name ",--wrap=" #name "f"
+#define MATH2 MATH
+#define SINCOS MATH
+#define MEMORY(name, ...) ",--wrap=" #name
+
+static const char wrapped_calls[] = "-Wl"
+#include "runner/wrapper/counted_calls.def"
+    ;
+
+typedef struct command {
+    GPtrArray *user_arguments;
+    const char *query; /* -show and its relatives */
+    bool counts, links, has_input, makes_library;
+} command_t;
+
+static bool is_one_of(const char *word, const char *words)
+{
+    g_auto(GStrv) list = g_strsplit(words, " ", -1);
+    return g_strv_contains((const char *const *)list, word);
+}
+
+static void add_words(GPtrArray *arguments, const char *words)
+{
+    g_auto(GStrv) list = g_strsplit(words, " ", -1);
+    for (char **word = list; *word != NULL; word++) {
+        list_add(arguments, arena_text(*word));
+    }
+}
+
+static command_t read_command(char **argv)
+{
+    command_t command = {.user_arguments = arena_list(), .counts = true, .links = true};
+    for (char **word = argv + 1; *word != NULL; word++) {
+        if (is_one_of(*word, "-show -showme --showme -showme:compile --showme:compile -showme:link "
+                             "--showme:link -compile-info -link-info")) {
+            command.query = *word;
+        } else if (strcmp(*word, "--no-count") == 0) {
+            command.counts = false;
+        } else if (!is_one_of(*word, "-pie -no-pie -static -static-pie")) {
+            list_add(command.user_arguments, *word); /* each rank must be able to load a copy */
+        }
+        command.links = command.links && !is_one_of(*word, "-c -S -E -M -MM -r -fsyntax-only");
+        command.makes_library = command.makes_library || strcmp(*word, "-shared") == 0;
+        command.has_input =
+            command.has_input || (*word)[0] != '-' || (*word)[1] == '\0' || (*word)[1] == 'l';
+    }
+    return command;
+}
+
+static void add_compile_flags(GPtrArray *arguments, const command_t *command)
+{
+    list_add(arguments, arena_printf("-I%s", install_path("include/orrery")));
+    add_words(
+        arguments,
+        "-DORRERY=1 -fPIC -fno-semantic-interposition -fstack-clash-protection" WRAPPER_FLAGS);
+    /* A tail call of the counter would hide which block it stands for. */
+    if (command->counts) {
+        add_words(arguments, "-fsanitize-coverage=trace-pc -fno-optimize-sibling-calls");
+    }
+}
+
+static void add_link_flags(GPtrArray *arguments)
+{
+    const char *libraries = install_path("lib");
+    list_add(arguments, arena_printf("-L%s", libraries));
+    list_add(arguments, arena_printf("-Wl,-rpath,%s", libraries));
+    list_add(arguments, wrapped_calls);
+    add_words(arguments, "-Wl,--export-dynamic -lorrery_count -lorrery -lm");
+}
+
+static GPtrArray *full_command(const command_t *command)
+{
+    const char *compiler = g_getenv(WRAPPER_VARIABLE);
+    bool links = command->links && (command->has_input || command->query != NULL);
+    GPtrArray *arguments = arena_list();
+    list_add(arguments, compiler != NULL && *compiler != '\0' ? compiler : WRAPPER_COMPILER);
+    if (links && !command->makes_library && command->has_input) {
+        add_words(arguments, "-shared -l:Scrt1.o -Wl,-e,_start,-z,defs,-Bsymbolic-functions");
+        list_add(arguments, arena_printf("-Wl,%s", install_path("lib/orrery/interpreter.o")));
+    }
+    g_ptr_array_extend(arguments, command->user_arguments, NULL, NULL);
+    add_compile_flags(arguments, command);
+    if (links) {
+        add_link_flags(arguments);
+    }
+    return arguments;
+}
+
+static void show(const command_t *command)
+{
+    GPtrArray *arguments =
+        strstr(command->query, "showme:") != NULL ? arena_list() : full_command(command);
+    if (g_str_has_suffix(command->query, ":compile")) {
+        add_compile_flags(arguments, command);
+    } else if (g_str_has_suffix(command->query, ":link")) {
+        add_link_flags(arguments);
+    }
+    for (guint i = 0; i < arguments->len; i++) {
+        const char *word = arguments->pdata[i];
+        arguments->pdata[i] = (void *)(strpbrk(word, " \t\n\"'$`\\;&|<>()*?") != NULL
+                                           ? arena_take(g_shell_quote(word))
+                                           : word);
+    }
+    puts(names_join(arguments, " "));
+}
+
+int main(int argc, char **argv)
+{
+    command_t command = read_command(argv);
+    (void)argc;
+    if (command.query != NULL) {
+        show(&command);
+        return 0;
+    }
+    GPtrArray *arguments = full_command(&command);
+    list_add(arguments, NULL);
+    execvp(arguments->pdata[0], (char **)arguments->pdata);
+    fprintf(stderr, "%s: cannot run %s: %s; install it, or name another in " WRAPPER_VARIABLE "\n",
+            argv[0], (const char *)arguments->pdata[0], g_strerror(errno));
+    return 1;
+}

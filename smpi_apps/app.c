@@ -1,0 +1,96 @@
+#include "app.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Odd, so that multiplying by it loses nothing. */
+#define SCRAMBLE UINT64_C(0x9e3779b97f4a7c15)
+
+app_t app_start(int *argc, char ***argv)
+{
+    MPI_Init(argc, argv);
+    app_t app = {.argv = *argv};
+    MPI_Comm_rank(MPI_COMM_WORLD, &app.rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &app.ranks);
+    return app;
+}
+
+void app_fail(const app_t *app, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    fprintf(stderr, "rank %d: ", app->rank);
+    vfprintf(stderr, format, args);
+    fputc('\n', stderr);
+    va_end(args);
+    MPI_Abort(MPI_COMM_WORLD, 1);
+    abort();
+}
+
+const char *app_text(const app_t *app, const char *name)
+{
+    size_t length = strlen(name);
+    for (char **word = app->argv + 1; *word != NULL; word++) {
+        if (strncmp(*word + 2, name, length) == 0 && (*word)[length + 2] == '=') {
+            return *word + length + 3;
+        }
+    }
+    app_fail(app, "the setting '%s' is missing", name);
+}
+
+double app_number(const app_t *app, const char *name)
+{
+    return strtod(app_text(app, name), NULL);
+}
+
+bool app_chose(const app_t *app, const char *name, const char *choice)
+{
+    return strcmp(app_text(app, name), choice) == 0;
+}
+
+void *app_allocate(const app_t *app, size_t count, size_t size)
+{
+    void *memory = calloc(count > 0 ? count : 1, size > 0 ? size : 1);
+    if (memory == NULL) {
+        app_fail(app, "out of memory for %zu blocks of %zu bytes", count, size);
+    }
+    return memory;
+}
+
+static uint64_t first_word(int sender, long serial)
+{
+    return ((uint64_t)sender * SCRAMBLE + (uint64_t)serial + 1) * SCRAMBLE;
+}
+
+void payload_fill(void *buffer, size_t bytes, int sender, long serial)
+{
+    uint64_t word = first_word(sender, serial);
+    size_t at = 0;
+    for (; at + sizeof word <= bytes; at += sizeof word, word += SCRAMBLE) {
+        memcpy((char *)buffer + at, &word, sizeof word);
+    }
+    memcpy((char *)buffer + at, &word, bytes - at);
+}
+
+void payload_check(const app_t *app, const void *buffer, size_t bytes, int sender, long serial)
+{
+    uint64_t word = first_word(sender, serial);
+    size_t at = 0;
+    while (at + sizeof word <= bytes &&
+           memcmp((const char *)buffer + at, &word, sizeof word) == 0) {
+        at += sizeof word;
+        word += SCRAMBLE;
+    }
+    if (at + sizeof word <= bytes || memcmp((const char *)buffer + at, &word, bytes - at) != 0) {
+        app_fail(app, "message %ld from rank %d is wrong at byte %zu", serial, sender, at);
+    }
+}
+
+void app_report_rate(const char *name, double amount, double seconds, const char *unit)
+{
+    if (seconds > 0) {
+        orrery_metric(name, amount / seconds, unit, ORRERY_MIN);
+    }
+}

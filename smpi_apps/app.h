@@ -1,0 +1,40 @@
+/* What the built-in programs share. They use only mpi.h and orrery.h, and have no mutable globals,
+ * so all ranks can run one copy. The runner checks their settings and passes every one of them as
+ * "--name=value".
+ *
+ * All ranks start at time zero and their clocks agree, so a program needs no barrier before it
+ * times something, and no warming up: MPI_Wtime() at its end is the time it took. */
+#ifndef ORRERY_APPS_APP_H
+#define ORRERY_APPS_APP_H
+
+#include <mpi.h>
+#include <orrery.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct app {
+    int rank, ranks;
+    char **argv;
+} app_t;
+
+app_t app_start(int *argc, char ***argv);
+__attribute__((noreturn, format(printf, 2, 3))) void app_fail(const app_t *app, const char *format,
+                                                              ...);
+
+const char *app_text(const app_t *app, const char *name);
+double app_number(const app_t *app, const char *name);
+bool app_chose(const app_t *app, const char *name, const char *choice);
+
+void *app_allocate(const app_t *app, size_t count, size_t size);
+
+/* A message's content depends on its sender and on a serial number, so that one which is stale,
+ * misrouted or damaged is caught. */
+void payload_fill(void *buffer, size_t bytes, int sender, long serial);
+void payload_check(const app_t *app, const void *buffer, size_t bytes, int sender, long serial);
+
+/* Reports amount / seconds for the slowest rank. On a network that takes no time there is none. */
+void app_report_rate(const char *name, double amount, double seconds, const char *unit);
+
+#endif
