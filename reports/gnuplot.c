@@ -9,11 +9,11 @@
 
 /* In pixels. */
 enum {
-    WIDTH = 720,
-    WIDE_WIDTH = 960,
-    PANEL_HEIGHT = 320,
-    SMALL_PANEL_HEIGHT = 250,
-    LEFT = 84,
+    WIDTH = 580,
+    WIDE_WIDTH = 900,
+    PANEL_HEIGHT = 270,
+    SMALL_PANEL_HEIGHT = 220,
+    LEFT = 78,
     RIGHT = 28,
     TITLE_HEIGHT = 46,
     AXIS_HEIGHT = 60,
@@ -124,7 +124,8 @@ static void emit_axis(const canvas_t *canvas, char name, const axis_t *axis, gui
     if (axis->is_log) {
         emit(canvas, "set logscale %c\n", name);
     }
-    emit(canvas, "set %ctics nomirror out scale 0.7,0.35 textcolor rgb " INK " (", name);
+    emit(canvas, "set %ctics nomirror out scale 0.7,0.35 offset 0,%s textcolor rgb " INK " (", name,
+         name == 'x' ? "0.3" : "0");
     guint labels = 0;
     for (guint i = 0; i < axis->ticks->len; i++) {
         const tick_t *tick = axis->ticks->pdata[i];
@@ -149,7 +150,8 @@ static void emit_axes(const canvas_t *canvas)
     if (plot->has_bars && stride > 1) {
         emit(canvas, "set xtics rotate by 25 right font \",9\"\n");
     } else {
-        emit(canvas, "set xlabel %s textcolor rgb " INK "\n", gnuplot_quote(plot->x.label));
+        emit(canvas, "set xlabel %s offset 0,0.5 textcolor rgb " INK "\n",
+             gnuplot_quote(plot->x.label));
     }
 }
 

@@ -5,13 +5,17 @@
 
 #include <time.h>
 
-#define LEAST_TICK 1e-9
-#define GREATEST_TICK 1e-6
+/* A rank that reads its clock this often in a row, with no other call and next to no work between,
+ * is waiting for a time to come. Each further reading then takes a tick, so that it ends soon. */
+#define IDLE_READINGS 1000
+#define IDLE_OPERATIONS 100
+#define IDLE_TICK 1e-6
 
 typedef struct core {
     double speed;
     double compute_time;
-    double last_reading, tick;
+    double last_reading;
+    int pauses_since_reading, idle_readings;
 } core_t;
 
 static struct {
@@ -36,7 +40,6 @@ void cpu_init(const params_t *params, bool declared_only)
     cpu.cores = g_new0(core_t, (size_t)engine_ranks());
     for (int rank = 0; rank < engine_ranks(); rank++) {
         cpu.cores[rank].speed = bridge_host_speed(engine_process(rank)->host);
-        cpu.cores[rank].last_reading = -1;
     }
     is_rank_thread = true;
     params_mark(cpu.times_code ? NEEDS_MEASURED : 0);
@@ -67,6 +70,8 @@ bool cpu_pause(void)
         return false;
     }
     has_control = false;
+    core_t *core = &cpu.cores[process_self->rank];
+    core->pauses_since_reading = MIN(core->pauses_since_reading + 1, 2);
     if (cpu.counts_code) {
         cpu_charge((double)orrery_work / COUNTER_BYTES_PER_OPERATION, 0);
     } else if (cpu.times_code) {
@@ -102,12 +107,12 @@ bool cpu_is_rank_thread(void)
 double cpu_read_clock(void)
 {
     core_t *core = &cpu.cores[process_self->rank];
-    if (process_self->clock == core->last_reading) {
-        core->tick = CLAMP(2 * core->tick, LEAST_TICK, GREATEST_TICK);
-        process_advance(core->tick);
-    } else {
-        core->tick = 0;
-    }
+    bool is_idle = core->pauses_since_reading == 1 &&
+                   (process_self->clock - core->last_reading) * core->speed < IDLE_OPERATIONS;
+    bool is_stuck = process_self->clock == core->last_reading;
+    core->idle_readings = is_idle || is_stuck ? MIN(core->idle_readings + 1, IDLE_READINGS) : 0;
+    process_advance(core->idle_readings == IDLE_READINGS ? IDLE_TICK : 0);
+    core->pauses_since_reading = 0;
     core->last_reading = process_self->clock;
     return process_self->clock;
 }

@@ -19,7 +19,7 @@ bool cpu_is_rank_thread(void);
 bool cpu_counts_code(void);
 void cpu_charge(double flops, double bytes);
 
-/* The rank's clock, for the program. It moves on when read twice, so that a loop on it ends. */
+/* The rank's clock, for the program. A loop that does nothing but read it moves it on. */
 double cpu_read_clock(void);
 
 double cpu_mean_compute_time(void);

@@ -114,6 +114,13 @@ const char *setting_format_range(const setting_t *setting)
     if (setting->kind == SETTING_SHAPE) {
         return "sides, such as 4x4x4";
     }
+    /* Limits this high only keep the arithmetic finite. */
+    if (setting->most >= 1e18 && isfinite(setting->most)) {
+        return arena_printf("%s to %g%s", setting_format(setting, setting->least), setting->most,
+                            setting->dimension != DIMENSION_NONE
+                                ? arena_printf(" %s", units_base(setting->dimension))
+                                : "");
+    }
     return arena_printf("%s to %s", setting_format(setting, setting->least),
                         setting_format(setting, setting->most));
 }

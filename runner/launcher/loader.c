@@ -96,9 +96,9 @@ static module_t *add_module(const char *name, const char *path)
 
     const char *obstacle = elf_image_make_loadable(&module->image);
     if (obstacle != NULL) {
-        engine_fail(2,
-                    "'%s' %s; compile and link it with the wrappers themselves, as in CC=orrery-cc",
-                    path, obstacle);
+        engine_fail(
+            2, "'%s' %s; build it with the wrapper as the compiler, as in CC=orrery-cc cmake ...",
+            path, obstacle);
     }
     elf_image_visit_imports(&module->image, check_import, (void *)path);
     char *own_name = elf_image_library_name(&module->image, DT_SONAME, 0);

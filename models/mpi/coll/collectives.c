@@ -18,6 +18,13 @@ int call_use_buffer(const call_t *call, const void *address, MPI_Count count, MP
     return MPI_SUCCESS;
 }
 
+int call_check_apart(block_t input, block_t output)
+{
+    REQUIRE(input.bytes != output.bytes || input.size == 0 || output.size == 0, MPI_ERR_BUFFER,
+            "the send and receive buffers are the same; give MPI_IN_PLACE for one of them");
+    return MPI_SUCCESS;
+}
+
 void call_swap_between_sides(const call_t *call, block_t out, block_t in)
 {
     if (call->comm->local->rank == 0) {

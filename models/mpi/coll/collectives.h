@@ -26,6 +26,9 @@ static inline bool call_is_root(const call_t *call, int root)
 int call_use_buffer(const call_t *call, const void *address, MPI_Count count, MPI_Datatype datatype,
                     buffer_use_t use, block_t *block);
 
+/* A rank's input and output must not start at the same bytes; MPI_IN_PLACE is for that. */
+int call_check_apart(block_t input, block_t output);
+
 /* The two sides' first ranks swap blocks. */
 void call_swap_between_sides(const call_t *call, block_t out, block_t in);
 

@@ -62,7 +62,7 @@ static int copy_own(const call_t *call, block_t to, block_t from)
     REQUIRE(from.size <= to.size, MPI_ERR_TRUNCATE, "this rank's own %zu bytes do not fit in %zu",
             from.size, to.size);
     schedule_copy(call->schedule, to.bytes, from.bytes, from.size);
-    return MPI_SUCCESS;
+    return call_check_apart(from, to);
 }
 
 /* A gather and a scatter mirror each other: `own` is the caller's piece, `all` the root's buffer.
@@ -217,6 +217,7 @@ static int plan_alltoall(const call_t *call, const side_t *send, const side_t *r
         TRY(use_whole(call, receive, BUFFER_WRITTEN, &to));
         REQUIRE(from.size == to.size, MPI_ERR_TRUNCATE, "the rank sends %zu bytes but receives %zu",
                 from.size, to.size);
+        TRY(in_place ? MPI_SUCCESS : call_check_apart(from, to));
         select_alltoall(call->schedule, call->comm->local,
                         (in_place ? set_aside(call, from) : from).bytes, to);
         return MPI_SUCCESS;
@@ -225,8 +226,9 @@ static int plan_alltoall(const call_t *call, const side_t *send, const side_t *r
     block_t *in = NULL;
     TRY(use_blocks(call, in_place ? receive : send, BUFFER_READ, &out));
     TRY(use_blocks(call, receive, BUFFER_UPDATED, &in));
-    for (int peer = 0; in_place && peer < team.size; peer++) {
-        out[peer] = set_aside(call, out[peer]);
+    for (int peer = 0; peer < team.size; peer++) {
+        out[peer] = in_place ? set_aside(call, out[peer]) : out[peer];
+        TRY(call_check_apart(out[peer], in[peer]));
     }
     alltoall_linear(call->schedule, team, out, in);
     return MPI_SUCCESS;

@@ -28,8 +28,12 @@ static int use_input(const call_t *call, const operands_t *operands, MPI_Count c
 static int use_output(const call_t *call, const operands_t *operands, MPI_Count count,
                       block_t *output)
 {
-    return call_use_buffer(call, operands->receive, count, operands->datatype, BUFFER_WRITTEN,
-                           output);
+    bool may_coincide = comm_is_inter(call->comm) || operands->send == MPI_BOTTOM;
+    TRY(call_use_buffer(call, operands->receive, count, operands->datatype, BUFFER_WRITTEN,
+                        output));
+    return may_coincide ? MPI_SUCCESS
+                        : call_check_apart((block_t){(char *)operands->send, output->size},
+                                           (block_t){operands->receive, output->size});
 }
 
 /* A copy of the input for an algorithm to work on: in the output if there is one of that size. */
@@ -148,6 +152,9 @@ static int plan_scan(const call_t *call, const operands_t *operands, int count, 
     block_t input;
     block_t output = {0};
     REQUIRE_INTRA(call->comm);
+    TRY(call_check_apart(
+        (block_t){(char *)operands->send, count > 0 && operands->send != MPI_BOTTOM},
+        (block_t){operands->receive, 1}));
     TRY(use_operator(call, operands));
     TRY(use_input(call, operands, count, &input));
     TRY(is_inclusive || call->comm->local->rank > 0 ? use_output(call, operands, count, &output)

@@ -33,14 +33,17 @@ typedef struct user_op {
 #define COMPLEX_CASES(type, wide)                                                                  \
     CASE(MPI_SUM, type, (wide)a + (wide)b) CASE(MPI_PROD, type, (wide)a *(wide)b)
 
+/* The standard has no logical operators for reals, but libraries do, and programs use them. */
 #define REAL_CASES(type, wide)                                                                     \
-    COMPLEX_CASES(type, wide) CASE(MPI_MAX, type, a > b ? a : b) CASE(MPI_MIN, type, a < b ? a : b)
+    COMPLEX_CASES(type, wide)                                                                      \
+    CASE(MPI_MAX, type, a > b ? a : b)                                                             \
+    CASE(MPI_MIN, type, a < b ? a : b)                                                             \
+    CASE(MPI_LAND, type, a != 0 && b != 0)                                                         \
+    CASE(MPI_LOR, type, a != 0 || b != 0)                                                          \
+    CASE(MPI_LXOR, type, (a != 0) != (b != 0))
 
 #define INTEGER_CASES(type, wide)                                                                  \
     REAL_CASES(type, wide)                                                                         \
-    CASE(MPI_LAND, type, a != 0 && b != 0)                                                         \
-    CASE(MPI_LOR, type, a != 0 || b != 0)                                                          \
-    CASE(MPI_LXOR, type, (a != 0) != (b != 0))                                                     \
     CASE(MPI_BAND, type, (wide)a &(wide)b)                                                         \
     CASE(MPI_BOR, type, (wide)a | (wide)b)                                                         \
     CASE(MPI_BXOR, type, (wide)a ^ (wide)b)

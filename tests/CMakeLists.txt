@@ -1,0 +1,48 @@
+pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET cunit)
+
+# Tests are built only by this target, so that a first run does not wait for them.
+add_custom_target(tests)
+
+add_library(harness STATIC EXCLUDE_FROM_ALL harness/harness.c harness/commands.c)
+target_link_libraries(harness PUBLIC support PkgConfig::CUNIT)
+target_compile_definitions(harness PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
+                           BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+
+# The emulator exits without taking itself apart, and the crash tests need their own handlers.
+set(sanitizer_options "ASAN_OPTIONS=detect_leaks=0:handle_segv=0:verify_asan_link_order=0")
+
+orrery_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/unit ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
+foreach(source ${sources})
+  get_filename_component(target ${source} NAME_WE)
+  string(REGEX REPLACE "_test$" "" name ${target})
+  add_executable(${target} EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(${target} PRIVATE harness runner)
+  add_dependencies(tests ${target})
+  add_test(NAME ${name} COMMAND ${target})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT ${sanitizer_options})
+endforeach()
+target_link_libraries(events_test PRIVATE engine)
+
+# MPI programs are built by the wrapper, as users' are.
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/programs)
+file(GLOB headers programs/*.h programs/conformance/*.h)
+orrery_sources(conformance_sources ${CMAKE_CURRENT_SOURCE_DIR}/programs/conformance)
+foreach(name behaviour failing isolation conformance)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/programs/${name})
+  set(inputs ${CMAKE_CURRENT_SOURCE_DIR}/programs/${name}.c)
+  if(name STREQUAL conformance)
+    set(inputs ${conformance_sources})
+  endif()
+  add_custom_command(OUTPUT ${output} COMMAND orrery-cc -O2 -g -o ${output} ${inputs}
+                     DEPENDS orrery-cc orrery_count ${inputs} ${headers})
+  add_custom_target(program_${name} DEPENDS ${output})
+  add_dependencies(tests program_${name})
+endforeach()
+
+# They are also compiled here, for the warnings and for clang-tidy.
+orrery_sources(sources programs programs/conformance programs/languages bench)
+add_library(checked_programs OBJECT EXCLUDE_FROM_ALL ${sources})
+target_include_directories(checked_programs PRIVATE ${ORRERY_INCLUDE})
+target_compile_definitions(checked_programs PRIVATE ORRERY)
+add_dependencies(checked_programs mpi_headers)
+add_dependencies(tests checked_programs)

@@ -1,0 +1,180 @@
+/* Users' own programs: each rank is a process apart, in any language and build system. */
+#include "tests/harness/commands.h"
+
+#define EXEC "orrery exec -p t3e -n 4 "
+
+/* The sanitized launcher cannot give ranks their own C++ and Fortran libraries. */
+#ifdef __SANITIZE_ADDRESS__
+#define UNLESS_SANITIZED(name) __attribute__((unused)) static void name(void)
+#else
+#define UNLESS_SANITIZED TEST
+#endif
+
+TEST(arguments_and_stdin_reach_the_program_untouched)
+{
+    ran_t ran = shell("echo typed | " EXEC
+                      "-- $PROGRAMS/behaviour echo 'a b' '*' --help --cfg=x -- '' '${x}'");
+    CHECK_TEXT(ran.out, "[a b]\n[*]\n[--help]\n[--cfg=x]\n[--]\n[]\n[${x}]\nstdin: typed\n");
+    CHECK_HAS(ran.err, "orrery: 4 ranks on t3e");
+}
+
+TEST(the_c_library_keeps_each_ranks_state_apart)
+{
+    ran_t ran = shell(EXEC "$PROGRAMS/isolation -a -bc value operand");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_TEXT(ran.out, "one whole line\nrank 3 still prints\nat exit\n");
+    CHECK_TEXT(read_text("rank2/log"), "rank 2 in its own folder\n");
+}
+
+TEST(clocks_are_emulated_and_spinning_ends)
+{
+    CHECK_EQUAL(shell(EXEC "$PROGRAMS/behaviour clocks").status, 0);
+    CHECK_EQUAL(shell(EXEC "--set cpu.model=none $PROGRAMS/behaviour clocks").status, 0);
+}
+
+TEST(counted_time_is_repeatable_and_follows_the_work)
+{
+    const char *yaml =
+        "{platform: t3e, program: " BUILD_FOLDER
+        "/tests/programs/behaviour, ranks: 1, args: 'work ${n}',"
+        " params: {n: [1000000, 3000000]}, set: {cpu.model: [counted, measured, none]}}";
+    run_scenario(yaml, "");
+    double counted = value_where("1000000,counted", "compute");
+    CHECK(counted > 1e6 * 3 / 600e6 && counted < 1e6 * 100 / 600e6);
+    CHECK_NEAR(value_where("3000000,counted", "compute"), 3 * counted, 1e-3);
+    CHECK(value_where("1000000,measured", "compute") > 0);
+    CHECK_EQUAL(value_where("1000000,none", "compute"), 0);
+    run_scenario(yaml, "");
+    CHECK_EQUAL(value_where("1000000,counted", "compute"), counted);
+}
+
+TEST(failures_explain_themselves)
+{
+    static const struct {
+        const char *how;
+        int status;
+        const char *message;
+    } cases[] = {
+        {"deadlock", 1, "rank 1: MPI_Recv, receiving from rank 2, tag 5"},
+        {"deadlock", 1, "rank 3: MPI_Barrier, receiving from rank 2"},
+        {"head-to-head", 1,
+         "rank 0: MPI_Send, sending to rank 1, tag 0 (100000 bytes, over mpi.eager_limit)"},
+        {"abort", 7, "rank 3 called MPI_Abort with code 7"},
+        {"exit", 5, "rank 3 exited with status 5"},
+        {"return", 9, "rank 3 exited with status 9"},
+        {"unfinished", 1, "rank 3 exited with status 0 without calling MPI_Finalize"},
+        {"quit", 1, "rank 3 exited with status 0 without calling MPI_Finalize"},
+        {"crash", 139, "rank 3 ended on signal 11"},
+        {"overflow", 139, "raise process.stack"},
+        {"truncate", 1, "rank 3: MPI_Recv: message truncated"},
+        {"bad-rank", 1, "rank 3: MPI_Send: invalid rank"},
+        {"swapped", 1, "check the argument order"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        ran_t ran = shell("ulimit -c 0; " EXEC "$PROGRAMS/failing %s", cases[i].how);
+        CHECK_EQUAL(ran.status, cases[i].status);
+        CHECK_HAS(ran.err, cases[i].message);
+    }
+    CHECK_TEXT(shell("ulimit -c 0; " EXEC "$PROGRAMS/failing crash").out, "last words");
+    CHECK_EQUAL(shell(EXEC "--set process.stack=64MiB $PROGRAMS/failing overflow").status, 0);
+    ran_t spun = shell(EXEC "--set timeout=1s $PROGRAMS/failing spin");
+    CHECK_EQUAL(spun.status, 1);
+    CHECK_HAS(spun.err, "timeout");
+}
+
+TEST(on_the_smpi_stack_too_a_failure_is_no_result)
+{
+    static const char *const cases[] = {"deadlock", "abort",      "exit",
+                                        "return",   "unfinished", "quit"};
+    INSIST(shell("smpicc -o plain $SOURCE/tests/programs/failing.c").status == 0);
+    CHECK_EQUAL(shell(EXEC "-s smpi ./plain fine").status, 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        CHECK(shell(EXEC "-s smpi ./plain %s", cases[i]).status > 0);
+    }
+    CHECK_HAS(shell(EXEC "./plain fine").err, "built with smpicc");
+}
+
+TEST(a_call_that_orrery_lacks_fails_by_name)
+{
+    write_text("use.c",
+               "int MPI_Comm_disconnect(int *); int use(void) { return MPI_Comm_disconnect(0); }");
+    write_text("main.c", "int use(void); int main(void) { return use(); }");
+    ran_t ran = shell("orrery-cc main.c use.c");
+    CHECK(ran.status != 0);
+    CHECK_HAS(ran.err, "MPI_Comm_disconnect");
+    ran = shell("orrery-cc -shared -o libuse.so use.c && orrery-cc main.c -L. -luse "
+                "-Wl,-rpath,$PWD && " EXEC "./a.out");
+    CHECK_EQUAL(ran.status, 2);
+    CHECK_HAS(ran.err, "calls MPI_Comm_disconnect, which Orrery does not provide");
+}
+
+TEST(a_programs_own_libraries_are_private_and_may_exit)
+{
+    write_text("count.c", "#include <stdlib.h>\nstatic int n; int count(void) { return ++n; } void "
+                          "quit(int s) { exit(s); }");
+    write_text("main.c", "#include <mpi.h>\n#include <stdio.h>\nint count(void); void quit(int);\n"
+                         "int MPI_Barrier(MPI_Comm c) { count(); return PMPI_Barrier(c); }\n"
+                         "int main(void) { MPI_Init(0, 0); MPI_Barrier(MPI_COMM_WORLD); "
+                         "printf(\"%d\", count()); MPI_Finalize(); quit(0); }");
+    ran_t ran =
+        shell("gcc -shared -fPIC -o libcount.so count.c && orrery-cc -std=c89 -fvisibility=hidden "
+              "main.c -L. -lcount '-Wl,-rpath,$ORIGIN' && " EXEC "./a.out");
+    CHECK_TEXT(ran.out, "2222");
+    CHECK_EQUAL(ran.status, 0);
+}
+
+UNLESS_SANITIZED(cxx_statics_streams_and_exceptions_are_each_ranks_own)
+{
+    ran_t ran =
+        shell("orrery-cxx -O1 $SOURCE/tests/programs/languages/statics.cpp && echo 5 6 7 8 | " EXEC
+              "./a.out");
+    CHECK_TEXT(ran.out, "read 5\ndestroyed\n");
+    CHECK_EQUAL(ran.status, 0);
+}
+
+UNLESS_SANITIZED(fortran_runs_through_the_module_and_the_header)
+{
+    ran_t ran = shell("orrery-fc -O1 $SOURCE/tests/programs/languages/modern.f90 && echo 5 | " EXEC
+                      "./a.out");
+    CHECK_TEXT(ran.out, "all well\n");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_TEXT(shell("cat unit0 unit1 unit2 unit3").out, "0\n1\n2\n3\n");
+    ran = shell("orrery-fc $SOURCE/tests/programs/languages/classic.f && " EXEC "./a.out");
+    CHECK_TEXT(ran.out, " 6\n");
+    CHECK_EQUAL(ran.status, 3);
+    CHECK_HAS(ran.err, "rank 2 exited with status 3");
+}
+
+UNLESS_SANITIZED(cmake_finds_mpi_through_the_wrappers)
+{
+    static const char *const ways[] = {"-DCMAKE_C_COMPILER=orrery-cc",
+                                       "-DMPI_C_COMPILER=orrery-cc -DCMAKE_C_FLAGS=-fPIC"};
+    write_text("CMakeLists.txt",
+               "cmake_minimum_required(VERSION 3.25)\nproject(p C)\nfind_package(MPI "
+               "REQUIRED)\nenable_testing()\n"
+               "add_executable(p $ENV{SOURCE}/tests/bench/patterns.c)\ntarget_link_libraries(p "
+               "MPI::MPI_C)\n"
+               "add_test(NAME p COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 "
+               "$<TARGET_FILE:p> pingpong 4)\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+        CHECK_EQUAL(shell("rm -rf b && cmake -B b -G Ninja %s && ninja -C b && ctest --test-dir b "
+                          "--output-on-failure",
+                          ways[i])
+                        .status,
+                    0);
+        exec_ok("-p t3e -n 2 b/p pingpong 10");
+        CHECK_EQUAL(value_of("messages"), 10);
+        CHECK(value_of("compute") > 0);
+    }
+}
+
+/* As configure scripts do. */
+UNLESS_SANITIZED(a_program_that_is_run_by_hand_is_one_rank)
+{
+    write_text("p.c",
+               "#include <mpi.h>\n#include <stdio.h>\n#include <malloc.h>\n"
+               "int main(int c, char **v) { int n; MPI_Init(0, 0); MPI_Comm_size(MPI_COMM_WORLD, "
+               "&n); printf(\"%d %s\", n, v[1]); MPI_Finalize(); return 4; }");
+    ran_t ran = shell("orrery-cc p.c && ./a.out -n");
+    CHECK_TEXT(ran.out, "1 -n");
+    CHECK_EQUAL(ran.status, 4);
+}

@@ -1,0 +1,95 @@
+/* Figures, claims, HTML, and stored results. */
+#include "tests/harness/commands.h"
+
+#define SWEEP                                                                                      \
+    "platform: [t3e, qsnet]\napp: pingpong\nparams: {bytes: [0, 8, 1KiB, 1MiB], iterations: 1}\n"
+
+TEST(figures_are_picked_and_carry_units)
+{
+    CHECK_EQUAL(run_scenario(SWEEP, "--format pdf,png").status, 0);
+    const char *svg = read_text("out/figures/s-latency.svg");
+    CHECK_HAS(svg, "latency (\xc2\xb5s)");
+    CHECK_HAS(svg, ">1 MiB<");
+    CHECK_HAS(svg, ">0 B<");
+    CHECK_HAS(read_text("out/figures/s-bandwidth.svg"), "(MB/s)");
+    CHECK(g_str_has_prefix(read_text("out/figures/s-latency.pdf"), "%PDF"));
+    CHECK(g_str_has_prefix(read_text("out/figures/s-latency.png"), "\x89PNG"));
+    const char *html = read_text("out/report.html");
+    CHECK_HAS(html, "src=\"data:image/svg+xml;base64,");
+    CHECK_HAS(html, "Ames Laboratory");
+    CHECK(!g_regex_match_simple("(src|href)=\"(?!data:|#)", html, 0, 0));
+}
+
+TEST(ratios_and_overlays_are_drawn_from_the_data)
+{
+    write_text("paper.csv", "bytes,latency (us)\n8,7\n");
+    run_scenario(SWEEP "figures:\n  - {name: a, x: bytes, y: latency, ratio: t3e}\n"
+                       "  - {name: b, x: bytes, y: latency, panels: platform, overlay: {file: "
+                       "paper.csv, citation: Table 2}}",
+                 "");
+    double ratio = value_where("qsnet,mpi-host,pingpong,2,8,", "latency") /
+                   value_where("t3e,mpi-host,pingpong,2,8,", "latency");
+    CHECK_HAS(read_text("out/figures/a.gp"), arena_printf("\n8 %.6f", floor(ratio * 1e6) / 1e6));
+    CHECK_EQUAL(shell("rm -r paper.csv out/figures && orrery report out").status, 0);
+    CHECK_HAS(read_text("out/figures/b.gp"), "\n8 7e-06\n");
+    CHECK_HAS(read_text("out/report.html"), "Table 2");
+}
+
+TEST(claims_decide_the_exit_status)
+{
+    static const struct {
+        const char *claim, *verdict;
+    } cases[] = {{"order: {platform: [qsnet, t3e]}", "holds"},
+                 {"order: {platform: [t3e, qsnet]}", "FAILS"},
+                 {"where: {bytes: 8, platform: t3e}, value: 9us, within: 5%", "holds"},
+                 {"where: {bytes: 8, platform: t3e}, value: 8us, within: 500ns", "FAILS"},
+                 {"ratio: {of: {platform: t3e}, to: {platform: qsnet}}, min: 1.1, max: 2", "holds"},
+                 {"ratio: {of: {platform: t3e}, to: {platform: qsnet}}, min: 1.5", "FAILS"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        ran_t ran =
+            run_scenario(arena_printf(SWEEP "expect: [{metric: latency, %s}]", cases[i].claim), "");
+        CHECK_HAS(ran.out, cases[i].verdict);
+        CHECK_EQUAL(ran.status, strcmp(cases[i].verdict, "FAILS") == 0);
+    }
+}
+
+TEST(users_text_stays_text)
+{
+    ran_t ran = run_scenario(
+        "title: <script>alert(1)</script>\nplatform: t3e\napp: pingpong\n"
+        "variants: {'=1+1,\"x\"': {}, '100%s `touch made` @a': {}}\n"
+        "figures: [{name: ../../up, title: \"a_b^c {d} & `touch made` \\\" \\\\ \\n@e\"}]",
+        "");
+    const char *svg = read_text("out/figures/up.svg");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_HAS(svg, "a_b^c {d} &amp; `touch made` \" \\  @e");
+    CHECK_HAS(svg, "100%s `touch made` @a");
+    CHECK_TEXT(shell("find . -name made").out, "");
+    CHECK_LACKS(read_text("out/report.html"), "<script>");
+    CHECK_HAS(read_text("out/results.csv"), ",\"'=1+1,\"\"x\"\"\",");
+}
+
+TEST(folders_are_merged_and_compared)
+{
+    write_text("s.yaml", "{platform: qsnet, app: pingpong, params: {bytes: 0}}");
+    ran_t ran = shell("orrery run s.yaml -o a && orrery run s.yaml -o b --set net.latency=x2 --set "
+                      "net.bandwidth=x0.5 && orrery report a b -o out");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_HAS(ran.out, "vs a");
+    CHECK_HAS(ran.out, "+100.0%");
+    CHECK_NEAR(value_where(",2,b,", "latency"), 2 * value_where(",2,a,", "latency"), 1e-9);
+    CHECK_HAS(shell("orrery report a b -o a").err, "holds the results of runs");
+}
+
+/* samples/format-1 was written by release 0.1.0, and is never to be changed. */
+TEST(what_was_stored_in_format_1_still_opens)
+{
+    ran_t ran = shell("cp -r $SOURCE/tests/samples/format-1 old && orrery report old/results -o "
+                      "out && cmp old/results/results.csv out/results.csv");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_HAS(read_text("out/figures/kept.svg"), "An overlay");
+    CHECK_EQUAL(shell("orrery run old/scenario.yaml -o fresh && orrery run "
+                      "old/results/manifest.json -o again")
+                    .status,
+                0);
+}

@@ -1,0 +1,57 @@
+/* What comes with Orrery works as it comes. */
+#include "tests/harness/commands.h"
+
+TEST(every_scenario_runs_and_its_claims_hold)
+{
+    ran_t ran = shell("orrery run $(orrery list scenarios | awk 'NR > 1 && !/network-models/ "
+                      "{print $1}') -o out");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_HAS(ran.out, "holds");
+    CHECK_LACKS(ran.out, "note:");
+}
+
+TEST(every_app_runs_with_its_defaults_on_every_platform_and_stack)
+{
+    ran_t ran = run_scenario("{platform: [t3e, qsnet, qsnet2, ap3000], stack: [native, smpi], app: "
+                             "[pingpong, stream, collective, halo, incast]}",
+                             "");
+    CHECK_HAS(ran.out, "40 of 40 runs succeeded");
+}
+
+TEST(every_app_runs_on_awkward_numbers_of_ranks)
+{
+    ran_t ran = run_scenario(
+        "platform: t3e\nranks: [2, 3, 7, 13]\nparams: {bytes: 4099}\nexperiments:\n"
+        "  - {app: [pingpong, incast]}\n"
+        "  - {app: stream, params: {pattern: [pairs, shift, random], direction: both-ways}}\n"
+        "  - {app: halo, ranks: [1, 2, 3, 7, 13], params: {dimensions: 3}}\n"
+        "  - {app: collective, ranks: [1, 3, 13], params: {op: [barrier, bcast, reduce, allreduce, "
+        "gather, scatter,"
+        " allgather, alltoall, reduce-scatter, scan]}}\n",
+        "");
+    CHECK_HAS(ran.out, "55 of 55 runs succeeded");
+}
+
+TEST(every_platform_is_valid_for_plain_smpirun_and_gives_its_origins)
+{
+    static const char *const names[] = {"t3e", "qsnet", "qsnet2", "ap3000"};
+    INSIST(shell("smpicc -o plain $SOURCE/tests/bench/patterns.c").status == 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        CHECK_EQUAL(
+            shell("smpirun -np 4 -platform $SOURCE/platforms/%s.xml ./plain dissemination 1",
+                  names[i])
+                .status,
+            0);
+        ran_t ran = shell("orrery show %s", names[i]);
+        CHECK_HAS(ran.out, "assumed");
+        CHECK_LACKS(ran.out, "platform file");
+    }
+}
+
+TEST(the_reference_tables_in_the_docs_are_current)
+{
+    CHECK_HAS(read_text(SOURCE_FOLDER "/docs/parameters.md"),
+              shell("orrery list parameters --markdown").out);
+    CHECK_HAS(read_text(SOURCE_FOLDER "/docs/programs.md"),
+              shell("orrery list apps --markdown").out);
+}

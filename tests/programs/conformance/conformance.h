@@ -1,0 +1,37 @@
+/* The MPI conformance suite: conformance PART|all THRESHOLD...
+ *
+ * All ranks draw the same seeded numbers, so each can work out alone what it should get. */
+#ifndef ORRERY_TESTS_CONFORMANCE_H
+#define ORRERY_TESTS_CONFORMANCE_H
+
+#include "../check.h"
+
+enum {
+    MOST_RANKS = 16,
+    MOST_SIZES = 32
+};
+
+extern int rank, ranks, left, right;
+
+/* Message sizes in bytes: small ones, and those just below, at and above each threshold. */
+extern int sizes[MOST_SIZES], size_count;
+
+/* From 0 to below `limit`. Every rank must draw equally often. */
+int draw(int limit);
+
+/* Zeroed, and freed when the part ends. */
+void *allocate(int count, size_t size);
+
+/* Bytes that depend on a label. */
+unsigned char *pattern(int bytes, int label);
+bool has_pattern(const void *data, int bytes, int label);
+
+void test_traffic(void);
+void test_requests(void);
+void test_datatypes(void);
+void test_collectives(void);
+void test_communicators(void);
+void test_windows(void);
+void test_files(void);
+
+#endif

@@ -1,0 +1,54 @@
+#include "reports/plot.h"
+#include "tests/harness/harness.h"
+
+static const char *points_of(const char *text)
+{
+    g_autoptr(GError) error = NULL;
+    GPtrArray *points = overlay_parse(text, "o", &error);
+    GPtrArray *texts = arena_list();
+    if (points == NULL) {
+        return arena_text(error->message);
+    }
+    LIST_FOR_EACH (const point_t, point, points) {
+        list_add(texts, arena_printf("%g:%g", point->x, point->y));
+    }
+    return names_join(texts, " ");
+}
+
+TEST(overlays_are_read_as_spreadsheets_save_them)
+{
+    const char *expected = "8:2.5e-06 1024:4e-06";
+    CHECK_TEXT(points_of("8,2.5e-6\n1024,4e-6\n"), expected);
+    CHECK_TEXT(
+        points_of("Figure 3, read by eye, twice\n\nbytes;\"latency (us)\"\n8;2,5\n;\n1024;4;\n"),
+        expected);
+    CHECK_TEXT(points_of("# size, time\n8B\t2.5us\n1KiB\t4us"), expected);
+    CHECK_HAS(points_of("x;y\n1,024;4"), "o:2: '1,024' is ambiguous");
+    CHECK_HAS(points_of("1,2\n1,024,4"), "o:2: this row has 3 values");
+    CHECK_HAS(points_of("x,y\n"), "no points");
+}
+
+TEST(a_log_axis_keeps_zero)
+{
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
+    g_array_append_vals(values, (double[]){0, 1, 2, 4, 1024, 1 << 20}, 6);
+    axis_t axis = axis_for_sweep("size", DIMENSION_SIZE, values, SCALE_LOG);
+    CHECK(axis.is_log && axis.least < axis_place(&axis, 0) && axis_place(&axis, 0) < 1);
+    CHECK_TEXT(((const tick_t *)axis.ticks->pdata[0])->label, "0");
+}
+
+TEST(a_crossover_is_where_the_drawn_lines_meet)
+{
+    point_t points[] = {{1, 1}, {100, 3}, {1, 3}, {100, 1}};
+    series_t rising = {0, arena_list()};
+    series_t falling = {1, arena_list()};
+    for (int i = 0; i < 4; i++) {
+        list_add(i < 2 ? rising.points : falling.points, &points[i]);
+    }
+    plot_t plot = {.x = {.is_log = true}};
+    GPtrArray *crossovers = plot_crossovers(&plot, &rising, &falling);
+    INSIST(crossovers->len == 1);
+    CHECK_NEAR(((const point_t *)crossovers->pdata[0])->x, 10, 1e-12);
+    CHECK_NEAR(((const point_t *)crossovers->pdata[0])->y, 2, 1e-12);
+    CHECK_EQUAL(plot_crossovers(&plot, &rising, &rising)->len, 0);
+}

@@ -1,0 +1,108 @@
+#include "models/platform/machine.h"
+#include "tests/harness/harness.h"
+
+#define LINKS "speed='1Gf' bw='1GBps' lat='1us' "
+
+static const char *platform_text(const char *properties, const char *attributes)
+{
+    return arena_printf("<platform version='4.1'>\n<zone id='z' routing='Full'>%s\n<cluster id='c' "
+                        "prefix='n' radical='0-3'\n%s/></zone></platform>",
+                        properties, attributes);
+}
+
+static const char *error_of(const char *text)
+{
+    g_autoptr(GError) error = NULL;
+    return platform_parse(text, "p", &error) == NULL ? arena_text(error->message) : "no error";
+}
+
+static const char *normalised(const char *text)
+{
+    machine_t machine = {
+        .platform = platform_parse(text, "p", NULL), .ranks = 2, .ppn = 1, .changes = arena_list()};
+    INSIST(machine.platform != NULL && machine_resolve(&machine, NULL));
+    return arena_take(machine_write_xml(&machine));
+}
+
+TEST(what_simgrid_would_misread_is_refused_with_its_line)
+{
+    static const char *const cases[][2] = {
+        {"speed='1Gf' bw='1GBps' lat='-1us'", "p:4: lat: '-1us' is out of range"},
+        {"speed='1Gf' bw='1GBps' lat='10'", "p:4: lat: '10' has no unit"},
+        {"speed='0f' bw='1GBps' lat='0'", "p:4: speed:"},
+        {"speed='1Gf' bw='0' lat='0'", "p:4: bw:"},
+        {"speed='1Gf' bw='NaN' lat='0'", "p:4: bw:"},
+        {"speed='1Gf' bw='1GBps'", "p:3: <cluster> lacks its 'lat'"},
+        {LINKS "topolgy='TORUS'", "did you mean 'topology'"},
+        {LINKS "topology='TORUS' topo_parameters='2'", "makes 2 nodes, but the radical names 4"},
+        {LINKS "topology='FAT_TREE' topo_parameters='2;4;1;1'", "not a fat tree"},
+        {LINKS "topology='DRAGONFLY' topo_parameters='4,1;1,1;1,1;1'", "at least 4 routers"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        CHECK_HAS(error_of(platform_text("", cases[i][0])), cases[i][1]);
+    }
+    CHECK_HAS(error_of(platform_text("<prop id='nic.bandwith' value='1GB/s'/>", LINKS)),
+              "p:2: nic.bandwith: unknown property; did you mean 'nic.bandwidth'");
+    CHECK_HAS(error_of(platform_text("<prop id='origin:nic.latency' value='guessed'/>", LINKS)),
+              "'assumed'");
+    CHECK_HAS(error_of(platform_text(
+                  "", LINKS
+                  "><prop id='nic.latency' value='1us'/></cluster><zone id='y' routing='Full'")),
+              "move it to the outermost <zone>");
+    CHECK_HAS(error_of("<platform>\n<zone>\n</platform>"), "p:3: not valid XML");
+}
+
+TEST(slips_give_the_same_platform)
+{
+    const char *clean =
+        normalised(platform_text("", LINKS "topology='TORUS' topo_parameters='2,2'"));
+    CHECK_TEXT(
+        normalised(platform_text("<!-- a -- b -->", "speed='1 Gflop/s' bw='8Gb/s' lat='1\xc2\xb5s' "
+                                                    "topology='torus' topo_parameters='2x2'")),
+        clean);
+    CHECK_TEXT(normalised(arena_printf(
+                   " <?xml version='1.0' encoding='ISO-8859-1' standalone='no'?>%s",
+                   platform_text("", LINKS "topology='TORUS' topo_parameters='2,1,2,1'"))),
+               clean);
+}
+
+TEST(a_config_block_is_dropped_and_noted)
+{
+    const char *text = "<platform><config><prop id='network/model' value='IB'/></config><cluster "
+                       "id='c' radical='0-1' " LINKS "/></platform>";
+    CHECK_LACKS(normalised(text), "network/model");
+    CHECK_HAS(names_join(platform_parse(text, "p", NULL)->notes, ""), "<config> is ignored");
+}
+
+TEST(fitted_shapes_hold_the_job_without_waste)
+{
+    topology_t model = {.kind = TOPOLOGY_TORUS, .shape = {3, {4, 4, 4}}};
+    for (int nodes = 4; nodes < 70000; nodes += 1 + nodes / 20) {
+        for (topology_kind_t kind = TOPOLOGY_STAR; kind <= TOPOLOGY_DRAGONFLY; kind++) {
+            shape_t shape = topology_fit(kind, &model, nodes);
+            CHECK(shape_nodes(&shape) >= nodes && shape_nodes(&shape) <= 2 * nodes);
+            CHECK(topology_from_shape(kind, &shape, &(topology_t){0}, NULL));
+        }
+    }
+    shape_t torus = topology_fit(TOPOLOGY_TORUS, &model, 128);
+    shape_t tree = topology_fit(TOPOLOGY_FAT_TREE, &model, 32);
+    CHECK_TEXT(shape_format(&torus, "x"), "8x4x4");
+    CHECK_TEXT(shape_format(&tree, "x"), "4x4x2");
+}
+
+TEST(placements_put_ranks_where_they_say)
+{
+    static const char *const cases[][2] = {{"block", "n0\nn0\nn1\nn1\n"},
+                                           {"cyclic", "n0\nn1\nn0\nn1\n"},
+                                           {"spread", "n0\nn0\nn2\nn2\n"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        param_change_t change;
+        machine_t machine = {.platform = platform_parse(platform_text("", LINKS), "p", NULL),
+                             .ranks = 4,
+                             .ppn = 2,
+                             .changes = arena_list()};
+        INSIST(param_change_parse("placement", cases[i][0], PLACE_NONE, &change, NULL));
+        list_add(machine.changes, &change);
+        INSIST(machine_resolve(&machine, NULL));
+        CHECK_TEXT(arena_take(machine_write_hosts(&machine)), cases[i][1]);
+    }
+}

@@ -1,0 +1,113 @@
+#include "runner/scenario/expression.h"
+#include "runner/scenario/range.h"
+#include "support/source.h"
+#include "support/yaml_reader.h"
+#include "tests/harness/harness.h"
+
+static const char *error_of(const char *text)
+{
+    g_autoptr(GError) error = NULL;
+    return yaml_read(text, "f", &error) == NULL ? arena_text(error->message) : "no error";
+}
+
+TEST(what_libyaml_would_misread_is_refused)
+{
+    CHECK_HAS(error_of("a: 1\nb: 2\na: 3"), "f:3: duplicate key 'a', first given on line 1");
+    CHECK_HAS(error_of("a: 1\n---\nb: 2"), "f:3: a second YAML document");
+    CHECK_HAS(error_of("a: &a [*a]"), "f:1: alias '*a'");
+    CHECK_HAS(error_of("a: [1,000]"), "thousands");
+    CHECK_HAS(error_of("set: {a:2us}"), "'a: 2us'");
+    CHECK_HAS(error_of("a:\n\tb: 1"), "f:2: ");
+    CHECK_HAS(error_of("a:\n\tb: 1"), "not tabs");
+    CHECK_HAS(error_of("a: {b: ${c}}"), "put quotes");
+    CHECK_HAS(error_of(arena_take(g_strnfill(100000, '['))), "nested more than");
+    CHECK_TEXT(error_of("a: [64,128]\n---\n"), "no error");
+    CHECK_TEXT(error_of("# only a comment"), "no error");
+}
+
+TEST(aliases_cannot_multiply_without_limit)
+{
+    g_autoptr(GString) text = g_string_new("a0: &a0 [x, x, x, x]\n");
+    for (int i = 0; i < 20; i++) {
+        g_string_append_printf(text, "a%d: &a%d [*a%d, *a%d, *a%d, *a%d]\n", i + 1, i + 1, i, i, i,
+                               i);
+    }
+    CHECK_HAS(error_of(text->str), "once aliases are expanded");
+}
+
+TEST(own_keys_win_over_merged_ones)
+{
+    const node_t *root = yaml_read("a: &d {x: 1, y: 2}\nb: {<<: *d, y: 3}", "f", NULL);
+    CHECK_TEXT(node_get(node_get(root, "b"), "x")->text, "1");
+    CHECK_TEXT(node_get(node_get(root, "b"), "y")->text, "3");
+}
+
+TEST(every_encoding_gives_the_same_text)
+{
+    static const char *const encodings[][2] = {{"UTF-8", "\xef\xbb\xbf"},
+                                               {"UTF-16LE", "\xef\xbb\xbf"},
+                                               {"UTF-16BE", ""},
+                                               {"WINDOWS-1252", ""}};
+    for (size_t i = 0; i < G_N_ELEMENTS(encodings); i++) {
+        gsize length = 0;
+        g_autofree char *bytes = g_convert(arena_printf("%sa: 2\xc2\xb5s\r\n", encodings[i][1]), -1,
+                                           encodings[i][0], "UTF-8", NULL, &length, NULL);
+        INSIST(g_file_set_contents(encodings[i][0], bytes, (gssize)length, NULL));
+        CHECK_TEXT(source_read(encodings[i][0], PLACE_NONE, NULL), "a: 2\xc2\xb5s\n");
+    }
+}
+
+static const char *values_of(const char *range)
+{
+    g_autoptr(GError) error = NULL;
+    GPtrArray *values = arena_list();
+    GPtrArray *texts = arena_list();
+    if (!range_expand(yaml_read(range, "f", NULL), values, &error)) {
+        return arena_text(error->message);
+    }
+    LIST_FOR_EACH (const node_t, value, values) {
+        list_add(texts, value->text);
+    }
+    return names_join(texts, " ");
+}
+
+TEST(ranges_include_their_ends)
+{
+    CHECK_TEXT(values_of("{from: 256, to: 1KiB, times: 2}"), "256B 512B 1024B");
+    CHECK_TEXT(values_of("{from: 0, to: 0.3us, step: 100ns}"), "0s 1e-07s 2e-07s 3e-07s");
+    CHECK_TEXT(values_of("{from: x1, to: x100, times: 10}"), "x1 x10 x100");
+    CHECK_HAS(values_of("{from: 0, to: 8, times: 2}"), "above 0");
+    CHECK_HAS(values_of("{from: 1, to: 8us, times: 2}"), "has no unit");
+    CHECK_HAS(values_of("{from: 1, to: 1e9, step: 1}"), "larger steps");
+}
+
+static const char *look_up(void *data, const char *name, GError **error)
+{
+    const node_t *node = node_get(data, name);
+    if (node == NULL) {
+        error_set(error, PLACE_NONE, "no %s", name);
+    }
+    return node != NULL ? node->text : NULL;
+}
+
+static const char *substituted(const char *text, bool drops_units)
+{
+    g_autoptr(GError) error = NULL;
+    scope_t scope = {look_up, (void *)yaml_read("{px: 4, size: 1KiB, t: 2us, kind: 3d}", "f", NULL),
+                     drops_units};
+    const char *result = expression_substitute(text, &scope, &error);
+    return result != NULL ? result : arena_text(error->message);
+}
+
+TEST(substitution_does_arithmetic_with_units)
+{
+    CHECK_TEXT(substituted("--grid ${px} --size ${100 * px}", true), "--grid 4 --size 400");
+    CHECK_TEXT(substituted("${size} ${size / 8} ${kind}", true), "1024 128 3d");
+    CHECK_TEXT(substituted("${-(1 + 2) * 3 % 5} ${max(sqrt(px), 1)}", true), "-4 2");
+    CHECK_TEXT(substituted("${t / 2} ${size / 1KiB}", false), "1e-06s 1");
+    CHECK_TEXT(substituted("$HOME $${px}", true), "$HOME ${px}");
+    CHECK_HAS(substituted("${t + size}", true), "cannot combine");
+    CHECK_HAS(substituted("${1 / 0}", true), "divided by zero");
+    CHECK_HAS(substituted("${px", true), "closing");
+    CHECK_HAS(substituted("${py * 2}", true), "no py");
+}
