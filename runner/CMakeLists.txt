@@ -16,6 +16,11 @@ target_link_options(liborrery PRIVATE -Wl,-z,defs,-Bsymbolic-functions,--as-need
 target_include_directories(liborrery INTERFACE ${ORRERY_INCLUDE})
 set_target_properties(liborrery PROPERTIES OUTPUT_NAME orrery LIBRARY_OUTPUT_DIRECTORY ${ORRERY_LIB})
 
+# The layers call each other for every message, so inlining across files pays.
+if(NOT ORRERY_SANITIZE)
+  set_target_properties(liborrery models engine PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+endif()
+
 add_executable(launch launcher/main.c)
 target_link_libraries(launch PRIVATE liborrery)
 add_executable(launch-smpi launcher/main_smpi.c launcher/job_link.c)

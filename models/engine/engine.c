@@ -3,6 +3,13 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* How much of a sleeping rank is needed as it wakes, in cache lines. */
+enum {
+    ACTOR_LINES = 8,
+    STACK_LINES_BELOW = 6,
+    STACK_LINES_ABOVE = 14
+};
+
 static struct {
     const engine_hooks_t *hooks;
     process_t *processes;
@@ -15,8 +22,21 @@ static struct {
 
 process_t *process_self;
 
+/* With many ranks, a turn's cost is mostly that of waiting for its memory, line after line.
+ * Asking for all of it at once overlaps the waits. */
+static void fetch_early(const process_t *process)
+{
+    for (int line = 0; line < ACTOR_LINES; line++) {
+        __builtin_prefetch((const char *)process->actor + line * CACHE_LINE_BYTES);
+    }
+    for (int line = -STACK_LINES_BELOW; line < STACK_LINES_ABOVE; line++) {
+        __builtin_prefetch(process->stack + line * CACHE_LINE_BYTES);
+    }
+}
+
 static void make_ready(process_t *process)
 {
+    fetch_early(process);
     process->state = PROCESS_RUNNABLE;
     process->next_ready = NULL;
     *(engine.first_ready != NULL ? &engine.last_ready->next_ready : &engine.first_ready) = process;
@@ -47,6 +67,7 @@ static void dispatch(void)
 
 static void yield(void)
 {
+    process_self->stack = __builtin_frame_address(0);
     process_self = NULL;
     bridge_suspend(dispatch);
 }
@@ -116,6 +137,7 @@ void process_join(void)
     *process = (process_t){.rank = rank,
                            .actor = bridge_actor_self(),
                            .host = bridge_host_self(),
+                           .stack = __builtin_frame_address(0),
                            .caught_up = {on_caught_up}};
     make_ready(process);
     bridge_suspend(on_joined);

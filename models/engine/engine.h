@@ -23,6 +23,7 @@ typedef struct process {
     process_state_t state;
     struct process *next_ready;
     bridge_actor_t *actor;
+    const char *stack; /* where it last stopped */
     bridge_host_t *host;
     event_t caught_up;
 } process_t;

@@ -124,6 +124,11 @@ bool events_fire_next(double horizon)
     event_t *event = heap.entries[0].event;
     events_now = time_of(&heap.entries[0]);
     heap.root_is_open = true;
+    /* The next event is most likely one of these, and its memory is most likely cold. */
+    for (size_t child = 1; child <= ARITY && child < heap.count; child++) {
+        __builtin_prefetch(heap.entries[child].event);
+        __builtin_prefetch((const char *)heap.entries[child].event + CACHE_LINE_BYTES);
+    }
     event->fire(event);
     return true;
 }

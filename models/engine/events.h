@@ -6,6 +6,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum {
+    CACHE_LINE_BYTES = 64
+};
+
 /* Embedded in whatever it concerns, and scheduled at most once at a time. */
 typedef struct event {
     void (*fire)(struct event *event);

@@ -133,5 +133,10 @@ static void take_turn(event_t *event)
 
 void wormhole_on_queued(channel_t *channel)
 {
-    request_turn(channel->hops);
+    hop_t *hop = channel->hops;
+    if (!hop->is_scheduled && hop->busy_until <= events_now && has_credit(hop)) {
+        take_turn(&hop->turn); /* its turn is now, so it needs no event */
+    } else {
+        request_turn(hop);
+    }
 }

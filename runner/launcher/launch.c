@@ -12,13 +12,15 @@
 
 #include <orrery.h>
 
+#include <alloca.h>
 #include <dlfcn.h>
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 enum {
-    MOST_RANKS_LISTED = 32
+    MOST_RANKS_LISTED = 32,
+    STACK_OFFSETS = 61
 };
 
 static const device_t *const devices[] = {
@@ -138,6 +140,11 @@ EXPORT void user_main_(void);
 
 void user_main_(void)
 {
+    /* All stacks end at the same offset in a page, so their busy tops would fight over a few sets
+     * of the host's caches. */
+    volatile char *gap =
+        alloca((size_t)(1 + bridge_rank_self() % STACK_OFFSETS) * CACHE_LINE_BYTES);
+    *gap = 0;
     process_join();
     loader_run();
 }
