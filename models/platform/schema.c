@@ -29,7 +29,6 @@ static const element_rule_t element_rules[] = {
      ""},
     {"host", "id speed", "core coordinates pstate speed_file availability_file state_file",
      "prop disk"},
-    {"disk", "read_bw write_bw", "id", "prop"},
     {"router", "id", "coordinates", ""},
     {"link", "id bandwidth", "latency sharing_policy bandwidth_file latency_file state_file",
      "prop"},
@@ -65,8 +64,6 @@ static const quantity_rule_t quantity_rules[] = {
     {"bb_lat", DIMENSION_TIME, PARAM_LINK_LATENCY, true},
     {"loopback_bw", DIMENSION_BANDWIDTH, PARAM_COUNT, true},
     {"loopback_lat", DIMENSION_TIME, PARAM_COUNT, true},
-    {"read_bw", DIMENSION_BANDWIDTH, PARAM_COUNT, false},
-    {"write_bw", DIMENSION_BANDWIDTH, PARAM_COUNT, false},
 };
 
 static const struct {
@@ -137,7 +134,9 @@ static bool read_quantities(const quantity_rule_t *rule, attribute_t *attribute,
             return FAIL(error, "'%s' is ambiguous; use a decimal point, or give each speed a unit",
                         text);
         }
-        if (!read_one_quantity(rule, parts[i], &attribute->values[i], error)) {
+        quantity_rule_t part_rule = *rule;
+        part_rule.zero_means_absent |= i > 0; /* a later power state may be "off" */
+        if (!read_one_quantity(&part_rule, parts[i], &attribute->values[i], error)) {
             return false;
         }
     }
@@ -257,9 +256,9 @@ static bool check_element(const element_rule_t *rule, element_t *element, GPtrAr
                            element->name, names_suggest(valid, child->name));
         }
         if (child_rule == NULL) {
-            names_add(notes, arena_printf("%s<%s> is ignored: the scenario and its parameters "
-                                          "decide what runs and how",
-                                          place_prefix(child->place), child->name));
+            names_add(notes,
+                      arena_printf("%s: <%s> is ignored: only hosts, links and routes are used",
+                                   child->place.file, child->name));
         } else if (check_element(child_rule, child, notes, error)) {
             list_add(kept, child);
         } else {

@@ -73,6 +73,16 @@ TEST(a_config_block_is_dropped_and_noted)
     CHECK_HAS(names_join(platform_parse(text, "p", NULL)->notes, ""), "<config> is ignored");
 }
 
+TEST(disks_and_idle_power_states_do_no_harm)
+{
+    const char *xml =
+        normalised("<platform><zone id='z' routing='Full'><host id='a' speed='1Gf, 0f'/>"
+                   "<host id='b' speed='1Gf'><disk id='d' read_bw='1MBps' "
+                   "write_bw='1MBps'/></host></zone></platform>");
+    CHECK_HAS(xml, "speed=\"1000000000f,0f\"");
+    CHECK_LACKS(xml, "disk");
+}
+
 TEST(fitted_shapes_hold_the_job_without_waste)
 {
     topology_t model = {.kind = TOPOLOGY_TORUS, .shape = {3, {4, 4, 4}}};
