@@ -21,6 +21,7 @@ static bool read_order(const study_t *study, claim_t *claim, const node_t *order
                        "to the greatest, such as {platform: [qsnet, t3e]}");
     }
     claim->order = axis;
+    list_add(claim->compared, axis->key);
     claim->steps = arena_list();
     LIST_FOR_EACH (const node_t, value, axis->items) {
         GPtrArray *step = select_by_value(study, claim->results, axis->key, value, error);
@@ -45,7 +46,15 @@ static bool read_ratio(const study_t *study, claim_t *claim, const node_t *ratio
     claim->of = select_where(study, claim->results, node_get(ratio, "of"), error);
     claim->to =
         claim->of ? select_where(study, claim->results, node_get(ratio, "to"), error) : NULL;
-    return claim->to != NULL;
+    if (claim->to == NULL) {
+        return false;
+    }
+    LIST_FOR_EACH (const node_t, side, ratio->items) {
+        LIST_FOR_EACH (const node_t, entry, side->items) {
+            list_add(claim->compared, entry->key);
+        }
+    }
+    return true;
 }
 
 static bool read_bound(claim_t *claim, const node_t *node, double *bound, GError **error)
@@ -148,7 +157,10 @@ claim_t *claim_parse(const study_t *study, const request_t *request, GError **er
     const node_t *order = node_get(spec, "order");
     const node_t *ratio = node_get(spec, "ratio");
     claim_t *claim = ARENA_NEW(claim_t);
-    *claim = (claim_t){.metric = node_get(spec, "metric"), .least = -INFINITY, .most = INFINITY};
+    *claim = (claim_t){.metric = node_get(spec, "metric"),
+                       .compared = arena_list(),
+                       .least = -INFINITY,
+                       .most = INFINITY};
     if (claim->metric == NULL) {
         claim->metric = node_new_scalar("time", spec->place);
     }
@@ -174,6 +186,13 @@ claim_t *claim_parse(const study_t *study, const request_t *request, GError **er
 bool claim_check_unit(const claim_t *claim, const char *unit, GError **error)
 {
     dimension_t dimension = units_dimension_of_base(unit);
+    bool has_number = (isfinite(claim->least) && claim->least != 0) ||
+                      (isfinite(claim->most) && claim->most != 0);
+    if (claim->dimension == DIMENSION_NONE && claim->of == NULL && has_number &&
+        (dimension == DIMENSION_TIME || dimension == DIMENSION_BANDWIDTH)) {
+        return FAIL_AT(error, claim->metric->place, "%s is %s; give the claim's bounds a unit",
+                       claim->metric->text, units_describe(dimension));
+    }
     return claim->dimension == DIMENSION_NONE || claim->dimension == dimension ||
            FAIL_AT(error, claim->metric->place, "%s is %s, but the claim gives %s; change the unit",
                    claim->metric->text, units_describe(dimension),

@@ -13,6 +13,7 @@ typedef struct claim {
     const node_t *order;        /* {column: [least, ..., greatest]}, or NULL */
     GPtrArray *steps;           /* the runs at each step of that order */
     GPtrArray *of, *to;         /* the two sides of a ratio, or NULL */
+    GPtrArray *compared;        /* the columns in which steps or sides differ */
     const node_t *value;        /* or NULL */
     double target, least, most; /* the last two are infinite where there is no bound */
     dimension_t dimension;      /* of the bounds, if they were given a unit */

@@ -154,6 +154,7 @@ static bool read_ratio(const study_t *study, figure_t *figure, const node_t *rat
     LIST_FOR_EACH (const node_t, entry, ratio->items) {
         list_add(columns, entry->key);
     }
+    figure->compared = columns;
     figure->reference_label = study_label(study, figure->references->pdata[0], columns);
     return true;
 }
@@ -180,7 +181,8 @@ static bool read_overlay(figure_t *figure, const node_t *spec, const char *besid
     }
     const char *path = source_path_beside(beside, file);
     const char *text = source_read(path, node_get(spec, "file")->place, error);
-    overlay->points = text != NULL ? overlay_parse(text, path, error) : NULL;
+    overlay->points = text != NULL ? overlay_parse(text, path, overlay->dimensions, error) : NULL;
+    overlay->place = spec->place;
     overlay->label = overlay->label != NULL ? overlay->label : overlay->citation;
     list_add(figure->overlays, overlay);
     return overlay->points != NULL;

@@ -14,6 +14,8 @@ typedef enum scale {
 typedef struct overlay {
     const char *label, *citation;
     GPtrArray *points;
+    dimension_t dimensions[2]; /* of x and y, where the file gives units */
+    place_t place;
 } overlay_t;
 
 typedef struct figure {
@@ -26,6 +28,7 @@ typedef struct figure {
     scale_t x_scale, y_scale;
     bool wants_bars, marks_crossovers;
     GPtrArray *references; /* the runs that y is a ratio to, or NULL */
+    GPtrArray *compared;   /* the columns in which a run differs from its reference */
     const char *reference_label;
     GPtrArray *overlays;
     GPtrArray *formats; /* "svg" first */

@@ -18,6 +18,7 @@ enum {
     TITLE_HEIGHT = 46,
     AXIS_HEIGHT = 60,
     GAP = 64,
+    ROW_GAP = 100,
     LINE_HEIGHT = 20,
     LETTER_WIDTH = 7,
     LEGEND_SAMPLE = 52,
@@ -99,7 +100,7 @@ static canvas_t lay_out(const plot_t *plot)
     int legend_rows = ((int)labels->len + canvas.legend_columns - 1) / canvas.legend_columns;
     canvas.legend_height = widest > 0 ? legend_rows * LINE_HEIGHT + 8 : 0;
     canvas.height = canvas.top + canvas.rows * (panels > 1 ? SMALL_PANEL_HEIGHT : PANEL_HEIGHT) +
-                    (canvas.rows - 1) * (GAP + LINE_HEIGHT) + AXIS_HEIGHT + canvas.legend_height;
+                    (canvas.rows - 1) * ROW_GAP + AXIS_HEIGHT + canvas.legend_height;
     return canvas;
 }
 
@@ -195,11 +196,13 @@ static void emit_marks(const canvas_t *canvas, const panel_t *panel)
 {
     const plot_t *plot = canvas->plot;
     LIST_FOR_EACH (const point_t, point, panel->crossovers) {
-        const char *where = units_format((quantity_t){point->x, plot->x.dimension});
+        /* It is interpolated, so two digits are all it has. */
+        double rounded = g_ascii_strtod(arena_printf("%.2g", point->x), NULL);
+        const char *where = units_format((quantity_t){rounded, plot->x.dimension});
         emit(canvas,
-             "set label %s at %.10g,%.10g right front font \",9\" textcolor rgb " INK
-             " point pointtype 6 pointsize 1.6 linecolor rgb " INK " offset -0.8,0.7\n",
-             gnuplot_quote(axis_typeset(where)), point->x, point->y);
+             "set label %s at %.10g,%.10g center front boxed font \",9\" textcolor rgb " INK
+             " point pointtype 6 pointsize 1.6 linecolor rgb " INK " offset 0,1.3\n",
+             gnuplot_quote(arena_printf("about %s", axis_typeset(where))), point->x, point->y);
     }
     if (!plot->has_bars ||
         plot->legend->len * plot->x.ticks->len * (guint)canvas->columns > MOST_LABELLED_BARS) {
@@ -284,7 +287,7 @@ static void emit_picture(const canvas_t *canvas)
     emit(canvas, "set multiplot layout %d,%d margins %.4f,%.4f,%.4f,%.4f spacing %.4f,%.4f\n",
          canvas->rows, canvas->columns, LEFT / width, 1 - RIGHT / width,
          (AXIS_HEIGHT + canvas->legend_height) / height, 1 - canvas->top / height, GAP / width,
-         (GAP + LINE_HEIGHT) / height);
+         ROW_GAP / height);
     int size = CLAMP(13 * (canvas->width - 2 * RIGHT) / MAX(1, text_width(plot->title)), 7, 16);
     emit(canvas, "set label %s at screen 0.5,%.4f center font \",%d\"\n",
          gnuplot_quote(plot->title), 1 - TITLE_HEIGHT / 2.0 / height, size);
@@ -316,6 +319,7 @@ bool gnuplot_draw(const plot_t *plot, const char *folder, const char *name,
          name);
     emit_data(&canvas);
     emit_axes(&canvas);
+    emit(&canvas, "set style textbox opaque noborder margins 1,1\n");
     emit(&canvas, "set boxwidth %.4g absolute\n", 0.92 * bar_width(plot));
     emit(&canvas,
          "set key at screen 0.5,%.4f center bottom horizontal maxcols %d Left reverse samplen 2 "

@@ -10,6 +10,7 @@ typedef struct sheet {
     char separator;
     double scales[2]; /* from the header's units */
     GPtrArray *points;
+    dimension_t *dimensions;
 } sheet_t;
 
 /* The last row is data, so it shows the separator without a title's punctuation. */
@@ -48,15 +49,16 @@ static GPtrArray *split_row(const char *line, char separator)
     return cells;
 }
 
-static bool read_header_unit(const char *heading, double *scale, GError **error)
+static bool read_header_unit(sheet_t *sheet, const GPtrArray *cells, int column, GError **error)
 {
-    g_auto(GStrv) parts = g_strsplit_set(heading, "([])", 3);
+    g_auto(GStrv) parts = g_strsplit_set(cells->pdata[column], "([])", 3);
     quantity_t one = {1, DIMENSION_NONE};
     if (g_strv_length(parts) == 3 && !units_parse_unit(g_strstrip(parts[1]), &one)) {
         return FAIL(error, "unknown unit '%s' in the header; write one such as (us) or (MB/s)",
                     parts[1]);
     }
-    *scale = one.value;
+    sheet->scales[column] = one.value;
+    sheet->dimensions[column] = one.dimension;
     return true;
 }
 
@@ -72,6 +74,9 @@ static bool read_cell(const sheet_t *sheet, const GPtrArray *cells, int column, 
     if (!units_parse(text, DIMENSION_NONE, &quantity, error)) {
         return false;
     }
+    if (quantity.dimension != DIMENSION_NONE) {
+        sheet->dimensions[column] = quantity.dimension;
+    }
     *value = quantity.value * (quantity.dimension == DIMENSION_NONE ? sheet->scales[column] : 1);
     return isfinite(*value) || FAIL(error, "'%s' cannot be drawn; give a finite number", text);
 }
@@ -81,8 +86,8 @@ static bool read_row(sheet_t *sheet, const GPtrArray *cells, GError **error)
     bool is_data = units_parse(cells->pdata[0], DIMENSION_NONE, &(quantity_t){0}, NULL) ||
                    g_regex_match_simple("^[-+.,\\d]+$", cells->pdata[0], 0, 0);
     if (!is_data && sheet->points->len == 0) {
-        return cells->len != 2 || (read_header_unit(cells->pdata[0], &sheet->scales[0], error) &&
-                                   read_header_unit(cells->pdata[1], &sheet->scales[1], error));
+        return cells->len != 2 || (read_header_unit(sheet, cells, 0, error) &&
+                                   read_header_unit(sheet, cells, 1, error));
     }
     if (cells->len != 2) {
         return FAIL(error, "this row has %u values; give two, x and y", cells->len);
@@ -93,10 +98,12 @@ static bool read_row(sheet_t *sheet, const GPtrArray *cells, GError **error)
            read_cell(sheet, cells, 1, &point->y, error);
 }
 
-GPtrArray *overlay_parse(const char *text, const char *file, GError **error)
+GPtrArray *overlay_parse(const char *text, const char *file, dimension_t dimensions[2],
+                         GError **error)
 {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    sheet_t sheet = {find_separator(lines), {1, 1}, arena_list()};
+    sheet_t sheet = {find_separator(lines), {1, 1}, arena_list(), dimensions};
+    dimensions[0] = dimensions[1] = DIMENSION_NONE;
     for (int i = 0; lines[i] != NULL; i++) {
         GPtrArray *cells = split_row(lines[i], sheet.separator);
         if (cells->len > 0 && lines[i][0] != '#' && !read_row(&sheet, cells, error)) {

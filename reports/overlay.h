@@ -9,7 +9,9 @@ typedef struct point {
 } point_t;
 
 /* Reads two columns, x and y, into an arena list of points in base units. A unit may follow each
- * number or stand in the header, as in "latency (us)". NULL on error. */
-GPtrArray *overlay_parse(const char *text, const char *file, GError **error);
+ * number or stand in the header, as in "latency (us)"; `dimensions` gets those of the two columns.
+ * NULL on error. */
+GPtrArray *overlay_parse(const char *text, const char *file, dimension_t dimensions[2],
+                         GError **error);
 
 #endif

@@ -51,8 +51,9 @@ static GPtrArray *collect_points(builder_t *builder)
 {
     const figure_t *figure = builder->figure;
     g_autofree const result_t **partners =
-        figure->references ? select_partners(builder->study, figure->results, figure->references)
-                           : NULL;
+        figure->references
+            ? select_partners(builder->study, figure->results, figure->references, figure->compared)
+            : NULL;
     GPtrArray *drawn = arena_list();
     guint missing = 0;
     for (guint i = 0; i < figure->results->len; i++) {

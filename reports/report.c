@@ -125,7 +125,8 @@ static void note_idle_axes(report_t *report, const experiment_t *experiment)
         LIST_FOR_EACH (const char, known, report->notes) {
             is_known = is_known || g_str_has_prefix(known, note);
         }
-        if (!is_known && groups_are_flat(select_groups(results, others))) {
+        if (!is_known && strcmp(key, SOURCE_COLUMN) != 0 &&
+            groups_are_flat(select_groups(results, others))) {
             list_add(report->notes, arena_printf("%s: every value gave the same results", note));
         }
     }

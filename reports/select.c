@@ -77,7 +77,11 @@ GPtrArray *select_by_value(const study_t *study, const GPtrArray *results, const
         return NULL;
     }
     LIST_FOR_EACH (const node_t, value, values) {
-        if (!match_value(study_column(study, column), groups, value, matches, error)) {
+        bool is_last_hope = matches->len == 0 && value == values->pdata[values->len - 1];
+        bool is_needed = study->demands_every_value || is_last_hope;
+        if (!match_value(study_column(study, column), groups, value, matches,
+                         is_needed ? error : NULL) &&
+            is_needed) {
             return NULL;
         }
     }
@@ -190,9 +194,13 @@ GPtrArray *select_keys(const study_t *study, const GPtrArray *results, const GPt
 }
 
 const result_t **select_partners(const study_t *study, const GPtrArray *results,
-                                 const GPtrArray *references)
+                                 const GPtrArray *references, const GPtrArray *compared)
 {
     GPtrArray *keys = select_keys(study, references, NULL);
+    GPtrArray *explained = arena_list();
+    g_ptr_array_extend(explained, keys, NULL, NULL);
+    g_ptr_array_extend(explained, (GPtrArray *)compared, NULL, NULL);
+    g_ptr_array_extend(keys, select_keys(study, results, explained), NULL, NULL);
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     LIST_FOR_EACH (result_t, reference, references) {
         g_hash_table_insert(by_key, key_of(reference, keys), reference);

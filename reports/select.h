@@ -13,7 +13,7 @@ enum {
 bool select_check_column(const study_t *study, const char *name, place_t place, GError **error);
 
 /* The runs whose cell is that value, however it is spelt (1KiB or 1024), or one in that list.
- * NULL, with an error, if a value matches no run. */
+ * NULL, with an error, if none matches, or if one does not and the study demands every value. */
 GPtrArray *select_by_value(const study_t *study, const GPtrArray *results, const char *column,
                            const node_t *wanted, GError **error);
 
@@ -33,9 +33,9 @@ GPtrArray *select_groups_by(const GPtrArray *results, const char *column);
  * that only moves together with an earlier one is left out. */
 GPtrArray *select_keys(const study_t *study, const GPtrArray *results, const GPtrArray *given);
 
-/* For each run, the one among `references` that is alike in all that tells references apart, or
- * NULL. The caller frees the array. */
+/* For each run, the one among `references` that differs only in the `compared` columns and in what
+ * moves with them, or NULL. The caller frees the array. */
 const result_t **select_partners(const study_t *study, const GPtrArray *results,
-                                 const GPtrArray *references);
+                                 const GPtrArray *references, const GPtrArray *compared);
 
 #endif

@@ -274,8 +274,10 @@ const char *study_label(const study_t *study, const result_t *result, const GPtr
     GPtrArray *parts = arena_list();
     LIST_FOR_EACH (const char, column, columns) {
         const char *text = study_format_cell(study, result, column);
-        bool speaks_for_itself = (g_ascii_isalpha(*text) || *text == '.' || *text == '/') &&
-                                 study_column(study, column)->dimension == DIMENSION_NONE;
+        bool is_word = g_ascii_isalpha(*text) || *text == '.' || *text == '/';
+        bool speaks_for_itself =
+            strcmp(column, "name") == 0 || strcmp(column, "variant") == 0 ||
+            (is_word && study_column(study, column)->dimension == DIMENSION_NONE);
         if (*text != '\0') {
             list_add(parts, speaks_for_itself ? text : arena_printf("%s = %s", column, text));
         }

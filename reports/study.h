@@ -56,7 +56,8 @@ typedef struct study {
     const char *version; /* of the Orrery that made the runs */
     GPtrArray *columns;  /* experiment, platform, stack, app, ranks, then the other axes */
     GPtrArray *results, *experiments, *figures, *claims, *platforms, *notes;
-    json_t *recipe; /* what the runner needs to repeat it; NULL for merged results */
+    json_t *recipe;           /* what the runner needs to repeat it; NULL for merged results */
+    bool demands_every_value; /* that a request lists, as when a scenario is checked */
 } study_t;
 
 /* The column that tells merged result folders apart. */

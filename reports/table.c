@@ -59,8 +59,9 @@ static grid_t *tabulate_runs(const study_t *study, const experiment_t *experimen
     }
     const char *baseline_name = NULL;
     GPtrArray *baseline = table_baseline(study, experiment, &baseline_name);
+    GPtrArray *sides = names_from((const char *const[]){SOURCE_COLUMN, "variant", NULL});
     g_autofree const result_t **partners =
-        baseline != NULL ? select_partners(study, results, baseline) : NULL;
+        baseline != NULL ? select_partners(study, results, baseline, sides) : NULL;
 
     grid_t *grid = grid_new();
     GPtrArray *header = grid_add_row(grid, "run", NULL);

@@ -88,7 +88,8 @@ static bool try_values(trial_t *trial)
 static bool try_ratios(trial_t *trial)
 {
     const GPtrArray *results = trial->claim->of;
-    g_autofree const result_t **partners = select_partners(trial->study, results, trial->claim->to);
+    g_autofree const result_t **partners =
+        select_partners(trial->study, results, trial->claim->to, trial->claim->compared);
     trial->keys = select_keys(trial->study, results, NULL);
     for (guint i = 0; i < results->len; i++) {
         metric_t value;
@@ -111,8 +112,8 @@ static const char *describe_step(const trial_t *trial, guint step, const metric_
 static bool try_step(trial_t *trial, guint step, GPtrArray *chain)
 {
     const GPtrArray *results = trial->claim->steps->pdata[step];
-    g_autofree const result_t **partners =
-        select_partners(trial->study, results, trial->claim->steps->pdata[step + 1]);
+    g_autofree const result_t **partners = select_partners(
+        trial->study, results, trial->claim->steps->pdata[step + 1], trial->claim->compared);
     trial->keys = select_keys(trial->study, results, NULL);
     for (guint i = 0; i < results->len; i++) {
         metric_t lower;
@@ -166,7 +167,7 @@ verdict_t *claim_judge(const study_t *study, const claim_t *claim)
 {
     verdict_t *verdict = ARENA_NEW(verdict_t);
     *verdict = (verdict_t){claim, VERDICT_HOLDS, ""};
-    trial_t trial = {.study = study, .claim = claim, .verdict = verdict};
+    trial_t trial = {.study = study, .claim = claim, .verdict = verdict, .keys = arena_list()};
     if (claim->order != NULL) {
         judge_order(&trial);
     } else if (claim->of != NULL ? try_ratios(&trial) : try_values(&trial)) {

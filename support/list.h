@@ -6,11 +6,9 @@
 #include <stdbool.h>
 
 /* LIST_FOR_EACH (run_t, run, runs) { ... } visits a list that holds no NULL. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot be parenthesised. */
 #define LIST_FOR_EACH(type, item, list)                                                            \
     for (type *item = NULL, **item##_at = (type **)(list)->pdata;                                  \
          (item = list_item_at((list), (const void *const *)item##_at)) != NULL; item##_at++)
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline void *list_item_at(const GPtrArray *list, const void *const *slot)
 {

@@ -1,6 +1,7 @@
 #include "models/cpu/cpu.h"
 
 #include "models/cpu/counter.h"
+#include "models/cpu/float_state.h"
 #include "models/engine/engine.h"
 
 #include <time.h>
@@ -16,6 +17,7 @@ typedef struct core {
     double compute_time;
     double last_reading;
     int pauses_since_reading, idle_readings;
+    float_state_t float_state;
 } core_t;
 
 static struct {
@@ -40,6 +42,7 @@ void cpu_init(const params_t *params, bool declared_only)
     cpu.cores = g_new0(core_t, (size_t)engine_ranks());
     for (int rank = 0; rank < engine_ranks(); rank++) {
         cpu.cores[rank].speed = bridge_host_speed(engine_process(rank)->host);
+        cpu.cores[rank].float_state = FLOAT_STATE_DEFAULT;
     }
     is_rank_thread = true;
     params_mark(cpu.times_code ? NEEDS_MEASURED : 0);
@@ -71,6 +74,7 @@ bool cpu_pause(void)
     }
     has_control = false;
     core_t *core = &cpu.cores[process_self->rank];
+    core->float_state = float_state_swap(FLOAT_STATE_DEFAULT);
     core->pauses_since_reading = MIN(core->pauses_since_reading + 1, 2);
     if (cpu.counts_code) {
         cpu_charge((double)orrery_work / COUNTER_BYTES_PER_OPERATION, 0);
@@ -85,6 +89,7 @@ void cpu_resume(bool program_has_control)
     if (program_has_control) {
         orrery_work = 0;
         cpu.resumed_at = cpu.times_code ? host_seconds() : 0;
+        float_state_swap(cpu.cores[process_self->rank].float_state);
         has_control = true;
     }
 }

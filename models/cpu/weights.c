@@ -1,5 +1,4 @@
-/* Weighs basic blocks. The compiler starts each with a call, so a block is what lies between two.
- */
+/* Weighs basic blocks. The compiler starts each with a call, so a block lies between two. */
 #include "models/cpu/counter.h"
 
 #include "models/cpu/cpu.h"

@@ -31,8 +31,9 @@ const char *machine_format(const machine_t *machine, param_id_t id);
 int machine_node_of_rank(const machine_t *machine, int rank);
 
 /* What SimGrid is given (normalise.c); the caller frees both. In the XML, every element is on its
- * line in the user's file, so that SimGrid's complaints point there. */
-char *machine_write_xml(const machine_t *machine);
+ * line in the user's file, so that SimGrid's complaints point there. A stack that routes
+ * a node's messages to itself `needs_loopback`. */
+char *machine_write_xml(const machine_t *machine, bool needs_loopback);
 char *machine_write_hosts(const machine_t *machine);
 
 #endif

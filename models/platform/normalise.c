@@ -10,6 +10,7 @@ typedef struct writer {
     const machine_t *machine;
     GString *text;
     int line;
+    bool needs_loopback;
 } writer_t;
 
 static void write_text_attribute(writer_t *writer, const char *name, const char *text)
@@ -56,6 +57,12 @@ static void write_attributes(writer_t *writer, const element_t *element)
         write_text_attribute(writer, "topo_parameters",
                              topology_simgrid_parameters(&machine->topology));
     }
+    /* SimGrid's torus has no route from a node to itself. This is its default for other zones. */
+    bool is_torus = is_rewired ? machine->topology.kind == TOPOLOGY_TORUS
+                               : strcmp(element_text(element, "topology", ""), "TORUS") == 0;
+    if (writer->needs_loopback && is_torus && element_attribute(element, "loopback_bw") == NULL) {
+        write_text_attribute(writer, "loopback_bw", "10GBps");
+    }
 }
 
 static void write_children(writer_t *writer, const element_t *parent)
@@ -73,13 +80,13 @@ static void write_children(writer_t *writer, const element_t *parent)
     }
 }
 
-char *machine_write_xml(const machine_t *machine)
+char *machine_write_xml(const machine_t *machine, bool needs_loopback)
 {
     writer_t writer = {machine,
                        g_string_new("<?xml version='1.0'?>"
                                     "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">"
                                     "<platform version=\"4.1\">"),
-                       1};
+                       1, needs_loopback};
     write_children(&writer, machine->platform->root);
     g_string_append(writer.text, "</platform>\n");
     return g_string_free(writer.text, FALSE);

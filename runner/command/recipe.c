@@ -39,6 +39,21 @@ static json_t *write_recipe(const plan_t *plan, const GPtrArray *scenarios,
                      files, "set", changes, "programs", programs);
 }
 
+/* A figure or claim may lack its runs only if --set is what removed them. */
+static bool check_requests(const plan_t *plan, const GPtrArray *scenarios, bool has_overrides,
+                           GError **error)
+{
+    if (!has_overrides) {
+        return plan_check_requests(plan, false, error);
+    }
+    if (plan_check_requests(plan, false, NULL)) {
+        return true;
+    }
+    const plan_t *as_written = plan_make(scenarios, arena_list(), NULL);
+    return (as_written == NULL || plan_check_requests(as_written, false, error)) &&
+           plan_check_requests(plan, true, error);
+}
+
 /* Paths in --set are relative to `folder`. */
 static plan_t *plan_scenarios(const GPtrArray *scenarios, const GPtrArray *settings,
                               const char *folder, GError **error)
@@ -47,7 +62,7 @@ static plan_t *plan_scenarios(const GPtrArray *scenarios, const GPtrArray *setti
     const char *beside = strcmp(folder, ".") == 0 ? NULL : path_join(folder, "--set");
     GPtrArray *overrides = map != NULL ? layer_read_free(map, beside, error) : NULL;
     plan_t *plan = overrides != NULL ? plan_make(scenarios, overrides, error) : NULL;
-    if (plan == NULL || !plan_check_requests(plan, overrides->len > 0, error)) {
+    if (plan == NULL || !check_requests(plan, scenarios, overrides->len > 0, error)) {
         return NULL;
     }
     plan->study->recipe = write_recipe(plan, scenarios, settings, folder);
@@ -112,8 +127,15 @@ static plan_t *plan_repeat(const char *manifest, const GPtrArray *new_settings, 
     }
     g_ptr_array_extend(settings, (GPtrArray *)new_settings, NULL, NULL);
     plan_t *plan = plan_files(files, settings, folder, error);
-    if (plan != NULL) {
-        note_differences(earlier, plan->study);
+    if (plan == NULL) {
+        return NULL;
+    }
+    note_differences(earlier, plan->study);
+    if (g_str_has_suffix(keys->pdata[0], "/" UNSAVED_SCENARIO) &&
+        ((const run_t *)plan->runs->pdata[0])->program != NULL) {
+        list_add(plan->study->notes,
+                 "exec keeps neither its standard input nor the files in its working folder, so "
+                 "this repeat had none; a scenario with 'stdin' and 'inputs' repeats in full");
     }
     return plan;
 }

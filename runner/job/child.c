@@ -42,7 +42,7 @@ static bool open_job(child_t *child, int *fds, GError **error)
                  .is_built_in = run->app != NULL,
                  .is_probe = child->mode == CHILD_PROBE,
                  .running_rank = -1};
-    g_autofree char *xml = machine_write_xml(&run->machine);
+    g_autofree char *xml = machine_write_xml(&run->machine, stack_is_smpi(run->stack));
     g_autofree char *hosts = machine_write_hosts(&run->machine);
     if (!open_memory_file(&job, sizeof job, &fds[JOB_FD], error) ||
         !open_memory_file(xml, strlen(xml), &fds[JOB_PLATFORM_FD], error) ||
@@ -104,6 +104,8 @@ static void set_up_process(void *data)
     }
 }
 
+#define STATIC_TLS_BYTES_PER_RANK 256
+
 static char **environment_for(const job_t *job)
 {
     const char *path = g_getenv("LD_LIBRARY_PATH");
@@ -113,6 +115,18 @@ static char **environment_for(const job_t *job)
     if (job->scratch_folder[0] == '\0') {
         return environment;
     }
+    /* Only a rank's own thread is charged, so all OpenMP work goes there. */
+    if (g_getenv("OMP_THREAD_LIMIT") == NULL) {
+        environment = g_environ_setenv(environment, "OMP_THREAD_LIMIT", "1", TRUE);
+        environment = g_environ_setenv(environment, "OMP_NUM_THREADS", "1", TRUE);
+    }
+    /* Each rank's OpenMP runtime needs room that glibc sets aside only at the start. */
+    const char *tunables = g_getenv("GLIBC_TUNABLES");
+    environment = g_environ_setenv(environment, "GLIBC_TUNABLES",
+                                   arena_printf("glibc.rtld.optional_static_tls=%d:%s",
+                                                STATIC_TLS_BYTES_PER_RANK * (job->ranks + 2),
+                                                tunables != NULL ? tunables : ""),
+                                   TRUE);
     return g_environ_setenv(
         environment, "LD_LIBRARY_PATH",
         arena_printf("%s%s%s", job->scratch_folder, path && *path ? ":" : "", path ? path : ""),

@@ -44,10 +44,9 @@ static struct {
 /* The C library is shared, with shims for its state; the others have none, and are large. */
 static bool is_shared(const char *name)
 {
-    return g_regex_match_simple(
-        "^(ld-linux|lib(orrery|c|m|mvec|dl|rt|pthread|util|gcc_s|quadmath|gomp|"
-        "[almt]san|ubsan|c?blas|openblas\\w*|lapacke?)[.-])",
-        name, 0, 0);
+    return g_regex_match_simple("^(ld-linux|lib(orrery|c|m|mvec|dl|rt|pthread|util|gcc_s|quadmath|"
+                                "[almt]san|ubsan|c?blas|openblas\\w*|lapacke?)[.-])",
+                                name, 0, 0);
 }
 
 static char *find_library(const char *name)

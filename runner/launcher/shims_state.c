@@ -1,9 +1,12 @@
 /* The functions of the C library that remember something between calls. */
 #include "runner/launcher/shims.h"
 
+#include <orrery.h>
+
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* glibc's own size, so that a rank draws the numbers that a real process would. */
 #define RANDOM_STATE_WORDS 32
@@ -12,6 +15,7 @@ struct generators {
     struct random_data random;
     int32_t random_state[RANDOM_STATE_WORDS];
     struct drand48_data rand48;
+    GRand *entropy;
 };
 
 /* Threads that programs start share one set. */
@@ -70,6 +74,24 @@ EXPORT unsigned short *seed48(unsigned short seed16v[3])
 DEFINE_RAND48(double, drand48)
 DEFINE_RAND48(long, lrand48)
 DEFINE_RAND48(long, mrand48)
+
+/* Fortran's RANDOM_NUMBER seeds itself from this. */
+EXPORT int getentropy(void *buffer, size_t length)
+{
+    FIND_REAL(getentropy);
+    if (shims_caller() == NULL) {
+        return real(buffer, length);
+    }
+    struct generators *own = generators();
+    if (own->entropy == NULL) {
+        own->entropy =
+            g_rand_new_with_seed_array((guint32[]){orrery_seed(), (guint32)process_self->rank}, 2);
+    }
+    for (size_t i = 0; i < length; i++) {
+        ((unsigned char *)buffer)[i] = (unsigned char)g_rand_int(own->entropy);
+    }
+    return 0;
+}
 
 EXPORT char *strtok(char *s, const char *delim)
 {

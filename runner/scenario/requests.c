@@ -47,6 +47,16 @@ static bool check_metric(const known_metrics_t *known, const node_t *metric, GEr
                    names_suggest(known->names, metric->text));
 }
 
+static bool check_overlay_unit(const overlay_t *overlay, int column, const char *name,
+                               dimension_t wanted, GError **error)
+{
+    dimension_t given = overlay->dimensions[column];
+    return given == DIMENSION_NONE || wanted == DIMENSION_NONE || given == wanted ||
+           FAIL_AT(error, overlay->place,
+                   "%s is %s, but the overlay gives %s; change its file or the figure", name,
+                   units_describe(wanted), units_describe(given));
+}
+
 static bool check_figure(const plan_t *plan, const request_t *request, GError **error)
 {
     const figure_t *figure = figure_parse(plan->study, request, error);
@@ -54,6 +64,16 @@ static bool check_figure(const plan_t *plan, const request_t *request, GError **
         return false;
     }
     known_metrics_t known = metrics_of(plan, figure->results);
+    int position = names_find(known.names, figure->y->text);
+    dimension_t y =
+        position >= 0 ? units_dimension_of_base(known.units->pdata[position]) : DIMENSION_NONE;
+    LIST_FOR_EACH (const overlay_t, overlay, figure->overlays) {
+        dimension_t x = study_column(plan->study, figure->x)->dimension;
+        if (!check_overlay_unit(overlay, 0, figure->x, x, error) ||
+            !check_overlay_unit(overlay, 1, figure->y->text, y, error)) {
+            return false;
+        }
+    }
     return check_metric(&known, figure->y, error);
 }
 
@@ -85,6 +105,9 @@ static bool check_each(const plan_t *plan, const GPtrArray *requests,
 
 bool plan_check_requests(const plan_t *plan, bool lenient, GError **error)
 {
-    return check_each(plan, plan->study->figures, check_figure, lenient, error) &&
-           check_each(plan, plan->study->claims, check_claim, lenient, error);
+    plan->study->demands_every_value = !lenient;
+    bool valid = check_each(plan, plan->study->figures, check_figure, lenient, error) &&
+                 check_each(plan, plan->study->claims, check_claim, lenient, error);
+    plan->study->demands_every_value = false;
+    return valid;
 }

@@ -178,3 +178,36 @@ UNLESS_SANITIZED(a_program_that_is_run_by_hand_is_one_rank)
     CHECK_TEXT(ran.out, "1 -n");
     CHECK_EQUAL(ran.status, 4);
 }
+
+TEST(on_the_smpi_stack_ranks_may_share_a_node_of_a_torus)
+{
+    exec_ok("-p t3e -n 4 --ppn 2 -s smpi -- collective");
+    CHECK(value_of("time") > 0);
+}
+
+TEST(each_rank_has_its_own_openmp_and_floating_point_state)
+{
+    CHECK_EQUAL(shell("orrery-cc -O2 -fopenmp $SOURCE/tests/programs/languages/hybrid.c").status,
+                0);
+    exec_ok("-p t3e -n 40 -- ./a.out");
+    double time = value_of("time");
+    CHECK_EQUAL(shell("OMP_NUM_THREADS=3 orrery exec -p t3e -n 40 -o out -- ./a.out").status, 0);
+    CHECK_EQUAL(value_of("time"), time);
+    CHECK_EQUAL(shell("OMP_THREAD_LIMIT=2 OMP_NUM_THREADS=2 " EXEC "./a.out").status, 0);
+}
+
+UNLESS_SANITIZED(fortrans_random_numbers_follow_the_seed)
+{
+    write_text("r.f90", "real :: x\ncall random_number(x)\nprint *, x\nstop\nend\n");
+    ran_t first = shell("orrery-fc r.f90 && " EXEC "./a.out");
+    CHECK_EQUAL(first.status, 0);
+    CHECK_LACKS(first.err, "IEEE");
+    CHECK_TEXT(shell(EXEC "./a.out").out, first.out);
+    CHECK_LACKS(shell(EXEC "--set seed=2 ./a.out").out, first.out);
+}
+
+TEST(repeating_an_exec_warns_that_its_input_is_gone)
+{
+    exec_ok("-p t3e -n 1 -- $PROGRAMS/behaviour echo </dev/null");
+    CHECK_HAS(shell("orrery run out -o again").out, "neither its standard input");
+}

@@ -93,3 +93,35 @@ TEST(what_was_stored_in_format_1_still_opens)
                     .status,
                 0);
 }
+
+TEST(only_runs_that_are_otherwise_alike_are_compared)
+{
+    ran_t ran = run_scenario(
+        "app: collective\ncases: [{platform: t3e, ranks: [4, 16]}, {platform: qsnet, ranks: 4}]\n"
+        "expect: [{ratio: {of: {platform: t3e}, to: {platform: qsnet}}, min: 1}]",
+        "");
+    CHECK_EQUAL(ran.status, 1);
+    CHECK_HAS(ran.out, "run 2 has no counterpart");
+}
+
+TEST(set_excuses_a_claim_only_for_the_runs_that_it_removes)
+{
+    const char *both =
+        SWEEP "expect: [{metric: latency, where: {platform: [t3e, qsnet]}, max: 1us}]";
+    CHECK_HAS(run_scenario(both, "--set platform=t3e").out, "FAILS");
+    const char *one = SWEEP "expect: [{metric: latency, where: {platform: qsnet}, max: 1us}]";
+    CHECK_EQUAL(run_scenario(one, "--set platform=t3e").status, 0);
+    const char *typo = SWEEP "expect: [{metric: latency, where: {platform: qsnte}, max: 1us}]";
+    CHECK_EQUAL(run_scenario(typo, "--set seed=2").status, 2);
+}
+
+TEST(bounds_and_overlays_must_be_in_the_metrics_units)
+{
+    CHECK_HAS(run_scenario(SWEEP "expect: [{metric: latency, max: 10}]", "").err, "bounds a unit");
+    write_text("paper.csv", "bytes,bandwidth (MB/s)\n8,7\n");
+    CHECK_HAS(
+        run_scenario(
+            SWEEP "figures: [{x: bytes, y: latency, overlay: {file: paper.csv, citation: T}}]", "")
+            .err,
+        "but the overlay gives");
+}

@@ -4,7 +4,7 @@
 static const char *points_of(const char *text)
 {
     g_autoptr(GError) error = NULL;
-    GPtrArray *points = overlay_parse(text, "o", &error);
+    GPtrArray *points = overlay_parse(text, "o", (dimension_t[2]){0}, &error);
     GPtrArray *texts = arena_list();
     if (points == NULL) {
         return arena_text(error->message);

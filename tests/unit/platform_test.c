@@ -21,7 +21,7 @@ static const char *normalised(const char *text)
     machine_t machine = {
         .platform = platform_parse(text, "p", NULL), .ranks = 2, .ppn = 1, .changes = arena_list()};
     INSIST(machine.platform != NULL && machine_resolve(&machine, NULL));
-    return arena_take(machine_write_xml(&machine));
+    return arena_take(machine_write_xml(&machine, false));
 }
 
 TEST(what_simgrid_would_misread_is_refused_with_its_line)

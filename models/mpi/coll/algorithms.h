@@ -24,7 +24,11 @@ static inline block_t block_slice(block_t whole, size_t item, int parts, int fir
 
 static inline int greatest_power_of_two(int at_most)
 {
-    return 1 << g_bit_nth_msf((gulong)at_most, -1);
+    int power = 1;
+    while (power <= at_most / 2) {
+        power *= 2;
+    }
+    return power;
 }
 
 /* How many ranks hang under this one in a binomial tree, if the team is large enough. */

@@ -36,7 +36,6 @@ static inline int handle_predefined(handle_kind_t kind, int handle, int count)
 int handle_reject(handle_kind_t kind, int handle);
 
 /* Declares `name` as the object that `find` gives for the handle, or returns the error. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot be parenthesised. */
 #define USE_HANDLE(type, name, find, kind, handle)                                                 \
     type *name = find(handle);                                                                     \
     if (name == NULL) {                                                                            \
@@ -44,6 +43,5 @@ int handle_reject(handle_kind_t kind, int handle);
         return rejection != MPI_SUCCESS ? rejection : MPI_ERR_INTERN;                              \
     }                                                                                              \
     (void)name
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

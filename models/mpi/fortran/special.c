@@ -108,7 +108,7 @@ FORTRAN_BINDING void mpi_type_struct_(const int *count, const int *lengths, cons
 
 /* An attribute is an integer here, and not a pointer. Each kind of object has the same calls and
  * predefined callbacks; MPI-1's take default integers. */
-/* NOLINTBEGIN(bugprone-macro-parentheses,performance-no-int-to-ptr) */
+/* NOLINTBEGIN(performance-no-int-to-ptr) */
 #define DEFINE_ATTRIBUTES(Kind, value_t, create, set, get, copy_none, copy, forget)                \
     FORTRAN_BINDING void create(fortran_copy_t *copy_fn, fortran_delete_t *delete_fn, int *keyval, \
                                 const value_t *extra, int *error)                                  \
@@ -157,4 +157,4 @@ DEFINE_ATTRIBUTES(Type, MPI_Aint, mpi_type_create_keyval_, mpi_type_set_attr_, m
                   mpi_type_null_copy_fn_, mpi_type_dup_fn_, mpi_type_null_delete_fn_)
 DEFINE_ATTRIBUTES(Win, MPI_Aint, mpi_win_create_keyval_, mpi_win_set_attr_, mpi_win_get_attr_,
                   mpi_win_null_copy_fn_, mpi_win_dup_fn_, mpi_win_null_delete_fn_)
-/* NOLINTEND(bugprone-macro-parentheses,performance-no-int-to-ptr) */
+/* NOLINTEND(performance-no-int-to-ptr) */

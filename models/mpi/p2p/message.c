@@ -2,6 +2,7 @@
 
 #include "models/mpi/comm/comm.h"
 
+/* NOLINTNEXTLINE(misc-redundant-expression) */
 _Static_assert(MPI_ANY_SOURCE == DEVICE_ANY && MPI_ANY_TAG == DEVICE_ANY,
                "wildcards pass as they are");
 
