@@ -22,7 +22,7 @@ void app_fail(const app_t *app, const char *format, ...)
     va_list args;
     va_start(args, format);
     fprintf(stderr, "rank %d: ", app->rank);
-    vfprintf(stderr, format, args);
+    vfprintf(stderr, format, args); /* NOLINT(clang-analyzer-valist.Uninitialized): it is set */
     fputc('\n', stderr);
     va_end(args);
     MPI_Abort(MPI_COMM_WORLD, 1);

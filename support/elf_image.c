@@ -11,7 +11,7 @@ typedef struct table {
 
 static table_t table_at(const elf_image_t *image, size_t offset, size_t bytes, size_t entry_size)
 {
-    bool fits = offset <= image->size && bytes <= image->size - offset &&
+    bool fits = image->bytes != NULL && offset <= image->size && bytes <= image->size - offset &&
                 (entry_size == 1 || offset % sizeof(Elf64_Xword) == 0);
     return fits && bytes > 0 ? (table_t){image->bytes + offset, bytes / entry_size}
                              : (table_t){NULL, 0};

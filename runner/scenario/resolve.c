@@ -323,7 +323,7 @@ static bool add_variable_cells(choice_t *choice, run_t *run, GError **error)
         quantity_t quantity = {0};
         const char *plain = expression_substitute(arena_printf("${%s}", name),
                                                   &(scope_t){look_up, choice, true}, NULL);
-        if (strcmp(plain, value.text) != 0) {
+        if (g_strcmp0(plain, value.text) != 0) {
             units_parse(value.text, DIMENSION_NONE, &quantity, NULL);
         }
         set_cell(choice, run, name, plain, quantity.dimension);

@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-/* The compiler and linker fix the names. NOLINTBEGIN(bugprone-reserved-identifier) */
+/* The compiler and linker fix the names. NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*) */
 extern unsigned char _init[] __attribute__((visibility("hidden")));
 extern unsigned char _fini[] __attribute__((visibility("hidden")));
 void __sanitizer_cov_trace_pc(void);
@@ -25,4 +25,4 @@ void __sanitizer_cov_trace_pc(void)
     size_t offset = (size_t)((unsigned char *)__builtin_return_address(0) - _init);
     orrery_work += weights[offset / COUNTER_CODE_BYTES_PER_ENTRY];
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */

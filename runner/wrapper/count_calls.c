@@ -7,7 +7,7 @@
 #define MEMORY_CALL_OPERATIONS 10
 #define MEMORY_BYTES_PER_OPERATION 4
 
-/* The linker fixes the names. NOLINTBEGIN(bugprone-reserved-identifier) */
+/* The linker fixes the names. NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*) */
 #define WRAP(result, name, parameters, call, operations)                                           \
     result __real_##name parameters;                                                               \
     result __wrap_##name parameters;                                                               \
@@ -29,6 +29,6 @@
 #define MEMORY(name, result, first, second)                                                        \
     WRAP(result, name, (first a, second b, size_t bytes), return __real_##name(a, b, bytes),       \
          MEMORY_CALL_OPERATIONS + bytes / MEMORY_BYTES_PER_OPERATION)
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
 
 #include "runner/wrapper/counted_calls.def"

@@ -3,7 +3,7 @@
 
 #define EXEC "orrery exec -p t3e -n 4 "
 
-/* The sanitized launcher cannot give ranks their own C++ and Fortran libraries. */
+/* AddressSanitizer forbids the deep binding that C++, Fortran and SMPI's own loader rely on. */
 #ifdef __SANITIZE_ADDRESS__
 #define UNLESS_SANITIZED(name) __attribute__((unused)) static void name(void)
 #else
@@ -81,7 +81,7 @@ TEST(failures_explain_themselves)
     CHECK_HAS(spun.err, "timeout");
 }
 
-TEST(on_the_smpi_stack_too_a_failure_is_no_result)
+UNLESS_SANITIZED(on_the_smpi_stack_too_a_failure_is_no_result)
 {
     static const char *const cases[] = {"deadlock", "abort",      "exit",
                                         "return",   "unfinished", "quit"};

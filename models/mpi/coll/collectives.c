@@ -35,6 +35,9 @@ void call_swap_between_sides(const call_t *call, block_t out, block_t in)
 int call_finish(const call_t *call, int code, bool blocks, MPI_Request *request)
 {
     if (code != MPI_SUCCESS) {
+        /* A refused call takes no number, or this rank would fall out of step with the rest. */
+        call->comm->collectives =
+            call->comm->collectives > 0 ? call->comm->collectives - 1 : G_MAXINT;
         schedule_free(call->schedule);
         return code;
     }

@@ -124,6 +124,7 @@ void test_requests(void)
     CHECK(MPI_Allreduce(&rank, &rank, 1, MPI_INT, MPI_SUM, lenient) == MPI_ERR_BUFFER);
     CHECK(MPI_Alltoall(sizes, 1, MPI_INT, sizes, 1, MPI_INT, lenient) == MPI_ERR_BUFFER);
     CHECK(MPI_Allgather(&sizes[rank], 1, MPI_INT, sizes, 1, MPI_INT, lenient) == MPI_ERR_BUFFER);
+    CHECK(rank != 0 || MPI_Reduce(&rank, &rank, 1, MPI_INT, MPI_SUM, 0, lenient) == MPI_ERR_BUFFER);
     float truth = 2;
     CHECK(MPI_Allreduce(MPI_IN_PLACE, &truth, 1, MPI_FLOAT, MPI_LAND, lenient) == MPI_SUCCESS &&
           truth != 0);
