@@ -202,7 +202,7 @@ static void emit_marks(const canvas_t *canvas, const panel_t *panel)
         emit(canvas,
              "set label %s at %.10g,%.10g center front boxed font \",9\" textcolor rgb " INK
              " point pointtype 6 pointsize 1.6 linecolor rgb " INK " offset 0,1.3\n",
-             gnuplot_quote(arena_printf("about %s", axis_typeset(where))), point->x, point->y);
+             gnuplot_quote(axis_typeset(where)), point->x, point->y);
     }
     if (!plot->has_bars ||
         plot->legend->len * plot->x.ticks->len * (guint)canvas->columns > MOST_LABELLED_BARS) {
