@@ -11,9 +11,8 @@
  * the same latencies back and no bandwidth. Within a node: node.latency + n / node.bandwidth. */
 #include "models/nic/nic.h"
 
+#include "models/engine/blank.h"
 #include "models/nic/node.h"
-
-#include <string.h>
 
 typedef struct port {
     nic_message_t *first, *last; /* the inbox */
@@ -62,9 +61,7 @@ static void on_delivered(event_t *event)
 {
     nic_message_t *message = message_of(event);
     if (message->kind == NIC_DMA_LANDED) {
-        if (message->length > 0) {
-            memmove(message->dma_to, message->dma_from, message->length);
-        }
+        payload_move(message->dma_to, message->dma_from, message->length);
         nic_message_t *done = g_memdup2(message, sizeof *message);
         done->kind = NIC_DMA_DONE;
         continue_at(done, on_acknowledged, events_now + message->way_back);

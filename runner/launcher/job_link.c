@@ -1,5 +1,7 @@
 #include "runner/launcher/job_link.h"
 
+#include "models/engine/blank.h"
+
 #include <orrery.h>
 
 #include <math.h>
@@ -152,6 +154,15 @@ void orrery_metric(const char *name, double value, const char *unit, orrery_comb
         metric->value =
             combine == ORRERY_MAX ? MAX(metric->value, value) : MIN(metric->value, value);
     }
+}
+
+void *orrery_blank(size_t bytes)
+{
+    void *memory = blank_allocate(bytes);
+    if (memory == NULL) {
+        job_fail(1, g_strdup_printf("orrery_blank has no address space for %zu more bytes", bytes));
+    }
+    return memory;
 }
 
 unsigned orrery_seed(void)

@@ -12,7 +12,7 @@ static const char *const layers[][2] = {{"support", ""},
                                         {"models/mpi", "models/(params|engine|cpu|nic)"},
                                         {"smpi_apps", ""},
                                         {"reports", "support|models/params"},
-                                        {"runner", "support|models|reports"}};
+                                        {"runner", "support|models|reports|smpi_apps"}};
 
 static int check_folder(const char *folder, const char *layer, const char *below)
 {

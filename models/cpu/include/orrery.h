@@ -2,6 +2,8 @@
 #ifndef ORRERY_H
 #define ORRERY_H
 
+#include <stddef.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -10,6 +12,11 @@ extern "C" {
 /* Charges the calling rank for work that it need not really do: the longer of flops / cpu.speed
  * and bytes / cpu.memory_bandwidth. */
 void orrery_compute(double flops, double bytes);
+
+/* A buffer whose content does not matter, for the skeleton of a program. Messages to and from it
+ * take their usual emulated time, but the host may skip their bytes and spend no memory on them.
+ * It is never freed. */
+void *orrery_blank(size_t bytes);
 
 /* How the values that ranks report under one name become one. */
 typedef enum orrery_combine {
