@@ -6,7 +6,7 @@
 
 enum {
     APP_MOST_SETTINGS = 8,
-    APP_MOST_METRICS = 4
+    APP_MOST_METRICS = 8
 };
 
 typedef struct app {
