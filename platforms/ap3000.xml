@@ -57,6 +57,23 @@
     <prop id="mpi.eager_limit" value="8KiB"/>
     <prop id="origin:mpi.eager_limit" value="assumed"/>
 
+    <prop id="ring.poll_time" value="100ns"/>
+    <prop id="origin:ring.poll_time" value="assumed"/>
+    <prop id="offload.command_time" value="5us"/>
+    <prop id="origin:offload.command_time" value="assumed"/>
+    <prop id="offload.packet_time" value="5us"/>
+    <prop id="origin:offload.packet_time" value="assumed"/>
+    <prop id="offload.match_time" value="1us"/>
+    <prop id="origin:offload.match_time" value="assumed"/>
+    <prop id="offload.memory" value="1MiB"/>
+    <prop id="origin:offload.memory" value="assumed"/>
+    <prop id="offload.spill_time" value="3us"/>
+    <prop id="origin:offload.spill_time" value="assumed"/>
+    <prop id="offload.interrupt_time" value="30us"/>
+    <prop id="origin:offload.interrupt_time" value="assumed"/>
+    <prop id="offload.thread_time" value="2us"/>
+    <prop id="origin:offload.thread_time" value="assumed"/>
+
     <cluster id="ap3000" prefix="cell" suffix="" radical="0-63" core="2" speed="600Mf"
              bw="200MBps" lat="200ns" topology="TORUS" topo_parameters="8,8"/>
   </zone>

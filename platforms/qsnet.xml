@@ -47,6 +47,13 @@
     <prop id="node.bandwidth" value="2GB/s"/>
     <prop id="origin:node.bandwidth" value="assumed"/>
 
+    <prop id="hardware.barrier" value="yes"/>
+    <prop id="origin:hardware.barrier" value="published: Petrini et al., Hardware- and Software-Based Collective Communication on the Quadrics Network"/>
+    <prop id="hardware.barrier_time" value="4us"/>
+    <prop id="origin:hardware.barrier_time" value="fitted: to the barrier of 6 us on 64 nodes; Petrini et al., Hardware- and Software-Based Collective Communication on the Quadrics Network"/>
+    <prop id="hardware.broadcast" value="yes"/>
+    <prop id="origin:hardware.broadcast" value="published: Coll et al., Collective Communication Patterns on the Quadrics Network"/>
+
     <prop id="mpi.send_overhead" value="1.5us"/>
     <prop id="origin:mpi.send_overhead" value="fitted: to the MPI latency of about 5 us; Wikipedia, QsNet"/>
     <prop id="mpi.recv_overhead" value="1.5us"/>
@@ -57,6 +64,23 @@
     <prop id="origin:mpi.poll_time" value="assumed"/>
     <prop id="mpi.eager_limit" value="4KiB"/>
     <prop id="origin:mpi.eager_limit" value="assumed"/>
+
+    <prop id="ring.poll_time" value="20ns"/>
+    <prop id="origin:ring.poll_time" value="assumed"/>
+    <prop id="offload.command_time" value="750ns"/>
+    <prop id="origin:offload.command_time" value="assumed"/>
+    <prop id="offload.packet_time" value="750ns"/>
+    <prop id="origin:offload.packet_time" value="assumed"/>
+    <prop id="offload.match_time" value="300ns"/>
+    <prop id="origin:offload.match_time" value="assumed"/>
+    <prop id="offload.memory" value="16MiB"/>
+    <prop id="origin:offload.memory" value="assumed"/>
+    <prop id="offload.spill_time" value="1us"/>
+    <prop id="origin:offload.spill_time" value="assumed"/>
+    <prop id="offload.interrupt_time" value="10us"/>
+    <prop id="origin:offload.interrupt_time" value="assumed"/>
+    <prop id="offload.thread_time" value="500ns"/>
+    <prop id="origin:offload.thread_time" value="assumed"/>
 
     <cluster id="qsnet" prefix="node" suffix="" radical="0-63" core="2" speed="1Gf"
              bw="400MBps" lat="35ns" topology="FAT_TREE" topo_parameters="3;4,4,4;1,4,4;1,1,1"/>

@@ -46,6 +46,13 @@
     <prop id="node.bandwidth" value="4GB/s"/>
     <prop id="origin:node.bandwidth" value="assumed"/>
 
+    <prop id="hardware.barrier" value="yes"/>
+    <prop id="origin:hardware.barrier" value="assumed"/>
+    <prop id="hardware.barrier_time" value="2us"/>
+    <prop id="origin:hardware.barrier_time" value="assumed"/>
+    <prop id="hardware.broadcast" value="yes"/>
+    <prop id="origin:hardware.broadcast" value="assumed"/>
+
     <prop id="mpi.send_overhead" value="200ns"/>
     <prop id="origin:mpi.send_overhead" value="fitted: with nic.latency"/>
     <prop id="mpi.recv_overhead" value="200ns"/>
@@ -56,6 +63,23 @@
     <prop id="origin:mpi.poll_time" value="assumed"/>
     <prop id="mpi.eager_limit" value="4KiB"/>
     <prop id="origin:mpi.eager_limit" value="assumed"/>
+
+    <prop id="ring.poll_time" value="10ns"/>
+    <prop id="origin:ring.poll_time" value="assumed"/>
+    <prop id="offload.command_time" value="300ns"/>
+    <prop id="origin:offload.command_time" value="assumed"/>
+    <prop id="offload.packet_time" value="300ns"/>
+    <prop id="origin:offload.packet_time" value="assumed"/>
+    <prop id="offload.match_time" value="150ns"/>
+    <prop id="origin:offload.match_time" value="assumed"/>
+    <prop id="offload.memory" value="16MiB"/>
+    <prop id="origin:offload.memory" value="assumed"/>
+    <prop id="offload.spill_time" value="500ns"/>
+    <prop id="origin:offload.spill_time" value="assumed"/>
+    <prop id="offload.interrupt_time" value="5us"/>
+    <prop id="origin:offload.interrupt_time" value="assumed"/>
+    <prop id="offload.thread_time" value="250ns"/>
+    <prop id="origin:offload.thread_time" value="assumed"/>
 
     <cluster id="qsnet2" prefix="node" suffix="" radical="0-63" core="2" speed="2Gf"
              bw="1GBps" lat="20ns" topology="FAT_TREE" topo_parameters="3;4,4,4;1,4,4;1,1,1"/>

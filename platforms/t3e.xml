@@ -44,6 +44,13 @@
     <prop id="node.bandwidth" value="600MB/s"/>
     <prop id="origin:node.bandwidth" value="assumed"/>
 
+    <prop id="nic.ordering" value="any-order"/>
+    <prop id="origin:nic.ordering" value="published: routing is fully adaptive; The Cray T3E Network (abstract)"/>
+    <prop id="hardware.barrier" value="yes"/>
+    <prop id="origin:hardware.barrier" value="assumed"/>
+    <prop id="hardware.barrier_time" value="0s"/>
+    <prop id="origin:hardware.barrier_time" value="assumed"/>
+
     <prop id="mpi.send_overhead" value="3.2us"/>
     <prop id="origin:mpi.send_overhead" value="fitted: to the MPI latency of 9 us; Ames Laboratory, MP_Lite pages"/>
     <prop id="mpi.recv_overhead" value="3.2us"/>
@@ -54,6 +61,23 @@
     <prop id="origin:mpi.poll_time" value="assumed"/>
     <prop id="mpi.eager_limit" value="4KiB"/>
     <prop id="origin:mpi.eager_limit" value="assumed"/>
+
+    <prop id="ring.poll_time" value="60ns"/>
+    <prop id="origin:ring.poll_time" value="assumed"/>
+    <prop id="offload.command_time" value="1.5us"/>
+    <prop id="origin:offload.command_time" value="assumed"/>
+    <prop id="offload.packet_time" value="1.5us"/>
+    <prop id="origin:offload.packet_time" value="assumed"/>
+    <prop id="offload.match_time" value="500ns"/>
+    <prop id="origin:offload.match_time" value="assumed"/>
+    <prop id="offload.memory" value="16MiB"/>
+    <prop id="origin:offload.memory" value="assumed"/>
+    <prop id="offload.spill_time" value="1us"/>
+    <prop id="origin:offload.spill_time" value="assumed"/>
+    <prop id="offload.interrupt_time" value="20us"/>
+    <prop id="origin:offload.interrupt_time" value="assumed"/>
+    <prop id="offload.thread_time" value="1us"/>
+    <prop id="origin:offload.thread_time" value="assumed"/>
 
     <cluster id="t3e" prefix="pe" suffix="" radical="0-63" core="1" speed="600Mf"
              bw="500MBps" lat="50ns" topology="TORUS" topo_parameters="4,4,4"/>

@@ -13,8 +13,11 @@
 
 #pragma GCC visibility push(default)
 
-/* Per thread, so that only the thread that calls MPI is charged, and repeatably. */
+/* Per thread, so that only the thread that calls MPI is charged, and repeatably. Taken as signed,
+ * it counts up from below zero; the program calls orrery_turn_ended() when it is not negative. */
 extern _Thread_local uint64_t orrery_work __attribute__((tls_model("initial-exec")));
+
+void orrery_turn_ended(void);
 
 /* The size of the basic block after each call of `callback`, by that call's return address. Where
  * the run does not count, the calls are also taken out of the code. */

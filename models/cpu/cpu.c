@@ -2,6 +2,7 @@
 
 #include "models/cpu/counter.h"
 #include "models/cpu/float_state.h"
+#include "models/cpu/preemption.h"
 #include "models/engine/engine.h"
 
 #include <time.h>
@@ -12,7 +13,18 @@
 #define IDLE_OPERATIONS 100
 #define IDLE_TICK 1e-6
 
+/* A turn grows with the work since the last call, so a long computation is seldom stopped, and a
+ * spin overshoots by at most the least turn or 1 / TURN_GROWTH of its length. */
+#define TURN_GROWTH 32
+#define LEAST_COUNTED_TURN 128
+#define LEAST_MEASURED_TURN 16384
+/* Where work takes no time, a rank that does this much without a call is taken to be waiting. */
+#define UNTIMED_TURN 1000000
+#define ENDLESS_TURN ((uint64_t)1 << 63)
+
 typedef struct core {
+    bool watches_memory;
+    uint64_t turn, work_since_call;
     double speed;
     double compute_time;
     double last_reading;
@@ -23,7 +35,7 @@ typedef struct core {
 static struct {
     core_t *cores;
     cpu_model_t model;
-    bool counts_code, times_code;
+    bool counts_code, times_code, keeps_counter;
     double memory_bandwidth, host_speed;
     double resumed_at; /* on the host's clock */
 } cpu;
@@ -64,7 +76,7 @@ void cpu_charge(double flops, double bytes)
     double seconds = MAX(flops / core->speed, bytes / cpu.memory_bandwidth);
     params_mark(NEEDS_COMPUTE | (bytes > 0 ? NEEDS_DECLARED_BYTES : 0));
     core->compute_time += seconds;
-    process_advance(seconds);
+    preemption_compute(seconds);
 }
 
 bool cpu_pause(void)
@@ -77,21 +89,65 @@ bool cpu_pause(void)
     core->float_state = float_state_swap(FLOAT_STATE_DEFAULT);
     core->pauses_since_reading = MIN(core->pauses_since_reading + 1, 2);
     if (cpu.counts_code) {
-        cpu_charge((double)orrery_work / COUNTER_BYTES_PER_OPERATION, 0);
+        cpu_charge((double)(orrery_work + core->turn) / COUNTER_BYTES_PER_OPERATION, 0);
     } else if (cpu.times_code) {
         cpu_charge((host_seconds() - cpu.resumed_at) * cpu.host_speed, 0);
     }
     return true;
 }
 
+static uint64_t next_turn(uint64_t work_since_call)
+{
+    uint64_t operations = cpu.counts_code  ? LEAST_COUNTED_TURN
+                          : cpu.times_code ? LEAST_MEASURED_TURN
+                                           : UNTIMED_TURN;
+    return MAX(operations * COUNTER_BYTES_PER_OPERATION, work_since_call / TURN_GROWTH);
+}
+
+static void start_turn(core_t *core)
+{
+    core->turn = ENDLESS_TURN;
+    if (core->watches_memory) {
+        process_sync();
+        core->turn = next_turn(core->work_since_call);
+    }
+    orrery_work = -core->turn;
+    cpu.resumed_at = cpu.times_code ? host_seconds() : 0;
+    float_state_swap(core->float_state);
+    has_control = true;
+}
+
 void cpu_resume(bool program_has_control)
 {
     if (program_has_control) {
-        orrery_work = 0;
-        cpu.resumed_at = cpu.times_code ? host_seconds() : 0;
-        float_state_swap(cpu.cores[process_self->rank].float_state);
-        has_control = true;
+        core_t *core = &cpu.cores[process_self->rank];
+        core->work_since_call = 0;
+        start_turn(core);
     }
+}
+
+void orrery_turn_ended(void)
+{
+    if (!cpu_pause()) {
+        orrery_work = ENDLESS_TURN;
+        return;
+    }
+    core_t *core = &cpu.cores[process_self->rank];
+    core->work_since_call += core->turn;
+    if (cpu.model == CPU_NONE) {
+        process_idle();
+    }
+    start_turn(core);
+}
+
+void cpu_keep_counter(void)
+{
+    cpu.keeps_counter = true;
+}
+
+void cpu_watch_memory(void)
+{
+    cpu.cores[process_self->rank].watches_memory = true;
 }
 
 bool cpu_program_has_control(void)
@@ -99,9 +155,9 @@ bool cpu_program_has_control(void)
     return has_control;
 }
 
-bool cpu_counts_code(void)
+bool cpu_needs_counter(void)
 {
-    return cpu.counts_code;
+    return cpu.counts_code || cpu.keeps_counter;
 }
 
 bool cpu_is_rank_thread(void)

@@ -16,7 +16,15 @@ void cpu_resume(bool program_has_control);
 bool cpu_program_has_control(void);
 bool cpu_is_rank_thread(void);
 
-bool cpu_counts_code(void);
+bool cpu_needs_counter(void);
+
+/* Call before the program loads if it may call cpu_watch_memory(), whose turns are counted. */
+void cpu_keep_counter(void);
+
+/* From now on others write the calling rank's memory. So its code starts only once the global
+ * clock has caught up, and it runs in short turns, which lets a spin on a flag end. */
+void cpu_watch_memory(void);
+
 void cpu_charge(double flops, double bytes);
 
 /* The rank's clock, for the program. A loop that does nothing but read it moves it on. */

@@ -68,7 +68,7 @@ const uint16_t *orrery_block_weights(unsigned char *code, const unsigned char *c
     static GMutex lock;
     static GHashTable *tables;
     bool from_program = cpu_pause();
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    g_mutex_lock(&lock);
     g_autoptr(GBytes) key = g_bytes_new_static(code, (size_t)(code_end - code));
     if (tables == NULL) {
         tables = g_hash_table_new(g_bytes_hash, g_bytes_equal);
@@ -78,10 +78,10 @@ const uint16_t *orrery_block_weights(unsigned char *code, const unsigned char *c
         weights = weigh(code, g_bytes_get_size(key), callback);
         g_hash_table_insert(tables, g_bytes_new(code, g_bytes_get_size(key)), weights);
     }
-    if (from_program && !cpu_counts_code()) {
+    if (from_program && !cpu_needs_counter()) {
         erase_calls(code, code_end, callback);
     }
-    (void)locker;
+    g_mutex_unlock(&lock);
     cpu_resume(from_program);
     return weights;
 }

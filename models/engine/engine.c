@@ -15,6 +15,7 @@ static struct {
     process_t *processes;
     int ranks;
     int joined;
+    int idlers;
     process_t *first_ready, *last_ready;
     bool follows_solver;
     size_t flows; /* under way in the solver */
@@ -43,6 +44,15 @@ static void make_ready(process_t *process)
     engine.last_ready = process;
 }
 
+static void wake_idlers(void)
+{
+    for (int rank = 0; rank < engine.ranks; rank++) {
+        if (engine.processes[rank].is_idle) {
+            process_wake(&engine.processes[rank]);
+        }
+    }
+}
+
 /* Runs in SimGrid's scheduler: fires events until one lets a rank go on. */
 static void dispatch(void)
 {
@@ -60,6 +70,9 @@ static void dispatch(void)
         bridge_resume(process_self->actor);
     } else if (events_next_time() < INFINITY) {
         bridge_set_alarm(events_next_time(), dispatch);
+    } else if (engine.flows == 0 && engine.idlers > 0) {
+        wake_idlers();
+        dispatch();
     } else if (engine.flows == 0) {
         engine.hooks->stopped();
     }
@@ -165,6 +178,15 @@ void process_block(void)
 {
     process_self->state = PROCESS_BLOCKED;
     yield();
+}
+
+void process_idle(void)
+{
+    process_self->is_idle = true;
+    engine.idlers++;
+    process_block();
+    engine.idlers--;
+    process_self->is_idle = false;
 }
 
 void process_wake(process_t *process)

@@ -21,6 +21,7 @@ typedef struct process {
     double clock;
     int rank;
     process_state_t state;
+    bool is_idle;
     struct process *next_ready;
     bridge_actor_t *actor;
     const char *stack; /* where it last stopped */
@@ -68,6 +69,9 @@ void process_sync(void);
 
 /* Returns after process_wake(), with the clock moved up to the time of that call. */
 void process_block(void);
+
+/* Like process_block(), but also returns when nothing else is left to happen. */
+void process_idle(void);
 
 /* Does nothing to a process that is not blocked. */
 void process_wake(process_t *process);

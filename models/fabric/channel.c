@@ -76,12 +76,20 @@ static channel_t *open_channel(uint64_t id)
     return channel;
 }
 
+static channel_t *find_channel(uint64_t id)
+{
+    channel_t *channel = g_hash_table_lookup(fabric.channels, &id);
+    return channel != NULL ? channel : open_channel(id);
+}
+
+double fabric_latency(uint64_t channel)
+{
+    return find_channel(channel)->latency;
+}
+
 double fabric_send(uint64_t channel_id, transfer_t *transfer)
 {
-    channel_t *channel = g_hash_table_lookup(fabric.channels, &channel_id);
-    if (channel == NULL) {
-        channel = open_channel(channel_id);
-    }
+    channel_t *channel = find_channel(channel_id);
     transfer->next = NULL;
     *(channel->first != NULL ? &channel->last->next : &channel->first) = transfer;
     channel->last = transfer;

@@ -40,6 +40,8 @@ void fabric_init(const params_t *params, const fabric_client_t *client);
  * arrive in order, and channels share a stage equally. Returns the latency of the channel. */
 double fabric_send(uint64_t channel, transfer_t *transfer);
 
+double fabric_latency(uint64_t channel);
+
 stage_t stage_make(double bandwidth, double latency, bool shared);
 
 /* Leaves out a stage that neither delays nor limits. */

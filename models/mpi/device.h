@@ -18,6 +18,15 @@ typedef struct envelope {
     int tag;
 } envelope_t;
 
+/* A receive or a message in one of the queues of matching.h. */
+typedef struct match_entry {
+    struct match_entry *next;
+    envelope_t envelope;
+    size_t bytes;
+    uint64_t serial; /* of the request; never 0 */
+    bool is_spilled; /* from a NIC's memory */
+} match_entry_t;
+
 /* The caller zeroes it, fills in the first group of fields, and keeps it until it is done. */
 typedef struct device_request {
     envelope_t envelope; /* once a receive has matched, the message's own */
@@ -31,10 +40,11 @@ typedef struct device_request {
     size_t bytes; /* of the matched message, which may be over the capacity */
 
     /* The device's own. */
-    struct device_request *next;
-    void *claimed;
-    uint64_t serial;
+    match_entry_t entry;
+    match_entry_t *claimed;
 } device_request_t;
+
+typedef void (*metric_sink_t)(const char *name, double value, const char *unit);
 
 typedef struct device {
     /* Returns the calling rank's state, which the other calls get back. */
@@ -54,13 +64,9 @@ typedef struct device {
     /* Handles one event, and returns whether there was one. With `wait` it blocks until there is,
      * or until something else wakes the rank. */
     bool (*progress)(void *state, bool wait);
-} device_t;
 
-static inline bool envelope_matches(const envelope_t *wanted, const envelope_t *message)
-{
-    return wanted->context == message->context &&
-           (wanted->source == DEVICE_ANY || wanted->source == message->source) &&
-           (wanted->tag == DEVICE_ANY || wanted->tag == message->tag);
-}
+    /* Gives the device's own metrics once the run has ended; may be NULL. */
+    void (*report)(metric_sink_t report);
+} device_t;
 
 #endif

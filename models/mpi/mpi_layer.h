@@ -21,6 +21,6 @@ double mpi_layer_messages(void);
 double mpi_layer_bytes(void);
 
 /* Collective calls by algorithm; see param_algorithm_metric(). */
-void mpi_layer_report_algorithms(void (*report)(const char *name, double calls));
+void mpi_layer_report_algorithms(metric_sink_t report);
 
 #endif

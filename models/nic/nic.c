@@ -7,16 +7,19 @@
  *   CPU: nic.recv_overhead
  *
  * Alone, n bytes take: both overheads + 2 (bus.latency + nic.latency) + link latencies
- * + (n + nic.header) / least bandwidth, and a DMA dma.startup more. A DMA's acknowledgement takes
+ * + (n + nic.header) / least bandwidth, and a DMA dma.startup more. An acknowledgement takes
  * the same latencies back and no bandwidth. Within a node: node.latency + n / node.bandwidth. */
 #include "models/nic/nic.h"
 
-#include "models/engine/blank.h"
 #include "models/nic/node.h"
 
+enum {
+    LANE_BITS = 2
+};
+
 typedef struct port {
-    nic_message_t *first, *last; /* the inbox */
-    size_t queued;               /* sends that have not departed */
+    nic_queue_t inbox;
+    size_t queued; /* sends that have not departed */
     bool awaits_arrival, awaits_room;
 } port_t;
 
@@ -40,33 +43,42 @@ static void continue_at(nic_message_t *message, void (*step)(event_t *), double 
     events_schedule(&message->transfer.event, time);
 }
 
-static void put_in_inbox(int rank, nic_message_t *message)
+void nic_queue_push(nic_queue_t *queue, nic_message_t *message)
 {
-    port_t *port = &nic.ports[rank];
     message->next = NULL;
-    *(port->first != NULL ? &port->last->next : &port->first) = message;
-    port->last = message;
-    if (port->awaits_arrival) {
-        process_wake(engine_process(rank));
-    }
+    *(queue->first != NULL ? &queue->last->next : &queue->first) = message;
+    queue->last = message;
 }
 
-static void on_acknowledged(event_t *event)
+nic_message_t *nic_queue_pop(nic_queue_t *queue)
 {
-    nic_message_t *message = message_of(event);
-    put_in_inbox(message->source, message);
+    nic_message_t *message = queue->first;
+    queue->first = message != NULL ? message->next : NULL;
+    return message;
+}
+
+void nic_deliver(int rank, nic_message_t *message)
+{
+    nic_queue_push(&nic.ports[rank].inbox, message);
+    if (nic.ports[rank].awaits_arrival) {
+        process_wake(engine_process(rank));
+    }
 }
 
 static void on_delivered(event_t *event)
 {
     nic_message_t *message = message_of(event);
-    if (message->kind == NIC_DMA_LANDED) {
-        payload_move(message->dma_to, message->dma_from, message->length);
-        nic_message_t *done = g_memdup2(message, sizeof *message);
-        done->kind = NIC_DMA_DONE;
-        continue_at(done, on_acknowledged, events_now + message->way_back);
+    if (message->handlers != NULL) {
+        message->handlers->arrived(message);
+    } else {
+        nic_deliver(message->target, message);
     }
-    put_in_inbox(message->target, message);
+}
+
+void nic_acknowledge(nic_message_t *message, const nic_handlers_t *handlers)
+{
+    message->handlers = handlers;
+    continue_at(message, on_delivered, events_now + message->way_back);
 }
 
 static void on_reached_nic(event_t *event)
@@ -78,15 +90,21 @@ static void on_reached_nic(event_t *event)
     continue_at(message, on_delivered, start + nic.crossing);
 }
 
-static uint64_t channel_of(const nic_message_t *message)
+static uint64_t channel_of(int source, int target, nic_lane_t lane)
 {
-    return (uint64_t)message->source << 32 | (uint64_t)message->target << 1 |
-           (message->kind != NIC_PACKET);
+    return (uint64_t)source << 32 | (uint64_t)target << LANE_BITS | lane;
 }
 
 static void build_path(uint64_t channel, path_t *path)
 {
-    nodes_build_path((int)(channel >> 32), (int)((uint32_t)channel >> 1), channel & 1, path);
+    nodes_build_path((int)(channel >> 32), (int)((uint32_t)channel >> LANE_BITS),
+                     channel % (1 << LANE_BITS) == LANE_DMA, path);
+}
+
+double nic_flight_time(int source, int target)
+{
+    return fabric_latency(channel_of(source, target, LANE_PACKET)) +
+           (node_of_rank(source) == node_of_rank(target) ? 0 : 2 * nic.crossing);
 }
 
 static void on_injected(event_t *event)
@@ -94,7 +112,8 @@ static void on_injected(event_t *event)
     nic_message_t *message = message_of(event);
     bool skips_nic = message->is_local || nic.gap + nic.crossing == 0;
     event->fire = skips_nic ? on_delivered : on_reached_nic;
-    message->way_back = fabric_send(channel_of(message), &message->transfer) +
+    message->way_back = fabric_send(channel_of(message->source, message->target, message->lane),
+                                    &message->transfer) +
                         (message->is_local ? 0 : 2 * nic.crossing);
 }
 
@@ -103,17 +122,22 @@ static void on_posted(event_t *event)
     nic_message_t *message = message_of(event);
     node_hardware_t *node = node_of_rank(message->source);
     double start = MAX(events_now, node->next_send_at);
-    double startup = message->kind == NIC_PACKET ? 0 : nic.dma_startup;
+    double startup = message->is_dma ? nic.dma_startup : 0;
     node->next_send_at = start + MAX(nic.gap, startup);
     continue_at(message, on_injected, start + startup + nic.crossing);
 }
 
 static void on_departed(transfer_t *transfer)
 {
-    int source = CONTAINER_OF(transfer, nic_message_t, transfer)->source;
-    nic.ports[source].queued--;
-    if (nic.ports[source].awaits_room) {
-        process_wake(engine_process(source));
+    nic_message_t *message = CONTAINER_OF(transfer, nic_message_t, transfer);
+    if (message->takes_room) {
+        nic.ports[message->source].queued--;
+        if (nic.ports[message->source].awaits_room) {
+            process_wake(engine_process(message->source));
+        }
+    }
+    if (message->handlers != NULL && message->handlers->departed != NULL) {
+        message->handlers->departed(message);
     }
 }
 
@@ -137,14 +161,28 @@ void nic_init(const params_t *params)
 nic_message_t *nic_message_new(size_t payload_bytes)
 {
     nic_message_t *message = g_malloc(sizeof *message + payload_bytes);
-    message->kind = NIC_PACKET;
     message->length = payload_bytes;
+    message->handlers = NULL;
+    message->lane = LANE_PACKET;
+    message->is_dma = false;
     return message;
 }
 
 void nic_message_free(nic_message_t *message)
 {
     g_free(message);
+}
+
+void nic_relay(int source, int target, nic_message_t *message, double time)
+{
+    message->source = source;
+    message->target = target;
+    message->takes_room = false;
+    message->is_local = node_of_rank(source) == node_of_rank(target);
+    message->transfer.bytes = message->length + (message->is_local ? 0 : nic.header_bytes);
+    params_mark(message->is_dma && !message->is_local ? NEEDS_DMA : 0);
+    bool skips_nic = message->is_local || nic.gap + nic.dma_startup + nic.crossing == 0;
+    continue_at(message, skips_nic ? on_injected : on_posted, time);
 }
 
 void nic_send(int target, nic_message_t *message)
@@ -159,26 +197,9 @@ void nic_send(int target, nic_message_t *message)
         port->awaits_room = false;
     }
     port->queued++;
-
-    message->source = self->rank;
-    message->target = target;
-    message->is_local = node_of_rank(self->rank) == node_of_rank(target);
-    message->transfer.bytes = message->length;
-    if (!message->is_local) {
-        message->transfer.bytes += nic.header_bytes;
-        process_advance(nic.send_overhead);
-    }
-    bool skips_nic = message->is_local || nic.gap + nic.dma_startup + nic.crossing == 0;
-    continue_at(message, skips_nic ? on_injected : on_posted, self->clock);
-}
-
-void nic_dma(int target, nic_message_t *message, void *to, const void *from, size_t bytes)
-{
-    message->kind = NIC_DMA_LANDED;
-    message->length = bytes;
-    message->dma_to = to;
-    message->dma_from = from;
-    nic_send(target, message);
+    process_advance(node_of_rank(self->rank) == node_of_rank(target) ? 0 : nic.send_overhead);
+    nic_relay(self->rank, target, message, self->clock);
+    message->takes_room = true;
 }
 
 /* Whatever is in the inbox arrived before this rank's clock, so only an empty one needs the
@@ -186,16 +207,15 @@ void nic_dma(int target, nic_message_t *message, void *to, const void *from, siz
 nic_message_t *nic_receive(bool wait)
 {
     port_t *port = &nic.ports[process_self->rank];
-    if (port->first == NULL && wait) {
+    if (port->inbox.first == NULL && wait) {
         port->awaits_arrival = true;
         process_block();
         port->awaits_arrival = false;
-    } else if (port->first == NULL) {
+    } else if (port->inbox.first == NULL) {
         process_sync();
     }
-    nic_message_t *message = port->first;
+    nic_message_t *message = nic_queue_pop(&port->inbox);
     if (message != NULL) {
-        port->first = message->next;
         process_advance(message->is_local ? 0 : nic.receive_overhead);
     }
     return message;

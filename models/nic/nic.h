@@ -1,56 +1,84 @@
-/* What a rank can ask of its network interface: send a packet, start a DMA, look for arrivals.
- * Between two ranks of a node the same calls go through memory. */
+/* The network interface. A rank hands it messages and takes arrivals from an inbox; a message with
+ * handlers is dealt with by the NIC instead, with no help from a CPU. Between two ranks of a node
+ * the same calls go through memory. */
 #ifndef ORRERY_NIC_NIC_H
 #define ORRERY_NIC_NIC_H
 
 #include "models/fabric/fabric.h"
 
 enum {
-    NIC_HEADER_BYTES = 64
+    NIC_HEADER_BYTES = 72
 };
 
-typedef enum nic_kind {
-    NIC_PACKET,
-    NIC_DMA_LANDED, /* at the target: the bytes are in place */
-    NIC_DMA_DONE    /* at the source: the buffer is free again */
-} nic_kind_t;
+/* From one rank to another, the messages of a lane arrive in order. */
+typedef enum nic_lane {
+    LANE_PACKET,
+    LANE_DMA,  /* an MPI library's long messages, which dma.bandwidth limits */
+    LANE_REPLY /* what a get fetches */
+} nic_lane_t;
 
-typedef struct nic_message {
-    nic_kind_t kind;
-    int source, target;
-    size_t length; /* of the payload, or of the DMA */
+typedef struct nic_message nic_message_t;
 
-    struct nic_message *next; /* for whoever holds the message to queue it */
+/* Called from events. */
+typedef struct nic_handlers {
+    void (*arrived)(nic_message_t *message);  /* takes over the message */
+    void (*departed)(nic_message_t *message); /* its last chunk has started out; may be NULL */
+} nic_handlers_t;
 
-    /* The rest, down to the header, is the NIC's own. */
-    transfer_t transfer;
-    void *dma_to;
-    const void *dma_from;
-    double way_back;
+struct nic_message {
+    /* The sender may change these four from what nic_message_new() made of them. */
+    size_t length; /* on the wire, without the header */
+    const nic_handlers_t *handlers;
+    nic_lane_t lane;
+    bool is_dma; /* the NIC spends dma.startup on it */
+
     bool is_local;
+    bool takes_room; /* in its source's send queue */
+    int source, target;
+    double way_back;     /* once sent, the time that an acknowledgement takes */
+    nic_message_t *next; /* for whoever holds the message to queue it */
+    transfer_t transfer;
 
     /* The protocol's envelope. On the wire it counts as nic.header bytes, whatever it holds. */
     _Alignas(void *) unsigned char header[NIC_HEADER_BYTES];
     unsigned char payload[];
-} nic_message_t;
+};
+
+/* First in, first out; zeroed, it is empty. */
+typedef struct nic_queue {
+    nic_message_t *first, *last;
+} nic_queue_t;
+
+void nic_queue_push(nic_queue_t *queue, nic_message_t *message);
+
+/* NULL if it is empty. */
+nic_message_t *nic_queue_pop(nic_queue_t *queue);
 
 /* Call once every rank has joined the engine. */
 void nic_init(const params_t *params);
 
+/* A packet for its target's inbox. */
 nic_message_t *nic_message_new(size_t payload_bytes);
 void nic_message_free(nic_message_t *message);
 
-/* Both take over the message, charge the caller, and stall it while its send queue is full.
- * Packets from one rank to another arrive in order, and so do DMAs. */
+/* Takes over the message, charges the caller, and stalls it while its send queue is full. */
 void nic_send(int target, nic_message_t *message);
 
-/* The bytes move with no help from either CPU. The target then gets the message as
- * NIC_DMA_LANDED, and the source a copy of it as NIC_DMA_DONE. */
-void nic_dma(int target, nic_message_t *message, void *to, const void *from, size_t bytes);
+/* The source's NIC sends the message by itself, at a time that is not in the past. */
+void nic_relay(int source, int target, nic_message_t *message, double time);
 
 /* The caller's oldest arrival, for it to free. NULL if there is none; with `wait`, only if
  * something else woke the rank. */
 nic_message_t *nic_receive(bool wait);
+
+/* For handlers: puts the message in that rank's inbox. */
+void nic_deliver(int rank, nic_message_t *message);
+
+/* For handlers: calls `arrived` once an acknowledgement of the message has got back. */
+void nic_acknowledge(nic_message_t *message, const nic_handlers_t *handlers);
+
+/* From one rank's memory to another's, for a signal that takes no bandwidth. */
+double nic_flight_time(int source, int target);
 
 /* Charges the caller for copying that many bytes of a message. */
 void nic_charge_copy(size_t bytes);

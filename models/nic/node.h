@@ -17,7 +17,7 @@ void nodes_init(const params_t *params);
 int nodes_in_use(void);
 node_hardware_t *node_of_rank(int rank);
 
-/* The stages from one rank to another, for a packet or for a DMA. */
+/* The stages from one rank to another, with or without those of an MPI library's DMA. */
 void nodes_build_path(int source, int target, bool is_dma, path_t *path);
 
 #endif

@@ -16,7 +16,7 @@ const param_t param_table[PARAM_COUNT] = {
 #undef PARAM
 };
 
-unsigned params_marks;
+param_traits_t params_marks;
 
 GPtrArray *param_names(void)
 {
@@ -75,26 +75,41 @@ void params_set_defaults(params_t *params)
     }
 }
 
-const char *param_why_unused(param_id_t id, unsigned marks)
+const char *param_why_unused(param_id_t id, param_traits_t marks)
 {
     static const struct {
-        unsigned need;
+        param_traits_t need;
         const char *reason;
     } reasons[] = {
         {NEEDS_SMPI, "only the smpi stack uses it"},
         {NEEDS_MESSAGES, "no message was sent"},
         {NEEDS_NETWORK, "no message left its node"},
         {NEEDS_NODE, "no message stayed within a node"},
-        {NEEDS_DMA, "no message between nodes was over mpi.eager_limit"},
+        {NEEDS_MPI, "no MPI message was sent"},
+        {NEEDS_DMA, "no message between nodes was long enough for a DMA"},
+        {NEEDS_MPI_DMA, "no long message left its node on mpi-host or mpi-offload"},
+        {NEEDS_REMOTE_MEMORY, "mpi-host does not use it"},
+        {NEEDS_FENCE, "no puts were ordered by a fence"},
+        {NEEDS_SHMEM_COLLECTIVE, "the program makes no SHMEM barrier or broadcast"},
+        {NEEDS_HARDWARE_BARRIER, "no barrier used the hardware"},
+        {NEEDS_SLOTS, "only mpi-shmem and mpi-t3d use it"},
+        {NEEDS_MPI_SHMEM, "only mpi-shmem uses it"},
+        {NEEDS_OFFLOAD, "only mpi-offload uses it"},
+        {NEEDS_NIC_PROCESSOR, "only mpi-offload uses it, with offload.processor at nic"},
+        {NEEDS_NIC_WALK, "no NIC processor passed over a queue entry"},
+        {NEEDS_SPILL, "no queue entry spilled from offload.memory"},
+        {NEEDS_HOST_PROGRESS, "only mpi-offload uses it, with independent progress on the host"},
+        {NEEDS_INTERRUPT, "no rank was interrupted"},
+        {NEEDS_THREAD, "no rank had a progress thread"},
         {NEEDS_WORMHOLE, "network.model is not wormhole"},
         {NEEDS_COMPUTE, "no computation was charged"},
         {NEEDS_DECLARED_BYTES, "no computation declared its bytes"},
         {NEEDS_MEASURED, "no computation was measured"},
-        {NEEDS_QUEUE_WALK, "every message matched the first entry of its queue"},
+        {NEEDS_QUEUE_WALK, "no host passed over a queue entry"},
         {NEEDS_POLL, "no test or probe came back empty"},
         {NEEDS_SEED, "the program makes no random choice"},
     };
-    unsigned traits = param_table[id].traits;
+    param_traits_t traits = param_table[id].traits;
     if ((marks & NEEDS_SMPI) != 0 && (traits & ON_SMPI) == 0) {
         return "the smpi stack does not model it";
     }

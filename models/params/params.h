@@ -4,6 +4,8 @@
 
 #include "models/params/setting.h"
 
+#include <stdint.h>
+
 typedef enum param_id {
 #define PARAM(identifier, ...) PARAM_##identifier,
 #include "models/params/params.def"
@@ -41,33 +43,70 @@ typedef enum smpi_factors {
     SMPI_FACTORS_STOCK
 } smpi_factors_t;
 
-enum param_trait {
-    /* What must happen in a run for the parameter to matter. Models report these through
-     * params_mark(), so that a setting without effect can be pointed out. */
-    NEEDS_SMPI = 1 << 0,
-    NEEDS_MESSAGES = 1 << 1,
-    NEEDS_NETWORK = 1 << 2,
-    NEEDS_NODE = 1 << 3,
-    NEEDS_DMA = 1 << 4,
-    NEEDS_WORMHOLE = 1 << 5,
-    NEEDS_COMPUTE = 1 << 6,
-    NEEDS_MEASURED = 1 << 7,
-    NEEDS_QUEUE_WALK = 1 << 8,
-    NEEDS_POLL = 1 << 9,
-    NEEDS_SEED = 1 << 10,
-    NEEDS_DECLARED_BYTES = 1 << 11,
+typedef enum nic_ordering {
+    NIC_IN_ORDER,
+    NIC_ANY_ORDER
+} nic_ordering_t;
 
-    SCALES_WITH_LATENCY = 1 << 16,
-    SCALES_AGAINST_LATENCY = 1 << 17,
-    SCALES_WITH_BANDWIDTH = 1 << 18,
-    ON_SMPI = 1 << 19,         /* the smpi stack honours it too */
-    PICKS_ALGORITHM = 1 << 20, /* named "mpi." and then its collective */
-    OF_THE_RUN = 1 << 21       /* a choice about the run, not a fact about the machine */
-};
+typedef enum offload_processor {
+    OFFLOAD_TO_NIC,
+    OFFLOAD_TO_HOST
+} offload_processor_t;
+
+typedef enum offload_progress {
+    PROGRESS_INDEPENDENT,
+    PROGRESS_IN_CALLS
+} offload_progress_t;
+
+typedef enum host_progress {
+    HOST_PROGRESS_INTERRUPT,
+    HOST_PROGRESS_THREAD
+} host_progress_t;
+
+/* A set of the traits below. */
+typedef uint64_t param_traits_t;
+#define TRAIT(bit) ((param_traits_t)1 << (bit))
+
+/* What must happen in a run for the parameter to matter. Models report these through
+ * params_mark(), so that a setting without effect can be pointed out. */
+#define NEEDS_SMPI TRAIT(0)
+#define NEEDS_MESSAGES TRAIT(1)
+#define NEEDS_NETWORK TRAIT(2)
+#define NEEDS_NODE TRAIT(3)
+#define NEEDS_DMA TRAIT(4)
+#define NEEDS_WORMHOLE TRAIT(5)
+#define NEEDS_COMPUTE TRAIT(6)
+#define NEEDS_MEASURED TRAIT(7)
+#define NEEDS_QUEUE_WALK TRAIT(8)
+#define NEEDS_POLL TRAIT(9)
+#define NEEDS_SEED TRAIT(10)
+#define NEEDS_DECLARED_BYTES TRAIT(11)
+#define NEEDS_MPI TRAIT(12)
+#define NEEDS_MPI_DMA TRAIT(13)
+#define NEEDS_REMOTE_MEMORY TRAIT(14)
+#define NEEDS_FENCE TRAIT(15)
+#define NEEDS_SHMEM_COLLECTIVE TRAIT(16)
+#define NEEDS_HARDWARE_BARRIER TRAIT(17)
+#define NEEDS_SLOTS TRAIT(18)
+#define NEEDS_MPI_SHMEM TRAIT(19)
+#define NEEDS_OFFLOAD TRAIT(20)
+#define NEEDS_NIC_PROCESSOR TRAIT(21)
+#define NEEDS_NIC_WALK TRAIT(22)
+#define NEEDS_SPILL TRAIT(23)
+#define NEEDS_HOST_PROGRESS TRAIT(24)
+#define NEEDS_INTERRUPT TRAIT(25)
+#define NEEDS_THREAD TRAIT(26)
+
+#define SCALES_WITH_LATENCY TRAIT(56)
+#define SCALES_AGAINST_LATENCY TRAIT(57)
+#define SCALES_WITH_BANDWIDTH TRAIT(58)
+#define ON_SMPI TRAIT(59)         /* the smpi stack honours it too */
+#define PICKS_ALGORITHM TRAIT(60) /* named "mpi." and then its collective */
+#define OF_THE_RUN TRAIT(61)      /* a choice about the run, not a fact about the machine */
 
 typedef struct param {
     setting_t setting;
-    unsigned traits;
+    param_traits_t traits;
 } param_t;
 
 extern const param_t param_table[PARAM_COUNT];
@@ -100,14 +139,14 @@ const char *param_algorithm_metric(param_id_t id, int choice);
 void params_set_defaults(params_t *params);
 
 /* What the models saw happen in this process, as NEEDS_ bits. */
-extern unsigned params_marks;
+extern param_traits_t params_marks;
 
-static inline void params_mark(unsigned needs)
+static inline void params_mark(param_traits_t needs)
 {
     params_marks |= needs;
 }
 
 /* Why the parameter cannot have mattered in a run with these marks; NULL if it may have. */
-const char *param_why_unused(param_id_t id, unsigned marks);
+const char *param_why_unused(param_id_t id, param_traits_t marks);
 
 #endif

@@ -33,7 +33,7 @@ static double net_factor(const machine_t *machine, param_id_t id)
 
 double machine_apply(const machine_t *machine, param_id_t id, double own_value)
 {
-    unsigned traits = param_table[id].traits;
+    param_traits_t traits = param_table[id].traits;
     double value = apply_change(machine, id, own_value);
     if ((traits & SCALES_WITH_LATENCY) != 0) {
         return value * net_factor(machine, PARAM_NET_LATENCY);

@@ -47,7 +47,7 @@ typedef struct job {
     int running_rank; /* whose code had the CPU last; -1 for none */
     bool has_overflowed_stack;
     char message[JOB_MESSAGE_BYTES];
-    unsigned marks; /* see params_mark() */
+    param_traits_t marks; /* see params_mark() */
     double time, compute, messages, bytes;
     int metric_count;
     job_metric_t metrics[JOB_MOST_METRICS];

@@ -27,7 +27,7 @@ typedef struct run {
     GPtrArray *metrics;       /* of output_metric_t */
 
     /* Known once it has ended. */
-    unsigned marks;
+    param_traits_t marks;
     int exit_status;
 } run_t;
 

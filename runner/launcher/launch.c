@@ -3,9 +3,10 @@
 #include "runner/launcher/launch.h"
 
 #include "models/cpu/cpu.h"
-#include "models/mpi/host/host.h"
 #include "models/mpi/mpi_layer.h"
 #include "models/nic/nic.h"
+#include "models/shmem/remote.h"
+#include "runner/launcher/devices.h"
 #include "runner/launcher/job_link.h"
 #include "runner/launcher/loader.h"
 #include "runner/launcher/shims.h"
@@ -21,12 +22,6 @@
 enum {
     MOST_RANKS_LISTED = 32,
     STACK_OFFSETS = 61
-};
-
-static const device_t *const devices[] = {
-#define STACK(name, device, help) device,
-#include "runner/job/stacks.def"
-#undef STACK
 };
 
 static char **program_argv;
@@ -47,7 +42,8 @@ static void on_started(void)
     job_catch_crashes();
     cpu_init(&job->params, job->is_built_in);
     nic_init(&job->params);
-    mpi_layer_init(&job->params, devices[job->stack]);
+    remote_init(&job->params);
+    mpi_layer_init(&job->params, stack_devices[job->stack]);
     shims_init(job->ranks, !job->is_built_in);
 }
 
@@ -78,9 +74,9 @@ static void check_for_deadlock(void)
     }
 }
 
-static void report_algorithm(const char *name, double calls)
+static void report_metric(const char *name, double value, const char *unit)
 {
-    orrery_metric(name, calls, "", ORRERY_SUM);
+    orrery_metric(name, value, unit, ORRERY_SUM);
 }
 
 G_NORETURN static void fail_with_status(int rank, int status)
@@ -100,7 +96,10 @@ static void on_stopped(void)
     job->compute = cpu_mean_compute_time();
     job->messages = mpi_layer_messages();
     job->bytes = mpi_layer_bytes();
-    mpi_layer_report_algorithms(report_algorithm);
+    mpi_layer_report_algorithms(report_metric);
+    if (stack_devices[job->stack]->report != NULL) {
+        stack_devices[job->stack]->report(report_metric);
+    }
     job_finish();
     exit(0);
 }

@@ -24,5 +24,8 @@ void __sanitizer_cov_trace_pc(void)
     }
     size_t offset = (size_t)((unsigned char *)__builtin_return_address(0) - _init);
     orrery_work += weights[offset / COUNTER_CODE_BYTES_PER_ENTRY];
+    if ((int64_t)orrery_work >= 0) {
+        orrery_turn_ended();
+    }
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */

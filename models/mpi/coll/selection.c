@@ -74,12 +74,12 @@ static int choose(param_id_t collective, const group_t *group, int automatic)
                   requested(collective) != AUTOMATIC ? requested(collective) : automatic);
 }
 
-void mpi_layer_report_algorithms(void (*report)(const char *name, double calls))
+void mpi_layer_report_algorithms(metric_sink_t report)
 {
     for (param_id_t id = 0; id < PARAM_COUNT; id++) {
         for (int choice = 0; choice < MOST_CHOICES; choice++) {
             if (calls[id][choice] > 0) {
-                report(param_algorithm_metric(id, choice), calls[id][choice]);
+                report(param_algorithm_metric(id, choice), calls[id][choice], "");
             }
         }
     }

@@ -30,7 +30,7 @@ static void advance_tasks(mpi_rank_t *self)
 
 void transfer_send(device_request_t *request)
 {
-    params_mark(NEEDS_MESSAGES);
+    params_mark(NEEDS_MESSAGES | NEEDS_MPI);
     mpi_job.messages++;
     mpi_job.bytes += (double)request->capacity;
     mpi_job.device->send(mpi_self()->device, request);

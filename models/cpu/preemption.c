@@ -1,0 +1,60 @@
+#include "models/cpu/preemption.h"
+
+#include "models/engine/engine.h"
+
+typedef struct losses {
+    double seconds; /* since its computation last went on, without a hold that still lasts */
+    double held_since;
+    int holds;
+} losses_t;
+
+static losses_t *losses_of_rank;
+
+void preemption_enable(void)
+{
+    if (losses_of_rank == NULL) {
+        losses_of_rank = g_new0(losses_t, (size_t)engine_ranks());
+    }
+}
+
+void preemption_steal(int rank, double seconds)
+{
+    losses_of_rank[rank].seconds += seconds;
+}
+
+void preemption_hold(int rank)
+{
+    losses_t *losses = &losses_of_rank[rank];
+    losses->held_since = losses->holds++ == 0 ? events_now : losses->held_since;
+}
+
+void preemption_release(int rank)
+{
+    losses_t *losses = &losses_of_rank[rank];
+    if (--losses->holds == 0) {
+        losses->seconds += events_now - losses->held_since;
+        process_wake(engine_process(rank));
+    }
+}
+
+void preemption_compute(double seconds)
+{
+    if (losses_of_rank == NULL) {
+        process_advance(seconds);
+        return;
+    }
+    losses_t *losses = &losses_of_rank[process_self->rank];
+    process_sync();
+    while (seconds > 0) {
+        while (losses->holds > 0) {
+            process_block();
+        }
+        losses->seconds = 0;
+        process_advance(seconds);
+        process_sync();
+        seconds = losses->seconds;
+        if (losses->holds > 0) {
+            seconds += process_self->clock - losses->held_since;
+        }
+    }
+}

@@ -1,0 +1,19 @@
+/* Time that communication takes away from a rank's computation. */
+#ifndef ORRERY_CPU_PREEMPTION_H
+#define ORRERY_CPU_PREEMPTION_H
+
+/* Call before any of the others but preemption_compute(). From then on a rank that computes keeps
+ * in step with the global clock, which is slower on the host. */
+void preemption_enable(void);
+
+/* From events. Neither delays a rank that is not computing at that moment. */
+void preemption_steal(int rank, double seconds);
+
+/* Holds may overlap; the rank computes only while there is none. */
+void preemption_hold(int rank);
+void preemption_release(int rank);
+
+/* Moves the running rank's clock on until it has had its CPU for that long. */
+void preemption_compute(double seconds);
+
+#endif

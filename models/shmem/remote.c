@@ -1,0 +1,288 @@
+/*   put     data     ------>  lands         get     request  ------>  the NIC reads
+ *                    <------  ack           atomic           <------  data
+ *
+ * With P(n) the NIC's time for a packet, and s = dma.startup if n is over nic.inline_limit:
+ *   put, until a waiting PE sees it:  P(n) + s; a put that needs a DMA holds its PE until it has
+ * left get or fetching atomic:           P(0) + P(n) + s, less one send and one receive overhead A
+ * PE reaches its own memory in node.latency and the time of a copy. */
+#include "models/shmem/remote_private.h"
+
+#include "models/engine/blank.h"
+
+#include <string.h>
+
+typedef struct pe {
+    size_t puts, gets; /* under way */
+    double acknowledged_at;
+    bool put_holds_buffer, awaits_puts;
+    bool last_write_was_local, got_from_afar;
+} pe_t;
+
+typedef struct header {
+    void (*land)(nic_message_t *message);
+    void *to;
+    const void *from;
+    size_t bytes;
+    atomic_t atomic;
+} header_t;
+
+_Static_assert(sizeof(header_t) <= NIC_HEADER_BYTES, "the header must fit in a NIC message");
+
+const params_t *remote_params;
+static pe_t *pes;
+
+void remote_init(const params_t *params)
+{
+    remote_params = params;
+    pes = g_new0(pe_t, (size_t)engine_ranks());
+}
+
+static pe_t *self(void)
+{
+    return &pes[process_self->rank];
+}
+
+static header_t *header_of(nic_message_t *message)
+{
+    return (header_t *)(void *)message->header;
+}
+
+static bool needs_dma(size_t bytes)
+{
+    params_mark(NEEDS_REMOTE_MEMORY);
+    return (double)bytes > remote_params->values[PARAM_NIC_INLINE_LIMIT];
+}
+
+static bool reaches_own_memory(int pe, size_t bytes)
+{
+    params_mark(NEEDS_MESSAGES);
+    if (pe != process_self->rank) {
+        return false;
+    }
+    params_mark(NEEDS_NODE);
+    process_advance(remote_params->values[PARAM_NODE_LATENCY]);
+    nic_charge_copy(bytes);
+    process_sync();
+    self()->last_write_was_local = true;
+    return true;
+}
+
+void remote_land(int pe, void *to, const void *from, size_t bytes)
+{
+    payload_move(to, from, bytes);
+    process_wake(engine_process(pe));
+}
+
+/* Its acknowledgement needs no event: only the time at which it gets back matters. */
+static void on_put_arrived(nic_message_t *message)
+{
+    pe_t *source = &pes[message->source];
+    header_of(message)->land(message);
+    pes[message->target].last_write_was_local = message->is_local;
+    source->acknowledged_at = MAX(source->acknowledged_at, events_now + message->way_back);
+    if (--source->puts == 0 && source->awaits_puts) {
+        process_wake(engine_process(message->source));
+    }
+    nic_message_free(message);
+}
+
+static void on_put_departed(nic_message_t *message)
+{
+    if (message->is_dma) {
+        pes[message->source].put_holds_buffer = false;
+        process_wake(engine_process(message->source));
+    }
+}
+
+void remote_send_put(int pe, nic_message_t *message, void (*land)(nic_message_t *message),
+                     void *where)
+{
+    static const nic_handlers_t handlers = {on_put_arrived, on_put_departed};
+    header_of(message)->land = land;
+    header_of(message)->to = where;
+    message->handlers = &handlers;
+    message->is_dma = self()->put_holds_buffer = needs_dma(message->length);
+    self()->puts++;
+    nic_send(pe, message);
+    while (self()->put_holds_buffer) {
+        process_block();
+    }
+}
+
+void *remote_where(nic_message_t *message)
+{
+    return header_of(message)->to;
+}
+
+static void land_bytes(nic_message_t *message)
+{
+    remote_land(message->target, remote_where(message), message->payload, message->length);
+}
+
+void remote_put(int pe, void *to, const void *from, size_t bytes)
+{
+    if (reaches_own_memory(pe, bytes)) {
+        payload_move(to, from, bytes);
+        return;
+    }
+    /* The host moves no blank bytes, so it needs no room for them. */
+    nic_message_t *message = nic_message_new(blank_contains(to) ? 0 : bytes);
+    message->length = bytes;
+    if (!blank_contains(to)) {
+        payload_move(message->payload, from, bytes);
+    }
+    remote_send_put(pe, message, land_bytes, to);
+}
+
+static void on_reply(nic_message_t *message)
+{
+    pe_t *getter = &pes[message->target];
+    getter->got_from_afar = getter->got_from_afar || !message->is_local;
+    if (--getter->gets == 0) {
+        process_wake(engine_process(message->target));
+    }
+    nic_message_free(message);
+}
+
+/* The getter does not look before the reply, so what is read can go to its place at once. */
+static void on_request(nic_message_t *message)
+{
+    static const nic_handlers_t handlers = {on_reply, NULL};
+    header_t *header = header_of(message);
+    header->land(message);
+    message->handlers = &handlers;
+    message->lane = LANE_REPLY;
+    message->length = header->bytes;
+    message->is_dma = needs_dma(header->bytes);
+    nic_relay(message->target, message->source, message, events_now);
+}
+
+static void send_request(int pe, header_t header)
+{
+    static const nic_handlers_t handlers = {on_request, NULL};
+    nic_message_t *message = nic_message_new(0);
+    *header_of(message) = header;
+    message->handlers = &handlers;
+    self()->gets++;
+    nic_send(pe, message);
+}
+
+static void read_bytes(nic_message_t *message)
+{
+    const header_t *header = header_of(message);
+    payload_move(header->to, header->from, header->bytes);
+}
+
+void remote_start_get(int pe, void *to, const void *from, size_t bytes)
+{
+    if (reaches_own_memory(pe, bytes)) {
+        payload_move(to, from, bytes);
+    } else {
+        send_request(pe, (header_t){.land = read_bytes, .to = to, .from = from, .bytes = bytes});
+    }
+}
+
+void remote_finish_gets(void)
+{
+    while (self()->gets > 0) {
+        process_block();
+    }
+    process_advance(self()->got_from_afar ? remote_params->values[PARAM_NIC_RECV_OVERHEAD] : 0);
+    self()->got_from_afar = false;
+}
+
+void remote_get(int pe, void *to, const void *from, size_t bytes)
+{
+    remote_start_get(pe, to, from, bytes);
+    remote_finish_gets();
+}
+
+/* Relies on the host being little-endian, as the build insists. */
+static uint64_t apply(const atomic_t *atomic)
+{
+    uint64_t old = 0;
+    memcpy(&old, atomic->word, atomic->bytes);
+    uint64_t value = atomic->operand + (atomic->kind == ATOMIC_ADD ? old : 0);
+    bool is_refused =
+        atomic->kind == ATOMIC_COMPARE_SWAP && memcmp(&old, &atomic->expected, atomic->bytes) != 0;
+    if (atomic->kind != ATOMIC_FETCH && !is_refused) {
+        memcpy(atomic->word, &value, atomic->bytes);
+    }
+    return old;
+}
+
+static void land_atomic(nic_message_t *message)
+{
+    const header_t *header = header_of(message);
+    uint64_t old = apply(&header->atomic);
+    if (header->to != NULL) {
+        *(uint64_t *)header->to = old;
+    }
+    pes[message->target].last_write_was_local = message->is_local;
+    process_wake(engine_process(message->target));
+}
+
+uint64_t remote_atomic_fetch(int pe, const atomic_t *atomic)
+{
+    uint64_t old = 0;
+    if (reaches_own_memory(pe, 0)) {
+        return apply(atomic);
+    }
+    send_request(
+        pe, (header_t){.land = land_atomic, .to = &old, .bytes = atomic->bytes, .atomic = *atomic});
+    remote_finish_gets();
+    return old;
+}
+
+void remote_atomic(int pe, const atomic_t *atomic)
+{
+    if (reaches_own_memory(pe, 0)) {
+        apply(atomic);
+        return;
+    }
+    nic_message_t *message = nic_message_new(0);
+    message->length = atomic->bytes;
+    header_of(message)->atomic = *atomic;
+    remote_send_put(pe, message, land_atomic, NULL);
+}
+
+void remote_fence(void)
+{
+    params_mark(NEEDS_FENCE);
+    if ((nic_ordering_t)remote_params->values[PARAM_NIC_ORDERING] == NIC_ANY_ORDER) {
+        remote_quiet();
+    }
+}
+
+void remote_quiet(void)
+{
+    pe_t *pe = self();
+    pe->awaits_puts = true;
+    while (pe->puts > 0) {
+        process_block();
+    }
+    pe->awaits_puts = false;
+    process_advance(MAX(0, pe->acknowledged_at - process_self->clock));
+}
+
+void remote_catch_up(void)
+{
+    process_sync();
+}
+
+void remote_await_write(void)
+{
+    process_block();
+}
+
+void remote_charge_notice(void)
+{
+    process_advance(self()->last_write_was_local ? 0
+                                                 : remote_params->values[PARAM_NIC_RECV_OVERHEAD]);
+}
+
+void remote_copy(void *to, const void *from, size_t bytes)
+{
+    payload_move(to, from, bytes);
+    nic_charge_copy(bytes);
+}

@@ -1,0 +1,20 @@
+/* Between remote.c and hardware.c. */
+#ifndef ORRERY_SHMEM_REMOTE_PRIVATE_H
+#define ORRERY_SHMEM_REMOTE_PRIVATE_H
+
+#include "models/nic/nic.h"
+#include "models/shmem/remote.h"
+
+extern const params_t *remote_params;
+
+/* Sends the message as a put, whose `land` writes its payload where it belongs. */
+void remote_send_put(int pe, nic_message_t *message, void (*land)(nic_message_t *message),
+                     void *where);
+
+/* The `where` of such a message. */
+void *remote_where(nic_message_t *message);
+
+/* A write that has reached that PE's memory. */
+void remote_land(int pe, void *to, const void *from, size_t bytes);
+
+#endif
