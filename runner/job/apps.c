@@ -9,6 +9,9 @@
 #define MESSAGE_BYTES SETTING_BYTES(0, 0x1p30)
 #define REPEATS SETTING_COUNT(1, 1e9)
 
+/* Most rows have no rank rule. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
 const app_t app_table[] = {
 #include "smpi_apps/patterns.def"
 

@@ -6,8 +6,16 @@
 
 enum {
     APP_MOST_SETTINGS = 8,
-    APP_MOST_METRICS = 8
+    APP_MOST_METRICS = 8,
+    APP_MOST_SIZES = 4
 };
+
+/* The numbers of ranks that a program can divide its problem among; all zero for any. */
+typedef struct rank_rule {
+    bool needs_power_of_two;
+    const char *size_setting; /* one whose choices run from small problems to large */
+    int most[APP_MOST_SIZES]; /* for each of those choices */
+} rank_rule_t;
 
 typedef struct app {
     const char *name;
@@ -16,6 +24,7 @@ typedef struct app {
     const char *rank_setting;              /* one whose value must be below the number of ranks */
     setting_t settings[APP_MOST_SETTINGS]; /* ends with a NULL name */
     const char *metrics[APP_MOST_METRICS][2]; /* name and unit; ends with a NULL name */
+    rank_rule_t rank_rule;
 } app_t;
 
 /* Ends with a NULL name. */

@@ -156,6 +156,23 @@ static bool resolve_machine(choice_t *choice, run_t *run, GError **error)
     return machine_resolve(machine, error);
 }
 
+static bool check_rank_rule(const run_t *run, const setting_value_t *size, GError **error)
+{
+    const rank_rule_t *rule = &run->app->rank_rule;
+    int ranks = run->machine.ranks;
+    int most = rule->most[(int)size->number];
+    if (ranks > most) {
+        return FAIL_AT(error, run->machine.ranks_place,
+                       "%s cannot divide %s %s among %d ranks; use at most %d", run->app->name,
+                       rule->size_setting, size->text, ranks, most);
+    }
+    int below = 1 << g_bit_nth_msf((gulong)ranks, -1);
+    return !rule->needs_power_of_two || ranks == below ||
+           FAIL_AT(error, run->machine.ranks_place,
+                   "%s needs a number of ranks that is a power of two, not %d; use %d or %d",
+                   run->app->name, ranks, below, 2 * below);
+}
+
 static bool add_app_setting(choice_t *choice, run_t *run, const setting_t *setting, GError **error)
 {
     value_t value;
@@ -171,6 +188,10 @@ static bool add_app_setting(choice_t *choice, run_t *run, const setting_t *setti
         parsed.number >= run->machine.ranks) {
         return FAIL_AT(error, value.place, "%s must be below the number of ranks, which is %d",
                        setting->name, run->machine.ranks);
+    }
+    if (g_strcmp0(run->app->rank_rule.size_setting, setting->name) == 0 &&
+        !check_rank_rule(run, &parsed, error)) {
+        return false;
     }
     set_cell(choice, run, setting->name, parsed.text, setting->dimension);
     list_add(run->argv, arena_printf("--%s=%s", setting->name, parsed.text));
