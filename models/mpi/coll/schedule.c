@@ -1,9 +1,8 @@
 #include "models/mpi/coll/schedule.h"
 
+#include "models/engine/blank.h"
 #include "models/mpi/p2p/request.h"
 #include "models/nic/nic.h"
-
-#include <string.h>
 
 typedef enum step_kind {
     STEP_SEND,
@@ -203,8 +202,8 @@ static void perform(const schedule_t *schedule, step_t *step)
         reduction_apply(&schedule->reduction, local->from, local->to, local->bytes);
     } else if (step->kind == STEP_COPY) {
         for (int i = 0; i < local->count; i++) {
-            memmove(local->to + i * local->to_stride, local->from + i * local->from_stride,
-                    local->bytes);
+            payload_move(local->to + i * local->to_stride, local->from + i * local->from_stride,
+                         local->bytes);
         }
         nic_charge_copy(local->bytes * (size_t)local->count);
     }
