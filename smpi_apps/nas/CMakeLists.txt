@@ -1,0 +1,6 @@
+orrery_app(ep ep.c nas.c)
+orrery_app(cg cg.c cg_matrix.c nas.c)
+orrery_app(mg mg.c mg_level.c box.c nas.c)
+orrery_app(ft ft.c ft_transform.c box.c nas.c)
+orrery_app(is is.c nas.c)
+orrery_app(adi adi.c adi_lines.c box.c nas.c)
