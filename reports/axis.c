@@ -1,5 +1,6 @@
 #include "reports/axis.h"
 
+#include "reports/statistics.h"
 #include "support/arena.h"
 #include "support/list.h"
 
@@ -45,16 +46,11 @@ static const char *label_for(const axis_t *axis, double value)
     return arena_printf("%.7g", value / axis->unit);
 }
 
-static int compare_values(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* Leaves each value once, in order. */
 static span_t survey(GArray *values)
 {
-    g_array_sort(values, compare_values);
     double *data = &g_array_index(values, double, 0);
+    statistics_sort(data, values->len);
     span_t span = {data[0], data[values->len - 1], INFINITY};
     guint kept = 0;
     for (guint i = 0; i < values->len; i++) {

@@ -1,5 +1,7 @@
 #include "reports/claim.h"
 
+#include "reports/assumption.h"
+#include "reports/comparison.h"
 #include "reports/select.h"
 #include "support/arena.h"
 #include "support/list.h"
@@ -7,11 +9,12 @@
 #include <math.h>
 #include <string.h>
 
-static const char *const claim_keys[] = {"claim",  "experiment", "where",  "metric", "order",
-                                         "ratio",  "value",      "within", "min",    "max",
-                                         "source", "basis",      NULL};
+static const char *const claim_keys[] = {
+    "claim", "experiment", "where",     "metric", "order",   "ratio",  "value", "within",
+    "min",   "max",        "published", "for",    "assumes", "source", "basis", NULL};
 
-static bool read_order(const study_t *study, claim_t *claim, const node_t *order, GError **error)
+static bool read_order(const study_t *study, claim_t *claim, const node_t *order,
+                       GPtrArray *unmatched, GError **error)
 {
     const node_t *axis =
         order->kind == NODE_MAP && order->items->len == 1 ? order->items->pdata[0] : NULL;
@@ -24,7 +27,8 @@ static bool read_order(const study_t *study, claim_t *claim, const node_t *order
     list_add(claim->compared, axis->key);
     claim->steps = arena_list();
     LIST_FOR_EACH (const node_t, value, axis->items) {
-        GPtrArray *step = select_by_value(study, claim->results, axis->key, value, error);
+        GPtrArray *step =
+            select_by_value(study, claim->results, axis->key, value, unmatched, error);
         if (step == NULL) {
             return false;
         }
@@ -33,7 +37,8 @@ static bool read_order(const study_t *study, claim_t *claim, const node_t *order
     return true;
 }
 
-static bool read_ratio(const study_t *study, claim_t *claim, const node_t *ratio, GError **error)
+static bool read_ratio(const study_t *study, claim_t *claim, const node_t *ratio,
+                       GPtrArray *unmatched, GError **error)
 {
     static const char *const keys[] = {"of", "to", NULL};
     const char *example = "{of: {platform: t3e}, to: {platform: qsnet}}";
@@ -43,9 +48,10 @@ static bool read_ratio(const study_t *study, claim_t *claim, const node_t *ratio
     if (ratio->items->len != 2) {
         return FAIL_AT(error, ratio->place, "'ratio' needs both sides, such as %s", example);
     }
-    claim->of = select_where(study, claim->results, node_get(ratio, "of"), error);
-    claim->to =
-        claim->of ? select_where(study, claim->results, node_get(ratio, "to"), error) : NULL;
+    claim->of = select_where(study, claim->results, node_get(ratio, "of"), unmatched, error);
+    claim->to = claim->of
+                    ? select_where(study, claim->results, node_get(ratio, "to"), unmatched, error)
+                    : NULL;
     if (claim->to == NULL) {
         return false;
     }
@@ -57,6 +63,14 @@ static bool read_ratio(const study_t *study, claim_t *claim, const node_t *ratio
     return true;
 }
 
+/* The number in "10%" or "3 points"; NULL if the text has another ending. */
+static const char *number_before(const char *text, const char *suffix)
+{
+    return g_str_has_suffix(text, suffix)
+               ? arena_take(g_strndup(text, strlen(text) - strlen(suffix)))
+               : NULL;
+}
+
 static bool read_bound(claim_t *claim, const node_t *node, double *bound, GError **error)
 {
     quantity_t quantity;
@@ -66,7 +80,10 @@ static bool read_bound(claim_t *claim, const node_t *node, double *bound, GError
     if (!node_check_scalar(node, error)) {
         return false;
     }
-    if (!units_parse(node->text, claim->of ? DIMENSION_NONE : DIMENSION_TIME, &quantity, error)) {
+    const char *percent = claim->of == NULL ? number_before(node->text, "%") : NULL;
+    claim->is_in_percent = claim->is_in_percent || percent != NULL;
+    if (!units_parse(percent != NULL ? percent : node->text,
+                     claim->of ? DIMENSION_NONE : DIMENSION_TIME, &quantity, error)) {
         return FAIL_WITHIN(error, node->place, node->key);
     }
     if (quantity.dimension != DIMENSION_NONE && quantity.dimension != DIMENSION_FACTOR) {
@@ -86,45 +103,64 @@ static bool read_bound(claim_t *claim, const node_t *node, double *bound, GError
 
 static bool read_tolerance(claim_t *claim, const node_t *within, GError **error)
 {
-    double margin = 0;
-    if (within != NULL && g_str_has_suffix(within->text, "%")) {
-        const char *number = arena_take(g_strndup(within->text, strlen(within->text) - 1));
-        if (!units_parse_as(number, DIMENSION_NONE, &margin, error)) {
-            return FAIL_WITHIN(error, within->place, "within");
-        }
-        margin *= fabs(claim->target) / 100;
-    } else if (within != NULL && claim->dimension != DIMENSION_NONE) {
-        if (!units_parse_as(within->text, claim->dimension, &margin, NULL)) {
-            return FAIL_AT(error, within->place,
-                           "'within' must be a percentage, such as 10%%, or %s",
-                           units_describe(claim->dimension));
-        }
-    } else if (!read_bound(claim, within, &margin, error)) {
+    if (!node_check_scalar(within, error)) {
         return false;
     }
-    claim->least = claim->target - fabs(margin);
-    claim->most = claim->target + fabs(margin);
-    claim->expectation = within != NULL
-                             ? arena_printf("%s within %s", claim->value->text, within->text)
-                             : claim->value->text;
+    const char *percent = number_before(within->text, "%");
+    const char *points =
+        number_before(within->text, g_str_has_suffix(within->text, "s") ? "points" : "point");
+    claim->is_relative = percent != NULL;
+    if (percent != NULL || (points != NULL && claim->of == NULL)) {
+        claim->is_in_percent = claim->is_in_percent || points != NULL;
+        return units_parse_as(percent != NULL ? percent : points, DIMENSION_NONE, &claim->tolerance,
+                              error) ||
+               FAIL_WITHIN(error, within->place, "within");
+    }
+    if (claim->dimension == DIMENSION_NONE) {
+        return read_bound(claim, within, &claim->tolerance, error);
+    }
+    return units_parse_as(within->text, claim->dimension, &claim->tolerance, NULL) ||
+           FAIL_AT(error, within->place, "'within' must be a percentage, such as 10%%, or %s",
+                   units_describe(claim->dimension));
+}
+
+static bool read_target(claim_t *claim, const node_t *within, GError **error)
+{
+    if (!read_bound(claim, claim->value, &claim->target, error) ||
+        (within != NULL && !read_tolerance(claim, within, error))) {
+        return false;
+    }
+    claim->tolerance = fabs(claim->tolerance);
+    const char *target = claim->value != NULL ? claim->value->text : "a median error";
+    claim->expectation =
+        within != NULL ? arena_printf("%s within %s", target, within->text) : target;
+    if (claim->value != NULL) {
+        double margin = claim->tolerance * (claim->is_relative ? fabs(claim->target) / 100 : 1);
+        claim->least = claim->target - margin;
+        claim->most = claim->target + margin;
+    }
     return true;
+}
+
+static bool check_form(const node_t *spec, GError **error)
+{
+    bool has_order = node_get(spec, "order") != NULL;
+    int targets = (node_get(spec, "value") != NULL) + (node_get(spec, "published") != NULL);
+    int forms =
+        has_order + targets + (node_get(spec, "min") != NULL || node_get(spec, "max") != NULL);
+    return (forms == 1 && (targets == 1 || node_get(spec, "within") == NULL) &&
+            !(has_order && node_get(spec, "ratio") != NULL)) ||
+           FAIL_AT(error, spec->place,
+                   "a claim needs exactly one of: 'order'; 'value' or 'published' (with 'within'); "
+                   "'min' or 'max'. The last two may be about a 'ratio'");
 }
 
 static bool read_bounds(claim_t *claim, const node_t *spec, GError **error)
 {
     const node_t *least = node_get(spec, "min");
     const node_t *most = node_get(spec, "max");
-    const node_t *within = node_get(spec, "within");
-    claim->value = node_get(spec, "value");
-    int forms = (claim->order != NULL) + (claim->value != NULL) + (least != NULL || most != NULL);
-    if (forms != 1 || (within != NULL && claim->value == NULL) || (claim->order && claim->of)) {
-        return FAIL_AT(error, spec->place,
-                       "a claim needs exactly one of: 'order'; 'value' (with 'within'); 'min' or "
-                       "'max'. The last two may be about a 'ratio'");
-    }
-    if (claim->value != NULL) {
-        return read_bound(claim, claim->value, &claim->target, error) &&
-               read_tolerance(claim, within, error);
+    if (claim->value != NULL || claim->table != NULL) {
+        return read_target(claim, node_get(spec, "within"), error);
     }
     claim->expectation = least && most ? arena_printf("%s to %s", least->text, most->text)
                          : least       ? arena_printf("at least %s", least->text)
@@ -145,49 +181,119 @@ static bool read_provenance(claim_t *claim, const node_t *spec, GError **error)
         return FAIL_AT(error, node_get(spec, "basis")->place, "unknown basis '%s'; %s",
                        claim->basis, names_suggest(names_from(bases), claim->basis));
     }
+    if (claim->is_published && claim->source == NULL) {
+        return FAIL_AT(error, spec->place, "say where it was published: add 'source'");
+    }
+    if (claim->is_published && claim->value == NULL) {
+        return claim->basis == NULL ||
+               FAIL_AT(error, node_get(spec, "basis")->place,
+                       "each row of a table has its own basis; remove this, and list the rows that "
+                       "were tuned to under 'calibrated'");
+    }
     return claim->source == NULL || claim->basis != NULL ||
            FAIL_AT(error, node_get(spec, "source")->place,
                    "say whether the platform was tuned to this source: add 'basis: calibrated' or "
                    "'basis: predicted'");
 }
 
-claim_t *claim_parse(const study_t *study, const request_t *request, GError **error)
+static bool read_scope(claim_t *claim, const node_t *spec, GError **error)
+{
+    const char *scope = "all";
+    if (!node_read_text(spec, "for", &scope, error)) {
+        return false;
+    }
+    claim->needs_only_some = strcmp(scope, "some") == 0;
+    if (claim->needs_only_some && claim->is_published) {
+        return FAIL_AT(error, node_get(spec, "for")->place,
+                       "a published value is compared with every run; narrow them with 'where'");
+    }
+    return claim->needs_only_some || strcmp(scope, "all") == 0 ||
+           FAIL_AT(error, node_get(spec, "for")->place, "'for' must be all or some");
+}
+
+static claim_t *claim_new(const node_t *spec)
+{
+    const node_t *metric = node_get(spec, "metric");
+    const node_t *published = node_get(spec, "published");
+    claim_t *claim = ARENA_NEW(claim_t);
+    *claim = (claim_t){.metric = metric != NULL ? metric : node_new_scalar("time", spec->place),
+                       .is_published = published != NULL,
+                       .is_only_shown = published != NULL && node_get(spec, "within") == NULL,
+                       .value = published != NULL && published->kind != NODE_MAP
+                                    ? published
+                                    : node_get(spec, "value"),
+                       .compared = arena_list(),
+                       .least = -INFINITY,
+                       .most = INFINITY};
+    return claim;
+}
+
+static const char *default_text(const claim_t *claim)
+{
+    const char *subject =
+        arena_printf("%s%s", claim->of != NULL ? "the ratio of " : "", claim->metric->text);
+    if (claim->table != NULL) {
+        return arena_printf("%s follows the published table", subject);
+    }
+    return claim->is_only_shown ? subject
+                                : arena_printf("%s is %s%s", subject, claim->expectation,
+                                               claim->needs_only_some ? " in some runs" : "");
+}
+
+claim_t *claim_parse(const study_t *study, const request_t *request, GPtrArray *unmatched,
+                     GError **error)
 {
     const node_t *spec = request->spec;
     const node_t *order = node_get(spec, "order");
     const node_t *ratio = node_get(spec, "ratio");
-    claim_t *claim = ARENA_NEW(claim_t);
-    *claim = (claim_t){.metric = node_get(spec, "metric"),
-                       .compared = arena_list(),
-                       .least = -INFINITY,
-                       .most = INFINITY};
-    if (claim->metric == NULL) {
-        claim->metric = node_new_scalar("time", spec->place);
-    }
+    claim_t *claim = claim_new(spec);
     if (!node_check_map(spec, "{metric: latency, max: 10us}", error) ||
         !node_check_keys(spec, claim_keys, error) || !node_check_scalar(claim->metric, error) ||
-        !node_read_text(spec, "claim", &claim->text, error) ||
-        !read_provenance(claim, spec, error)) {
+        !node_read_text(spec, "claim", &claim->text, error) || !check_form(spec, error) ||
+        !read_provenance(claim, spec, error) || !read_scope(claim, spec, error)) {
         return NULL;
     }
-    claim->results = select_for_request(study, request, error);
-    if (claim->results == NULL || (order != NULL && !read_order(study, claim, order, error)) ||
-        (ratio != NULL && !read_ratio(study, claim, ratio, error)) ||
-        !read_bounds(claim, spec, error)) {
+    bool has_table = claim->is_published && claim->value == NULL;
+    claim->results = select_for_request(study, request, unmatched, error);
+    if (claim->results == NULL ||
+        (order != NULL && !read_order(study, claim, order, unmatched, error)) ||
+        (ratio != NULL && !read_ratio(study, claim, ratio, unmatched, error)) ||
+        (has_table && !comparison_read_table(study, claim, request, error)) ||
+        !read_bounds(claim, spec, error) ||
+        !assumptions_read(claim, node_get(spec, "assumes"), error)) {
         return NULL;
     }
-    if (claim->text == NULL) {
-        claim->text = arena_printf("%s%s is %s", ratio != NULL ? "the ratio of " : "",
-                                   claim->metric->text, claim->expectation);
-    }
+    claim->text = claim->text != NULL ? claim->text : default_text(claim);
     return claim;
+}
+
+GPtrArray *claim_runs(const claim_t *claim)
+{
+    GPtrArray *runs = arena_list();
+    if (claim->order != NULL) {
+        LIST_FOR_EACH (GPtrArray, step, claim->steps) {
+            g_ptr_array_extend(runs, step, NULL, NULL);
+        }
+    } else if (claim->of != NULL) {
+        g_ptr_array_extend(runs, claim->of, NULL, NULL);
+        g_ptr_array_extend(runs, claim->to, NULL, NULL);
+    } else {
+        g_ptr_array_extend(runs, claim->results, NULL, NULL);
+    }
+    return runs;
 }
 
 bool claim_check_unit(const claim_t *claim, const char *unit, GError **error)
 {
     dimension_t dimension = units_dimension_of_base(unit);
     bool has_number = (isfinite(claim->least) && claim->least != 0) ||
-                      (isfinite(claim->most) && claim->most != 0);
+                      (isfinite(claim->most) && claim->most != 0) ||
+                      (!claim->is_relative && claim->tolerance != 0);
+    if (claim->is_in_percent && strcmp(unit, METRIC_PERCENT) != 0) {
+        return FAIL_AT(error, claim->metric->place,
+                       "%s is not a percentage, but the claim gives one; change the unit",
+                       claim->metric->text);
+    }
     if (claim->dimension == DIMENSION_NONE && claim->of == NULL && has_number &&
         (dimension == DIMENSION_TIME || dimension == DIMENSION_BANDWIDTH)) {
         return FAIL_AT(error, claim->metric->place, "%s is %s; give the claim's bounds a unit",

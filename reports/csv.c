@@ -1,5 +1,6 @@
 #include "reports/csv.h"
 
+#include "support/arena.h"
 #include "support/list.h"
 
 #include <string.h>
@@ -26,16 +27,32 @@ static void append_cell(GString *row, const char *text, char terminator)
 }
 
 static void append_row(GString *text, const study_t *study, const result_t *result,
-                       const metric_t *metric)
+                       const variation_t *variation, const metric_t *metric)
 {
     g_string_append_printf(text, "%d,", result->id);
     append_cell(text, result->status, ',');
     LIST_FOR_EACH (const column_t, column, study->columns) {
         append_cell(text, result_cell(result, column->name), ',');
     }
+    if (study->extra_results->len > 0) {
+        append_cell(text, variation != NULL ? arena_printf("%d", variation->from->id) : "", ',');
+        append_cell(text, variation != NULL ? variation->parameter : "", ',');
+        append_cell(text, variation != NULL ? variation->tried : "", ',');
+    }
     append_cell(text, metric != NULL ? metric->name : "", ',');
     append_cell(text, metric != NULL ? units_plain(metric->value) : "", ',');
     append_cell(text, metric != NULL ? metric->unit : "", '\n');
+}
+
+static void append_run(GString *text, const study_t *study, const result_t *result,
+                       const variation_t *variation)
+{
+    if (result->metrics->len == 0) {
+        append_row(text, study, result, variation, NULL);
+    }
+    LIST_FOR_EACH (const metric_t, metric, result->metrics) {
+        append_row(text, study, result, variation, metric);
+    }
 }
 
 char *csv_format_study(const study_t *study)
@@ -44,13 +61,19 @@ char *csv_format_study(const study_t *study)
     LIST_FOR_EACH (const column_t, column, study->columns) {
         append_cell(text, column->name, ',');
     }
+    if (study->extra_results->len > 0) {
+        g_string_append(text, "varied.from,varied.parameter,varied.to,");
+    }
     g_string_append(text, "metric,value,unit\n");
     LIST_FOR_EACH (const result_t, result, study->results) {
-        if (result->metrics->len == 0) {
-            append_row(text, study, result, NULL);
-        }
-        LIST_FOR_EACH (const metric_t, metric, result->metrics) {
-            append_row(text, study, result, metric);
+        append_run(text, study, result, NULL);
+    }
+    /* Extra runs are numbered in the order of the variations that first need them. */
+    int last = (int)study->results->len;
+    LIST_FOR_EACH (const variation_t, variation, study->variations) {
+        if (variation->result->id > last) {
+            append_run(text, study, variation->result, variation);
+            last = variation->result->id;
         }
     }
     return g_string_free(text, FALSE);

@@ -3,7 +3,6 @@
 #include "reports/select.h"
 #include "support/arena.h"
 #include "support/list.h"
-#include "support/source.h"
 
 #include <string.h>
 
@@ -40,16 +39,6 @@ static const char *file_name_for(const char *text)
     return arena_text(name->len > 0 ? name->str : "figure");
 }
 
-static bool is_numeric(const GPtrArray *results, const char *column)
-{
-    LIST_FOR_EACH (const result_t, result, results) {
-        if (!units_parse(result_cell(result, column), DIMENSION_NONE, &(quantity_t){0}, NULL)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 /* The numeric axis with the most values makes the best curve. */
 static const char *choose_x(const study_t *study, const figure_t *figure)
 {
@@ -57,16 +46,8 @@ static const char *choose_x(const study_t *study, const figure_t *figure)
     g_ptr_array_extend(taken, figure->series, NULL, NULL);
     g_ptr_array_extend(taken, figure->panels, NULL, NULL);
     GPtrArray *keys = select_keys(study, figure->results, taken);
-    const char *best = keys->len > 0 ? keys->pdata[keys->len - 1] : "platform";
-    guint most = 0;
-    LIST_FOR_EACH (const char, key, keys) {
-        guint values = select_groups_by(figure->results, key)->len;
-        if (values > most && is_numeric(figure->results, key)) {
-            best = key;
-            most = values;
-        }
-    }
-    return best;
+    const char *sweep = select_longest_sweep(figure->results, keys);
+    return sweep != NULL ? sweep : keys->len > 0 ? keys->pdata[keys->len - 1] : "platform";
 }
 
 /* Every axis that still tells runs apart becomes a series, so no two runs share a point. */
@@ -138,15 +119,16 @@ static bool read_style(figure_t *figure, const node_t *spec, GError **error)
     return true;
 }
 
-static bool read_ratio(const study_t *study, figure_t *figure, const node_t *ratio, GError **error)
+static bool read_ratio(const study_t *study, figure_t *figure, const node_t *ratio,
+                       GPtrArray *unmatched, GError **error)
 {
     GPtrArray *columns = arena_list();
     if (ratio->kind == NODE_SCALAR && figure->series->len > 0) {
         list_add(columns, figure->series->pdata[0]);
         figure->references =
-            select_by_value(study, figure->results, columns->pdata[0], ratio, error);
+            select_by_value(study, figure->results, columns->pdata[0], ratio, unmatched, error);
     } else {
-        figure->references = select_where(study, figure->results, ratio, error);
+        figure->references = select_where(study, figure->results, ratio, unmatched, error);
     }
     if (figure->references == NULL) {
         return false;
@@ -161,31 +143,27 @@ static bool read_ratio(const study_t *study, figure_t *figure, const node_t *rat
 
 static bool read_overlay(figure_t *figure, const node_t *spec, const char *beside, GError **error)
 {
-    static const char *const keys[] = {"file", "label", "citation", NULL};
+    static const char *const keys[] = {"file", "column", "label", "citation", NULL};
     const char *example = "{file: paper.csv, citation: 'Author 2004, figure 3'}";
     overlay_t *overlay = ARENA_NEW(overlay_t);
-    const char *file = NULL;
     if (!node_check_map(spec, example, error) || !node_check_keys(spec, keys, error) ||
-        !node_read_text(spec, "file", &file, error) ||
         !node_read_text(spec, "citation", &overlay->citation, error) ||
         !node_read_text(spec, "label", &overlay->label, error)) {
         return false;
     }
-    if (file == NULL || overlay->citation == NULL) {
+    if (node_get(spec, "file") == NULL || overlay->citation == NULL) {
         return FAIL_AT(error, spec->place, "an overlay needs a file and a citation, such as %s",
                        example);
     }
-    if (figure->wants_bars || !is_numeric(figure->results, figure->x)) {
+    if (figure->wants_bars || !select_is_numeric(figure->results, figure->x)) {
         return FAIL_AT(error, spec->place,
                        "an overlay needs lines over a numeric x; '%s' gives bars", figure->x);
     }
-    const char *path = source_path_beside(beside, file);
-    const char *text = source_read(path, node_get(spec, "file")->place, error);
-    overlay->points = text != NULL ? overlay_parse(text, path, overlay->dimensions, error) : NULL;
+    overlay->curve = curve_load(spec, beside, figure->y->text, error);
     overlay->place = spec->place;
     overlay->label = overlay->label != NULL ? overlay->label : overlay->citation;
     list_add(figure->overlays, overlay);
-    return overlay->points != NULL;
+    return overlay->curve != NULL;
 }
 
 static bool read_words(figure_t *figure, const node_t *spec, GError **error)
@@ -234,7 +212,8 @@ static figure_t *figure_new(const char *metric, place_t place)
     return figure;
 }
 
-figure_t *figure_parse(const study_t *study, const request_t *request, GError **error)
+figure_t *figure_parse(const study_t *study, const request_t *request, GPtrArray *unmatched,
+                       GError **error)
 {
     const node_t *spec = request->spec;
     const node_t *ratio = node_get(spec, "ratio");
@@ -245,9 +224,9 @@ figure_t *figure_parse(const study_t *study, const request_t *request, GError **
         !read_style(figure, spec, error)) {
         return NULL;
     }
-    figure->results = select_for_request(study, request, error);
+    figure->results = select_for_request(study, request, unmatched, error);
     if (figure->results == NULL || !read_axes(study, figure, spec, error) ||
-        (ratio != NULL && !read_ratio(study, figure, ratio, error))) {
+        (ratio != NULL && !read_ratio(study, figure, ratio, unmatched, error))) {
         return NULL;
     }
     GPtrArray *overlays = node_as_list(node_get(spec, "overlay"));

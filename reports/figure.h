@@ -2,7 +2,7 @@
 #ifndef ORRERY_REPORTS_FIGURE_H
 #define ORRERY_REPORTS_FIGURE_H
 
-#include "reports/overlay.h"
+#include "reports/curve.h"
 #include "reports/study.h"
 
 typedef enum scale {
@@ -13,8 +13,7 @@ typedef enum scale {
 
 typedef struct overlay {
     const char *label, *citation;
-    GPtrArray *points;
-    dimension_t dimensions[2]; /* of x and y, where the file gives units */
+    const curve_t *curve;
     place_t place;
 } overlay_t;
 
@@ -34,8 +33,10 @@ typedef struct figure {
     GPtrArray *formats; /* "svg" first */
 } figure_t;
 
-/* Needs only the study's columns, so it can be done before anything runs. NULL on error. */
-figure_t *figure_parse(const study_t *study, const request_t *request, GError **error);
+/* Needs only the study's columns, so it can be done before anything runs. `unmatched` is as
+ * for select_by_value(). NULL on error. */
+figure_t *figure_parse(const study_t *study, const request_t *request, GPtrArray *unmatched,
+                       GError **error);
 
 /* Figures for an experiment that asks for none: one for each metric of interest. */
 GPtrArray *figure_suggest(const study_t *study, const experiment_t *experiment);

@@ -259,7 +259,7 @@ static void emit_data(const canvas_t *canvas)
     }
     for (guint i = 0; i < plot->figure->overlays->len; i++) {
         const overlay_t *overlay = plot->figure->overlays->pdata[i];
-        emit_points(canvas, arena_printf("$overlay%u", i), overlay->points);
+        emit_points(canvas, arena_printf("$overlay%u", i), overlay->curve->points);
     }
 }
 

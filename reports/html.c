@@ -1,4 +1,6 @@
 /* The report as one HTML file that needs no other. */
+#include "reports/assumption.h"
+#include "reports/comparison.h"
 #include "reports/report.h"
 #include "reports/select.h"
 #include "reports/table.h"
@@ -67,9 +69,9 @@ static void emit_header(GString *page, const report_t *report)
     }
     emit(page, "<header>\n<h1>%s</h1>\n", study->title);
     emit_paragraphs(page, study->description);
-    emit(page, "<p><span class=\"badge %s\">%u of %u runs succeeded</span>\n",
+    emit(page, "<p><span class=\"badge %s\">%u of %u runs succeeded%s</span>\n",
          report->failures->len == 0 ? "good" : "bad", study->results->len - report->failures->len,
-         study->results->len);
+         study->results->len, report_count_extra_runs(report));
     if (report->verdicts->len > 0) {
         emit(page, "<span class=\"badge %s\">%u of %u claims hold</span>\n",
              holding == report->verdicts->len ? "good" : "bad", holding, report->verdicts->len);
@@ -81,6 +83,9 @@ static void emit_header(GString *page, const report_t *report)
     }
     if (report->verdicts->len > 0) {
         emit(page, "<a href=\"#claims\">claims</a>\n");
+    }
+    if (report->comparisons->len > 0) {
+        emit(page, "<a href=\"#published\">published values</a>\n");
     }
     emit(page, "<a href=\"#parameters\">parameters</a></nav>\n</header>\n");
 }
@@ -157,6 +162,25 @@ static void emit_experiment(GString *page, const report_t *report, guint index, 
     emit(page, "</details>\n</section>\n");
 }
 
+static void emit_sensitivities(GString *page, const GPtrArray *sensitivities)
+{
+    emit(page, "<tr><td></td><td colspan=\"2\"><table class=\"assumptions\">\n<tr><th>Rests on</th>"
+               "<th>Value</th><th>Origin</th><th>Holds for</th><th>Stops holding</th></tr>\n");
+    LIST_FOR_EACH (const sensitivity_t, sensitivity, sensitivities) {
+        emit(page,
+             "<tr><td><code>%s</code></td><td>%s</td><td><span class=\"badge %s\">%s</span></td>"
+             "<td>%s</td><td class=\"soft\">%s",
+             sensitivity->parameter, axis_typeset(sensitivity->value), sensitivity->origin,
+             sensitivity->origin, axis_typeset(sensitivity->holds),
+             sensitivity->failures->len == 0 ? "at no value tried" : "");
+        LIST_FOR_EACH (const char, failure, sensitivity->failures) {
+            emit(page, "<div>%s</div>", axis_typeset(failure));
+        }
+        emit(page, "</td></tr>\n");
+    }
+    emit(page, "</table></td></tr>\n");
+}
+
 static void emit_claims(GString *page, const report_t *report)
 {
     if (report->verdicts->len == 0) {
@@ -166,17 +190,46 @@ static void emit_claims(GString *page, const report_t *report)
                "<tr><th></th><th>Claim</th><th>What the runs show</th></tr>\n");
     LIST_FOR_EACH (const verdict_t, verdict, report->verdicts) {
         const claim_t *claim = verdict->claim;
-        emit(page, "<tr><td><span class=\"badge %s\">%s</span></td><td>%s",
+        emit(page, "<tr class=\"%s\"><td><span class=\"badge %s\">%s</span></td><td>%s",
+             verdict->sensitivities->len > 0 ? "continued" : "whole",
              verdict->kind == VERDICT_HOLDS ? "good" : "bad", verdict_word(verdict), claim->text);
         if (claim->basis != NULL) {
             emit(page, "<br><span class=\"soft\">%s%s%s</span>",
                  strcmp(claim->basis, "calibrated") == 0 ? "Calibrated on, so not a prediction"
                                                          : "Predicted",
                  claim->source != NULL ? ": " : "", claim->source != NULL ? claim->source : "");
+        } else if (claim->source != NULL) {
+            emit(page, "<br><span class=\"soft\">%s</span>", claim->source);
         }
         emit(page, "</td><td>%s</td></tr>\n", axis_typeset(verdict->evidence));
+        if (verdict->sensitivities->len > 0) {
+            emit_sensitivities(page, verdict->sensitivities);
+        }
     }
     emit(page, "</table>\n");
+}
+
+static void emit_comparisons(GString *page, const report_t *report)
+{
+    if (report->comparisons->len == 0) {
+        return;
+    }
+    emit(page,
+         "<h2 id=\"published\">Published values</h2>\n"
+         "<p class=\"soft\">The platform was tuned to a calibrated value, so only a predicted "
+         "one tests the model. An error is the emulated value less the published one.</p>\n");
+    const grid_t *points = comparison_tabulate_points(report->study, report->comparisons);
+    if (points != NULL) {
+        emit_grid(page, points);
+    }
+    LIST_FOR_EACH (const verdict_t, verdict, report->comparisons) {
+        if (verdict->claim->table != NULL) {
+            emit(page, "<h3>%s</h3>\n<p class=\"soft\">%s</p>\n<p>%s: %s.</p>\n",
+                 verdict->claim->text, verdict->claim->source, verdict->claim->metric->text,
+                 axis_typeset(verdict->evidence));
+            emit_grid(page, comparison_tabulate_rows(report->study, verdict));
+        }
+    }
 }
 
 static void emit_parameters(GString *page, const study_t *study)
@@ -219,6 +272,7 @@ char *report_format_html(const report_t *report)
         emit_experiment(page, report, i, &figures);
     }
     emit_claims(page, report);
+    emit_comparisons(page, report);
     emit_parameters(page, study);
     emit(page, "<footer>Emulated with Orrery %s. The numbers are in <code>results.csv</code>.",
          study->version);

@@ -133,7 +133,7 @@ static void lay_out_axes(const builder_t *builder, dimension_t x_dimension)
         }
     }
     LIST_FOR_EACH (const overlay_t, overlay, figure->overlays) {
-        add_values(overlay->points, xs, ys);
+        add_values(overlay->curve->points, xs, ys);
         list_add(plot->remarks, arena_printf("Open marks: %s.", overlay->citation));
     }
 

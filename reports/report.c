@@ -1,5 +1,6 @@
 #include "reports/report.h"
 
+#include "reports/assumption.h"
 #include "reports/csv.h"
 #include "reports/gnuplot.h"
 #include "reports/select.h"
@@ -16,7 +17,7 @@ static GPtrArray *choose_figures(report_t *report)
     GPtrArray *shown = arena_list();
     LIST_FOR_EACH (const request_t, request, study->figures) {
         g_autoptr(GError) error = NULL;
-        const figure_t *figure = figure_parse(study, request, &error);
+        const figure_t *figure = figure_parse(study, request, arena_list(), &error);
         if (figure == NULL) {
             names_add(report->notes, arena_printf("a figure is left out: %s", error->message));
             continue;
@@ -78,11 +79,18 @@ static void judge_claims(report_t *report)
 {
     LIST_FOR_EACH (const request_t, request, report->study->claims) {
         g_autoptr(GError) error = NULL;
-        const claim_t *claim = claim_parse(report->study, request, &error);
-        if (claim != NULL) {
-            list_add(report->verdicts, claim_judge(report->study, claim));
-        } else {
+        const claim_t *claim = claim_parse(report->study, request, arena_list(), &error);
+        if (claim == NULL) {
             names_add(report->notes, arena_printf("a claim is left out: %s", error->message));
+            continue;
+        }
+        verdict_t *verdict = claim_judge(report->study, claim, NULL);
+        verdict->sensitivities = assumptions_judge(report->study, verdict);
+        if (!claim->is_only_shown) {
+            list_add(report->verdicts, verdict);
+        }
+        if (claim->is_published) {
+            list_add(report->comparisons, verdict);
         }
     }
 }
@@ -136,8 +144,13 @@ report_t *report_write(const study_t *study, const char *folder, const GPtrArray
                        GError **error)
 {
     report_t *report = ARENA_NEW(report_t);
-    *report =
-        (report_t){study, folder, arena_list(), arena_list(), arena_list(), arena_list(), false};
+    *report = (report_t){.study = study,
+                         .folder = folder,
+                         .pictures = arena_list(),
+                         .verdicts = arena_list(),
+                         .comparisons = arena_list(),
+                         .notes = arena_list(),
+                         .failures = arena_list()};
     g_autofree char *csv = csv_format_study(study);
     if (!file_write(path_join(folder, "results.csv"), csv, error)) {
         return NULL;
@@ -169,4 +182,16 @@ bool report_is_clean(const report_t *report)
         }
     }
     return report->failures->len == 0 && !report->lacks_figures;
+}
+
+const char *report_count_extra_runs(const report_t *report)
+{
+    const GPtrArray *results = report->study->extra_results;
+    guint succeeded = 0;
+    LIST_FOR_EACH (const result_t, result, results) {
+        succeeded += result_is_ok(result);
+    }
+    return results->len > 0
+               ? arena_printf(", and %u of %u more that try assumptions", succeeded, results->len)
+               : "";
 }

@@ -18,10 +18,12 @@ typedef struct picture {
 typedef struct report {
     const study_t *study;
     const char *folder;
-    GPtrArray *pictures, *verdicts;
-    GPtrArray *notes;    /* the study's, and what reporting added */
-    GPtrArray *failures; /* runs that did not succeed */
-    bool lacks_figures;  /* gnuplot failed */
+    GPtrArray *pictures;
+    GPtrArray *verdicts;    /* on the claims that can fail */
+    GPtrArray *comparisons; /* verdicts about published values, whether they can fail or not */
+    GPtrArray *notes;       /* the study's, and what reporting added */
+    GPtrArray *failures;    /* runs that did not succeed */
+    bool lacks_figures;     /* gnuplot failed */
 } report_t;
 
 /* `formats` are wanted for every figure, beyond its own. NULL if a file cannot be written. */
@@ -30,6 +32,9 @@ report_t *report_write(const study_t *study, const char *folder, const GPtrArray
 
 /* Every run succeeded, every claim holds, and every figure was drawn. */
 bool report_is_clean(const report_t *report);
+
+/* ", and 7 of 8 more that try assumptions"; empty if there are none. */
+const char *report_count_extra_runs(const report_t *report);
 
 /* summary.c */
 void report_print(const report_t *report, FILE *stream);

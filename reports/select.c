@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-static bool fail_for_want_of_runs(GError **error, place_t place, const char *message)
+bool select_fail_for_want_of_runs(GError **error, place_t place, const char *message)
 {
     error_set(error, place, "%s", message);
     if (error != NULL) {
@@ -18,7 +18,7 @@ static bool fail_for_want_of_runs(GError **error, place_t place, const char *mes
 bool select_check_column(const study_t *study, const char *name, place_t place, GError **error)
 {
     return study_column(study, name) != NULL ||
-           fail_for_want_of_runs(
+           select_fail_for_want_of_runs(
                error, place,
                arena_printf("'%s' is not an axis (a setting given as a list, range or case); %s",
                             name, names_suggest(study_column_names(study), name)));
@@ -40,13 +40,10 @@ static bool cell_matches(const char *cell, dimension_t dimension, const char *wa
     return same_kind && fabs(have.value - want.value) <= 1e-11 * fabs(want.value);
 }
 
-/* Adds the cell texts that one wanted value stands for. */
-static bool match_value(const column_t *column, const GPtrArray *groups, const node_t *value,
-                        GPtrArray *matches, GError **error)
+/* Adds the cell texts that one wanted value stands for. Returns a complaint if there are none. */
+static const char *match_value(const column_t *column, const GPtrArray *groups, const node_t *value,
+                               GPtrArray *matches)
 {
-    if (!node_check_scalar(value, error)) {
-        return false;
-    }
     GPtrArray *cells = arena_list();
     bool found = false;
     LIST_FOR_EACH (const GPtrArray, group, groups) {
@@ -57,14 +54,13 @@ static bool match_value(const column_t *column, const GPtrArray *groups, const n
             found = true;
         }
     }
-    return found ||
-           fail_for_want_of_runs(error, value->place,
-                                 arena_printf("no run here has %s '%s'; %s", column->name,
-                                              value->text, names_suggest(cells, value->text)));
+    return found ? NULL
+                 : arena_printf("%sno run here has %s '%s'; %s", place_prefix(value->place),
+                                column->name, value->text, names_suggest(cells, value->text));
 }
 
 GPtrArray *select_by_value(const study_t *study, const GPtrArray *results, const char *column,
-                           const node_t *wanted, GError **error)
+                           const node_t *wanted, GPtrArray *unmatched, GError **error)
 {
     if (!select_check_column(study, column, node_key_place(wanted), error)) {
         return NULL;
@@ -77,13 +73,17 @@ GPtrArray *select_by_value(const study_t *study, const GPtrArray *results, const
         return NULL;
     }
     LIST_FOR_EACH (const node_t, value, values) {
-        bool is_last_hope = matches->len == 0 && value == values->pdata[values->len - 1];
-        bool is_needed = study->demands_every_value || is_last_hope;
-        if (!match_value(study_column(study, column), groups, value, matches,
-                         is_needed ? error : NULL) &&
-            is_needed) {
+        if (!node_check_scalar(value, error)) {
             return NULL;
         }
+        const char *complaint = match_value(study_column(study, column), groups, value, matches);
+        if (complaint != NULL) {
+            list_add(unmatched, complaint);
+        }
+    }
+    if (matches->len == 0) {
+        select_fail_for_want_of_runs(error, PLACE_NONE, unmatched->pdata[unmatched->len - 1]);
+        return NULL;
     }
     GPtrArray *chosen = arena_list();
     LIST_FOR_EACH (const result_t, result, results) {
@@ -95,7 +95,7 @@ GPtrArray *select_by_value(const study_t *study, const GPtrArray *results, const
 }
 
 GPtrArray *select_where(const study_t *study, const GPtrArray *results, const node_t *where,
-                        GError **error)
+                        GPtrArray *unmatched, GError **error)
 {
     if (!node_check_map(where, "{platform: t3e, bytes: 8}", error)) {
         return NULL;
@@ -103,12 +103,13 @@ GPtrArray *select_where(const study_t *study, const GPtrArray *results, const no
     GPtrArray *chosen = (GPtrArray *)results;
     for (guint i = 0; chosen != NULL && i < where->items->len; i++) {
         const node_t *entry = where->items->pdata[i];
-        chosen = select_by_value(study, chosen, entry->key, entry, error);
+        chosen = select_by_value(study, chosen, entry->key, entry, unmatched, error);
     }
     return chosen;
 }
 
-GPtrArray *select_for_request(const study_t *study, const request_t *request, GError **error)
+GPtrArray *select_for_request(const study_t *study, const request_t *request, GPtrArray *unmatched,
+                              GError **error)
 {
     const node_t *experiment = node_get(request->spec, "experiment");
     const node_t *where = node_get(request->spec, "where");
@@ -123,9 +124,34 @@ GPtrArray *select_for_request(const study_t *study, const request_t *request, GE
         return NULL;
     }
     if (experiment != NULL) {
-        chosen = select_by_value(study, chosen, "experiment", experiment, error);
+        chosen = select_by_value(study, chosen, "experiment", experiment, unmatched, error);
     }
-    return chosen != NULL && where != NULL ? select_where(study, chosen, where, error) : chosen;
+    return chosen != NULL && where != NULL ? select_where(study, chosen, where, unmatched, error)
+                                           : chosen;
+}
+
+bool select_is_numeric(const GPtrArray *results, const char *column)
+{
+    LIST_FOR_EACH (const result_t, result, results) {
+        if (!units_parse(result_cell(result, column), DIMENSION_NONE, &(quantity_t){0}, NULL)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+const char *select_longest_sweep(const GPtrArray *results, const GPtrArray *columns)
+{
+    const char *longest = NULL;
+    guint most = 0;
+    LIST_FOR_EACH (const char, column, columns) {
+        guint values = select_groups_by(results, column)->len;
+        if (values > most && select_is_numeric(results, column)) {
+            longest = column;
+            most = values;
+        }
+    }
+    return longest;
 }
 
 static char *key_of(const result_t *result, const GPtrArray *columns)

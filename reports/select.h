@@ -9,21 +9,32 @@ enum {
     SELECT_NO_RUNS = 1
 };
 
+/* Sets such an error, and yields false. */
+bool select_fail_for_want_of_runs(GError **error, place_t place, const char *message);
+
 /* Checks that a column named at `place` exists. */
 bool select_check_column(const study_t *study, const char *name, place_t place, GError **error);
 
 /* The runs whose cell is that value, however it is spelt (1KiB or 1024), or one in that list.
- * NULL, with an error, if none matches, or if one does not and the study demands every value. */
+ * NULL, with an error, if none matches. `unmatched` gets a complaint about each value that has no
+ * run, for the caller to judge. */
 GPtrArray *select_by_value(const study_t *study, const GPtrArray *results, const char *column,
-                           const node_t *wanted, GError **error);
+                           const node_t *wanted, GPtrArray *unmatched, GError **error);
 
 /* The same for each entry of a mapping such as {bytes: 8, platform: [t3e, qsnet]}. */
 GPtrArray *select_where(const study_t *study, const GPtrArray *results, const node_t *where,
-                        GError **error);
+                        GPtrArray *unmatched, GError **error);
 
 /* The runs that a figure or claim is about: those it can see, narrowed by its `experiment` and
  * `where`. */
-GPtrArray *select_for_request(const study_t *study, const request_t *request, GError **error);
+GPtrArray *select_for_request(const study_t *study, const request_t *request, GPtrArray *unmatched,
+                              GError **error);
+
+/* Whether every run has a number in that column. */
+bool select_is_numeric(const GPtrArray *results, const char *column);
+
+/* Of those columns, the numeric one with the most values; NULL if none is numeric. */
+const char *select_longest_sweep(const GPtrArray *results, const GPtrArray *columns);
 
 /* Lists of the runs that agree in those columns, in order of first appearance. */
 GPtrArray *select_groups(const GPtrArray *results, const GPtrArray *columns);

@@ -59,6 +59,21 @@ static json_t *pack_result(const void *item)
                      pack_list(result->metrics, pack_metric));
 }
 
+/* Numbers are kept as text, since JSON has none for "unlimited". */
+static json_t *pack_value(parameter_value_t value)
+{
+    return json_pack("{ss ss}", "number", units_plain(value.number), "text", value.text);
+}
+
+static json_t *pack_variation(const void *item)
+{
+    const variation_t *variation = item;
+    return json_pack("{si si ss ss so so so}", "from", variation->from->id, "run",
+                     variation->result->id, "parameter", variation->parameter, "tried",
+                     variation->tried, "before", pack_value(variation->before), "after",
+                     pack_value(variation->after), "origin", pack_text(variation->origin));
+}
+
 static json_t *pack_experiment(const void *item)
 {
     const experiment_t *experiment = item;
@@ -109,6 +124,8 @@ bool store_save(const study_t *study, const char *folder, GError **error)
     json_object_set_new(manifest, "notes", pack_list(study->notes, pack_text));
     json_object_set_new(manifest, "sources", source_export());
     json_object_set_new(manifest, "runs", pack_list(study->results, pack_result));
+    json_object_set_new(manifest, "extra_runs", pack_list(study->extra_results, pack_result));
+    json_object_set_new(manifest, "variations", pack_list(study->variations, pack_variation));
     return save_and_release(path_join(folder, MANIFEST_NAME), manifest, error);
 }
 
@@ -192,6 +209,38 @@ static void *unpack_sheet(json_t *value, const char *file)
     return sheet;
 }
 
+static parameter_value_t unpack_value(json_t *value)
+{
+    quantity_t quantity = {0};
+    units_parse(text_at(value, "number"), DIMENSION_NONE, &quantity, NULL);
+    return (parameter_value_t){quantity.value, text_at(value, "text")};
+}
+
+static result_t *run_at(json_t *object, const char *key, const GPtrArray *results)
+{
+    json_int_t id = json_integer_value(json_object_get(object, key));
+    return id >= 1 && id <= results->len ? results->pdata[id - 1] : NULL;
+}
+
+static void unpack_variations(study_t *study, json_t *array)
+{
+    GPtrArray *results = study_all_results(study);
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        json_t *value = json_array_get(array, i);
+        variation_t *variation = ARENA_NEW(variation_t);
+        *variation = (variation_t){run_at(value, "from", results),
+                                   run_at(value, "run", results),
+                                   text_at(value, "parameter"),
+                                   text_at(value, "tried"),
+                                   unpack_value(json_object_get(value, "before")),
+                                   unpack_value(json_object_get(value, "after")),
+                                   text_at(value, "origin")};
+        if (variation->from != NULL && variation->result != NULL) {
+            list_add(study->variations, variation);
+        }
+    }
+}
+
 static study_t *unpack_study(json_t *manifest, const char *file)
 {
     study_t *study = study_new();
@@ -199,6 +248,8 @@ static study_t *unpack_study(json_t *manifest, const char *file)
     study->title = text_at(manifest, "title");
     study->description = text_at(manifest, "description");
     study->results = unpack_list(manifest, "runs", unpack_result, file);
+    study->extra_results = unpack_list(manifest, "extra_runs", unpack_result, file);
+    unpack_variations(study, json_object_get(manifest, "variations"));
     study->experiments = unpack_list(manifest, "experiments", unpack_experiment, file);
     study->figures = unpack_list(manifest, "figures", unpack_request, file);
     study->claims = unpack_list(manifest, "expect", unpack_request, file);
@@ -216,16 +267,16 @@ static study_t *unpack_study(json_t *manifest, const char *file)
 }
 
 /* A command that was killed leaves a manifest that has no results yet. */
-static void recover_results(study_t *study, const char *manifest_path)
+static void recover_results(const study_t *study, const char *manifest_path)
 {
     g_autofree char *folder = g_path_get_dirname(manifest_path);
-    for (guint i = 0; i < study->results->len; i++) {
-        const result_t *result = study->results->pdata[i];
+    GPtrArray *results = study_all_results(study);
+    LIST_FOR_EACH (result_t, result, results) {
         if (strcmp(result->status, STATUS_NOT_RUN) == 0 && study->recipe != NULL) {
             const char *path = path_join(store_run_folder(folder, result), RESULT_NAME);
             json_t *stored = json_load_file(path, 0, NULL);
             if (stored != NULL) {
-                study->results->pdata[i] = unpack_result(stored, path);
+                *result = *(result_t *)unpack_result(stored, path);
             }
             json_decref(stored);
         }

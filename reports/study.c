@@ -17,6 +17,8 @@ study_t *study_new(void)
                        .version = ORRERY_VERSION,
                        .columns = arena_list(),
                        .results = arena_list(),
+                       .variations = arena_list(),
+                       .extra_results = arena_list(),
                        .experiments = arena_list(),
                        .figures = arena_list(),
                        .claims = arena_list(),
@@ -138,6 +140,24 @@ static void merge_platforms(study_t *study, const study_t *other)
     }
 }
 
+static void merge_results(GPtrArray *results, const GPtrArray *others, const char *source)
+{
+    LIST_FOR_EACH (result_t, result, others) {
+        const char *earlier = result_cell(result, SOURCE_COLUMN);
+        result_set_cell(result, SOURCE_COLUMN,
+                        *earlier != '\0' ? arena_printf("%s/%s", source, earlier) : source);
+        list_add(results, result);
+    }
+}
+
+GPtrArray *study_all_results(const study_t *study)
+{
+    GPtrArray *all = arena_list();
+    g_ptr_array_extend(all, study->results, NULL, NULL);
+    g_ptr_array_extend(all, study->extra_results, NULL, NULL);
+    return all;
+}
+
 void study_merge(study_t *study, const study_t *other, const char *source)
 {
     if (study->results->len == 0) {
@@ -160,12 +180,12 @@ void study_merge(study_t *study, const study_t *other, const char *source)
             list_add(study->experiments, experiment);
         }
     }
-    LIST_FOR_EACH (result_t, result, other->results) {
-        const char *earlier = result_cell(result, SOURCE_COLUMN);
-        result_set_cell(result, SOURCE_COLUMN,
-                        *earlier != '\0' ? arena_printf("%s/%s", source, earlier) : source);
-        result->id = (int)study->results->len + 1;
-        list_add(study->results, result);
+    merge_results(study->results, other->results, source);
+    merge_results(study->extra_results, other->extra_results, source);
+    g_ptr_array_extend(study->variations, other->variations, NULL, NULL);
+    GPtrArray *all = study_all_results(study);
+    for (guint i = 0; i < all->len; i++) {
+        ((result_t *)all->pdata[i])->id = (int)i + 1;
     }
     LIST_FOR_EACH (const char, note, other->notes) {
         names_add(study->notes, arena_printf("%s: %s", source, note));

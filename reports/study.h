@@ -10,6 +10,9 @@
 #define STATUS_TIMEOUT "timeout"
 #define STATUS_NOT_RUN "not-run"
 
+/* The unit of a metric that is a percentage. */
+#define METRIC_PERCENT "%"
+
 typedef struct metric {
     const char *name;
     double value;
@@ -28,6 +31,20 @@ typedef struct result {
     json_t *cells;       /* column name to text */
     GPtrArray *metrics;  /* none unless it succeeded */
 } result_t;
+
+typedef struct parameter_value {
+    double number;
+    const char *text; /* for people */
+} parameter_value_t;
+
+/* A run repeated with another value of one parameter, for a claim that assumes it. */
+typedef struct variation {
+    const result_t *from;
+    result_t *result;              /* shared by equal variations; `from` if nothing changes */
+    const char *parameter, *tried; /* a value or a factor */
+    parameter_value_t before, after;
+    const char *origin; /* of the value before: assumed, fitted, published or set */
+} variation_t;
 
 typedef struct experiment {
     const char *name, *title, *description; /* the last two may be empty */
@@ -56,8 +73,9 @@ typedef struct study {
     const char *version; /* of the Orrery that made the runs */
     GPtrArray *columns;  /* experiment, platform, stack, app, ranks, then the other axes */
     GPtrArray *results, *experiments, *figures, *claims, *platforms, *notes;
+    GPtrArray *variations;
+    GPtrArray *extra_results; /* of the variations; numbered after `results`, and no part of them */
     json_t *recipe;           /* what the runner needs to repeat it; NULL for merged results */
-    bool demands_every_value; /* that a request lists, as when a scenario is checked */
 } study_t;
 
 /* The column that tells merged result folders apart. */
@@ -68,6 +86,9 @@ const column_t *study_column(const study_t *study, const char *name);
 void study_add_column(study_t *study, const char *name, dimension_t dimension);
 GPtrArray *study_column_names(const study_t *study);
 GPtrArray *study_results_of(const study_t *study, const char *experiment);
+
+/* The results, and then the extra ones. */
+GPtrArray *study_all_results(const study_t *study);
 
 /* Records that a parameter had this value, from this origin, in some run on the platform. */
 void study_note_parameter(study_t *study, const platform_sheet_t *platform, const char *name,

@@ -1,4 +1,6 @@
 /* The report as the terminal shows it. */
+#include "reports/assumption.h"
+#include "reports/comparison.h"
 #include "reports/report.h"
 #include "reports/select.h"
 #include "reports/store.h"
@@ -49,6 +51,39 @@ static void print_failures(const report_t *report, FILE *stream)
     }
 }
 
+static void print_comparisons(const report_t *report, FILE *stream)
+{
+    const grid_t *points = comparison_tabulate_points(report->study, report->comparisons);
+    if (points != NULL) {
+        fputs("\nPublished points\n", stream);
+        grid_print(points, stream, "  ");
+    }
+    LIST_FOR_EACH (const verdict_t, verdict, report->comparisons) {
+        const claim_t *claim = verdict->claim;
+        if (claim->table != NULL) {
+            fprintf(stream, "\nPublished table: %s\n  %s\n  %s\n", text_printable(claim->text),
+                    text_printable(claim->source), text_printable(verdict->evidence));
+        }
+    }
+}
+
+static void print_verdict(const verdict_t *verdict, FILE *stream)
+{
+    const char *basis = verdict->claim->basis;
+    fprintf(stream, "  %-9s %s%s\n%14s%s\n", verdict_word(verdict),
+            text_printable(verdict->claim->text), basis != NULL ? arena_printf(" [%s]", basis) : "",
+            "", text_printable(verdict->evidence));
+    LIST_FOR_EACH (const sensitivity_t, sensitivity, verdict->sensitivities) {
+        fprintf(stream, "%14s%s\n", "",
+                text_printable(arena_printf("rests on %s = %s [%s]: holds for %s",
+                                            sensitivity->parameter, sensitivity->value,
+                                            sensitivity->origin, sensitivity->holds)));
+        LIST_FOR_EACH (const char, failure, sensitivity->failures) {
+            fprintf(stream, "%16s%s\n", "", text_printable(failure));
+        }
+    }
+}
+
 void report_print(const report_t *report, FILE *stream)
 {
     const study_t *study = report->study;
@@ -56,20 +91,17 @@ void report_print(const report_t *report, FILE *stream)
     LIST_FOR_EACH (const experiment_t, experiment, study->experiments) {
         print_experiment(study, experiment, stream);
     }
+    print_comparisons(report, stream);
     fputs(report->verdicts->len > 0 ? "\nClaims\n" : "", stream);
     LIST_FOR_EACH (const verdict_t, verdict, report->verdicts) {
-        const char *basis = verdict->claim->basis;
-        fprintf(stream, "  %-9s %s%s\n  %-9s   %s\n", verdict_word(verdict),
-                text_printable(verdict->claim->text),
-                basis != NULL ? arena_printf(" [%s]", basis) : "", "",
-                text_printable(verdict->evidence));
+        print_verdict(verdict, stream);
     }
     fputs(report->notes->len > 0 ? "\n" : "", stream);
     LIST_FOR_EACH (const char, note, report->notes) {
         fprintf(stream, "note: %s\n", text_printable(note));
     }
     print_failures(report, stream);
-    fprintf(stream, "\n%u of %u runs succeeded. Report: %s\n",
+    fprintf(stream, "\n%u of %u runs succeeded%s. Report: %s\n",
             study->results->len - report->failures->len, study->results->len,
-            path_join(report->folder, "report.html"));
+            report_count_extra_runs(report), path_join(report->folder, "report.html"));
 }

@@ -1,21 +1,20 @@
-/* Judges a claim against the results. It holds only if it holds for every run it is about. */
+/* Judges a claim against the results. */
 #include "reports/claim.h"
+#include "reports/comparison.h"
 #include "reports/select.h"
+#include "reports/stretch.h"
 #include "support/arena.h"
 #include "support/list.h"
 
 #include <math.h>
 
-/* Rounding must not decide a claim. */
-#define SLACK 1e-9
-
 typedef struct trial {
     const study_t *study;
     const claim_t *claim;
+    GHashTable *stand_ins;
     verdict_t *verdict;
-    GPtrArray *keys; /* that name a run in the evidence */
-    metric_t least, most;
-    int count;
+    GPtrArray *keys;     /* that name a run in the evidence */
+    GHashTable *holding; /* the runs that bear the claim out */
 } trial_t;
 
 static const char *where(const trial_t *trial, const result_t *result)
@@ -35,6 +34,9 @@ static bool conclude(trial_t *trial, verdict_kind_t kind, const char *evidence)
 static bool read_metric(trial_t *trial, const result_t *result, metric_t *value)
 {
     const char *name = trial->claim->metric->text;
+    if (trial->stand_ins != NULL) {
+        result = g_hash_table_lookup(trial->stand_ins, result);
+    }
     const metric_t *metric = result_metric(result, name);
     g_autoptr(GError) error = NULL;
     if (metric == NULL) {
@@ -58,49 +60,117 @@ static bool read_pair(trial_t *trial, const result_t *result, const result_t *pa
     return read_metric(trial, result, value) && read_metric(trial, partner, other);
 }
 
-static bool check_bounds(trial_t *trial, const result_t *result, metric_t value)
+static bool take_readings(trial_t *trial, const GPtrArray *results)
 {
     const claim_t *claim = trial->claim;
-    double slack = isfinite(value.value) ? SLACK * fabs(value.value) : 0;
-    if (!(value.value + slack >= claim->least && value.value - slack <= claim->most)) {
-        return conclude(trial, VERDICT_FAILS,
-                        arena_printf("%s%s; expected %s", metric_format(&value),
-                                     where(trial, result), claim->expectation));
-    }
-    trial->least = trial->count == 0 || value.value < trial->least.value ? value : trial->least;
-    trial->most = trial->count == 0 || value.value > trial->most.value ? value : trial->most;
-    trial->count++;
-    return true;
-}
-
-static bool try_values(trial_t *trial)
-{
-    metric_t value;
-    trial->keys = select_keys(trial->study, trial->claim->results, NULL);
-    LIST_FOR_EACH (const result_t, result, trial->claim->results) {
-        if (!read_metric(trial, result, &value) || !check_bounds(trial, result, value)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool try_ratios(trial_t *trial)
-{
-    const GPtrArray *results = trial->claim->of;
     g_autofree const result_t **partners =
-        select_partners(trial->study, results, trial->claim->to, trial->claim->compared);
-    trial->keys = select_keys(trial->study, results, NULL);
+        claim->of != NULL ? select_partners(trial->study, results, claim->to, claim->compared)
+                          : NULL;
+    GPtrArray *readings = arena_list();
     for (guint i = 0; i < results->len; i++) {
-        metric_t value;
-        metric_t other;
-        if (!read_pair(trial, results->pdata[i], partners[i], &value, &other) ||
-            !check_bounds(trial, results->pdata[i],
-                          (metric_t){"", value.value / other.value, ""})) {
+        reading_t *reading = ARENA_NEW(reading_t);
+        metric_t other = {0};
+        reading->result = results->pdata[i];
+        if (partners != NULL
+                ? !read_pair(trial, reading->result, partners[i], &reading->value, &other)
+                : !read_metric(trial, reading->result, &reading->value)) {
             return false;
         }
+        if (partners != NULL) {
+            reading->value = (metric_t){"", reading->value.value / other.value, ""};
+        }
+        list_add(readings, reading);
     }
+    trial->verdict->readings = readings;
     return true;
+}
+
+/* "bytes 512 B to 1 KiB", for runs that differ only along that column; empty if none holds. */
+static const char *describe_stretches(const trial_t *trial, const GPtrArray *results,
+                                      const char *along)
+{
+    GPtrArray *stations = arena_list();
+    LIST_FOR_EACH (const result_t, result, results) {
+        quantity_t x = {0};
+        units_parse(result_cell(result, along), DIMENSION_NONE, &x, NULL);
+        stretch_add(stations, x.value, study_format_cell(trial->study, result, along),
+                    g_hash_table_contains(trial->holding, result));
+    }
+    const char *stretches = stretch_describe(stations, select_is_numeric(results, along));
+    return *stretches != '\0' ? arena_printf("%s %s", along, stretches) : "";
+}
+
+/* Concludes a claim that needs only some of these runs. */
+static void judge_some(trial_t *trial, const GPtrArray *results)
+{
+    GPtrArray *keys = select_keys(trial->study, results, NULL);
+    const char *along = select_longest_sweep(results, keys);
+    along = along != NULL ? along : keys->len > 0 ? keys->pdata[keys->len - 1] : "platform";
+    GPtrArray *others =
+        select_keys(trial->study, results, names_from((const char *const[]){along, NULL}));
+    GPtrArray *groups = select_groups(results, others);
+    GPtrArray *places = arena_list();
+    LIST_FOR_EACH (const GPtrArray, group, groups) {
+        const char *stretches = describe_stretches(trial, group, along);
+        const char *label = study_label(trial->study, group->pdata[0], others);
+        if (*stretches != '\0') {
+            list_add(places,
+                     others->len > 0 ? arena_printf("%s (%s)", stretches, label) : stretches);
+        }
+    }
+    if (places->len == 0) {
+        conclude(trial, VERDICT_FAILS, arena_printf("holds in none of %u cases", results->len));
+    } else {
+        conclude(trial, VERDICT_HOLDS, arena_printf("holds at %s", names_join(places, "; ")));
+    }
+}
+
+static bool is_within_bounds(const claim_t *claim, double value)
+{
+    double slack = isfinite(value) ? CLAIM_SLACK * fabs(value) : 0;
+    return value + slack >= claim->least && value - slack <= claim->most;
+}
+
+static const char *describe_range(const trial_t *trial)
+{
+    const claim_t *claim = trial->claim;
+    const metric_t *least = &((const reading_t *)trial->verdict->readings->pdata[0])->value;
+    const metric_t *most = least;
+    LIST_FOR_EACH (const reading_t, reading, trial->verdict->readings) {
+        least = reading->value.value < least->value ? &reading->value : least;
+        most = reading->value.value > most->value ? &reading->value : most;
+    }
+    const char *found = metric_format(least);
+    if (found != metric_format(most)) {
+        found = arena_printf("%s to %s", found, metric_format(most));
+    } else if (claim->value != NULL && claim->target != 0) {
+        found = arena_printf("%s (%+.1f%%)", found, 100 * (least->value / claim->target - 1));
+    }
+    return arena_printf("%s; expected %s", found, claim->expectation);
+}
+
+static void judge_bounds(trial_t *trial, const GPtrArray *results)
+{
+    const claim_t *claim = trial->claim;
+    verdict_t *verdict = trial->verdict;
+    trial->keys = select_keys(trial->study, results, NULL);
+    LIST_FOR_EACH (const reading_t, reading, verdict->readings) {
+        if (is_within_bounds(claim, reading->value.value)) {
+            g_hash_table_add(trial->holding, (void *)reading->result);
+        } else if (!claim->needs_only_some) {
+            conclude(trial, VERDICT_FAILS,
+                     arena_printf("%s%s; expected %s", metric_format(&reading->value),
+                                  where(trial, reading->result), claim->expectation));
+            return;
+        }
+    }
+    if (claim->needs_only_some) {
+        judge_some(trial, results);
+        verdict->evidence =
+            arena_printf("%s; over all runs %s", verdict->evidence, describe_range(trial));
+    } else {
+        verdict->evidence = describe_range(trial);
+    }
 }
 
 static const char *describe_step(const trial_t *trial, guint step, const metric_t *value)
@@ -121,7 +191,12 @@ static bool try_step(trial_t *trial, guint step, GPtrArray *chain)
         if (!read_pair(trial, results->pdata[i], partners[i], &lower, &upper)) {
             return false;
         }
-        if (!(lower.value + SLACK * fabs(lower.value) < upper.value)) {
+        if (lower.value + CLAIM_SLACK * fabs(lower.value) < upper.value) {
+            if (step + 2 == trial->claim->steps->len ||
+                g_hash_table_contains(trial->holding, partners[i])) {
+                g_hash_table_add(trial->holding, results->pdata[i]);
+            }
+        } else if (!trial->claim->needs_only_some) {
             return conclude(trial, VERDICT_FAILS,
                             arena_printf("%s is not below %s%s", describe_step(trial, step, &lower),
                                          describe_step(trial, step + 1, &upper),
@@ -133,6 +208,17 @@ static bool try_step(trial_t *trial, guint step, GPtrArray *chain)
         }
     }
     return true;
+}
+
+/* From the last step back, so that a run holds only if the whole chain above it does. */
+static void judge_order_for_some(trial_t *trial)
+{
+    for (guint step = trial->claim->steps->len - 1; step-- > 0;) {
+        if (!try_step(trial, step, arena_list())) {
+            return;
+        }
+    }
+    judge_some(trial, trial->claim->steps->pdata[0]);
 }
 
 static void judge_order(trial_t *trial)
@@ -151,27 +237,23 @@ static void judge_order(trial_t *trial)
     }
 }
 
-static const char *describe_range(const trial_t *trial)
-{
-    const claim_t *claim = trial->claim;
-    const char *least = metric_format(&trial->least);
-    const char *most = metric_format(&trial->most);
-    const char *found = least == most ? least : arena_printf("%s to %s", least, most);
-    if (least == most && claim->value != NULL && claim->target != 0) {
-        found = arena_printf("%s (%+.1f%%)", found, 100 * (trial->least.value / claim->target - 1));
-    }
-    return arena_printf("%s; expected %s", found, claim->expectation);
-}
-
-verdict_t *claim_judge(const study_t *study, const claim_t *claim)
+verdict_t *claim_judge(const study_t *study, const claim_t *claim, GHashTable *stand_ins)
 {
     verdict_t *verdict = ARENA_NEW(verdict_t);
-    *verdict = (verdict_t){claim, VERDICT_HOLDS, ""};
-    trial_t trial = {.study = study, .claim = claim, .verdict = verdict, .keys = arena_list()};
-    if (claim->order != NULL) {
+    *verdict = (verdict_t){claim, VERDICT_HOLDS, "", arena_list(), arena_list()};
+    g_autoptr(GHashTable) holding = g_hash_table_new(NULL, NULL);
+    trial_t trial = {study, claim, stand_ins, verdict, arena_list(), holding};
+    const GPtrArray *results = claim->of != NULL ? claim->of : claim->results;
+    if (claim->order != NULL && claim->needs_only_some) {
+        judge_order_for_some(&trial);
+    } else if (claim->order != NULL) {
         judge_order(&trial);
-    } else if (claim->of != NULL ? try_ratios(&trial) : try_values(&trial)) {
-        verdict->evidence = describe_range(&trial);
+    } else if (!take_readings(&trial, results)) {
+        return verdict;
+    } else if (claim->table != NULL) {
+        comparison_judge_table(study, verdict);
+    } else {
+        judge_bounds(&trial, results);
     }
     return verdict;
 }

@@ -62,7 +62,8 @@ static plan_t *plan_scenarios(const GPtrArray *scenarios, const GPtrArray *setti
     const char *beside = strcmp(folder, ".") == 0 ? NULL : path_join(folder, "--set");
     GPtrArray *overrides = map != NULL ? layer_read_free(map, beside, error) : NULL;
     plan_t *plan = overrides != NULL ? plan_make(scenarios, overrides, error) : NULL;
-    if (plan == NULL || !check_requests(plan, scenarios, overrides->len > 0, error)) {
+    if (plan == NULL || !check_requests(plan, scenarios, overrides->len > 0, error) ||
+        !plan_add_variations(plan, error)) {
         return NULL;
     }
     plan->study->recipe = write_recipe(plan, scenarios, settings, folder);

@@ -93,8 +93,10 @@ static bool check_file(const char *file, const GPtrArray *settings, GError **err
         return false;
     }
     const study_t *study = plan->study;
-    printf("%s: ok, %s in %s\n", text_printable(file), count_of(plan->runs->len, "run"),
-           count_of(study->experiments->len, "experiment"));
+    guint extra = study->extra_results->len;
+    printf("%s: ok, %s in %s%s\n", text_printable(file), count_of(study->results->len, "run"),
+           count_of(study->experiments->len, "experiment"),
+           extra > 0 ? arena_printf(", and %u more to try the claims' assumptions", extra) : "");
     plan_describe_machines(plan);
     LIST_FOR_EACH (const char, note, study->notes) {
         printf("note: %s\n", text_printable(note));

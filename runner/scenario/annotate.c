@@ -13,7 +13,7 @@ static bool is_worth_showing(const machine_t *machine, param_id_t id)
            machine_change(machine, id) != NULL;
 }
 
-static const char *origin_of(const machine_t *machine, param_id_t id)
+const char *plan_origin_of(const machine_t *machine, param_id_t id)
 {
     if (machine_change(machine, id) != NULL) {
         return "set";
@@ -53,7 +53,8 @@ static void note_departures(study_t *study, const run_t *run)
 
 void plan_describe_machines(const plan_t *plan)
 {
-    LIST_FOR_EACH (const run_t, run, plan->runs) {
+    for (guint i = 0; i < plan->study->results->len; i++) {
+        const run_t *run = plan->runs->pdata[i];
         const machine_t *machine = &run->machine;
         platform_sheet_t sheet = {arena_text(result_cell(run->result, "platform")),
                                   machine->platform->title, NULL};
@@ -61,7 +62,7 @@ void plan_describe_machines(const plan_t *plan)
             const char *value = is_worth_showing(machine, id) ? machine_format(machine, id) : NULL;
             if (value != NULL) {
                 study_note_parameter(plan->study, &sheet, param_table[id].setting.name, value,
-                                     origin_of(machine, id));
+                                     plan_origin_of(machine, id));
             }
         }
         note_departures(plan->study, run);
@@ -79,13 +80,12 @@ static const char *why_unused(const run_t *run, param_id_t id)
     return reason;
 }
 
-/* NULL if the setting may have mattered in some run of the experiment. */
-static const char *why_idle(const plan_t *plan, const char *experiment, param_id_t id)
+/* NULL if the parameter may have mattered in one of the runs. */
+static const char *why_idle(const GPtrArray *runs, param_id_t id)
 {
     const char *reason = NULL;
-    LIST_FOR_EACH (const run_t, run, plan->runs) {
-        if (result_is_ok(run->result) && machine_change(&run->machine, id) != NULL &&
-            strcmp(result_cell(run->result, "experiment"), experiment) == 0) {
+    LIST_FOR_EACH (const run_t, run, runs) {
+        if (result_is_ok(run->result) && machine_change(&run->machine, id) != NULL) {
             reason = why_unused(run, id);
             if (reason == NULL) {
                 return NULL;
@@ -95,16 +95,29 @@ static const char *why_idle(const plan_t *plan, const char *experiment, param_id
     return reason;
 }
 
+static void note_if_idle(study_t *study, const char *subject, const GPtrArray *runs, param_id_t id)
+{
+    const char *reason = why_idle(runs, id);
+    if (reason != NULL) {
+        list_add(study->notes, arena_printf("%s: %s had no effect: %s", subject,
+                                            param_table[id].setting.name, reason));
+    }
+}
+
 void plan_note_idle_settings(const plan_t *plan)
 {
     LIST_FOR_EACH (const experiment_t, experiment, plan->study->experiments) {
-        for (param_id_t id = 0; id < PARAM_COUNT; id++) {
-            const char *reason = why_idle(plan, experiment->name, id);
-            if (reason != NULL) {
-                list_add(plan->study->notes,
-                         arena_printf("%s: %s had no effect: %s", experiment->name,
-                                      param_table[id].setting.name, reason));
-            }
+        GPtrArray *results = study_results_of(plan->study, experiment->name);
+        GPtrArray *runs = arena_list();
+        LIST_FOR_EACH (const result_t, result, results) {
+            list_add(runs, plan->runs->pdata[result->id - 1]);
         }
+        for (param_id_t id = 0; id < PARAM_COUNT; id++) {
+            note_if_idle(plan->study, experiment->name, runs, id);
+        }
+    }
+    LIST_FOR_EACH (const assumed_t, assumed, plan->assumed) {
+        note_if_idle(plan->study, arena_printf("claim '%s'", assumed->claim), assumed->runs,
+                     assumed->id);
     }
 }

@@ -8,10 +8,6 @@
 
 #include <string.h>
 
-enum {
-    MOST_RUNS = 100000
-};
-
 typedef struct planner {
     plan_t *plan;
     const GPtrArray *overrides;
@@ -38,11 +34,11 @@ static bool check_size(const planner_t *planner, const block_t *block, GError **
                 product *= binding->values->len;
             }
             runs += product;
-            if (runs > MOST_RUNS) {
+            if (runs > PLAN_MOST_RUNS) {
                 return FAIL_AT(error, block->place,
                                "the axes multiply to over %d runs; shorten some, or tie values "
                                "together with 'cases'",
-                               MOST_RUNS);
+                               PLAN_MOST_RUNS);
             }
         }
     }
@@ -213,7 +209,7 @@ plan_t *plan_make(const GPtrArray *scenarios, const GPtrArray *overrides, GError
 {
     g_autoptr(GHashTable) dimensions = g_hash_table_new(g_str_hash, g_str_equal);
     plan_t *plan = ARENA_NEW(plan_t);
-    *plan = (plan_t){study_new(), arena_list()};
+    *plan = (plan_t){study_new(), arena_list(), arena_list()};
     planner_t planner = {plan, overrides, arena_list(), dimensions, arena_list()};
     LIST_FOR_EACH (const scenario_t, scenario, scenarios) {
         if (!add_scenario(&planner, scenario, error)) {

@@ -50,16 +50,17 @@ static bool check_metric(const known_metrics_t *known, const node_t *metric, GEr
 static bool check_overlay_unit(const overlay_t *overlay, int column, const char *name,
                                dimension_t wanted, GError **error)
 {
-    dimension_t given = overlay->dimensions[column];
+    dimension_t given = overlay->curve->dimensions[column];
     return given == DIMENSION_NONE || wanted == DIMENSION_NONE || given == wanted ||
            FAIL_AT(error, overlay->place,
                    "%s is %s, but the overlay gives %s; change its file or the figure", name,
                    units_describe(wanted), units_describe(given));
 }
 
-static bool check_figure(const plan_t *plan, const request_t *request, GError **error)
+static bool check_figure(const plan_t *plan, const request_t *request, GPtrArray *unmatched,
+                         GError **error)
 {
-    const figure_t *figure = figure_parse(plan->study, request, error);
+    const figure_t *figure = figure_parse(plan->study, request, unmatched, error);
     if (figure == NULL) {
         return false;
     }
@@ -77,9 +78,10 @@ static bool check_figure(const plan_t *plan, const request_t *request, GError **
     return check_metric(&known, figure->y, error);
 }
 
-static bool check_claim(const plan_t *plan, const request_t *request, GError **error)
+static bool check_claim(const plan_t *plan, const request_t *request, GPtrArray *unmatched,
+                        GError **error)
 {
-    const claim_t *claim = claim_parse(plan->study, request, error);
+    const claim_t *claim = claim_parse(plan->study, request, unmatched, error);
     if (claim == NULL) {
         return false;
     }
@@ -89,13 +91,20 @@ static bool check_claim(const plan_t *plan, const request_t *request, GError **e
            (position < 0 || claim_check_unit(claim, known.units->pdata[position], error));
 }
 
-static bool check_each(const plan_t *plan, const GPtrArray *requests,
-                       bool (*check)(const plan_t *, const request_t *, GError **), bool lenient,
-                       GError **error)
+typedef bool checker_t(const plan_t *plan, const request_t *request, GPtrArray *unmatched,
+                       GError **error);
+
+static bool check_each(const plan_t *plan, const GPtrArray *requests, checker_t *check,
+                       bool lenient, GError **error)
 {
     LIST_FOR_EACH (const request_t, request, requests) {
         g_autoptr(GError) problem = NULL;
-        if (!check(plan, request, &problem) && !(lenient && problem->code == SELECT_NO_RUNS)) {
+        GPtrArray *unmatched = arena_list();
+        bool is_valid = check(plan, request, unmatched, &problem);
+        if (!lenient && unmatched->len > 0) {
+            return FAIL(error, "%s", (const char *)unmatched->pdata[0]);
+        }
+        if (!is_valid && !(lenient && problem->code == SELECT_NO_RUNS)) {
             g_propagate_error(error, g_steal_pointer(&problem));
             return false;
         }
@@ -105,9 +114,6 @@ static bool check_each(const plan_t *plan, const GPtrArray *requests,
 
 bool plan_check_requests(const plan_t *plan, bool lenient, GError **error)
 {
-    plan->study->demands_every_value = !lenient;
-    bool valid = check_each(plan, plan->study->figures, check_figure, lenient, error) &&
-                 check_each(plan, plan->study->claims, check_claim, lenient, error);
-    plan->study->demands_every_value = false;
-    return valid;
+    return check_each(plan, plan->study->figures, check_figure, lenient, error) &&
+           check_each(plan, plan->study->claims, check_claim, lenient, error);
 }

@@ -4,12 +4,12 @@
 static const char *points_of(const char *text)
 {
     g_autoptr(GError) error = NULL;
-    GPtrArray *points = overlay_parse(text, "o", (dimension_t[2]){0}, &error);
+    const curve_t *curve = curve_parse(text, "o", NULL, "latency", &error);
     GPtrArray *texts = arena_list();
-    if (points == NULL) {
+    if (curve == NULL) {
         return arena_text(error->message);
     }
-    LIST_FOR_EACH (const point_t, point, points) {
+    LIST_FOR_EACH (const point_t, point, curve->points) {
         list_add(texts, arena_printf("%g:%g", point->x, point->y));
     }
     return names_join(texts, " ");
@@ -26,6 +26,14 @@ TEST(overlays_are_read_as_spreadsheets_save_them)
     CHECK_HAS(points_of("x;y\n1,024;4"), "o:2: '1,024' is ambiguous");
     CHECK_HAS(points_of("1,2\n1,024,4"), "o:2: this row has 3 values");
     CHECK_HAS(points_of("x,y\n"), "no points");
+}
+
+TEST(a_wide_table_gives_the_column_of_the_metric)
+{
+    CHECK_TEXT(points_of("# credit\nbytes,share (%),latency (us)\n8,50,2.5\n16,60,\n1024,,4\n"),
+               "8:2.5e-06 1024:4e-06");
+    CHECK_HAS(points_of("bytes,a,b\n8,1,2"), "o:1: there is no column 'latency'");
+    CHECK_HAS(points_of("bytes,a,latency\n8,1,2\n9,1"), "o:3: this row has 2 values");
 }
 
 TEST(a_log_axis_keeps_zero)

@@ -1,0 +1,28 @@
+/* Someone else's points, from a CSV file, to draw over a figure or compare with. */
+#ifndef ORRERY_REPORTS_CURVE_H
+#define ORRERY_REPORTS_CURVE_H
+
+#include "models/params/units.h"
+#include "support/node.h"
+
+typedef struct point {
+    double x, y;
+} point_t;
+
+typedef struct curve {
+    const char *x_name;        /* from the header; NULL if there is none */
+    GPtrArray *points;         /* in base units */
+    dimension_t dimensions[2]; /* of x and y, where the file gives units */
+} curve_t;
+
+/* Reads x from the first column, and y from the one named `column`. If that is NULL, y is the only
+ * other column, or else the one named `metric`. A unit may follow each number or stand in the
+ * header, as in "latency (us)". NULL on error. */
+curve_t *curve_parse(const char *text, const char *file, const char *column, const char *metric,
+                     GError **error);
+
+/* The same for a mapping with `file` and perhaps `column`. The file is relative to the file
+ * `beside`, or else is one of the shipped tables. */
+curve_t *curve_load(const node_t *spec, const char *beside, const char *metric, GError **error);
+
+#endif

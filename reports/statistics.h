@@ -1,0 +1,17 @@
+#ifndef ORRERY_REPORTS_STATISTICS_H
+#define ORRERY_REPORTS_STATISTICS_H
+
+#include <stddef.h>
+
+void statistics_sort(double *values, size_t count);
+
+/* Of one or more values, which get sorted. */
+double statistics_median(double *values, size_t count);
+
+/* What switching one property on adds to an outcome, as the mean over every order in which the
+ * properties could be switched on: its Shapley value. `outcomes` has an entry for each set of
+ * properties, indexed by a bit for each. The values of all the properties sum to the difference
+ * between the last outcome and the first. */
+double statistics_shapley(const double *outcomes, unsigned properties, unsigned property);
+
+#endif
