@@ -1,12 +1,10 @@
 /* Block-tridiagonal solves along one axis. A line crosses a row of ranks, so the lines are cut into
- * batches that follow each other along it.
+ * batches that follow each other along it: up to eliminate, then down to substitute. In a sweep:
  *
- *   forward:   Irecv every batch from below;  for each: Wait, eliminate, Isend up;     Waitall
- *   backward:  Irecv every batch from above;  for each: Wait, substitute, Isend down;  Waitall
+ *   Irecv every batch;  then for each:  Wait for it, solve it, Wait for the last Isend, Isend it on
  *
- * So a batch travels while both ranks work on others. It has 240 bytes for each line going forward
- * and 40 coming back. With p ranks in the row, a sweep takes the time of BATCHES + p - 1 batches.
- */
+ * So a batch travels while both ranks work on others. It has 240 bytes for each line going up, and
+ * 40 coming down. With p ranks in the row, a sweep lasts at least BATCHES + p - 1 batches. */
 #include "adi.h"
 
 #include <string.h>
@@ -135,7 +133,7 @@ static void run_sweep(const adi_t *adi, int axis, sweep_t sweep)
     int source = adi_neighbour(adi, axis, -sweep.direction);
     int target = adi_neighbour(adi, axis, sweep.direction);
     MPI_Request receives[BATCHES];
-    MPI_Request sends[BATCHES];
+    MPI_Request send = MPI_REQUEST_NULL;
     for (int batch = 0; batch < batches; batch++) {
         int first = part_start(lines, batches, batch);
         int count = part_start(lines, batches, batch + 1) - first;
@@ -154,10 +152,11 @@ static void run_sweep(const adi_t *adi, int axis, sweep_t sweep)
                 sweep.solve(adi, line_of(adi, axis, number), number);
             }
         }
+        MPI_Wait(&send, MPI_STATUS_IGNORE);
         MPI_Isend(sweep.outgoing + first * sweep.width, count * sweep.width, MPI_DOUBLE, target,
-                  sweep.tag, MPI_COMM_WORLD, &sends[batch]);
+                  sweep.tag, MPI_COMM_WORLD, &send);
     }
-    MPI_Waitall(batches, sends, MPI_STATUSES_IGNORE);
+    MPI_Wait(&send, MPI_STATUS_IGNORE);
 }
 
 void adi_solve_lines(const adi_t *adi, int axis)
