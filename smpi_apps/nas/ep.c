@@ -9,6 +9,7 @@
 
 enum {
     BATCH_PAIRS = 1 << 16,
+    GROUP_PAIRS = 1 << 8,
     BINS = 10,
     TRIAL_FLOPS = 2 * RANDOM_FLOPS + 8,
     ACCEPTED_FLOPS = 11 + 2 * 20 /* a logarithm and a square root count as 20 each */
@@ -28,21 +29,36 @@ typedef struct tally {
     double bins[BINS];
 } tally_t;
 
+/* The pairs inside the unit circle are gathered first, since the host cannot predict that branch.
+ */
+static void try_pairs(uint64_t *state, tally_t *tally)
+{
+    double x[GROUP_PAIRS];
+    double y[GROUP_PAIRS];
+    double scales[GROUP_PAIRS];
+    int kept = 0;
+    for (int pair = 0; pair < GROUP_PAIRS; pair++) {
+        x[kept] = 2 * random_draw(state) - 1;
+        y[kept] = 2 * random_draw(state) - 1;
+        kept += x[kept] * x[kept] + y[kept] * y[kept] <= 1;
+    }
+    for (int i = 0; i < kept; i++) {
+        double square = x[i] * x[i] + y[i] * y[i];
+        scales[i] = sqrt(-2 * log(square) / square);
+    }
+    for (int i = 0; i < kept; i++) {
+        tally->sum_x += x[i] * scales[i];
+        tally->sum_y += y[i] * scales[i];
+        tally->bins[(int)((fabs(x[i]) > fabs(y[i]) ? fabs(x[i]) : fabs(y[i])) * scales[i])]++;
+    }
+}
+
 static void run_batch(const nas_t *nas, int batch, tally_t *tally)
 {
-    if (!nas_work(nas, BATCH_PAIRS, TRIAL_FLOPS + M_PI / 4 * ACCEPTED_FLOPS, 0)) {
-        return;
-    }
-    uint64_t state = random_skip(EP_SEED, (uint64_t)batch * 2 * BATCH_PAIRS);
-    for (int pair = 0; pair < BATCH_PAIRS; pair++) {
-        double x = 2 * random_draw(&state) - 1;
-        double y = 2 * random_draw(&state) - 1;
-        double square = x * x + y * y;
-        if (square <= 1) {
-            double scale = sqrt(-2 * log(square) / square);
-            tally->sum_x += x * scale;
-            tally->sum_y += y * scale;
-            tally->bins[(int)((fabs(x) > fabs(y) ? fabs(x) : fabs(y)) * scale)]++;
+    if (nas_work(nas, BATCH_PAIRS, TRIAL_FLOPS + M_PI / 4 * ACCEPTED_FLOPS, 0)) {
+        uint64_t state = random_skip(EP_SEED, (uint64_t)batch * 2 * BATCH_PAIRS);
+        for (int pair = 0; pair < BATCH_PAIRS; pair += GROUP_PAIRS) {
+            try_pairs(&state, tally);
         }
     }
 }

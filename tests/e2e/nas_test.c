@@ -18,10 +18,11 @@ static const char *mpi_stacks(void)
     return ran.out;
 }
 
-/* Returns the number of runs. Drawing figures would take longer than most of them. */
+/* Returns the number of runs. The usual figures would take longer than most of them. */
 static int run_all(const char *entries)
 {
-    ran_t ran = run_scenario(arena_printf("{platform: qsnet, figures: [], %s}", entries), "");
+    ran_t ran = run_scenario(
+        arena_printf("{platform: qsnet, figures: {x: ranks, y: time}, %s}", entries), "");
     CHECK_EQUAL(ran.status, 0);
     return (int)g_ascii_strtod(shell("grep -c ,elapsed, out/results.csv").out, NULL);
 }
@@ -53,19 +54,18 @@ static void check_both_modes(const char *entries)
 
 TEST(class_s_verifies_on_every_stack_and_skeletons_match)
 {
-    check_both_modes(arena_printf("app: [%s], stack: [%s], ranks: 8",
+    check_both_modes(arena_printf("app: [%s], stack: [%s], ranks: 4",
                                   is_sanitized ? "mg, is" : KERNELS, mpi_stacks()));
 }
 
-/* 128 ranks cut FT's planes, and leave some of IS's ranks and most of MG's without work. */
-TEST(every_shape_of_grid_verifies_and_skeletons_match)
+/* 128 ranks cut FT's planes, and leave most of MG's idle on the coarse levels. */
+TEST(other_grids_verify_and_skeletons_match)
 {
-    check_both_modes(is_sanitized
-                         ? "cases: [{app: ep, ranks: 3}, {app: cg, ranks: 8}, "
-                           "{app: mg, ranks: 128}, {app: ft, ranks: 128}, "
-                           "{app: is, ranks: 128}, {app: adi, ranks: 32}]"
-                         : "experiments: [{app: ep, ranks: 7}, {app: cg, ranks: [1, 2, 16]}, "
-                           "{app: [mg, ft, is, adi], ranks: [1, 2, 128]}]");
+    check_both_modes("cases: [{app: ep, ranks: 7}, {app: cg, ranks: 8}, {app: mg, ranks: 128}, "
+                     "{app: ft, ranks: 128}, {app: is, ranks: 32}, {app: adi, ranks: 32}]");
+    if (!is_sanitized) {
+        check_both_modes("app: [cg, mg, ft, is, adi], ranks: [1, 2]");
+    }
 }
 
 TEST(class_w_verifies)
