@@ -166,7 +166,10 @@ static bool check_rank_rule(const run_t *run, const setting_value_t *size, GErro
                        "%s cannot divide %s %s among %d ranks; use at most %d", run->app->name,
                        rule->size_setting, size->text, ranks, most);
     }
-    int below = 1 << g_bit_nth_msf((gulong)ranks, -1);
+    int below = 1;
+    while (2 * below <= ranks) {
+        below *= 2;
+    }
     return !rule->needs_power_of_two || ranks == below ||
            FAIL_AT(error, run->machine.ranks_place,
                    "%s needs a number of ranks that is a power of two, not %d; use %d or %d",
