@@ -11,6 +11,7 @@ include(cmake/Layout.cmake)
 
 add_subdirectory(support)
 add_subdirectory(models)
+add_subdirectory(offload_sim)
 add_subdirectory(reports)
 add_subdirectory(runner)
 add_subdirectory(smpi_apps)

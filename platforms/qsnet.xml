@@ -11,7 +11,7 @@
   <zone id="world" routing="Full">
     <prop id="orrery.version" value="1"/>
     <prop id="orrery.title" value="Quadrics QsNet (Elan3): quaternary fat tree"/>
-    <prop id="orrery.native" value="mpi-host"/>
+    <prop id="orrery.native" value="mpi-offload"/>
     <prop id="orrery.size" value="job"/>
 
     <prop id="origin:topology.kind" value="published: a fat tree of 8-way switches; Compaq AlphaServer SC RMS manual, appendix A"/>

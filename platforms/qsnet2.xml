@@ -10,7 +10,7 @@
   <zone id="world" routing="Full">
     <prop id="orrery.version" value="1"/>
     <prop id="orrery.title" value="Quadrics QsNetII (Elan4): quaternary fat tree"/>
-    <prop id="orrery.native" value="mpi-host"/>
+    <prop id="orrery.native" value="mpi-offload"/>
     <prop id="orrery.size" value="job"/>
 
     <prop id="origin:topology.kind" value="published: HP, Quadrics QsNetII Interconnect (manual)"/>

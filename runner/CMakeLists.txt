@@ -11,14 +11,14 @@ set_target_properties(orrery PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ORRERY_BIN})
 orrery_sources(sources launcher)
 list(FILTER sources EXCLUDE REGEX /main[a-z_]*\\.c$)
 add_library(liborrery SHARED ${sources})
-target_link_libraries(liborrery PRIVATE models)
+target_link_libraries(liborrery PRIVATE models offload)
 target_link_options(liborrery PRIVATE -Wl,-z,defs,-Bsymbolic-functions,--as-needed,--exclude-libs,ALL)
 target_include_directories(liborrery INTERFACE ${ORRERY_INCLUDE})
 set_target_properties(liborrery PROPERTIES OUTPUT_NAME orrery LIBRARY_OUTPUT_DIRECTORY ${ORRERY_LIB})
 
 # The layers call each other for every message, so inlining across files pays.
 if(NOT ORRERY_SANITIZE)
-  set_target_properties(liborrery models engine PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+  set_target_properties(liborrery models offload engine PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
 endif()
 
 add_executable(launch launcher/main.c)

@@ -196,3 +196,17 @@ void process_wake(process_t *process)
         make_ready(process);
     }
 }
+
+void process_await_news(void)
+{
+    if (!process_self->is_nudged) {
+        process_block();
+    }
+    process_self->is_nudged = false;
+}
+
+void process_nudge(process_t *process)
+{
+    process->is_nudged = true;
+    process_wake(process);
+}

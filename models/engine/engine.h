@@ -21,7 +21,7 @@ typedef struct process {
     double clock;
     int rank;
     process_state_t state;
-    bool is_idle;
+    bool is_idle, is_nudged;
     struct process *next_ready;
     bridge_actor_t *actor;
     const char *stack; /* where it last stopped */
@@ -75,5 +75,10 @@ void process_idle(void);
 
 /* Does nothing to a process that is not blocked. */
 void process_wake(process_t *process);
+
+/* A wait for whatever comes next, whose caller may have a reason of its own to go on. A nudge ends
+ * it, or skips it if it has not yet begun. */
+void process_await_news(void);
+void process_nudge(process_t *process);
 
 #endif

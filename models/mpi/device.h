@@ -42,6 +42,7 @@ typedef struct device_request {
     /* The device's own. */
     match_entry_t entry;
     match_entry_t *claimed;
+    int completions_due;
 } device_request_t;
 
 typedef void (*metric_sink_t)(const char *name, double value, const char *unit);

@@ -75,10 +75,12 @@ static void on_delivered(event_t *event)
     }
 }
 
-void nic_acknowledge(nic_message_t *message, const nic_handlers_t *handlers)
+void nic_deliver_at(int rank, nic_message_t *message, double time, bool is_local)
 {
-    message->handlers = handlers;
-    continue_at(message, on_delivered, events_now + message->way_back);
+    message->handlers = NULL;
+    message->target = rank;
+    message->is_local = is_local;
+    continue_at(message, on_delivered, time);
 }
 
 static void on_reached_nic(event_t *event)
@@ -209,7 +211,7 @@ nic_message_t *nic_receive(bool wait)
     port_t *port = &nic.ports[process_self->rank];
     if (port->inbox.first == NULL && wait) {
         port->awaits_arrival = true;
-        process_block();
+        process_await_news();
         port->awaits_arrival = false;
     } else if (port->inbox.first == NULL) {
         process_sync();

@@ -71,11 +71,9 @@ void nic_relay(int source, int target, nic_message_t *message, double time);
  * something else woke the rank. */
 nic_message_t *nic_receive(bool wait);
 
-/* For handlers: puts the message in that rank's inbox. */
+/* For handlers: puts the message in that rank's inbox, now or later. Taking a local one is free. */
 void nic_deliver(int rank, nic_message_t *message);
-
-/* For handlers: calls `arrived` once an acknowledgement of the message has got back. */
-void nic_acknowledge(nic_message_t *message, const nic_handlers_t *handlers);
+void nic_deliver_at(int rank, nic_message_t *message, double time, bool is_local);
 
 /* From one rank's memory to another's, for a signal that takes no bandwidth. */
 double nic_flight_time(int source, int target);

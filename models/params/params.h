@@ -136,6 +136,9 @@ bool param_change_parse(const char *name, const char *text, place_t place, param
 #define ALGORITHM_METRIC_PREFIX "calls."
 const char *param_algorithm_metric(param_id_t id, int choice);
 
+/* Of the metrics that a stack gives about itself, as "stack.memory". */
+#define STACK_METRIC_PREFIX "stack."
+
 void params_set_defaults(params_t *params);
 
 /* What the models saw happen in this process, as NEEDS_ bits. */

@@ -272,7 +272,7 @@ void remote_catch_up(void)
 
 void remote_await_write(void)
 {
-    process_block();
+    process_await_news();
 }
 
 void remote_charge_notice(void)

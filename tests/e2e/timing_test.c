@@ -75,7 +75,8 @@ TEST(each_parameter_adds_exactly_its_own_cost)
 TEST(a_shipped_platform_is_the_sum_of_its_parts)
 {
     double empty_packet = 400e-9 + 200e-9 + 2 * (350e-9 + 250e-9) + 2 * 35e-9 + 32 / 335e6;
-    run_scenario("{platform: qsnet, app: pingpong, params: {bytes: [1000, 1000000]}}", "");
+    run_scenario(
+        "{platform: qsnet, stack: mpi-host, app: pingpong, params: {bytes: [1000, 1000000]}}", "");
     CHECK_NEAR(value_where(",1000,", "latency"),
                3e-6 + empty_packet + 1000 / 335e6 + 2 * 1000 / 1e9, EXACT);
     CHECK_NEAR(value_where(",1000000,", "latency"), 3e-6 + 3 * empty_packet + 1e-6 + 1e6 / 335e6,

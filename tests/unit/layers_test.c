@@ -11,9 +11,11 @@ static const char *const layers[][2] = {{"support", ""},
                                         {"models/nic", "models/(params|engine|fabric)"},
                                         {"models/shmem", "models/(params|engine|cpu|nic)"},
                                         {"models/mpi", "models/(params|engine|cpu|nic|shmem)"},
+                                        {"models/mpi/slots", "models/(params|engine|shmem|mpi)"},
+                                        {"offload_sim", "models/(params|engine|cpu|nic|mpi)"},
                                         {"smpi_apps", ""},
                                         {"reports", "support|models/params"},
-                                        {"runner", "support|models|reports|smpi_apps"}};
+                                        {"runner", "support|models|offload_sim|reports|smpi_apps"}};
 
 static int check_folder(const char *folder, const char *layer, const char *below)
 {

@@ -37,7 +37,7 @@ static void wait_for_all_ranks(void)
         for (int rank = 0; rank < engine_ranks(); rank++) {
             process_t *process = engine_process(rank);
             process->clock = MAX(process->clock, process_self->clock);
-            process_wake(process);
+            process_nudge(process);
         }
     }
     while (arrived < engine_ranks()) {

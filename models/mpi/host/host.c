@@ -160,19 +160,13 @@ static void on_message(host_t *host, nic_message_t *message)
     }
 }
 
-static void on_dma_acknowledged(nic_message_t *message)
-{
-    nic_deliver(message->source, message);
-}
-
 static void on_dma_landed(nic_message_t *message)
 {
-    static const nic_handlers_t acknowledgement = {on_dma_acknowledged, NULL};
     const header_t *header = header_of(message);
     payload_move(header->receive->data, header->send->data, message->length);
     nic_message_t *done = g_memdup2(message, sizeof *message);
     header_of(done)->kind = PACKET_DONE;
-    nic_acknowledge(done, &acknowledgement);
+    nic_deliver_at(message->source, done, events_now + message->way_back, message->is_local);
     nic_deliver(message->target, message);
 }
 

@@ -1,0 +1,27 @@
+/* What the NIC tells a rank, through its inbox. */
+#ifndef ORRERY_OFFLOAD_COMPLETION_H
+#define ORRERY_OFFLOAD_COMPLETION_H
+
+#include "models/mpi/device.h"
+#include "models/nic/nic.h"
+
+typedef struct completion {
+    device_request_t *request; /* NULL if it only says that a probe may now succeed */
+    void *staged;              /* a system buffer, for the rank to copy from and free */
+    bool is_withdrawn;
+    bool is_never_fetched; /* a withdrawn send, whose own completion will not come */
+} completion_t;
+
+static inline completion_t *completion_of(nic_message_t *message)
+{
+    return (completion_t *)(void *)message->header;
+}
+
+static inline nic_message_t *completion_new(completion_t completion)
+{
+    nic_message_t *message = nic_message_new(0);
+    *completion_of(message) = completion;
+    return message;
+}
+
+#endif

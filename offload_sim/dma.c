@@ -1,0 +1,116 @@
+/*   sender's NIC                   receiver's NIC
+ *     a free engine    <------     request
+ *     DMA              ------>     straight into the buffer
+ *     send is done     <------     acknowledgement
+ *
+ * No processor takes part after the request. With offload.overlap off, neither rank computes from
+ * the start of the DMA to its end, as if their CPUs moved the bytes. */
+#include "offload_sim/dma.h"
+
+#include "models/cpu/preemption.h"
+#include "models/engine/blank.h"
+#include "models/nic/node.h"
+#include "offload_sim/completion.h"
+#include "offload_sim/processor.h"
+
+typedef struct engines {
+    size_t busy;
+    nic_queue_t waiting;
+} engines_t;
+
+static struct {
+    engines_t *of_node;
+    size_t engines;
+    bool overlaps;
+    double waits;
+} dma;
+
+void dma_open(const params_t *params)
+{
+    if (dma.of_node != NULL) {
+        return;
+    }
+    dma.of_node = g_new0(engines_t, (size_t)nodes_in_use());
+    dma.engines = (size_t)params->values[PARAM_OFFLOAD_DMA_ENGINES];
+    dma.overlaps = params->values[PARAM_OFFLOAD_OVERLAP] != 0;
+    if (!dma.overlaps) {
+        preemption_enable();
+    }
+}
+
+static fetch_t **fetch_of(nic_message_t *message)
+{
+    return (fetch_t **)(void *)message->header;
+}
+
+static engines_t *engines_of(int rank)
+{
+    return &dma.of_node[node_of_rank(rank)->number];
+}
+
+static void on_landed(nic_message_t *message)
+{
+    fetch_t *fetch = *fetch_of(message);
+    payload_move(fetch->to, fetch->send->data, fetch->bytes);
+    if (!dma.overlaps) {
+        preemption_release(message->source);
+        preemption_release(message->target);
+    }
+    nic_deliver_at(message->source, completion_new((completion_t){.request = fetch->send}),
+                   events_now + message->way_back, message->is_local);
+    nic_message_free(message);
+    fetch->landed(fetch);
+}
+
+static void on_departed(nic_message_t *message);
+
+static void start(nic_message_t *request)
+{
+    static const nic_handlers_t handlers = {on_landed, on_departed};
+    int sender = request->target;
+    int receiver = request->source;
+    engines_of(sender)->busy++;
+    if (!dma.overlaps) {
+        preemption_hold(sender);
+        preemption_hold(receiver);
+    }
+    request->handlers = &handlers;
+    request->length = (*fetch_of(request))->bytes;
+    request->lane = LANE_DMA;
+    request->is_dma = true;
+    nic_relay(sender, receiver, request, events_now);
+}
+
+static void on_departed(nic_message_t *message)
+{
+    engines_t *engines = engines_of(message->source);
+    engines->busy--;
+    if (engines->waiting.first != NULL) {
+        start(nic_queue_pop(&engines->waiting));
+    }
+}
+
+static void on_request(nic_message_t *request)
+{
+    engines_t *engines = engines_of(request->target);
+    if (engines->busy < dma.engines) {
+        start(request);
+    } else {
+        dma.waits++;
+        nic_queue_push(&engines->waiting, request);
+    }
+}
+
+void dma_fetch(fetch_t *fetch)
+{
+    static const nic_handlers_t handlers = {on_request, NULL};
+    nic_message_t *request = nic_message_new(0);
+    request->handlers = &handlers;
+    *fetch_of(request) = fetch;
+    processor_send(fetch->source, request);
+}
+
+double dma_waits(void)
+{
+    return dma.waits;
+}

@@ -1,0 +1,23 @@
+/* The NIC's DMA engines, through which a receiver fetches a message from its sender's memory. */
+#ifndef ORRERY_OFFLOAD_DMA_H
+#define ORRERY_OFFLOAD_DMA_H
+
+#include "models/mpi/device.h"
+
+typedef struct fetch {
+    int source;
+    device_request_t *send; /* gets its completion once the bytes have landed */
+    void *to;
+    size_t bytes;
+    void (*landed)(struct fetch *fetch); /* from an event; may free it */
+} fetch_t;
+
+void dma_open(const params_t *params);
+
+/* From work that the receiver's processor is running. The fetch must last until it has landed. */
+void dma_fetch(fetch_t *fetch);
+
+/* How often a fetch found every engine busy. */
+double dma_waits(void);
+
+#endif

@@ -1,0 +1,8 @@
+#ifndef ORRERY_OFFLOAD_MPI_OFFLOAD_H
+#define ORRERY_OFFLOAD_MPI_OFFLOAD_H
+
+#include "models/mpi/device.h"
+
+extern const device_t mpi_offload_device;
+
+#endif
