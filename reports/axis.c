@@ -5,6 +5,7 @@
 #include "support/list.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     MOST_TICKS = 8,
@@ -13,6 +14,7 @@ enum {
 };
 
 #define MARGIN 0.04
+#define LABEL_ROOM 0.06
 
 typedef struct span {
     double least, most, least_positive;
@@ -201,10 +203,12 @@ axis_t axis_for_metric(const char *name, const char *unit, GArray *values, scale
 {
     span_t span = survey(values);
     axis_t axis = {.dimension = units_dimension_of_base(unit), .ticks = arena_list()};
-    /* A rate is read for its plateau, which a log scale flattens. */
-    bool wants_log = scale == SCALE_AUTOMATIC ? span.most > LOG_SPAN_OF_METRIC * span.least &&
-                                                    axis.dimension != DIMENSION_BANDWIDTH
-                                              : scale == SCALE_LOG;
+    bool is_percentage = strcmp(unit, METRIC_PERCENT) == 0;
+    /* A rate or a percentage is read for its plateau, which a log scale flattens. */
+    bool wants_log = scale == SCALE_AUTOMATIC
+                         ? span.most > LOG_SPAN_OF_METRIC * span.least &&
+                               axis.dimension != DIMENSION_BANDWIDTH && !is_percentage
+                         : scale == SCALE_LOG;
     bool is_log = wants_log && span.least > 0;
     choose_unit(&axis, name, is_log ? sqrt(span.least * span.most) : MAX(span.most, -span.least));
     if (axis.dimension == DIMENSION_NONE && *unit != '\0') {
@@ -215,12 +219,16 @@ axis_t axis_for_metric(const char *name, const char *unit, GArray *values, scale
         add_decimal_ticks(&axis);
         return axis;
     }
-    /* From zero, so that heights can be compared; with room above for labels. */
-    double least = MIN(0, span.least);
-    double most = span.most > least ? MAX(0, span.most * 1.06) : least + axis.unit;
+    /* From zero, so that heights can be compared; with room at the ends for labels. */
+    double room = LABEL_ROOM * (MAX(0, span.most) - MIN(0, span.least));
+    double least = span.least < 0 ? span.least - 2 * room : 0;
+    double most = room > 0 ? MAX(0, span.most) + room : axis.unit;
     double step = linear_step(&axis, most - least);
-    axis.least = floor(least / step) * step;
-    axis.most = ceil(most / step) * step;
+    axis.least = least;
+    axis.most = span.most > 0 || room == 0 ? ceil(most / step) * step : most;
+    if (is_percentage && span.most <= 100 + 1e-9) {
+        axis.most = MIN(axis.most, 100 + room);
+    }
     add_linear_ticks(&axis, step);
     return axis;
 }

@@ -1,9 +1,11 @@
 #include "reports/figure.h"
 
 #include "reports/select.h"
+#include "reports/split.h"
 #include "support/arena.h"
 #include "support/list.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -13,8 +15,9 @@ enum {
 };
 
 static const char *const figure_keys[] = {
-    "name", "title", "caption", "experiment", "where",   "x",       "y",      "series", "panels",
-    "log",  "kind",  "ratio",   "crossovers", "overlay", "formats", "xlabel", "ylabel", NULL};
+    "name",    "title",  "caption", "experiment", "where", "x",          "y",
+    "series",  "panels", "log",     "kind",       "ratio", "crossovers", "overlay",
+    "formats", "xlabel", "ylabel",  "gain",       "split", "remainder",  NULL};
 
 bool figure_check_format(const char *format, place_t place, GError **error)
 {
@@ -119,8 +122,8 @@ static bool read_style(figure_t *figure, const node_t *spec, GError **error)
     return true;
 }
 
-static bool read_ratio(const study_t *study, figure_t *figure, const node_t *ratio,
-                       GPtrArray *unmatched, GError **error)
+static bool read_references(const study_t *study, figure_t *figure, const node_t *ratio,
+                            GPtrArray *unmatched, GError **error)
 {
     GPtrArray *columns = arena_list();
     if (ratio->kind == NODE_SCALAR && figure->series->len > 0) {
@@ -139,6 +142,27 @@ static bool read_ratio(const study_t *study, figure_t *figure, const node_t *rat
     figure->compared = columns;
     figure->reference_label = study_label(study, figure->references->pdata[0], columns);
     return true;
+}
+
+/* `ratio` or `gain`, and `split`. */
+static bool read_comparison(const study_t *study, figure_t *figure, const node_t *spec,
+                            GPtrArray *unmatched, GError **error)
+{
+    const node_t *ratio = node_get(spec, "ratio");
+    const node_t *gain = node_get(spec, "gain");
+    bool has_split = node_get(spec, "split") != NULL;
+    figure->shows_gain = gain != NULL || has_split;
+    if (ratio != NULL && figure->shows_gain) {
+        return FAIL_AT(error, ratio->place, "a figure shows a 'ratio' or a 'gain'; keep one");
+    }
+    if (node_get(spec, "remainder") != NULL && (gain == NULL || !has_split)) {
+        return FAIL_AT(
+            error, node_get(spec, "remainder")->place,
+            "'remainder' labels a part of a 'split' that has a 'gain'; add those, or remove it");
+    }
+    const node_t *references = ratio != NULL ? ratio : gain;
+    return (references == NULL || read_references(study, figure, references, unmatched, error)) &&
+           (!has_split || split_read(study, figure, spec, unmatched, error));
 }
 
 static bool read_overlay(figure_t *figure, const node_t *spec, const char *beside, GError **error)
@@ -197,7 +221,9 @@ static bool read_axes(const study_t *study, figure_t *figure, const node_t *spec
         }
         figure->results = having;
     }
-    complete_axes(study, figure);
+    if (node_get(spec, "split") == NULL) {
+        complete_axes(study, figure);
+    }
     return true;
 }
 
@@ -216,7 +242,6 @@ figure_t *figure_parse(const study_t *study, const request_t *request, GPtrArray
                        GError **error)
 {
     const node_t *spec = request->spec;
-    const node_t *ratio = node_get(spec, "ratio");
     figure_t *figure = figure_new("time", spec->place);
     figure->y = node_get(spec, "y") != NULL ? node_get(spec, "y") : figure->y;
     if (!node_check_map(spec, "{x: bytes, y: latency}", error) ||
@@ -226,7 +251,7 @@ figure_t *figure_parse(const study_t *study, const request_t *request, GPtrArray
     }
     figure->results = select_for_request(study, request, unmatched, error);
     if (figure->results == NULL || !read_axes(study, figure, spec, error) ||
-        (ratio != NULL && !read_ratio(study, figure, ratio, unmatched, error))) {
+        !read_comparison(study, figure, spec, unmatched, error)) {
         return NULL;
     }
     GPtrArray *overlays = node_as_list(node_get(spec, "overlay"));
@@ -239,6 +264,17 @@ figure_t *figure_parse(const study_t *study, const request_t *request, GPtrArray
     figure->name = file_name_for(
         figure->name != NULL ? figure->name : arena_printf("%s %s", experiment, figure->y->text));
     return figure;
+}
+
+double figure_compare(const figure_t *figure, const result_t *result, const result_t *reference)
+{
+    const metric_t *metric = result_metric(result, figure->y->text);
+    const metric_t *base = reference != NULL ? result_metric(reference, figure->y->text) : NULL;
+    if (metric == NULL || base == NULL) {
+        return NAN;
+    }
+    return figure->shows_gain ? 100 * (base->value - metric->value) / base->value
+                              : metric->value / base->value;
 }
 
 GPtrArray *figure_suggest(const study_t *study, const experiment_t *experiment)

@@ -29,6 +29,8 @@ typedef struct figure {
     GPtrArray *references; /* the runs that y is a ratio to, or NULL */
     GPtrArray *compared;   /* the columns in which a run differs from its reference */
     const char *reference_label;
+    bool shows_gain; /* y is the percentage gained over the references, and not the ratio */
+    const struct split *split; /* of that gain, or NULL */
     GPtrArray *overlays;
     GPtrArray *formats; /* "svg" first */
 } figure_t;
@@ -37,6 +39,9 @@ typedef struct figure {
  * for select_by_value(). NULL on error. */
 figure_t *figure_parse(const study_t *study, const request_t *request, GPtrArray *unmatched,
                        GError **error);
+
+/* A run's y as a ratio to its reference's, or as a gain over it; not finite if either has none. */
+double figure_compare(const figure_t *figure, const result_t *result, const result_t *reference);
 
 /* Figures for an experiment that asks for none: one for each metric of interest. */
 GPtrArray *figure_suggest(const study_t *study, const experiment_t *experiment);

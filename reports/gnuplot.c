@@ -1,5 +1,7 @@
 #include "reports/gnuplot.h"
 
+#include "reports/crossover.h"
+#include "reports/layout.h"
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/list.h"
@@ -20,9 +22,9 @@ enum {
     GAP = 64,
     ROW_GAP = 100,
     LINE_HEIGHT = 20,
-    LETTER_WIDTH = 7,
-    LEGEND_SAMPLE = 52,
-    MOST_LABELLED_BARS = 18
+    LEGEND_SAMPLE = 60,
+    BAR_LABEL_WIDTH = 32,
+    MOST_COVERS = 3 /* that a series' marks grow to show from under */
 };
 
 #define INK "\"#333333\""
@@ -31,13 +33,14 @@ enum {
 static const char *const colours[] = {"#0072B2", "#D55E00", "#009E73", "#CC79A7",
                                       "#E69F00", "#56B4E9", "#000000", "#8C8C8C"};
 static const int filled_shapes[] = {7, 5, 9, 13, 11, 15};
+static const char *const dashes[] = {"solid", "(8,6)", "(2,5)", "(12,4,2,4)", "(5,10)"};
 
 typedef struct canvas {
     const plot_t *plot;
     GString *script;
     int width, height;
     int columns, rows;
-    int top, legend_columns, legend_height;
+    int top, legend_rows, legend_height;
 } canvas_t;
 
 static void emit(const canvas_t *canvas, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -66,7 +69,7 @@ const char *gnuplot_quote(const char *text)
 
 static int text_width(const char *text)
 {
-    return LETTER_WIDTH * (int)g_utf8_strlen(text, -1);
+    return LAYOUT_LETTER_WIDTH * (int)g_utf8_strlen(text, -1);
 }
 
 static GPtrArray *legend_labels(const plot_t *plot)
@@ -81,13 +84,18 @@ static GPtrArray *legend_labels(const plot_t *plot)
     return labels;
 }
 
+static int panel_height(const plot_t *plot)
+{
+    return plot->panels->len > 1 ? SMALL_PANEL_HEIGHT : PANEL_HEIGHT;
+}
+
 static canvas_t lay_out(const plot_t *plot)
 {
     int panels = (int)plot->panels->len;
     canvas_t canvas = {.plot = plot, .script = g_string_new("")};
     canvas.columns = panels == 4 ? 2 : MIN(panels, 3);
     canvas.rows = (panels + canvas.columns - 1) / canvas.columns;
-    canvas.width = panels > 1 ? WIDE_WIDTH : WIDTH;
+    canvas.width = plot_is_wide(plot) ? WIDE_WIDTH : WIDTH;
     canvas.top = TITLE_HEIGHT + (panels > 1 ? LINE_HEIGHT : 0);
 
     GPtrArray *labels = legend_labels(plot);
@@ -95,12 +103,12 @@ static canvas_t lay_out(const plot_t *plot)
     LIST_FOR_EACH (const char, label, labels) {
         widest = MAX(widest, text_width(label));
     }
-    canvas.legend_columns =
+    int legend_columns =
         CLAMP((canvas.width - LEFT) / (widest + LEGEND_SAMPLE), 1, (int)labels->len);
-    int legend_rows = ((int)labels->len + canvas.legend_columns - 1) / canvas.legend_columns;
-    canvas.legend_height = widest > 0 ? legend_rows * LINE_HEIGHT + 8 : 0;
-    canvas.height = canvas.top + canvas.rows * (panels > 1 ? SMALL_PANEL_HEIGHT : PANEL_HEIGHT) +
-                    (canvas.rows - 1) * ROW_GAP + AXIS_HEIGHT + canvas.legend_height;
+    canvas.legend_rows = ((int)labels->len + legend_columns - 1) / legend_columns;
+    canvas.legend_height = widest > 0 ? canvas.legend_rows * LINE_HEIGHT + 8 : 0;
+    canvas.height = canvas.top + canvas.rows * panel_height(plot) + (canvas.rows - 1) * ROW_GAP +
+                    AXIS_HEIGHT + canvas.legend_height;
     return canvas;
 }
 
@@ -114,7 +122,7 @@ static guint label_stride(const canvas_t *canvas, const axis_t *axis)
 {
     int needed = 0;
     LIST_FOR_EACH (const tick_t, tick, axis->ticks) {
-        needed += *tick->label != '\0' ? text_width(tick->label) + 2 * LETTER_WIDTH : 0;
+        needed += *tick->label != '\0' ? text_width(tick->label) + 2 * LAYOUT_LETTER_WIDTH : 0;
     }
     return (guint)(1 + needed / (panel_width(canvas) + GAP / 2));
 }
@@ -172,14 +180,16 @@ static const char *style_of(const plot_t *plot, guint style)
         return arena_printf("with points pointtype %d pointsize 1 linewidth 1.3 linecolor rgb " INK,
                             filled_shapes[overlay % G_N_ELEMENTS(filled_shapes)] - 1);
     }
-    const char *colour = colours[style % G_N_ELEMENTS(colours)];
+    bool is_total = plot->figure->split != NULL && style + 1 == plot->legend->len;
+    const char *colour = is_total ? "#555555" : colours[style % G_N_ELEMENTS(colours)];
     if (plot->has_bars) {
         return arena_printf("with boxes fillstyle solid noborder linecolor rgb \"%s\"", colour);
     }
-    return arena_printf("with linespoints linewidth 2 dashtype %u pointtype %d pointsize 0.6 "
+    return arena_printf("with linespoints linewidth 2 dashtype %s pointtype %d pointsize %.2f "
                         "linecolor rgb \"%s\"",
-                        1 + style / (guint)G_N_ELEMENTS(colours),
-                        filled_shapes[style % G_N_ELEMENTS(filled_shapes)], colour);
+                        dashes[style % G_N_ELEMENTS(dashes)],
+                        filled_shapes[style % G_N_ELEMENTS(filled_shapes)],
+                        0.6 + 0.35 * MIN(layout_count_covers(plot, style), MOST_COVERS), colour);
 }
 
 static double bar_width(const plot_t *plot)
@@ -192,20 +202,44 @@ static double bar_offset(const plot_t *plot, const series_t *series)
     return plot->has_bars ? (series->style - (plot->legend->len - 1) / 2.0) * bar_width(plot) : 0;
 }
 
-static void emit_marks(const canvas_t *canvas, const panel_t *panel)
+static void emit_baseline(const canvas_t *canvas)
 {
     const plot_t *plot = canvas->plot;
-    LIST_FOR_EACH (const point_t, point, panel->crossovers) {
-        /* It is interpolated, so two digits are all it has. */
-        double rounded = g_ascii_strtod(arena_printf("%.2g", point->x), NULL);
-        const char *where = units_format((quantity_t){rounded, plot->x.dimension});
+    if (!isnan(plot->baseline) || plot->y.least < 0) {
+        double y = isnan(plot->baseline) ? 0 : plot->baseline;
         emit(canvas,
-             "set label %s at %.10g,%.10g center front boxed font \",9\" textcolor rgb " INK
-             " point pointtype 6 pointsize 1.6 linecolor rgb " INK " offset 0,1.3\n",
-             gnuplot_quote(axis_typeset(where)), point->x, point->y);
+             "set arrow from graph 0, first %g to graph 1, first %g nohead back linecolor rgb " INK
+             "\n",
+             y, y);
     }
+}
+
+static void emit_crossovers(const canvas_t *canvas, const panel_t *panel)
+{
+    const plot_t *plot = canvas->plot;
+    GPtrArray *places =
+        layout_place_labels(plot, panel, (point_t){panel_width(canvas), panel_height(plot)});
+    for (guint i = 0; i < places->len; i++) {
+        const crossover_t *crossover = panel->crossovers->pdata[i];
+        const point_t *place = places->pdata[i];
+        const char *ring = arena_printf("%.10g,%.10g", crossover->at.x, crossover->at.y);
+        const char *label = arena_printf("graph %.4f,%.4f", place->x, place->y);
+        emit(canvas, "set arrow from %s to %s nohead back linewidth 0.6 linecolor rgb " INK "\n",
+             ring, label);
+        emit(canvas,
+             "set label \"\" at %s front point pointtype 6 pointsize 1.3 linecolor rgb " INK "\n",
+             ring);
+        emit(canvas, "set label %s at %s center front boxed font \",9\" textcolor rgb " INK "\n",
+             gnuplot_quote(crossover_label(plot, crossover)), label);
+    }
+}
+
+static void emit_bar_labels(const canvas_t *canvas, const panel_t *panel)
+{
+    const plot_t *plot = canvas->plot;
     if (!plot->has_bars ||
-        plot->legend->len * plot->x.ticks->len * (guint)canvas->columns > MOST_LABELLED_BARS) {
+        plot->legend->len * plot->x.ticks->len * (guint)canvas->columns * BAR_LABEL_WIDTH >
+            (guint)canvas->width) {
         return;
     }
     LIST_FOR_EACH (const series_t, series, panel->series) {
@@ -213,9 +247,11 @@ static void emit_marks(const canvas_t *canvas, const panel_t *panel)
             double shown = point->y / plot->y.unit;
             emit(canvas,
                  "set label \"%s\" at %.10g,%.10g center font \",9\" textcolor rgb " INK
-                 " offset 0,0.6\n",
-                 fabs(shown) >= 100 ? arena_printf("%.0f", shown) : arena_printf("%.3g", shown),
-                 point->x + bar_offset(plot, series), point->y);
+                 " offset 0,%g\n",
+                 fabs(shown) >= 100         ? arena_printf("%.0f", shown)
+                 : plot->figure->shows_gain ? arena_printf("%.1f", round(10 * shown) / 10 + 0.0)
+                                            : arena_printf("%.3g", shown),
+                 point->x + bar_offset(plot, series), point->y, shown < 0 ? -0.6 : 0.6);
         }
     }
 }
@@ -229,7 +265,9 @@ static void emit_panel(const canvas_t *canvas, guint index)
          gnuplot_quote(axis_typeset(panel->title)));
     emit(canvas, "set ylabel %s textcolor rgb " INK "\n",
          gnuplot_quote(index % (guint)canvas->columns == 0 ? plot->y.label : ""));
-    emit_marks(canvas, panel);
+    emit_crossovers(canvas, panel);
+    emit_bar_labels(canvas, panel);
+    emit_baseline(canvas);
     LIST_FOR_EACH (const series_t, series, panel->series) {
         list_add(elements,
                  arena_printf("$panel%u_%u using ($1+%.6g):2 notitle %s", index, series->style,
@@ -245,7 +283,7 @@ static void emit_panel(const canvas_t *canvas, guint index)
         list_add(elements, arena_printf("keyentry %s title %s", style_of(plot, i),
                                         gnuplot_quote(labels->pdata[i])));
     }
-    emit(canvas, "plot %s\nunset label\n", names_join(elements, ", \\\n     "));
+    emit(canvas, "plot %s\nunset label\nunset arrow\n", names_join(elements, ", \\\n     "));
 }
 
 static void emit_data(const canvas_t *canvas)
@@ -322,9 +360,9 @@ bool gnuplot_draw(const plot_t *plot, const char *folder, const char *name,
     emit(&canvas, "set style textbox opaque noborder margins 1,1\n");
     emit(&canvas, "set boxwidth %.4g absolute\n", 0.92 * bar_width(plot));
     emit(&canvas,
-         "set key at screen 0.5,%.4f center bottom horizontal maxcols %d Left reverse samplen 2 "
+         "set key at screen 0.5,%.4f center bottom vertical maxrows %d Left reverse samplen 3 "
          "width 1 textcolor rgb " INK "\n",
-         6.0 / canvas.height, canvas.legend_columns);
+         6.0 / canvas.height, canvas.legend_rows);
     LIST_FOR_EACH (const char, format, formats) {
         emit(&canvas, "\n");
         emit_terminal(&canvas, format);

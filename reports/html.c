@@ -1,6 +1,7 @@
 /* The report as one HTML file that needs no other. */
 #include "reports/assumption.h"
 #include "reports/comparison.h"
+#include "reports/crossover.h"
 #include "reports/report.h"
 #include "reports/select.h"
 #include "reports/table.h"
@@ -112,17 +113,38 @@ static void emit_problems(GString *page, const report_t *report)
     }
 }
 
+static void emit_crossovers(GString *page, const plot_t *plot)
+{
+    if (!plot->figure->marks_crossovers || plot->has_bars) {
+        return;
+    }
+    LIST_FOR_EACH (const panel_t, panel, plot->panels) {
+        emit(page, "<p>%s%s%s%s</p>\n<ul>\n",
+             panel->crossovers->len > 0 ? "Crossovers" : "No crossovers",
+             *panel->title != '\0' ? " for " : "", axis_typeset(panel->title),
+             panel->crossovers->len > 0 ? ":" : ".");
+        LIST_FOR_EACH (const crossover_t, crossover, panel->crossovers) {
+            emit(page, "<li>%s</li>\n", crossover_describe(plot, crossover));
+        }
+        emit(page, "</ul>\n");
+    }
+}
+
 /* As an image, a figure cannot clash with the page's names or carry script into it. */
 static void emit_picture(GString *page, const picture_t *picture, guint number)
 {
     const plot_t *plot = picture->plot;
     g_autofree char *encoded = g_base64_encode((const guchar *)picture->svg, strlen(picture->svg));
     emit(page, "<figure class=\"%s\"><img alt=\"%s\" src=\"data:image/svg+xml;base64,%s\">\n",
-         plot->panels->len > 1 ? "wide" : "narrow", plot->title, encoded);
-    emit(page, "<figcaption><b>Figure %u.</b> %s %s <code>figures/%s.svg</code></figcaption>",
-         number, plot->figure->caption != NULL ? plot->figure->caption : "",
-         names_join(plot->remarks, " "), picture->name);
-    emit(page, "</figure>\n");
+         plot_is_wide(plot) ? "wide" : "narrow", plot->title, encoded);
+    emit(page, "<figcaption><b>Figure %u.</b> %s %s <code>figures/%s.svg</code>\n", number,
+         plot->figure->caption != NULL ? plot->figure->caption : "", names_join(plot->remarks, " "),
+         picture->name);
+    emit_crossovers(page, plot);
+    if (plot->numbers != NULL) {
+        emit_grid(page, plot->numbers);
+    }
+    emit(page, "</figcaption></figure>\n");
 }
 
 /* What all the experiment's runs have in common. */

@@ -1,10 +1,13 @@
 #include "reports/plot.h"
 
+#include "reports/crossover.h"
 #include "reports/select.h"
+#include "reports/split.h"
 #include "support/arena.h"
 #include "support/list.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct builder {
     const study_t *study;
@@ -61,9 +64,11 @@ static GPtrArray *collect_points(builder_t *builder)
         const metric_t *metric = result_metric(result, figure->y->text);
         double y = metric != NULL ? metric->value : NAN;
         if (partners != NULL) {
-            const metric_t *other =
-                partners[i] ? result_metric(partners[i], figure->y->text) : NULL;
-            y /= other != NULL ? other->value : NAN;
+            y = figure_compare(figure, result, partners[i]);
+        }
+        if (partners != NULL && partners[i] == result && figure->shows_gain &&
+            builder->plot->has_bars) {
+            continue; /* a bar of no height would only leave a gap */
         }
         if (metric == NULL || !isfinite(y)) {
             missing += metric != NULL || !result_is_ok(result);
@@ -72,7 +77,7 @@ static GPtrArray *collect_points(builder_t *builder)
         point_t *point = ARENA_NEW(point_t);
         *point = (point_t){x_of(builder, result), y};
         g_hash_table_insert(builder->points, result, point);
-        builder->unit = partners != NULL ? "" : metric->unit;
+        builder->unit = figure->shows_gain ? METRIC_PERCENT : partners != NULL ? "" : metric->unit;
         list_add(drawn, result);
     }
     if (missing > 0) {
@@ -90,12 +95,19 @@ static int compare_x(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static panel_t *build_panel(const builder_t *builder, const GPtrArray *results)
+static panel_t *add_panel(const builder_t *builder, const result_t *result)
+{
+    panel_t *panel = ARENA_NEW(panel_t);
+    *panel = (panel_t){study_label(builder->study, result, builder->figure->panels), arena_list(),
+                       arena_list()};
+    list_add(builder->plot->panels, panel);
+    return panel;
+}
+
+static void build_panel(const builder_t *builder, const GPtrArray *results)
 {
     const figure_t *figure = builder->figure;
-    panel_t *panel = ARENA_NEW(panel_t);
-    *panel = (panel_t){study_label(builder->study, results->pdata[0], figure->panels), arena_list(),
-                       arena_list()};
+    panel_t *panel = add_panel(builder, results->pdata[0]);
     GPtrArray *groups = select_groups(results, figure->series);
     LIST_FOR_EACH (const GPtrArray, group, groups) {
         const char *label = study_label(builder->study, group->pdata[0], figure->series);
@@ -103,14 +115,65 @@ static panel_t *build_panel(const builder_t *builder, const GPtrArray *results)
             label = "Orrery";
         }
         series_t *series = ARENA_NEW(series_t);
-        *series = (series_t){names_add(builder->plot->legend, label), arena_list()};
+        *series = (series_t){names_add(builder->plot->legend, label), arena_list(),
+                             figure->references != NULL};
         LIST_FOR_EACH (const result_t, result, group) {
             list_add(series->points, g_hash_table_lookup(builder->points, result));
+            series->is_baseline =
+                series->is_baseline && g_ptr_array_find(figure->references, result, NULL);
         }
         g_ptr_array_sort(series->points, compare_x);
         list_add(panel->series, series);
     }
+}
+
+/* The panel of that run, with a series for each part. */
+static panel_t *panel_of_split(const builder_t *builder, const result_t *result)
+{
+    const char *title = study_label(builder->study, result, builder->figure->panels);
+    LIST_FOR_EACH (panel_t, panel, builder->plot->panels) {
+        if (strcmp(panel->title, title) == 0) {
+            return panel;
+        }
+    }
+    panel_t *panel = add_panel(builder, result);
+    for (guint i = 0; i < builder->plot->legend->len; i++) {
+        series_t *series = ARENA_NEW(series_t);
+        *series = (series_t){i, arena_list(), false};
+        list_add(panel->series, series);
+    }
     return panel;
+}
+
+static void build_split(builder_t *builder)
+{
+    const figure_t *figure = builder->figure;
+    plot_t *plot = builder->plot;
+    builder->unit = METRIC_PERCENT;
+    plot->legend = figure->split->labels;
+    plot->numbers = split_tabulate(builder->study, figure);
+    list_add(plot->remarks,
+             "A property's part is its Shapley value: what switching it on gains, as "
+             "the mean over every order of switching. The parts sum to the total.");
+    if (figure->references != NULL) {
+        list_add(plot->remarks,
+                 arena_printf("'%s' is the gain over %s with every property off.",
+                              (const char *)plot->legend->pdata[figure->split->properties],
+                              figure->reference_label));
+    }
+    LIST_FOR_EACH (const factorial_t, factorial, figure->split->factorials) {
+        double parts[SPLIT_MOST_PARTS] = {0};
+        if (!split_share_out(figure, factorial, parts)) {
+            names_add(plot->remarks, "Some bars are left out for want of a result.");
+            continue;
+        }
+        const panel_t *panel = panel_of_split(builder, factorial->corners[0]);
+        LIST_FOR_EACH (const series_t, series, panel->series) {
+            point_t *point = ARENA_NEW(point_t);
+            *point = (point_t){x_of(builder, factorial->corners[0]), parts[series->style]};
+            list_add(series->points, point);
+        }
+    }
 }
 
 static void add_values(const GPtrArray *points, GArray *xs, GArray *ys)
@@ -139,8 +202,11 @@ static void lay_out_axes(const builder_t *builder, dimension_t x_dimension)
 
     const char *x_name = figure->x_label != NULL ? figure->x_label : figure->x;
     const char *y_name = figure->y->text;
-    if (figure->references != NULL) {
-        y_name = arena_printf("%s relative to %s", y_name, figure->reference_label);
+    if (figure->reference_label != NULL) {
+        y_name =
+            arena_printf("%s %s %s", y_name, figure->shows_gain ? "gained over" : "relative to",
+                         figure->reference_label);
+        g_array_append_val(ys, plot->baseline);
     }
     plot->x = plot->has_bars ? axis_for_categories(x_name, builder->categories)
                              : axis_for_sweep(x_name, x_dimension, xs, figure->x_scale);
@@ -154,7 +220,12 @@ static void lay_out_axes(const builder_t *builder, dimension_t x_dimension)
     }
 }
 
-static const point_t *find_point(const series_t *series, double x)
+bool plot_is_wide(const plot_t *plot)
+{
+    return plot->panels->len > 1 || plot->figure->split != NULL;
+}
+
+const point_t *series_find(const series_t *series, double x)
 {
     LIST_FOR_EACH (const point_t, point, series->points) {
         if (point->x == x) {
@@ -164,49 +235,15 @@ static const point_t *find_point(const series_t *series, double x)
     return NULL;
 }
 
-GPtrArray *plot_crossovers(const plot_t *plot, const series_t *a, const series_t *b)
-{
-    GPtrArray *crossovers = arena_list();
-    const point_t *before = NULL;
-    double gap_before = 0;
-    LIST_FOR_EACH (const point_t, point, a->points) {
-        const point_t *other = find_point(b, point->x);
-        double gap =
-            other ? axis_position(&plot->y, point->y) - axis_position(&plot->y, other->y) : 0;
-        if (fabs(gap) <= 1e-9 * fabs(axis_position(&plot->y, point->y))) {
-            continue; /* touching is not crossing */
-        }
-        if (before != NULL && (gap > 0) != (gap_before > 0)) {
-            double share = gap_before / (gap_before - gap);
-            point_t *crossover = ARENA_NEW(point_t);
-            *crossover = (point_t){axis_between(&plot->x, before->x, point->x, share),
-                                   axis_between(&plot->y, before->y, point->y, share)};
-            list_add(crossovers, crossover);
-        }
-        before = point;
-        gap_before = gap;
-    }
-    return crossovers;
-}
-
-static void mark_crossovers(const plot_t *plot, panel_t *panel)
-{
-    for (guint i = 0; i < panel->series->len; i++) {
-        for (guint j = 0; j < i; j++) {
-            g_ptr_array_extend(
-                panel->crossovers,
-                plot_crossovers(plot, panel->series->pdata[i], panel->series->pdata[j]), NULL,
-                NULL);
-        }
-    }
-}
-
 plot_t *plot_build(const study_t *study, const figure_t *figure)
 {
     g_autoptr(GHashTable) points = g_hash_table_new(NULL, NULL);
     plot_t *plot = ARENA_NEW(plot_t);
     *plot = (plot_t){.figure = figure,
                      .title = figure->title,
+                     .baseline = figure->shows_gain           ? 0
+                                 : figure->references != NULL ? 1
+                                                              : NAN,
                      .legend = arena_list(),
                      .panels = arena_list(),
                      .remarks = arena_list()};
@@ -214,23 +251,27 @@ plot_t *plot_build(const study_t *study, const figure_t *figure)
     dimension_t x_dimension = DIMENSION_NONE;
     plot->has_bars = figure->wants_bars || !read_x_dimension(&builder, &x_dimension);
 
-    GPtrArray *drawn = collect_points(&builder);
-    if (drawn->len == 0) {
-        return NULL;
+    if (figure->split != NULL) {
+        build_split(&builder);
+    } else {
+        GPtrArray *groups = select_groups(collect_points(&builder), figure->panels);
+        LIST_FOR_EACH (const GPtrArray, group, groups) {
+            build_panel(&builder, group);
+        }
     }
-    GPtrArray *groups = select_groups(drawn, figure->panels);
-    LIST_FOR_EACH (const GPtrArray, group, groups) {
-        list_add(plot->panels, build_panel(&builder, group));
+    if (plot->panels->len == 0) {
+        return NULL;
     }
     lay_out_axes(&builder, x_dimension);
     LIST_FOR_EACH (panel_t, panel, plot->panels) {
         if (figure->marks_crossovers && !plot->has_bars) {
-            mark_crossovers(plot, panel);
+            panel->crossovers = crossovers_in(plot, panel);
         }
     }
     if (plot->title == NULL) {
-        plot->title = arena_printf("%s: %s by %s", result_cell(drawn->pdata[0], "experiment"),
-                                   figure->y->text, figure->x);
+        plot->title =
+            arena_printf("%s: %s by %s", result_cell(figure->results->pdata[0], "experiment"),
+                         figure->y->text, figure->x);
     }
     return plot;
 }

@@ -4,16 +4,18 @@
 
 #include "reports/axis.h"
 #include "reports/figure.h"
+#include "support/grid.h"
 
 typedef struct series {
     guint style;       /* its position in the plot's legend */
     GPtrArray *points; /* by rising x, in base units; in a bar chart x numbers the category */
+    bool is_baseline;  /* of a ratio or gain, so it is flat */
 } series_t;
 
 typedef struct panel {
     const char *title;
     GPtrArray *series;
-    GPtrArray *crossovers; /* points */
+    GPtrArray *crossovers; /* of crossover_t, by rising x */
 } panel_t;
 
 typedef struct plot {
@@ -23,13 +25,18 @@ typedef struct plot {
     bool has_bars;
     GPtrArray *legend; /* labels */
     GPtrArray *panels;
-    GPtrArray *remarks; /* for the caption: what was left out or drawn otherwise than asked */
+    GPtrArray *remarks;    /* for the caption: what was left out or drawn otherwise than asked */
+    double baseline;       /* the y of the references; NaN if there are none */
+    const grid_t *numbers; /* to print under the figure, or NULL */
 } plot_t;
 
 /* NULL if no run has the figure's metric. */
 plot_t *plot_build(const study_t *study, const figure_t *figure);
 
-/* Where two series change places, interpolated as the axes draw them. */
-GPtrArray *plot_crossovers(const plot_t *plot, const series_t *a, const series_t *b);
+/* Whether it needs the full width of a page. */
+bool plot_is_wide(const plot_t *plot);
+
+/* NULL if the series has no point there. */
+const point_t *series_find(const series_t *series, double x);
 
 #endif

@@ -35,6 +35,56 @@ TEST(ratios_and_overlays_are_drawn_from_the_data)
     CHECK_HAS(read_text("out/report.html"), "Table 2");
 }
 
+#define FACTORIAL                                                                                  \
+    "app: pingpong\nparams: {iterations: 1}\ncases:\n  - {platform: t3e}\n"                        \
+    "  - {platform: qsnet, net.latency: [x1, x2], bytes: [8, 4KiB]}\n"
+#define SPLIT "split: {net.latency: {off: x2, on: x1, label: quick}, bytes: {off: 8, on: 4KiB}}"
+
+TEST(a_gain_is_split_into_parts_that_sum_to_it)
+{
+    ran_t ran = run_scenario(
+        FACTORIAL "figures: {y: latency, gain: {platform: t3e}, remainder: rest, " SPLIT "}", "");
+    CHECK_EQUAL(ran.status, 0);
+    double reference = value_where(",t3e,", "latency");
+    double off = value_where(",x2,8,", "latency");
+    double quick = value_where(",x1,8,", "latency");
+    double large = value_where(",x2,4096,", "latency");
+    double both = value_where(",x1,4096,", "latency");
+    double parts[] = {(off - quick + large - both) / 2, (off - large + quick - both) / 2,
+                      reference - off, reference - both};
+    GString *cells = g_string_new("");
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        g_string_append_printf(cells, "<td class=\"number\">%+.2f%%</td>",
+                               100 * parts[i] / reference);
+    }
+    CHECK(parts[0] > 0 && parts[1] < 0);
+    CHECK_HAS(read_text("out/report.html"), arena_take(g_string_free(cells, FALSE)));
+    CHECK_HAS(read_text("out/figures/s-latency.svg"), ">rest<");
+
+    write_text("s.yaml",
+               FACTORIAL "  - {platform: qsnet2, net.latency: x1, bytes: 8}\nfigures: {" SPLIT "}");
+    CHECK_HAS(shell("orrery check s.yaml").err,
+              "s.yaml:7: at qsnet2, pingpong no run has net.latency = x2");
+}
+
+TEST(gains_are_drawn_and_crossings_of_the_baseline_are_listed)
+{
+    run_scenario("platform: qsnet\napp: pingpong\nparams: {bytes: [0, 8, 1MiB], iterations: 1}\n"
+                 "variants: {a: {}, b: {net.latency: x0.5, net.bandwidth: x0.5}}\nfigures:\n"
+                 "- {name: g, x: bytes, y: latency, gain: a, crossovers: true}\n"
+                 "- {x: bytes, y: latency, panels: variant, ratio: {variant: b}, crossovers: true}",
+                 "");
+    const char *html = read_text("out/report.html");
+    CHECK_HAS(read_text("out/figures/g.svg"), "latency gained over a (%)");
+    double gain =
+        100 * (1 - value_where(",b,1048576,", "latency") / value_where(",a,1048576,", "latency"));
+    CHECK_HAS(read_text("out/figures/g.gp"),
+              arena_printf("\n1048576 %.3f", trunc(gain * 1e3) / 1e3));
+    CHECK_HAS(html, "latency of b rises above a (between 8 B and 1 MiB)");
+    CHECK_HAS(html, "falls below b (between 8 B and 1 MiB)");
+    CHECK_HAS(html, "No crossovers for b.");
+}
+
 TEST(claims_decide_the_exit_status)
 {
     static const struct {

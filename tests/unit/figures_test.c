@@ -1,4 +1,4 @@
-#include "reports/plot.h"
+#include "reports/crossover.h"
 #include "tests/harness/harness.h"
 
 static const char *points_of(const char *text)
@@ -45,18 +45,34 @@ TEST(a_log_axis_keeps_zero)
     CHECK_TEXT(((const tick_t *)axis.ticks->pdata[0])->label, "0");
 }
 
+static axis_t percent_axis(double least, double most)
+{
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
+    g_array_append_vals(values, (double[]){least, most}, 2);
+    return axis_for_metric("share", METRIC_PERCENT, values, SCALE_AUTOMATIC);
+}
+
+TEST(a_percentage_is_linear_and_stops_at_the_whole)
+{
+    axis_t axis = percent_axis(0.1, 99.9);
+    CHECK(!axis.is_log && axis.least == 0 && axis.most < 110);
+    CHECK_TEXT(((const tick_t *)axis.ticks->pdata[axis.ticks->len - 1])->label, "100");
+    CHECK(percent_axis(1, 150).most > 150);
+    CHECK(percent_axis(-20, 5).least < -20);
+}
+
 TEST(a_crossover_is_where_the_drawn_lines_meet)
 {
     point_t points[] = {{1, 1}, {100, 3}, {1, 3}, {100, 1}};
-    series_t rising = {0, arena_list()};
-    series_t falling = {1, arena_list()};
+    series_t rising = {0, arena_list(), false};
+    series_t falling = {1, arena_list(), false};
     for (int i = 0; i < 4; i++) {
         list_add(i < 2 ? rising.points : falling.points, &points[i]);
     }
-    plot_t plot = {.x = {.is_log = true}};
-    GPtrArray *crossovers = plot_crossovers(&plot, &rising, &falling);
+    plot_t plot = {.x = {.is_log = true}, .baseline = NAN};
+    GPtrArray *crossovers = crossovers_between(&plot, &rising, &falling);
     INSIST(crossovers->len == 1);
-    CHECK_NEAR(((const point_t *)crossovers->pdata[0])->x, 10, 1e-12);
-    CHECK_NEAR(((const point_t *)crossovers->pdata[0])->y, 2, 1e-12);
-    CHECK_EQUAL(plot_crossovers(&plot, &rising, &rising)->len, 0);
+    CHECK_NEAR(((const crossover_t *)crossovers->pdata[0])->at.x, 10, 1e-12);
+    CHECK_NEAR(((const crossover_t *)crossovers->pdata[0])->at.y, 2, 1e-12);
+    CHECK_EQUAL(crossovers_between(&plot, &rising, &rising)->len, 0);
 }
