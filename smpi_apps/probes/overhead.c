@@ -13,9 +13,11 @@
 
 #define FIRST_FLOPS 2 /* one multiplication and one addition */
 
+/* Untimed loops, in place of Sandia's thousand timed ones. The ranks take a few to fall into step,
+ * and the last differs too, since no next barrier's message interrupts its work. */
 enum {
-    /* The ranks take a few loops to fall into step. Sandia's thousand loops drown that out. */
-    UNTIMED_LOOPS = 4
+    LOOPS_BEFORE = 4,
+    LOOPS_AFTER = 1
 };
 
 typedef enum loop_kind {
@@ -62,6 +64,18 @@ static void peer_loop(const bench_t *bench, loop_kind_t kind, char *buffer)
     }
 }
 
+static void run_loops(const bench_t *bench, loop_kind_t kind, char *buffer, double flops,
+                      long count)
+{
+    for (long loop = 0; loop < count; loop++) {
+        if (bench->probe.app.rank == 0) {
+            timed_loop(bench, kind, buffer, flops);
+        } else {
+            peer_loop(bench, kind, buffer);
+        }
+    }
+}
+
 /* Returns the mean time of a loop, as rank 0 saw it. Only the last message has content, which
  * spares the host the copying of the others. */
 static double run_round(bench_t *bench, loop_kind_t kind, double flops)
@@ -73,17 +87,11 @@ static double run_round(bench_t *bench, loop_kind_t kind, double flops)
     if (has_messages && sends) {
         payload_fill(bench->buffer, (size_t)bench->probe.bytes, app->rank, serial);
     }
-    double start = 0;
-    for (long loop = -UNTIMED_LOOPS; loop < bench->iterations; loop++) {
-        start = loop == 0 ? MPI_Wtime() : start;
-        char *buffer = loop == bench->iterations - 1 ? bench->buffer : bench->blank;
-        if (app->rank == 0) {
-            timed_loop(bench, kind, buffer, flops);
-        } else {
-            peer_loop(bench, kind, buffer);
-        }
-    }
+    run_loops(bench, kind, bench->blank, flops, LOOPS_BEFORE);
+    double start = MPI_Wtime();
+    run_loops(bench, kind, bench->blank, flops, bench->iterations);
     double seconds = (MPI_Wtime() - start) / (double)bench->iterations;
+    run_loops(bench, kind, bench->buffer, flops, LOOPS_AFTER);
     if (has_messages && !sends) {
         payload_check(app, bench->buffer, (size_t)bench->probe.bytes, bench->probe.other, serial);
     }

@@ -41,6 +41,16 @@ TEST(a_host_driven_rendezvous_is_nearly_all_overhead)
     }
 }
 
+/* The next barrier's message interrupts the work of every loop but the last of a round. */
+TEST(overhead_does_not_depend_on_the_number_of_loops)
+{
+    run_scenario(
+        "{platform: qsnet, stack: mpi-offload, set: {offload.processor: host}, app: overhead,"
+        " params: {side: receive, iterations: [2, 20]}, " ONE_FIGURE "}",
+        "");
+    CHECK_NEAR(value_where(",2,overhead", "overhead"), value_where(",20,", "overhead"), EXACT);
+}
+
 /* With no latency a loop takes 1,000 ns more than its work of 2, 4, 8... ns. */
 TEST(base_t_is_the_mean_of_the_flat_rounds)
 {
@@ -79,6 +89,16 @@ TEST(an_eager_message_is_paid_for_in_the_post)
     run_probe("post-work-wait", "bytes: 1000, side: send", "mpi.send_overhead: 3us");
     CHECK_NEAR(value_of("post"), 3e-6, EXACT);
     CHECK_EQUAL(value_of("wait_left"), 0);
+}
+
+TEST(only_offload_finishes_a_long_message_during_the_work)
+{
+    run_scenario("{platform: qsnet, stack: [mpi-offload, mpi-shmem, mpi-host], app: post-work-wait,"
+                 " params: {bytes: 4MiB, work: 20ms}, " ONE_FIGURE "}",
+                 "");
+    CHECK(value_where("mpi-offload", "wait_left") < 1);
+    CHECK(value_where("mpi-shmem", "wait_left") > 80);
+    CHECK(value_where("mpi-host", "wait_left") > 80);
 }
 
 TEST(simgrids_mpi_leaves_no_wait)
@@ -133,6 +153,17 @@ TEST(each_unexpected_message_costs_one_step)
     }
     /* The message passes over the receive of the signal that follows it. */
     CHECK_NEAR(value_where(",8,0,", "latency"), PACKET + 8e-9 + 10e-9, EXACT);
+}
+
+/* The NIC searches while the host goes on, which is where a search could hide. */
+TEST(a_search_on_the_nic_is_timed_in_full)
+{
+    write_cluster(2, "");
+    run_scenario(
+        "{platform: p.xml, stack: mpi-offload, app: queue, set: {offload.match_time: 100ns},"
+        " params: {queue: unexpected, length: [0, 10]}, " ONE_FIGURE "}",
+        "");
+    CHECK_NEAR(value_where(",10,", "latency") - value_where(",0,", "latency"), 1e-6, 1e-3);
 }
 
 TEST(a_long_window_of_stream_gives_the_steady_message_rate)
