@@ -8,15 +8,6 @@
 /* Odd, so that multiplying by it loses nothing. */
 #define SCRAMBLE UINT64_C(0x9e3779b97f4a7c15)
 
-app_t app_start(int *argc, char ***argv)
-{
-    MPI_Init(argc, argv);
-    app_t app = {.argv = *argv};
-    MPI_Comm_rank(MPI_COMM_WORLD, &app.rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &app.ranks);
-    return app;
-}
-
 void app_fail(const app_t *app, const char *format, ...)
 {
     va_list args;
@@ -25,8 +16,7 @@ void app_fail(const app_t *app, const char *format, ...)
     vfprintf(stderr, format, args); /* NOLINT(clang-analyzer-valist.Uninitialized): it is set */
     fputc('\n', stderr);
     va_end(args);
-    MPI_Abort(MPI_COMM_WORLD, 1);
-    abort();
+    app_abort();
 }
 
 const char *app_text(const app_t *app, const char *name)
@@ -57,6 +47,43 @@ void *app_allocate(const app_t *app, size_t count, size_t size)
         app_fail(app, "out of memory for %zu blocks of %zu bytes", count, size);
     }
     return memory;
+}
+
+/* Every rank shuffles alike, and finds its neighbours in the one ring that results. */
+static app_partners_t random_partners(const app_t *app)
+{
+    int *order = app_allocate(app, (size_t)app->ranks, sizeof *order);
+    unsigned seed = orrery_seed();
+    unsigned short state[3] = {0x330e, (unsigned short)seed, (unsigned short)(seed >> 16)};
+    for (int i = 0; i < app->ranks; i++) {
+        int other = (int)(erand48(state) * (i + 1));
+        order[i] = order[other];
+        order[other] = i;
+    }
+    int place = 0;
+    while (order[place] != app->rank) {
+        place++;
+    }
+    app_partners_t partners = {order[(place + app->ranks - 1) % app->ranks],
+                               order[(place + 1) % app->ranks]};
+    free(order);
+    return partners;
+}
+
+app_partners_t app_partners(const app_t *app)
+{
+    int half = app->ranks / 2;
+    int distance = (int)app_number(app, "distance");
+    if (app_chose(app, "pattern", "random")) {
+        return random_partners(app);
+    }
+    if (app_chose(app, "pattern", "shift")) {
+        return (app_partners_t){(app->rank + app->ranks - distance) % app->ranks,
+                                (app->rank + distance) % app->ranks};
+    }
+    return (app_partners_t){app->rank >= half && app->rank < 2 * half ? app->rank - half
+                                                                      : APP_NOBODY,
+                            app->rank < half ? app->rank + half : APP_NOBODY};
 }
 
 static uint64_t first_word(int sender, long serial)

@@ -20,6 +20,7 @@ typedef struct app {
 } app_t;
 
 app_t app_start(int *argc, char ***argv);
+__attribute__((noreturn)) void app_abort(void);
 __attribute__((noreturn, format(printf, 2, 3))) void app_fail(const app_t *app, const char *format,
                                                               ...);
 
@@ -28,6 +29,14 @@ double app_number(const app_t *app, const char *name);
 bool app_chose(const app_t *app, const char *name, const char *choice);
 
 void *app_allocate(const app_t *app, size_t count, size_t size);
+
+/* Whom a rank receives from and sends to, by its `pattern` and `distance` settings. */
+#define APP_NOBODY MPI_PROC_NULL
+typedef struct app_partners {
+    int source, target;
+} app_partners_t;
+
+app_partners_t app_partners(const app_t *app);
 
 /* A message's content depends on its sender and on a serial number, so that one which is stale,
  * misrouted or damaged is caught. */

@@ -5,6 +5,8 @@
 #include "models/cpu/preemption.h"
 #include "models/engine/engine.h"
 
+#include <errno.h>
+#include <pthread.h>
 #include <time.h>
 
 /* A rank that reads its clock this often in a row, with no other call and next to no work between,
@@ -20,11 +22,15 @@
 #define LEAST_MEASURED_TURN 16384
 /* Where work takes no time, a rank that does this much without a call is taken to be waiting. */
 #define UNTIMED_TURN 1000000
+/* It may not be, and others may be polling for it, so it goes on after this many calls a rank. */
+#define UNTIMED_PATIENCE 256
 #define ENDLESS_TURN ((uint64_t)1 << 63)
 
 typedef struct core {
     bool watches_memory;
     uint64_t turn, work_since_call;
+    double last_return;
+    int timeless_calls; /* in a row */
     double speed;
     double compute_time;
     double last_reading;
@@ -35,7 +41,8 @@ typedef struct core {
 static struct {
     core_t *cores;
     cpu_model_t model;
-    bool counts_code, times_code, keeps_counter;
+    bool counts_code, times_code, keeps_counter, declared_only;
+    long patience; /* calls left until ranks that are taken to be waiting go on */
     double memory_bandwidth, host_speed;
     double resumed_at; /* on the host's clock */
 } cpu;
@@ -44,11 +51,21 @@ _Thread_local uint64_t orrery_work;
 static _Thread_local bool has_control __attribute__((tls_model("initial-exec")));
 static _Thread_local bool is_rank_thread __attribute__((tls_model("initial-exec")));
 
+/* A child that the program forks must not go on to run the other ranks. */
+static void on_forked(void)
+{
+    if (has_control) {
+        cpu.cores[process_self->rank].watches_memory = false;
+        orrery_work = ENDLESS_TURN;
+    }
+}
+
 void cpu_init(const params_t *params, bool declared_only)
 {
     cpu.model = (cpu_model_t)params->values[PARAM_CPU_MODEL];
     cpu.counts_code = cpu.model == CPU_COUNTED && !declared_only;
     cpu.times_code = cpu.model == CPU_MEASURED && !declared_only;
+    cpu.declared_only = declared_only;
     cpu.memory_bandwidth = params->values[PARAM_CPU_MEMORY_BANDWIDTH];
     cpu.host_speed = params->values[PARAM_CPU_HOST_SPEED];
     cpu.cores = g_new0(core_t, (size_t)engine_ranks());
@@ -57,6 +74,7 @@ void cpu_init(const params_t *params, bool declared_only)
         cpu.cores[rank].float_state = FLOAT_STATE_DEFAULT;
     }
     is_rank_thread = true;
+    pthread_atfork(NULL, NULL, on_forked);
     params_mark(cpu.times_code ? NEEDS_MEASURED : 0);
 }
 
@@ -117,11 +135,31 @@ static void start_turn(core_t *core)
     has_control = true;
 }
 
+/* A loop may spin through calls that cost nothing, such as a fence, where its own code is free. */
+static void keep_time_moving(core_t *core)
+{
+    bool is_stuck = process_self->clock == core->last_return;
+    core->timeless_calls = is_stuck ? MIN(core->timeless_calls + 1, IDLE_READINGS) : 0;
+    process_advance(core->timeless_calls == IDLE_READINGS ? IDLE_TICK : 0);
+    core->last_return = process_self->clock;
+    if (cpu.model == CPU_NONE && --cpu.patience < 0) {
+        cpu.patience = (long)UNTIMED_PATIENCE * engine_ranks();
+        for (int rank = 0; rank < engine_ranks(); rank++) {
+            if (engine_process(rank)->is_idle) {
+                process_wake(engine_process(rank));
+            }
+        }
+    }
+}
+
 void cpu_resume(bool program_has_control)
 {
     if (program_has_control) {
         core_t *core = &cpu.cores[process_self->rank];
         core->work_since_call = 0;
+        if (core->watches_memory) {
+            keep_time_moving(core);
+        }
         start_turn(core);
     }
 }
@@ -133,11 +171,13 @@ void orrery_turn_ended(void)
         return;
     }
     core_t *core = &cpu.cores[process_self->rank];
+    int own_errno = errno; /* all ranks share it, and this one may be about to read it */
     core->work_since_call += core->turn;
     if (cpu.model == CPU_NONE) {
         process_idle();
     }
     start_turn(core);
+    errno = own_errno;
 }
 
 void cpu_keep_counter(void)
@@ -147,7 +187,7 @@ void cpu_keep_counter(void)
 
 void cpu_watch_memory(void)
 {
-    cpu.cores[process_self->rank].watches_memory = true;
+    cpu.cores[process_self->rank].watches_memory = !cpu.declared_only;
 }
 
 bool cpu_program_has_control(void)

@@ -22,7 +22,8 @@ bool cpu_needs_counter(void);
 void cpu_keep_counter(void);
 
 /* From now on others write the calling rank's memory. So its code starts only once the global
- * clock has caught up, and it runs in short turns, which lets a spin on a flag end. */
+ * clock has caught up, and it runs in short turns, which lets a spin on a flag end. Built-in
+ * programs do not spin, and are spared that. */
 void cpu_watch_memory(void);
 
 void cpu_charge(double flops, double bytes);

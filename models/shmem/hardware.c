@@ -22,6 +22,7 @@ typedef struct group {
 
 typedef struct multicast {
     pe_set_t set;
+    bool increments;
     void *to[];
 } multicast_t;
 
@@ -112,21 +113,33 @@ static void land_everywhere(nic_message_t *message)
 {
     g_autofree multicast_t *multicast = remote_where(message);
     for (int i = 0; i < multicast->set.count; i++) {
-        if (multicast->to[i] != NULL) {
-            remote_land(member(multicast->set, i), multicast->to[i], message->payload,
-                        message->length);
+        void *to = multicast->to[i];
+        if (to != NULL) {
+            long sum = multicast->increments ? *(long *)to + 1 : 0;
+            remote_land(message, member(multicast->set, i), to,
+                        multicast->increments ? (void *)&sum : message->payload);
         }
     }
 }
 
-void remote_multicast(pe_set_t set, void *const *to, const void *from, size_t bytes)
+static void send_multicast(pe_set_t set, void *const *to, nic_message_t *message, bool increments)
 {
     multicast_t *multicast = g_malloc(sizeof *multicast + (size_t)set.count * sizeof *to);
-    multicast->set = set;
+    *multicast = (multicast_t){set, increments};
     memcpy(multicast->to, to, (size_t)set.count * sizeof *to);
-    nic_message_t *message = nic_message_new(bytes);
-    payload_move(message->payload, from, bytes);
     params_mark(NEEDS_MESSAGES);
     remote_send_put(farthest(group_of(set), process_self->rank), message, land_everywhere,
                     multicast);
+}
+
+void remote_multicast(pe_set_t set, void *const *to, const void *from, size_t bytes)
+{
+    nic_message_t *message = nic_message_new(bytes);
+    payload_move(message->payload, from, bytes);
+    send_multicast(set, to, message, false);
+}
+
+void remote_multicast_increment(pe_set_t set, void *const *words)
+{
+    send_multicast(set, words, nic_message_new(sizeof(long)), true);
 }

@@ -2,9 +2,11 @@
  *                    <------  ack           atomic           <------  data
  *
  * With P(n) the NIC's time for a packet, and s = dma.startup if n is over nic.inline_limit:
- *   put, until a waiting PE sees it:  P(n) + s; a put that needs a DMA holds its PE until it has
- * left get or fetching atomic:           P(0) + P(n) + s, less one send and one receive overhead A
- * PE reaches its own memory in node.latency and the time of a copy. */
+ *   a put, until a waiting PE sees it:  P(n) + s
+ *   a get or a fetching atomic:         P(0) + P(n) + s, less one send and one receive overhead
+ *
+ * A put that needs a DMA holds its PE until it has left. A PE reaches its own memory in
+ * node.latency and the time of a copy. */
 #include "models/shmem/remote_private.h"
 
 #include "models/engine/blank.h"
@@ -67,9 +69,10 @@ static bool reaches_own_memory(int pe, size_t bytes)
     return true;
 }
 
-void remote_land(int pe, void *to, const void *from, size_t bytes)
+void remote_land(const nic_message_t *message, int pe, void *to, const void *from)
 {
-    payload_move(to, from, bytes);
+    payload_move(to, from, message->length);
+    pes[pe].last_write_was_local = message->is_local;
     process_wake(engine_process(pe));
 }
 
@@ -78,7 +81,6 @@ static void on_put_arrived(nic_message_t *message)
 {
     pe_t *source = &pes[message->source];
     header_of(message)->land(message);
-    pes[message->target].last_write_was_local = message->is_local;
     source->acknowledged_at = MAX(source->acknowledged_at, events_now + message->way_back);
     if (--source->puts == 0 && source->awaits_puts) {
         process_wake(engine_process(message->source));
@@ -116,7 +118,7 @@ void *remote_where(nic_message_t *message)
 
 static void land_bytes(nic_message_t *message)
 {
-    remote_land(message->target, remote_where(message), message->payload, message->length);
+    remote_land(message, message->target, remote_where(message), message->payload);
 }
 
 void remote_put(int pe, void *to, const void *from, size_t bytes)

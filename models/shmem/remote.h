@@ -73,4 +73,7 @@ bool remote_has_multicast(pe_set_t set);
  * caller's multicasts to one set land in order. */
 void remote_multicast(pe_set_t set, void *const *to, const void *from, size_t bytes);
 
+/* Like a multicast of one long, but it adds one to each `words[i]`. */
+void remote_multicast_increment(pe_set_t set, void *const *words);
+
 #endif

@@ -14,7 +14,7 @@ void remote_send_put(int pe, nic_message_t *message, void (*land)(nic_message_t 
 /* The `where` of such a message. */
 void *remote_where(nic_message_t *message);
 
-/* A write that has reached that PE's memory. */
-void remote_land(int pe, void *to, const void *from, size_t bytes);
+/* The message has reached that PE, and writes as many bytes as it is long. */
+void remote_land(const nic_message_t *message, int pe, void *to, const void *from);
 
 #endif

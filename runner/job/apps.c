@@ -17,6 +17,8 @@ const app_t app_table[] = {
 
 #include "smpi_apps/probes/probes.def"
 
+#include "smpi_apps/shmem/shmem.def"
+
 #include "smpi_apps/nas/nas.def"
     {NULL}};
 
@@ -49,8 +51,8 @@ const setting_t *app_find_setting(const app_t *app, const char *name)
     return NULL;
 }
 
-const char *app_path(const app_t *app, bool for_smpi)
+const char *app_path(const app_t *app, const stack_entry_t *stack)
 {
-    return install_path(
-        arena_printf("lib/orrery/apps/%s%s.so", app->name, for_smpi ? "-smpi" : ""));
+    const char *twin = stack_is_smpi(stack) ? "-smpi" : stack_is_shmem(stack) ? "-shmem" : "";
+    return install_path(arena_printf("lib/orrery/apps/%s%s.so", app->name, twin));
 }

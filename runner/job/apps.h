@@ -3,6 +3,7 @@
 #define ORRERY_JOB_APPS_H
 
 #include "models/params/setting.h"
+#include "runner/job/stacks.h"
 
 enum {
     APP_MOST_SETTINGS = 8,
@@ -36,7 +37,7 @@ GPtrArray *app_names(void);
 const app_t *app_find(const char *name);
 const setting_t *app_find_setting(const app_t *app, const char *name);
 
-/* Its file, or that of its twin for the smpi stack. */
-const char *app_path(const app_t *app, bool for_smpi);
+/* Its file, or that of its twin for the smpi or shmem stack. */
+const char *app_path(const app_t *app, const stack_entry_t *stack);
 
 #endif

@@ -7,6 +7,14 @@
 
 #include <string.h>
 
+static void note_import(const char *symbol, void *data)
+{
+    program_t *program = data;
+    program->uses_shmem |= g_str_has_prefix(symbol, "shmem_") || strcmp(symbol, "start_pes") == 0;
+    program->starts_mpi |=
+        g_regex_match_simple("^p?mpi_init(_thread)?_*$", symbol, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 static program_t *read_program(const char *path, place_t place, GError **error)
 {
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
@@ -29,12 +37,18 @@ static program_t *read_program(const char *path, place_t place, GError **error)
                            .is_counted = elf_image_names(&image, "orrery_block_weights"),
                            .built_for_smpi = elf_image_names(&image, "libsimgrid.so.3.32"),
                            .reports_metrics = elf_image_names(&image, "orrery_metric")};
+    elf_image_visit_imports(&image, note_import, program);
     return program;
 }
 
 static bool check_stack(const program_t *program, const char *path, const stack_entry_t *stack,
                         place_t place, GError **error)
 {
+    if (stack_is_smpi(stack) && program->uses_shmem) {
+        return FAIL_AT(error, place,
+                       "'%s' uses SHMEM, which the smpi stack lacks; choose another, such as %s",
+                       path, program->starts_mpi ? STACK_NATIVE : STACK_SHMEM);
+    }
     if (stack_is_smpi(stack)) {
         return (program->built_for_smpi && !program->built_for_orrery) ||
                FAIL_AT(error, place,

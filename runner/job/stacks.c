@@ -30,3 +30,8 @@ bool stack_is_smpi(const stack_entry_t *stack)
 {
     return strcmp(stack->name, "smpi") == 0;
 }
+
+bool stack_is_shmem(const stack_entry_t *stack)
+{
+    return strcmp(stack->name, STACK_SHMEM) == 0;
+}

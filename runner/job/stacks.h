@@ -5,6 +5,7 @@
 
 /* The stack that the platform names as its own. */
 #define STACK_NATIVE "native"
+#define STACK_SHMEM "shmem"
 
 typedef struct stack_entry {
     const char *name;
@@ -18,5 +19,6 @@ extern const stack_entry_t stack_table[];
 const stack_entry_t *stack_find(const char *name, place_t place, GError **error);
 
 bool stack_is_smpi(const stack_entry_t *stack);
+bool stack_is_shmem(const stack_entry_t *stack);
 
 #endif

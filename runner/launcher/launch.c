@@ -6,6 +6,7 @@
 #include "models/mpi/mpi_layer.h"
 #include "models/nic/nic.h"
 #include "models/shmem/remote.h"
+#include "models/shmem/shmem_layer.h"
 #include "runner/launcher/devices.h"
 #include "runner/launcher/job_link.h"
 #include "runner/launcher/loader.h"
@@ -36,14 +37,69 @@ const char *launcher_library_path(void)
     return dladdr(&program_argv, &library) != 0 ? library.dli_fname : "";
 }
 
+static void *refuse_mpi(const params_t *params)
+{
+    (void)params;
+    engine_fail(
+        1,
+        "rank %d called MPI_Init, but the shmem stack has no MPI; choose one that has, such "
+        "as mpi-shmem",
+        process_self->rank);
+}
+
+static const device_t *device(void)
+{
+    static const device_t none = {.open = refuse_mpi};
+    return stack_devices[job->stack] != NULL ? stack_devices[job->stack] : &none;
+}
+
+static void report_metric(const char *name, double value, const char *unit)
+{
+    orrery_metric(name, value, unit, ORRERY_SUM);
+}
+
+G_NORETURN static void fail_with_status(int rank, int status)
+{
+    engine_fail(status, "rank %d exited with status %d", rank, status);
+}
+
+static void check_for_failure(void)
+{
+    if (failed_rank >= 0) {
+        fail_with_status(failed_rank, failed_status);
+    }
+}
+
+G_NORETURN static void finish(double time)
+{
+    job->time = time;
+    job->compute = cpu_mean_compute_time();
+    job->messages = mpi_layer_messages() + shmem_layer_messages();
+    job->bytes = mpi_layer_bytes() + shmem_layer_bytes();
+    mpi_layer_report_algorithms(report_metric);
+    if (device()->report != NULL) {
+        device()->report(report_metric);
+    }
+    job_finish();
+    exit(0);
+}
+
+static void on_global_exit(void)
+{
+    check_for_failure();
+    finish(process_self->clock);
+}
+
 static void on_started(void)
 {
+    static const shmem_hooks_t shmem_hooks = {loader_list_segments, on_global_exit};
     job_close_inputs();
     job_catch_crashes();
     cpu_init(&job->params, job->is_built_in);
     nic_init(&job->params);
     remote_init(&job->params);
-    mpi_layer_init(&job->params, stack_devices[job->stack]);
+    shmem_layer_init(&shmem_hooks);
+    mpi_layer_init(&job->params, device());
     shims_init(job->ranks, !job->is_built_in);
 }
 
@@ -62,7 +118,11 @@ static void check_for_deadlock(void)
     for (int rank = 0; rank < job->ranks; rank++) {
         if (engine_process(rank)->state != PROCESS_ENDED && ++blocked <= MOST_RANKS_LISTED) {
             g_string_append_printf(lines, "\n  rank %d: ", rank);
-            mpi_layer_describe_wait(rank, lines);
+            if (shmem_layer_call(rank) != NULL) {
+                g_string_append(lines, shmem_layer_call(rank));
+            } else {
+                mpi_layer_describe_wait(rank, lines);
+            }
         }
     }
     if (blocked > MOST_RANKS_LISTED) {
@@ -74,34 +134,15 @@ static void check_for_deadlock(void)
     }
 }
 
-static void report_metric(const char *name, double value, const char *unit)
-{
-    orrery_metric(name, value, unit, ORRERY_SUM);
-}
-
-G_NORETURN static void fail_with_status(int rank, int status)
-{
-    engine_fail(status, "rank %d exited with status %d", rank, status);
-}
-
 static void on_stopped(void)
 {
-    if (failed_rank >= 0) {
-        fail_with_status(failed_rank, failed_status);
-    }
+    check_for_failure();
     check_for_deadlock();
+    double time = 0;
     for (int rank = 0; rank < job->ranks; rank++) {
-        job->time = MAX(job->time, engine_process(rank)->clock);
+        time = MAX(time, engine_process(rank)->clock);
     }
-    job->compute = cpu_mean_compute_time();
-    job->messages = mpi_layer_messages();
-    job->bytes = mpi_layer_bytes();
-    mpi_layer_report_algorithms(report_metric);
-    if (stack_devices[job->stack]->report != NULL) {
-        stack_devices[job->stack]->report(report_metric);
-    }
-    job_finish();
-    exit(0);
+    finish(time);
 }
 
 static void on_failed(int exit_status, const char *message)
@@ -123,6 +164,7 @@ void rank_exit(int status)
         failed_rank = rank;
         failed_status = status;
     }
+    shmem_layer_leave();
     process_end();
 }
 

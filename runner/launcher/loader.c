@@ -12,6 +12,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -29,7 +31,6 @@
 typedef struct module {
     elf_image_t image;
     GPtrArray *mentions; /* every place in any image that holds this module's name */
-    char path[PATH_MAX]; /* of the copy being made */
 } module_t;
 
 static struct {
@@ -38,7 +39,7 @@ static struct {
     GPtrArray *modules; /* the program first */
     GHashTable *by_name;
     char *listing; /* where the dynamic linker finds each library */
-    unsigned copies;
+    bool uses_shmem;
 } loader;
 
 /* The C library is shared, with shims for its state; the others have none, and are large. */
@@ -74,6 +75,7 @@ static char *find_library(const char *name)
 static void check_import(const char *symbol, void *path)
 {
     Dl_info found;
+    loader.uses_shmem |= strcmp(symbol, "shmem_init") == 0 || strcmp(symbol, "start_pes") == 0;
     bool is_mpi = g_ascii_strncasecmp(symbol + (g_ascii_tolower(*symbol) == 'p'), "mpi_", 4) == 0;
     if (is_mpi && dladdr(dlsym(RTLD_DEFAULT, symbol), &found) != 0 &&
         strstr(found.dli_fname, "libsimgrid") != NULL) {
@@ -119,6 +121,17 @@ static module_t *add_module(const char *name, const char *path)
     return module;
 }
 
+/* A spin on a flag ends only because the counter interrupts it. */
+static void prepare_for_spins(const module_t *program)
+{
+    cpu_keep_counter();
+    if (!elf_image_names(&program->image, "orrery_block_weights")) {
+        fputs("orrery: note: this SHMEM program was built with --no-count, so a loop that spins on "
+              "a variable without calling SHMEM will never end\n",
+              stderr);
+    }
+}
+
 void loader_prepare(const char *program, const char *scratch_folder)
 {
     loader.program = program;
@@ -126,25 +139,32 @@ void loader_prepare(const char *program, const char *scratch_folder)
     if (scratch_folder != NULL) {
         loader.modules = g_ptr_array_new();
         loader.by_name = g_hash_table_new(g_str_hash, g_str_equal);
-        add_module(program, program);
+        const module_t *module = add_module(program, program);
+        if (loader.uses_shmem) {
+            prepare_for_spins(module);
+        }
     }
 }
 
-static void rename_module(module_t *module)
+/* Of the running rank's copy of that module. Its name is a number that tells both. */
+static char *copy_path(guint position)
 {
-    char name[COPY_NAME_BYTES];
-    g_snprintf(name, sizeof name, COPY_NAME_FORMAT, loader.copies++);
-    g_snprintf(module->path, sizeof module->path, "%s/%s", loader.scratch_folder, name);
+    return g_strdup_printf("%s/" COPY_NAME_FORMAT, loader.scratch_folder,
+                           (guint)process_self->rank * loader.modules->len + position);
+}
+
+static void rename_module(const module_t *module, const char *path)
+{
     for (guint i = 0; i < module->mentions->len; i++) {
         char *mention = module->mentions->pdata[i];
-        g_strlcpy(mention, name, MIN(sizeof name, strlen(mention) + 1));
+        g_strlcpy(mention, strrchr(path, '/') + 1, MIN(COPY_NAME_BYTES, strlen(mention) + 1));
     }
 }
 
-static void write_copy(const module_t *module)
+static void write_copy(const module_t *module, const char *path)
 {
     size_t size = elf_image_loaded_size(&module->image);
-    int file = open(module->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700);
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700);
     errno = file >= 0 ? ENOSPC : errno;
     if (file < 0 || write(file, module->image.bytes, size) != (ssize_t)size || close(file) != 0) {
         engine_fail(1,
@@ -173,23 +193,57 @@ static void *open_module(const char *path)
     return handle;
 }
 
+/* A constructor may block, and other ranks then load meanwhile. */
 static void *open_private_copy(void)
 {
+    static int ranks_loaded;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < loader.modules->len; i++) {
-        rename_module(loader.modules->pdata[i]);
+        g_ptr_array_add(paths, copy_path(i));
+        rename_module(loader.modules->pdata[i], paths->pdata[i]);
     }
-    for (guint i = 0; i < loader.modules->len; i++) {
-        write_copy(loader.modules->pdata[i]);
+    for (guint i = 0; i < paths->len; i++) {
+        write_copy(loader.modules->pdata[i], paths->pdata[i]);
     }
-    void *handle = open_module(((const module_t *)loader.modules->pdata[0])->path);
-    for (guint i = 0; i < loader.modules->len; i++) {
-        unlink(((const module_t *)loader.modules->pdata[i])->path);
+    void *handle = open_module(paths->pdata[0]);
+    for (guint i = 0; i < paths->len; i++) {
+        unlink(paths->pdata[i]);
     }
     /* Now, so that nothing is left even if the runner is killed. */
-    if (loader.copies == loader.modules->len * (unsigned)engine_ranks()) {
+    if (++ranks_loaded == engine_ranks()) {
         rmdir(loader.scratch_folder);
     }
     return handle;
+}
+
+/* The constants that hold addresses lie within a writable segment, so they are listed first. */
+static int list_copy(struct dl_phdr_info *copy, size_t size, void *sink)
+{
+    static const Elf64_Word types[] = {PT_GNU_RELRO, PT_LOAD};
+    (void)size;
+    if (!g_str_has_prefix(copy->dlpi_name, loader.scratch_folder)) {
+        return 0;
+    }
+    int rank = (int)(strtoul(strrchr(copy->dlpi_name, '/') + 1, NULL, 16) / loader.modules->len);
+    for (size_t kind = 0; kind < G_N_ELEMENTS(types); kind++) {
+        for (const Elf64_Phdr *part = copy->dlpi_phdr; part < copy->dlpi_phdr + copy->dlpi_phnum;
+             part++) {
+            if (part->p_type == types[kind]) {
+                /* NOLINTNEXTLINE(performance-no-int-to-ptr): the linker gives only a number */
+                char *start = (char *)(copy->dlpi_addr + part->p_vaddr);
+                bool is_writable = part->p_type == PT_LOAD && (part->p_flags & PF_W) != 0;
+                (*(segment_sink_t *)sink)(rank, (segment_t){start, part->p_memsz, is_writable});
+            }
+        }
+    }
+    return 0;
+}
+
+void loader_list_segments(segment_sink_t add)
+{
+    if (loader.scratch_folder != NULL) {
+        dl_iterate_phdr(list_copy, &add);
+    }
 }
 
 void loader_run(void)

@@ -3,11 +3,16 @@
 #ifndef ORRERY_LAUNCHER_LOADER_H
 #define ORRERY_LAUNCHER_LOADER_H
 
+#include "models/shmem/shmem_layer.h"
+
 /* Copies pass through `scratch_folder`, which must be on the library path. Without one, all ranks
  * share the program, which must then have no mutable globals. */
 void loader_prepare(const char *program, const char *scratch_folder);
 
 /* Loads the program for the running rank, and runs it to its end. */
 __attribute__((noreturn)) void loader_run(void);
+
+/* The memory of every copy that has been loaded. */
+void loader_list_segments(segment_sink_t add);
 
 #endif

@@ -1,5 +1,6 @@
 #include "runner/scenario/resolve.h"
 
+#include "runner/job/shmem_apps.h"
 #include "runner/scenario/expression.h"
 #include "support/arena.h"
 #include "support/files.h"
@@ -77,6 +78,11 @@ static void set_cell(const choice_t *choice, run_t *run, const char *name, const
     }
 }
 
+static bool names_native(const value_t *stack)
+{
+    return stack->text == NULL || g_ascii_strcasecmp(stack->text, STACK_NATIVE) == 0;
+}
+
 static bool resolve_platform(choice_t *choice, run_t *run, GError **error)
 {
     value_t name;
@@ -94,18 +100,30 @@ static bool resolve_platform(choice_t *choice, run_t *run, GError **error)
     if (platform == NULL) {
         return false;
     }
-    bool is_native = stack.text == NULL || g_ascii_strcasecmp(stack.text, STACK_NATIVE) == 0;
     run->machine.platform = platform;
-    run->stack = is_native ? stack_find(platform->native_stack, platform->native_stack_place, error)
-                           : stack_find(stack.text, stack.place, error);
-    if (run->stack == NULL) {
+    run->stack = names_native(&stack)
+                     ? stack_find(platform->native_stack, platform->native_stack_place, error)
+                     : stack_find(stack.text, stack.place, error);
+    result_set_cell(run->result, "platform", name.text);
+    return run->stack != NULL;
+}
+
+/* Once the program is known: the native stack of one that uses only SHMEM is shmem. */
+static bool settle_stack(choice_t *choice, run_t *run, GError **error)
+{
+    value_t stack;
+    if (!get_value(choice, "stack", &stack, error)) {
         return false;
+    }
+    bool is_native = names_native(&stack);
+    if (is_native && (run->app != NULL ? app_is_only_for_shmem(run->app)
+                                       : run->program->uses_shmem && !run->program->starts_mpi)) {
+        run->stack = stack_find(STACK_SHMEM, stack.place, error);
     }
     /* In a sweep "native" keeps its name, since it may equal another of the values. */
     bool keeps_name = is_native && stack.pick != NULL && stack.pick->binding->values->len > 1;
-    result_set_cell(run->result, "platform", name.text);
     result_set_cell(run->result, "stack", keeps_name ? STACK_NATIVE : run->stack->name);
-    return true;
+    return run->app == NULL || app_check_stack(run->app, run->stack, stack.place, error);
 }
 
 static bool resolve_count(choice_t *choice, run_t *run, const char *name, int *count,
@@ -196,6 +214,9 @@ static bool add_app_setting(choice_t *choice, run_t *run, const setting_t *setti
         !check_rank_rule(run, &parsed, error)) {
         return false;
     }
+    if (!app_check_setting(run->app, run->stack, setting->name, parsed.text, value.place, error)) {
+        return false;
+    }
     set_cell(choice, run, setting->name, parsed.text, setting->dimension);
     list_add(run->argv, arena_printf("--%s=%s", setting->name, parsed.text));
     return true;
@@ -214,7 +235,7 @@ static bool resolve_app_arguments(choice_t *choice, run_t *run, GError **error)
         return FAIL_AT(error, run->machine.ranks_place, "%s needs at least %d ranks", app->name,
                        app->least_ranks);
     }
-    list_add(run->argv, app_path(app, stack_is_smpi(run->stack)));
+    list_add(run->argv, app_path(app, run->stack));
     for (const setting_t *setting = app->settings; setting->name != NULL; setting++) {
         if (!add_app_setting(choice, run, setting, error)) {
             return false;
@@ -362,7 +383,7 @@ run_t *resolve_run(choice_t *choice, GError **error)
     run->argv = arena_list();
     run->inputs = arena_list();
     bool valid = resolve_platform(choice, run, error) && resolve_program(choice, run, error) &&
-                 resolve_machine(choice, run, error) &&
+                 settle_stack(choice, run, error) && resolve_machine(choice, run, error) &&
                  (run->app == NULL || resolve_app_arguments(choice, run, error)) &&
                  resolve_files(choice, run, error) && add_variable_cells(choice, run, error);
     run->metrics = run->app == NULL ? choice->block->metrics : arena_list();

@@ -1,0 +1,289 @@
+/* Starting, ending and asking about the environment. */
+#include "models/shmem/pe.h"
+
+#include "models/shmem/shmem_layer.h"
+#include "models/shmem/symmetric.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef enum pe_phase {
+    PE_BEFORE_INIT,
+    PE_ACTIVE,
+    PE_FINALIZED
+} pe_phase_t;
+
+typedef struct pe_state {
+    pe_phase_t phase;
+    const char *call;
+} pe_state_t;
+
+static struct {
+    const shmem_hooks_t *hooks;
+    pe_state_t *states;
+    double messages, bytes;
+} layer;
+
+void shmem_layer_init(const shmem_hooks_t *hooks)
+{
+    layer.hooks = hooks;
+    layer.states = g_new0(pe_state_t, (size_t)engine_ranks());
+}
+
+static pe_state_t *self(void)
+{
+    return &layer.states[pe_self()];
+}
+
+void shmem_layer_leave(void)
+{
+    if (self()->phase == PE_ACTIVE) {
+        pe_complete();
+    }
+}
+
+const char *shmem_layer_call(int rank)
+{
+    return layer.states[rank].call;
+}
+
+double shmem_layer_messages(void)
+{
+    return layer.messages;
+}
+
+double shmem_layer_bytes(void)
+{
+    return layer.bytes;
+}
+
+static void check_thread(const char *call)
+{
+    if (layer.states == NULL) {
+        fprintf(stderr, "orrery: %s was called before main; start with 'orrery exec'\n", call);
+        _Exit(1);
+    }
+    if (!cpu_is_rank_thread()) {
+        engine_fail(1, "%s was called from a second thread; only a PE's first may call SHMEM",
+                    call);
+    }
+    if (process_self == NULL) {
+        engine_fail(1, "%s was called after every PE had ended", call);
+    }
+}
+
+G_NORETURN static void fail_phase(const char *call)
+{
+    engine_fail(1, "PE %d called %s %s", pe_self(), call,
+                self()->phase == PE_FINALIZED ? "after shmem_finalize"
+                                              : "before shmem_init or start_pes");
+}
+
+static bool enter_any_time(const char *call)
+{
+    check_thread(call);
+    self()->call = call;
+    return cpu_pause();
+}
+
+bool pe_enter(const char *call)
+{
+    bool from_program = enter_any_time(call);
+    if (self()->phase != PE_ACTIVE) {
+        fail_phase(call);
+    }
+    return from_program;
+}
+
+void pe_leave(const bool *from_program)
+{
+    self()->call = NULL;
+    cpu_resume(*from_program);
+}
+
+const char *pe_call(void)
+{
+    return self()->call;
+}
+
+void pe_fail(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *problem = g_strdup_vprintf(format, args);
+    va_end(args);
+    engine_fail(1, "PE %d: %s: %s", pe_self(), pe_call(), problem);
+}
+
+static bool exists(int pe)
+{
+    return pe >= 0 && pe < engine_ranks();
+}
+
+void pe_check(int pe)
+{
+    if (!exists(pe)) {
+        pe_fail("there is no PE %d; the PEs are 0 to %d", pe, engine_ranks() - 1);
+    }
+}
+
+size_t pe_bytes(size_t elements, size_t element_bytes)
+{
+    ptrdiff_t bytes = 0;
+    if (__builtin_mul_overflow(elements, element_bytes, &bytes)) {
+        pe_fail("%zu elements are more than memory holds; is the count negative?", elements);
+    }
+    return (size_t)bytes;
+}
+
+void pe_count(size_t bytes)
+{
+    layer.messages++;
+    layer.bytes += (double)bytes;
+}
+
+void pe_complete(void)
+{
+    remote_finish_gets();
+    remote_quiet();
+}
+
+void pe_meet_all(void)
+{
+    static int arrived;
+    static unsigned long meetings;
+    process_sync();
+    unsigned long meeting = meetings;
+    if (++arrived == engine_ranks()) {
+        arrived = 0;
+        meetings++;
+        for (int pe = 0; pe < engine_ranks(); pe++) {
+            process_t *process = engine_process(pe);
+            process->clock = MAX(process->clock, process_self->clock);
+            process_wake(process);
+        }
+    }
+    while (meetings == meeting) {
+        process_block();
+    }
+}
+
+/* No PE goes on before all are loaded, so any may be addressed from then on. */
+static void start(const char *call)
+{
+    bool from_program = enter_any_time(call);
+    if (self()->phase == PE_FINALIZED) {
+        fail_phase(call);
+    }
+    if (self()->phase == PE_BEFORE_INIT) {
+        pe_meet_all();
+        symmetric_init(layer.hooks);
+        cpu_watch_memory();
+        self()->phase = PE_ACTIVE;
+    }
+    pe_leave(&from_program);
+}
+
+void shmem_init(void)
+{
+    start(__func__);
+}
+
+void start_pes(int npes)
+{
+    (void)npes;
+    start(__func__);
+}
+
+/* Programs call it both themselves and from an exit handler, so a second call does nothing. */
+void shmem_finalize(void)
+{
+    check_thread(__func__);
+    if (self()->phase != PE_FINALIZED) {
+        PE_ENTER();
+        pe_complete();
+        pe_meet_all();
+        self()->phase = PE_FINALIZED;
+    }
+}
+
+void shmem_global_exit(int status)
+{
+    enter_any_time(__func__);
+    process_sync();
+    if ((status & 0xff) == 0) {
+        layer.hooks->end_run();
+    }
+    engine_fail(status & 0xff, "PE %d called shmem_global_exit with status %d", pe_self(), status);
+}
+
+/* Inner loops and other threads ask who they are, so that does not interrupt the program. */
+static int answer(const char *call, bool wants_count)
+{
+    if (process_self == NULL) {
+        check_thread(call);
+    } else if (self()->phase == PE_BEFORE_INIT) {
+        fail_phase(call);
+    }
+    return wants_count ? engine_ranks() : pe_self();
+}
+
+int shmem_my_pe(void)
+{
+    return answer(__func__, false);
+}
+
+int shmem_n_pes(void)
+{
+    return answer(__func__, true);
+}
+
+int _my_pe(void)
+{
+    return answer(__func__, false);
+}
+
+int _num_pes(void)
+{
+    return answer(__func__, true);
+}
+
+int shmem_pe_accessible(int pe)
+{
+    PE_ENTER();
+    return exists(pe);
+}
+
+int shmem_addr_accessible(const void *addr, int pe)
+{
+    PE_ENTER();
+    return exists(pe) && symmetric_contains(addr);
+}
+
+/* A load or store in another PE's memory would take no time and wake nobody, so none is offered. */
+void *shmem_ptr(const void *dest, int pe)
+{
+    PE_ENTER();
+    pe_check(pe);
+    const void *address = symmetric_to_read("dest", dest, 1, pe);
+    return pe == pe_self() ? (void *)address : NULL;
+}
+
+void shmem_info_get_version(int *major, int *minor)
+{
+    *major = SHMEM_MAJOR_VERSION;
+    *minor = SHMEM_MINOR_VERSION;
+}
+
+void shmem_info_get_name(char *name)
+{
+    g_strlcpy(name, SHMEM_VENDOR_STRING, SHMEM_MAX_NAME_LEN);
+}
+
+double shmemx_wtime(void)
+{
+    bool from_program = enter_any_time(__func__);
+    double now = cpu_read_clock();
+    pe_leave(&from_program);
+    return now;
+}

@@ -1,0 +1,37 @@
+/* The SHMEM library as the launcher sees it. */
+#ifndef ORRERY_SHMEM_SHMEM_LAYER_H
+#define ORRERY_SHMEM_SHMEM_LAYER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A stretch of one rank's copy of the program or of a library. */
+typedef struct segment {
+    char *start;
+    size_t bytes;
+    bool is_writable;
+} segment_t;
+
+typedef void (*segment_sink_t)(int rank, segment_t segment);
+
+typedef struct shmem_hooks {
+    /* Called once all ranks are loaded. Gives each rank's segments in the same order. */
+    void (*list_segments)(segment_sink_t add);
+    /* Ends the run as a success, at the running rank's time. It does not return. */
+    void (*end_run)(void);
+} shmem_hooks_t;
+
+/* Call once every rank has joined the engine. */
+void shmem_layer_init(const shmem_hooks_t *hooks);
+
+/* The running rank ends. It need not have called shmem_finalize. */
+void shmem_layer_leave(void);
+
+/* The call that the rank is in; NULL if none. */
+const char *shmem_layer_call(int rank);
+
+/* Totals over all ranks: puts, gets and atomics, and their payload. */
+double shmem_layer_messages(void);
+double shmem_layer_bytes(void);
+
+#endif
