@@ -8,6 +8,7 @@
 #include "offload_sim/mpi_offload.h"
 
 #include "models/engine/blank.h"
+#include "models/nic/switches.h"
 #include "offload_sim/completion.h"
 #include "offload_sim/dma.h"
 #include "offload_sim/nic_memory.h"
@@ -60,6 +61,13 @@ static void offload_cancel(void *state, device_request_t *request, bool is_send)
     }
 }
 
+static void offload_barrier(void *state, device_request_t *request, int first, int count)
+{
+    request->completions_due = 1;
+    switches_enter_barrier(state, (rank_set_t){first, 1, count},
+                           completion_new((completion_t){.request = request}));
+}
+
 static void complete(const completion_t *completion)
 {
     device_request_t *request = completion->request;
@@ -103,6 +111,6 @@ static void offload_report(metric_sink_t report)
     report_shortage(report, STACK_METRIC_PREFIX "short_of.dma_engines", dma_waits());
 }
 
-const device_t mpi_offload_device = {offload_open,  offload_send,   offload_receive,
-                                     offload_probe, offload_cancel, offload_progress,
-                                     offload_report};
+const device_t mpi_offload_device = {offload_open,   offload_send,   offload_receive,
+                                     offload_probe,  offload_cancel, offload_progress,
+                                     offload_report, offload_barrier};

@@ -4,8 +4,9 @@
   Los Alamos measured 2 us and 335 MB/s between two nodes:
   http://public.lanl.gov/radiant/research/architecture/quadrics.html
   Wikipedia's QsNet article gives about 5 us for MPI, on 64-bit 66 MHz PCI. The NIC's costs add up
-  to the first latency, and the library's to the rest of the second. How each total is split among
-  its parts is assumed. The real switches adapt their upward routes; here they are fixed.
+  to the first latency; the library's send and the NIC processors add the rest of the second. How
+  each total is split among its parts is assumed. The real switches adapt their upward routes; here
+  they are fixed.
 -->
 <platform version="4.1">
   <zone id="world" routing="Full">
@@ -57,7 +58,7 @@
     <prop id="mpi.send_overhead" value="1.5us"/>
     <prop id="origin:mpi.send_overhead" value="fitted: to the MPI latency of about 5 us; Wikipedia, QsNet"/>
     <prop id="mpi.recv_overhead" value="1.5us"/>
-    <prop id="origin:mpi.recv_overhead" value="fitted: with mpi.send_overhead"/>
+    <prop id="origin:mpi.recv_overhead" value="assumed: the same as for a send"/>
     <prop id="mpi.match_time" value="30ns"/>
     <prop id="origin:mpi.match_time" value="assumed"/>
     <prop id="mpi.poll_time" value="200ns"/>
@@ -68,9 +69,9 @@
     <prop id="ring.poll_time" value="20ns"/>
     <prop id="origin:ring.poll_time" value="assumed"/>
     <prop id="offload.command_time" value="750ns"/>
-    <prop id="origin:offload.command_time" value="assumed"/>
+    <prop id="origin:offload.command_time" value="fitted: with mpi.send_overhead"/>
     <prop id="offload.packet_time" value="750ns"/>
-    <prop id="origin:offload.packet_time" value="assumed"/>
+    <prop id="origin:offload.packet_time" value="fitted: with mpi.send_overhead"/>
     <prop id="offload.match_time" value="300ns"/>
     <prop id="origin:offload.match_time" value="assumed"/>
     <prop id="offload.memory" value="16MiB"/>

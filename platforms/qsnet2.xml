@@ -1,10 +1,11 @@
 <?xml version="1.0"?>
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
 <!--
-  Wikipedia's article on Quadrics gives MPI figures of 1.26 us and 912 MB/s, each the best on its
-  own host; slower hosts take about twice as long. The costs here add up to those figures. How the
-  latency is split among its parts is assumed. The real switches adapt their upward routes; here
-  they are fixed.
+  Fitted to four rows (32 B, 64 B, 4 KiB and 4 MiB) of the send-side table that comes with Sandia's
+  mpi_overhead benchmark: https://github.com/sandialabs/SMB, doc/overhead.html
+  That page does not name its machine. The values follow its plots of Red Squall, an Elan4 cluster
+  on PCI-X, so that is inferred. How each total is split among its parts is assumed. Faster hosts
+  reached 1.26 us and 912 MB/s. The real switches adapt their upward routes; here they are fixed.
 -->
 <platform version="4.1">
   <zone id="world" routing="Full">
@@ -21,20 +22,22 @@
     <prop id="cpu.memory_bandwidth" value="3GB/s"/>
     <prop id="origin:cpu.memory_bandwidth" value="assumed"/>
 
-    <prop id="nic.bandwidth" value="912MB/s"/>
-    <prop id="origin:nic.bandwidth" value="fitted: to the MPI bandwidth of 912 MB/s; Wikipedia, Quadrics"/>
+    <prop id="nic.bandwidth" value="877MB/s"/>
+    <prop id="origin:nic.bandwidth" value="fitted: to base_t at 4 MiB; Sandia's mpi_overhead table"/>
     <prop id="nic.latency" value="130ns"/>
-    <prop id="origin:nic.latency" value="fitted: to the MPI latency of 1.26 us; Wikipedia, Quadrics"/>
-    <prop id="nic.send_overhead" value="150ns"/>
-    <prop id="origin:nic.send_overhead" value="fitted: with nic.latency"/>
+    <prop id="origin:nic.latency" value="fitted: to base_t at 32 B and 4 KiB; Sandia's mpi_overhead table"/>
+    <prop id="nic.send_overhead" value="200ns"/>
+    <prop id="origin:nic.send_overhead" value="fitted: with mpi.send_overhead"/>
     <prop id="nic.recv_overhead" value="100ns"/>
-    <prop id="origin:nic.recv_overhead" value="fitted: with nic.latency"/>
+    <prop id="origin:nic.recv_overhead" value="fitted: to the overhead at 64 B; Sandia's mpi_overhead table"/>
     <prop id="nic.message_rate" value="2M/s"/>
     <prop id="origin:nic.message_rate" value="assumed"/>
     <prop id="nic.header" value="32B"/>
     <prop id="origin:nic.header" value="assumed"/>
-    <prop id="dma.startup" value="500ns"/>
-    <prop id="origin:dma.startup" value="assumed"/>
+    <prop id="nic.inline_limit" value="32B"/>
+    <prop id="origin:nic.inline_limit" value="fitted: to the step from 32 B to 64 B; Sandia's mpi_overhead table"/>
+    <prop id="dma.startup" value="600ns"/>
+    <prop id="origin:dma.startup" value="fitted: to base_t at 64 B; Sandia's mpi_overhead table"/>
     <prop id="bus.bandwidth" value="1064MB/s"/>
     <prop id="origin:bus.bandwidth" value="assumed: the nominal rate of 133 MHz PCI-X"/>
     <prop id="bus.latency" value="130ns"/>
@@ -48,15 +51,15 @@
 
     <prop id="hardware.barrier" value="yes"/>
     <prop id="origin:hardware.barrier" value="assumed"/>
-    <prop id="hardware.barrier_time" value="2us"/>
-    <prop id="origin:hardware.barrier_time" value="assumed"/>
+    <prop id="hardware.barrier_time" value="100ns"/>
+    <prop id="origin:hardware.barrier_time" value="fitted: with nic.latency"/>
     <prop id="hardware.broadcast" value="yes"/>
     <prop id="origin:hardware.broadcast" value="assumed"/>
 
-    <prop id="mpi.send_overhead" value="200ns"/>
-    <prop id="origin:mpi.send_overhead" value="fitted: with nic.latency"/>
-    <prop id="mpi.recv_overhead" value="200ns"/>
-    <prop id="origin:mpi.recv_overhead" value="fitted: with nic.latency"/>
+    <prop id="mpi.send_overhead" value="670ns"/>
+    <prop id="origin:mpi.send_overhead" value="fitted: to the overhead at 32 B; Sandia's mpi_overhead table"/>
+    <prop id="mpi.recv_overhead" value="670ns"/>
+    <prop id="origin:mpi.recv_overhead" value="assumed: the same as for a send"/>
     <prop id="mpi.match_time" value="15ns"/>
     <prop id="origin:mpi.match_time" value="assumed"/>
     <prop id="mpi.poll_time" value="100ns"/>
@@ -66,10 +69,10 @@
 
     <prop id="ring.poll_time" value="10ns"/>
     <prop id="origin:ring.poll_time" value="assumed"/>
-    <prop id="offload.command_time" value="300ns"/>
-    <prop id="origin:offload.command_time" value="assumed"/>
-    <prop id="offload.packet_time" value="300ns"/>
-    <prop id="origin:offload.packet_time" value="assumed"/>
+    <prop id="offload.command_time" value="250ns"/>
+    <prop id="origin:offload.command_time" value="fitted: with nic.latency"/>
+    <prop id="offload.packet_time" value="250ns"/>
+    <prop id="origin:offload.packet_time" value="fitted: with nic.latency"/>
     <prop id="offload.match_time" value="150ns"/>
     <prop id="origin:offload.match_time" value="assumed"/>
     <prop id="offload.memory" value="16MiB"/>

@@ -77,7 +77,6 @@ static void on_delivered(event_t *event)
 
 void nic_deliver_at(int rank, nic_message_t *message, double time, bool is_local)
 {
-    message->handlers = NULL;
     message->target = rank;
     message->is_local = is_local;
     continue_at(message, on_delivered, time);

@@ -71,8 +71,10 @@ void nic_relay(int source, int target, nic_message_t *message, double time);
  * something else woke the rank. */
 nic_message_t *nic_receive(bool wait);
 
-/* For handlers: puts the message in that rank's inbox, now or later. Taking a local one is free. */
+/* For handlers: puts the message in that rank's inbox. */
 void nic_deliver(int rank, nic_message_t *message);
+
+/* The message arrives for that rank at that time, with no journey. Taking a local one is free. */
 void nic_deliver_at(int rank, nic_message_t *message, double time, bool is_local);
 
 /* From one rank's memory to another's, for a signal that takes no bandwidth. */

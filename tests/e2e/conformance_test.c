@@ -1,44 +1,69 @@
 /* Runs programs/conformance on every MPI stack. A new device joins by a line here, with the sizes
- * at which it changes protocol. */
+ * at which it changes protocol, and settings that make it run short of what it has. */
 #include "tests/harness/commands.h"
 
-static const struct {
-    const char *stack, *settings, *thresholds;
-} devices[] = {{"mpi-host", "mpi.eager_limit: 1000", "1000"}};
+typedef struct device {
+    const char *stack, *thresholds, *cramped;
+} device_t;
 
-static void check_on_every_device(const char *sweep, const char *parts, int runs)
+static const device_t devices[] = {
+    {"mpi-host", "1000", "nic.queue_depth: 1"},
+    {"mpi-offload", "64 288 1000",
+     "offload.memory: 200, offload.commands: 1, offload.dma_engines: 1"},
+    {"mpi-shmem", "104 1000", "ring.depth: 2, ring.packet: 104, nic.ordering: any-order"},
+    {"mpi-t3d", "255", "nic.queue_depth: 1, nic.ordering: any-order"}};
+
+static void check(const device_t *device, const char *sweep, const char *parts, int runs)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(devices); i++) {
-        ran_t ran = run_scenario(
-            arena_printf(
-                "platform: qsnet\nstack: %s\nprogram: " BUILD_FOLDER "/tests/programs/conformance\n"
-                "args: %s %s\nset: {timeout: 200s, %s}\n%s\nexpect: [{metric: checks, min: 20}]",
-                devices[i].stack, parts, devices[i].thresholds, devices[i].settings, sweep),
-            "");
-        CHECK_HAS(ran.out, arena_printf("%d of %d runs succeeded", runs, runs));
-        CHECK_EQUAL(ran.status, 0);
-        CHECK_TEXT(
-            shell("cat out/runs/*/stderr.txt | grep -v 'ASan\\|False positive\\|For details'").out,
-            "");
-    }
+    ran_t ran = run_scenario(arena_printf("platform: qsnet\nstack: %s\nprogram: " BUILD_FOLDER
+                                          "/tests/programs/conformance\nargs: %s %s\n"
+                                          "set: {timeout: 200s, mpi.eager_limit: 1000}\n%s\n"
+                                          "expect: [{metric: checks, min: 20}]",
+                                          device->stack, parts, device->thresholds, sweep),
+                             "");
+    CHECK_HAS(ran.out, arena_printf("%d of %d runs succeeded", runs, runs));
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_TEXT(
+        shell("cat out/runs/*/stderr.txt | grep -v 'ASan\\|False positive\\|For details'").out, "");
 }
 
 TEST(on_awkward_numbers_of_ranks_with_one_and_several_to_a_node)
 {
-    check_on_every_device("ranks: [1, 2, 3, 7, 13]\nppn: [1, 3]", "all", 10);
+    check(devices, "ranks: [1, 2, 3, 7, 13]\nppn: [1, 3]", "all", 10);
+    for (size_t i = 1; i < G_N_ELEMENTS(devices); i++) {
+        check(
+            &devices[i],
+            "cases: [{ranks: 1}, {ranks: 2}, {ranks: 3, ppn: 3}, {ranks: 7}, {ranks: 13, ppn: 3}]",
+            "all", 5);
+    }
 }
 
-TEST(on_the_flow_model_and_with_other_seeds)
+TEST(on_the_flow_model_with_other_seeds_and_short_of_resources)
 {
-    check_on_every_device("cases: [{ranks: 4, network.model: flow, seed: 2}, {ranks: 8, ppn: 2, "
-                          "placement: cyclic, seed: 3},"
-                          " {ranks: 5, nic.queue_depth: 1, network.chunk: 128, seed: 4}]",
-                          "all", 3);
+    for (size_t i = 0; i < G_N_ELEMENTS(devices); i++) {
+        check(&devices[i],
+              arena_printf(
+                  "cases: [{ranks: 4, network.model: flow, seed: 2}, {ranks: 8, ppn: 2, "
+                  "placement: cyclic, seed: 3}, {ranks: 5, network.chunk: 128, seed: 4, %s}]",
+                  devices[i].cramped),
+              "all", 3);
+    }
+}
+
+TEST(with_each_property_of_offload_on_and_off)
+{
+    check(&devices[1],
+          "ranks: 3\nvariants:\n"
+          "  a: {offload.processor: [nic, host], offload.overlap: [no, yes],\n"
+          "      offload.progress: [calls, independent]}\n"
+          "  b: {offload.processor: host, offload.host_progress: thread}",
+          "all", 9);
 }
 
 TEST(with_every_collective_algorithm)
 {
-    check_on_every_device(
+    check(
+        devices,
         "cases: [{ranks: 1}, {ranks: 4}, {ranks: 7, ppn: 3}, {ranks: 13}]\nvariants:\n"
         "  a: {mpi.bcast: scatter-allgather, mpi.reduce: rabenseifner, mpi.allreduce: "
         "rabenseifner, mpi.gather: linear,\n"

@@ -32,7 +32,7 @@ void call_swap_between_sides(const call_t *call, block_t out, block_t in)
     }
 }
 
-int call_finish(const call_t *call, int code, bool blocks, MPI_Request *request)
+int call_finish(const call_t *call, int code, MPI_Request *request)
 {
     if (code != MPI_SUCCESS) {
         /* A refused call takes no number, or this rank would fall out of step with the rest. */
@@ -41,7 +41,7 @@ int call_finish(const call_t *call, int code, bool blocks, MPI_Request *request)
         schedule_free(call->schedule);
         return code;
     }
-    if (blocks) {
+    if (call->blocks) {
         return schedule_run(call->schedule);
     }
     schedule_start(call->schedule, request);
@@ -52,7 +52,7 @@ int call_finish(const call_t *call, int code, bool blocks, MPI_Request *request)
  * is not counted among them. */
 schedule_t *collective_plan_greatest(comm_t *comm, uint64_t *value)
 {
-    call_t call = {comm, schedule_new(comm)};
+    call_t call = {.comm = comm, .schedule = schedule_new(comm)};
     team_t team = team_of(comm->local);
     block_t data = {(char *)value, sizeof *value};
     schedule_set_reduction(call.schedule, &(reduction_t){MPI_MAX, NULL, true, MPI_UINT64_T,
@@ -79,7 +79,7 @@ schedule_t *collective_plan_local_allgather(comm_t *comm, void *pieces, size_t p
 
 static int plan_barrier(const call_t *call)
 {
-    select_barrier(call->schedule, call->comm->local);
+    select_barrier(call->schedule, call->comm->local, call->blocks);
     if (comm_is_inter(call->comm)) {
         call_swap_between_sides(call, (block_t){0}, (block_t){0});
         bcast_binomial(call->schedule, team_of(call->comm->local), (block_t){0});

@@ -13,6 +13,7 @@ schedule_t *collective_plan_local_allgather(comm_t *comm, void *pieces, size_t p
 typedef struct call {
     comm_t *comm;
     schedule_t *schedule;
+    bool blocks;
 } call_t;
 
 int call_check_root(const call_t *call, int root);
@@ -33,7 +34,7 @@ int call_check_apart(block_t input, block_t output);
 void call_swap_between_sides(const call_t *call, block_t out, block_t in);
 
 /* Runs or starts the schedule, unless planning it gave an error. */
-int call_finish(const call_t *call, int code, bool blocks, MPI_Request *request);
+int call_finish(const call_t *call, int code, MPI_Request *request);
 
 #define UNPARENTHESISE(...) __VA_ARGS__
 
@@ -43,16 +44,16 @@ int call_finish(const call_t *call, int code, bool blocks, MPI_Request *request)
     {                                                                                              \
         ENTER();                                                                                   \
         USE_COMM(found, comm);                                                                     \
-        const call_t *call = &(call_t){found, schedule_new(found)};                                \
-        return call_finish(call, plan, true, NULL);                                                \
+        const call_t *call = &(call_t){found, schedule_new(found), true};                          \
+        return call_finish(call, plan, NULL);                                                      \
     }                                                                                              \
     int nonblocking(UNPARENTHESISE parameters, MPI_Request *request)                               \
     {                                                                                              \
         ENTER();                                                                                   \
         USE_COMM(found, comm);                                                                     \
         REQUIRE_POINTER(request);                                                                  \
-        const call_t *call = &(call_t){found, schedule_new(found)};                                \
-        return call_finish(call, plan, false, request);                                            \
+        const call_t *call = &(call_t){found, schedule_new(found), false};                         \
+        return call_finish(call, plan, request);                                                   \
     }
 
 #endif

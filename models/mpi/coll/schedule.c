@@ -7,6 +7,7 @@
 typedef enum step_kind {
     STEP_SEND,
     STEP_RECEIVE,
+    STEP_HARDWARE_BARRIER,
     STEP_WAIT,
     STEP_COPY,
     STEP_COMBINE
@@ -115,6 +116,13 @@ void schedule_wait(schedule_t *schedule)
     add_local(schedule, STEP_WAIT, (local_step_t){0});
 }
 
+void schedule_hardware_barrier(schedule_t *schedule, int first, int count)
+{
+    step_t step = {STEP_HARDWARE_BARRIER, .transfer = {.target = first, .capacity = (size_t)count}};
+    g_array_append_val(schedule->steps, step);
+    schedule_wait(schedule);
+}
+
 void schedule_copy_strided(schedule_t *schedule, void *to, ptrdiff_t to_stride, const void *from,
                            ptrdiff_t from_stride, size_t bytes, int count)
 {
@@ -178,7 +186,8 @@ static bool catch_up(schedule_t *schedule)
 {
     for (; schedule->finished < schedule->started; schedule->finished++) {
         const step_t *step = step_at(schedule, schedule->finished);
-        if (step->kind != STEP_SEND && step->kind != STEP_RECEIVE) {
+        if (step->kind != STEP_SEND && step->kind != STEP_RECEIVE &&
+            step->kind != STEP_HARDWARE_BARRIER) {
             continue;
         }
         if (!step->transfer.is_done) {
@@ -198,6 +207,9 @@ static void perform(const schedule_t *schedule, step_t *step)
         transfer_send(&step->transfer);
     } else if (step->kind == STEP_RECEIVE) {
         transfer_receive(&step->transfer);
+    } else if (step->kind == STEP_HARDWARE_BARRIER) {
+        mpi_job.device->barrier(mpi_self()->device, &step->transfer, step->transfer.target,
+                                (int)step->transfer.capacity);
     } else if (step->kind == STEP_COMBINE) {
         reduction_apply(&schedule->reduction, local->from, local->to, local->bytes);
     } else if (step->kind == STEP_COPY) {
@@ -231,7 +243,8 @@ static bool is_done(request_t *request)
     const schedule_t *schedule = (schedule_t *)request;
     if (!schedule->is_done) {
         const step_t *step = step_at(schedule, schedule->finished);
-        progress_await(&step->transfer, step->kind == STEP_SEND, true);
+        progress_await(step->kind != STEP_HARDWARE_BARRIER ? &step->transfer : NULL,
+                       step->kind == STEP_SEND, true);
     }
     return schedule->is_done;
 }

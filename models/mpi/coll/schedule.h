@@ -35,6 +35,9 @@ void schedule_free(schedule_t *schedule);
 void schedule_send(schedule_t *schedule, team_t team, int peer, const void *from, size_t bytes);
 void schedule_receive(schedule_t *schedule, team_t team, int peer, void *to, size_t bytes);
 void schedule_wait(schedule_t *schedule);
+
+/* Among consecutive ranks of the job. Later steps wait for it. */
+void schedule_hardware_barrier(schedule_t *schedule, int first, int count);
 void schedule_copy(schedule_t *schedule, void *to, const void *from, size_t bytes);
 void schedule_copy_strided(schedule_t *schedule, void *to, ptrdiff_t to_stride, const void *from,
                            ptrdiff_t from_stride, size_t bytes, int count);

@@ -21,7 +21,8 @@ enum {
 };
 enum {
     BARRIER_DISSEMINATION = 1,
-    BARRIER_NODE_AWARE
+    BARRIER_NODE_AWARE,
+    BARRIER_HARDWARE
 };
 enum {
     BCAST_BINOMIAL = 1,
@@ -116,10 +117,28 @@ void allreduce_by_size(schedule_t *schedule, team_t team, block_t data)
          : allreduce_recursive_doubling)(schedule, team, data);
 }
 
-void select_barrier(schedule_t *schedule, group_t *group)
+static bool has_hardware_barrier(const group_t *group)
 {
-    int automatic = group_has_shared_nodes(group) ? BARRIER_NODE_AWARE : BARRIER_DISSEMINATION;
-    if (choose(PARAM_MPI_BARRIER, group, automatic) == BARRIER_NODE_AWARE) {
+    bool can_use_it = mpi_job.device->barrier != NULL && group->size > 1;
+    for (int i = 1; can_use_it && group->world != NULL && i < group->size; i++) {
+        can_use_it = group->world[i] == group->world[0] + i;
+    }
+    params_mark(can_use_it ? NEEDS_SHMEM_COLLECTIVE : 0);
+    return can_use_it && mpi_job.params->values[PARAM_HARDWARE_BARRIER] != 0;
+}
+
+void select_barrier(schedule_t *schedule, group_t *group, bool blocks)
+{
+    int choice = requested(PARAM_MPI_BARRIER);
+    if (choice == AUTOMATIC || choice == BARRIER_HARDWARE) {
+        choice = blocks && has_hardware_barrier(group) ? BARRIER_HARDWARE
+                 : group_has_shared_nodes(group)       ? BARRIER_NODE_AWARE
+                                                       : BARRIER_DISSEMINATION;
+    }
+    record(PARAM_MPI_BARRIER, group, choice);
+    if (choice == BARRIER_HARDWARE) {
+        schedule_hardware_barrier(schedule, group_world_rank(group, 0), group->size);
+    } else if (choice == BARRIER_NODE_AWARE) {
         barrier_node_aware(schedule, group);
     } else {
         barrier_dissemination(schedule, team_of(group));

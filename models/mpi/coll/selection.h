@@ -10,8 +10,10 @@ void bcast_by_size(schedule_t *schedule, team_t team, block_t data);
 void reduce_by_size(schedule_t *schedule, team_t team, block_t data);
 void allreduce_by_size(schedule_t *schedule, team_t team, block_t data);
 
+/* The hardware takes one barrier at a time, so it serves only a call that `blocks`. */
+void select_barrier(schedule_t *schedule, group_t *group, bool blocks);
+
 /* `data` starts with the rank's contribution, and is worked on in place. */
-void select_barrier(schedule_t *schedule, group_t *group);
 void select_bcast(schedule_t *schedule, group_t *group, int root, block_t data);
 void select_reduce(schedule_t *schedule, group_t *group, int root, block_t data);
 void select_allreduce(schedule_t *schedule, group_t *group, block_t data);

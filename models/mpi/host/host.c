@@ -166,6 +166,7 @@ static void on_dma_landed(nic_message_t *message)
     payload_move(header->receive->data, header->send->data, message->length);
     nic_message_t *done = g_memdup2(message, sizeof *message);
     header_of(done)->kind = PACKET_DONE;
+    done->handlers = NULL;
     nic_deliver_at(message->source, done, events_now + message->way_back, message->is_local);
     nic_deliver(message->target, message);
 }
@@ -204,4 +205,4 @@ static bool host_progress(void *state, bool wait)
 }
 
 const device_t mpi_host_device = {host_open,   host_send,     host_receive, host_probe,
-                                  host_cancel, host_progress, NULL};
+                                  host_cancel, host_progress, NULL,         NULL};

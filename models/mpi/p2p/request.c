@@ -246,6 +246,9 @@ int MPI_Testsome(int count, MPI_Request *array_of_requests, int *outcount, int *
     ENTER();
     TRY(check_all(count, array_of_requests));
     *outcount = 0;
+    if (any_is_done(count, array_of_requests)) {
+        progress_poll(); /* as in MPI_Waitsome; test() polls only when none is done */
+    }
     return test(any_is_done, count, array_of_requests)
                ? complete_some(count, array_of_requests, outcount, array_of_indices,
                                array_of_statuses)

@@ -35,4 +35,4 @@ static void *open_device(const params_t *params)
 }
 
 const device_t mpi_shmem_device = {open_device,  slots_send,     slots_receive, slots_probe,
-                                   slots_cancel, slots_progress, slots_report};
+                                   slots_cancel, slots_progress, slots_report,  NULL};

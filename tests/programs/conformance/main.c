@@ -1,5 +1,9 @@
 #include "conformance.h"
 
+enum {
+    STRETCH = 4093 /* a prime, so that no chunk or packet size hides a shift */
+};
+
 int rank, ranks, left, right;
 int sizes[MOST_SIZES] = {0, 1, 20000}, size_count = 3;
 
@@ -24,24 +28,35 @@ void *allocate(int count, size_t size)
     return block + 1;
 }
 
-static unsigned char byte_of(int label, int index)
+/* A pattern repeats a stretch of one run of noise, which starts at its label. No byte is zero. */
+static const unsigned char *stretch_of(int label)
 {
-    return (unsigned char)(label * 31 + index * 7 + index / 251 + 1);
+    static unsigned char noise[2 * STRETCH];
+    unsigned state = 1;
+    for (int i = 0; noise[LENGTH(noise) - 1] == 0; i++) {
+        noise[i] = (unsigned char)(1 + rand_r(&state) % 255);
+    }
+    return noise + label % STRETCH;
+}
+
+static size_t piece_of(int bytes_left)
+{
+    return (size_t)(bytes_left < STRETCH ? bytes_left : STRETCH);
 }
 
 unsigned char *pattern(int bytes, int label)
 {
     unsigned char *data = allocate(bytes, 1);
-    for (int i = 0; i < bytes; i++) {
-        data[i] = byte_of(label, i);
+    for (int at = 0; at < bytes; at += STRETCH) {
+        memcpy(data + at, stretch_of(label), piece_of(bytes - at));
     }
     return data;
 }
 
 bool has_pattern(const void *data, int bytes, int label)
 {
-    for (int i = 0; i < bytes; i++) {
-        if (((const unsigned char *)data)[i] != byte_of(label, i)) {
+    for (int at = 0; at < bytes; at += STRETCH) {
+        if (memcmp((const char *)data + at, stretch_of(label), piece_of(bytes - at)) != 0) {
             return false;
         }
     }

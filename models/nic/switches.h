@@ -1,0 +1,23 @@
+/* What the switches of some networks do for a whole set of ranks. */
+#ifndef ORRERY_NIC_SWITCHES_H
+#define ORRERY_NIC_SWITCHES_H
+
+#include "models/nic/nic.h"
+
+typedef struct rank_set {
+    int first, stride, count;
+} rank_set_t;
+
+static inline int rank_set_member(rank_set_t set, int position)
+{
+    return set.first + position * set.stride;
+}
+
+/* The running rank signals a barrier, and goes on. Once all the members have, `release` comes back
+ * to it as an arrival. */
+void switches_enter_barrier(const params_t *params, rank_set_t set, nic_message_t *release);
+
+/* The member that a signal from another takes longest to reach. */
+int switches_farthest(rank_set_t set, int member);
+
+#endif
