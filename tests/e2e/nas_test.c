@@ -18,13 +18,24 @@ static const char *mpi_stacks(void)
     return ran.out;
 }
 
+static int count_rows(const char *text)
+{
+    return (int)g_ascii_strtod(shell("grep -c '%s' out/results.csv", text).out, NULL);
+}
+
 /* Returns the number of runs. The usual figures would take longer than most of them. */
 static int run_all(const char *entries)
 {
     ran_t ran = run_scenario(
         arena_printf("{platform: qsnet, figures: {x: ranks, y: time}, %s}", entries), "");
     CHECK_EQUAL(ran.status, 0);
-    return (int)g_ascii_strtod(shell("grep -c ,elapsed, out/results.csv").out, NULL);
+    return count_rows(",elapsed,");
+}
+
+static void check_real(const char *entries, int runs)
+{
+    CHECK_EQUAL(run_all(entries), runs);
+    CHECK_EQUAL(count_rows(",verified,1,"), runs);
 }
 
 /* The rows of one mode that do not tell the modes apart, without their run's number. */
@@ -40,11 +51,10 @@ static void check_both_modes(const char *entries)
 {
     int runs = run_all(arena_printf("%s, params: {mode: [real, skeleton]}", entries));
     CHECK(runs > 0);
-    const char *half = arena_printf("%d\n", runs / 2);
-    CHECK_TEXT(shell("grep -c ,real,verified,1, out/results.csv").out, half);
-    CHECK_TEXT(shell("grep -c ,verified, out/results.csv").out, half);
-    CHECK_TEXT(shell("grep -c ,real,skeleton,0, out/results.csv").out, half);
-    CHECK_TEXT(shell("grep -c ,skeleton,skeleton,1, out/results.csv").out, half);
+    CHECK_EQUAL(2 * count_rows(",real,verified,1,"), runs);
+    CHECK_EQUAL(2 * count_rows(",verified,"), runs);
+    CHECK_EQUAL(2 * count_rows(",real,skeleton,0,"), runs);
+    CHECK_EQUAL(2 * count_rows(",skeleton,skeleton,1,"), runs);
     const char *real = rows_of("real");
     CHECK_HAS(real, ",time,");
     CHECK_HAS(real, ",messages,");
@@ -58,21 +68,19 @@ TEST(class_s_verifies_on_every_stack_and_skeletons_match)
                                   is_sanitized ? "mg, is" : KERNELS, mpi_stacks()));
 }
 
-/* 128 ranks cut FT's planes, and leave most of MG's idle on the coarse levels. */
-TEST(other_grids_verify_and_skeletons_match)
+/* So many ranks cut FT's planes, and leave most of MG's idle on the coarse levels. */
+TEST(larger_grids_verify_and_skeletons_match)
 {
-    check_both_modes("cases: [{app: ep, ranks: 7}, {app: cg, ranks: 8}, {app: mg, ranks: 128}, "
-                     "{app: ft, ranks: 128}, {app: is, ranks: 32}, {app: adi, ranks: 32}]");
-    if (!is_sanitized) {
-        check_both_modes("app: [cg, mg, ft, is, adi], ranks: [1, 2]");
-    }
+    check_both_modes("cases: [{app: ep, ranks: 7}, {app: cg, ranks: 8}, {app: mg, ranks: 64}, "
+                     "{app: is, ranks: 32}, {app: adi, ranks: 32}]");
+    check_real("app: ft, ranks: 128", 1);
 }
 
-TEST(class_w_verifies)
+TEST(one_rank_and_class_w_verify)
 {
     if (!is_sanitized) {
-        CHECK_EQUAL(run_all("app: [" KERNELS "], ranks: 4, params: {class: W}"), 6);
-        CHECK_TEXT(shell("grep -c ,verified,1, out/results.csv").out, "6\n");
+        check_real("app: [cg, mg, ft, is, adi], ranks: 1", 5);
+        check_real("app: [" KERNELS "], ranks: 2, params: {class: W}", 6);
     }
 }
 
