@@ -28,12 +28,13 @@ const char *stretch_describe(GPtrArray *stations, bool are_ordered)
     }
     for (guint i = 0; i < stations->len; i++) {
         const station_t *station = stations->pdata[i];
-        const station_t *next = i + 1 < stations->len ? stations->pdata[i + 1] : NULL;
+        bool goes_on = are_ordered && i + 1 < stations->len &&
+                       ((const station_t *)stations->pdata[i + 1])->holds;
         if (!station->holds) {
             continue;
         }
         first = first != NULL ? first : station;
-        if (!are_ordered || next == NULL || !next->holds) {
+        if (!goes_on) {
             names_add(parts, strcmp(first->label, station->label) == 0
                                  ? first->label
                                  : arena_printf("%s to %s", first->label, station->label));
