@@ -156,6 +156,10 @@ static sensitivity_t *judge_assumption(const study_t *study, const verdict_t *no
     } else if (!survey.has_effect) {
         holds = arena_printf("%s, with the same results", holds);
     }
+    if (survey.values->len == 0) {
+        list_add(survey.values, "?");
+        list_add(survey.origins, "unknown");
+    }
     sensitivity_t *sensitivity = ARENA_NEW(sensitivity_t);
     *sensitivity = (sensitivity_t){setting->name, names_join(survey.values, ", "),
                                    names_join(survey.origins, ", "), holds, survey.failures};

@@ -91,8 +91,8 @@ const char *crossover_label(const plot_t *plot, const crossover_t *crossover)
     /* It is interpolated, so two digits are all it has. */
     double unit = 1;
     units_fitting((quantity_t){crossover->at.x, plot->x.dimension}, &unit);
-    return format_x(plot,
-                    unit * g_ascii_strtod(arena_printf("%.2g", crossover->at.x / unit), NULL));
+    double x = unit * g_ascii_strtod(arena_printf("%.2g", crossover->at.x / unit), NULL);
+    return format_x(plot, plot->x.dimension == DIMENSION_SIZE && unit == 1 ? round(x) : x);
 }
 
 static const char *name_of(const plot_t *plot, const series_t *series)

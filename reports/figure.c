@@ -122,12 +122,30 @@ static bool read_style(figure_t *figure, const node_t *spec, GError **error)
     return true;
 }
 
+/* The series axis that has this value, or else the first. Merged folders put their own in front. */
+static const char *column_having(const study_t *study, const figure_t *figure, const node_t *value)
+{
+    LIST_FOR_EACH (const char, column, figure->series) {
+        if (select_by_value(study, figure->results, column, value, arena_list(), NULL) != NULL) {
+            return column;
+        }
+    }
+    return figure->series->pdata[0];
+}
+
 static bool read_references(const study_t *study, figure_t *figure, const node_t *ratio,
                             GPtrArray *unmatched, GError **error)
 {
     GPtrArray *columns = arena_list();
-    if (ratio->kind == NODE_SCALAR && figure->series->len > 0) {
-        list_add(columns, figure->series->pdata[0]);
+    if (ratio->kind == NODE_SCALAR && figure->series->len == 0) {
+        return select_fail_for_want_of_runs(
+            error, ratio->place,
+            arena_printf(
+                "this figure has no series '%s'; name the runs by axis, such as {stack: smpi}",
+                ratio->text));
+    }
+    if (ratio->kind == NODE_SCALAR) {
+        list_add(columns, column_having(study, figure, ratio));
         figure->references =
             select_by_value(study, figure->results, columns->pdata[0], ratio, unmatched, error);
     } else {

@@ -83,6 +83,8 @@ TEST(gains_are_drawn_and_crossings_of_the_baseline_are_listed)
     CHECK_HAS(html, "latency of b rises above a (between 8 B and 1 MiB)");
     CHECK_HAS(html, "falls below b (between 8 B and 1 MiB)");
     CHECK_HAS(html, "No crossovers for b.");
+    CHECK_LACKS(shell("cp -r out copy && orrery report out copy -o both").out, "left out");
+    CHECK_HAS(read_text("both/figures/g.svg"), "gained over a");
 }
 
 TEST(claims_decide_the_exit_status)
