@@ -2,7 +2,8 @@
 #include "tests/harness/commands.h"
 
 #define SWEEP                                                                                      \
-    "platform: [t3e, qsnet]\napp: pingpong\nparams: {bytes: [0, 8, 1KiB, 1MiB], iterations: 1}\n"
+    "platform: [t3e, qsnet]\nstack: mpi-host\napp: pingpong\n"                                     \
+    "params: {bytes: [0, 8, 1KiB, 1MiB], iterations: 1}\n"
 
 TEST(figures_are_picked_and_carry_units)
 {
