@@ -90,8 +90,8 @@ TEST(a_wrong_result_fails_the_run)
                            "int MPI_Allreduce(const void *from, void *to, int count,\n"
                            "                  MPI_Datatype type, MPI_Op op, MPI_Comm comm)\n"
                            "{ return PMPI_Allreduce(from, to, count, type, MPI_MAX, comm); }\n");
-    INSIST(shell("cd $SOURCE/smpi_apps && orrery-cc -o $OLDPWD/mg $OLDPWD/faulty.c app.c nas/nas.c "
-                 "nas/mg.c nas/mg_level.c nas/box.c -lm")
+    INSIST(shell("cd $SOURCE/smpi_apps && orrery-cc -o $OLDPWD/mg $OLDPWD/faulty.c app.c app_mpi.c "
+                 "nas/nas.c nas/mg.c nas/mg_level.c nas/box.c -lm")
                .status == 0);
     ran_t ran = shell("orrery exec -p qsnet -n 2 -- ./mg --class=s --mode=real");
     CHECK_EQUAL(ran.status, 1);
