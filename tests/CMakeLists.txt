@@ -25,13 +25,15 @@ target_link_libraries(events_test PRIVATE engine)
 
 # MPI programs are built by the wrapper, as users' are.
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/programs)
-file(GLOB headers programs/*.h programs/conformance/*.h)
+file(GLOB headers programs/*.h programs/conformance/*.h programs/shmem/*.h)
 orrery_sources(conformance_sources ${CMAKE_CURRENT_SOURCE_DIR}/programs/conformance)
-foreach(name behaviour failing isolation conformance)
+foreach(name behaviour failing isolation conformance shmem)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/programs/${name})
   set(inputs ${CMAKE_CURRENT_SOURCE_DIR}/programs/${name}.c)
   if(name STREQUAL conformance)
     set(inputs ${conformance_sources})
+  elseif(name STREQUAL shmem)
+    orrery_sources(inputs ${CMAKE_CURRENT_SOURCE_DIR}/programs/shmem)
   endif()
   add_custom_command(OUTPUT ${output} COMMAND orrery-cc -O2 -g -o ${output} ${inputs}
                      DEPENDS orrery-cc orrery_count ${inputs} ${headers})
@@ -40,7 +42,8 @@ foreach(name behaviour failing isolation conformance)
 endforeach()
 
 # They are also compiled here, for the warnings and for clang-tidy.
-orrery_sources(sources programs programs/conformance programs/languages bench)
+orrery_sources(sources programs programs/conformance programs/languages programs/shmem
+               programs/shmem/apart bench)
 add_library(checked_programs OBJECT EXCLUDE_FROM_ALL ${sources})
 target_include_directories(checked_programs PRIVATE ${ORRERY_INCLUDE})
 target_compile_definitions(checked_programs PRIVATE ORRERY)

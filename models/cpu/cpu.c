@@ -29,8 +29,6 @@
 typedef struct core {
     bool watches_memory;
     uint64_t turn, work_since_call;
-    double last_return;
-    int timeless_calls; /* in a row */
     double speed;
     double compute_time;
     double last_reading;
@@ -135,19 +133,15 @@ static void start_turn(core_t *core)
     has_control = true;
 }
 
-/* A loop may spin through calls that cost nothing, such as a fence, where its own code is free. */
-static void keep_time_moving(core_t *core)
+static void count_untimed_call(void)
 {
-    bool is_stuck = process_self->clock == core->last_return;
-    core->timeless_calls = is_stuck ? MIN(core->timeless_calls + 1, IDLE_READINGS) : 0;
-    process_advance(core->timeless_calls == IDLE_READINGS ? IDLE_TICK : 0);
-    core->last_return = process_self->clock;
-    if (cpu.model == CPU_NONE && --cpu.patience < 0) {
-        cpu.patience = (long)UNTIMED_PATIENCE * engine_ranks();
-        for (int rank = 0; rank < engine_ranks(); rank++) {
-            if (engine_process(rank)->is_idle) {
-                process_wake(engine_process(rank));
-            }
+    if (--cpu.patience >= 0) {
+        return;
+    }
+    cpu.patience = (long)UNTIMED_PATIENCE * engine_ranks();
+    for (int rank = 0; rank < engine_ranks(); rank++) {
+        if (engine_process(rank)->is_idle) {
+            process_wake(engine_process(rank));
         }
     }
 }
@@ -157,8 +151,8 @@ void cpu_resume(bool program_has_control)
     if (program_has_control) {
         core_t *core = &cpu.cores[process_self->rank];
         core->work_since_call = 0;
-        if (core->watches_memory) {
-            keep_time_moving(core);
+        if (cpu.model == CPU_NONE && core->watches_memory) {
+            count_untimed_call();
         }
         start_turn(core);
     }

@@ -7,6 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* Where a program's own code takes no time, a spin through a call such as shmem_fence would stop
+ * the clock. After this many calls in a row that send nothing and take no time, each takes a tick.
+ */
+#define IDLE_CALLS 1000
+#define IDLE_TICK 1e-6
+
 typedef enum pe_phase {
     PE_BEFORE_INIT,
     PE_ACTIVE,
@@ -16,6 +22,8 @@ typedef enum pe_phase {
 typedef struct pe_state {
     pe_phase_t phase;
     const char *call;
+    int idle_calls;
+    double last_return;
 } pe_state_t;
 
 static struct {
@@ -97,7 +105,12 @@ bool pe_enter(const char *call)
 
 void pe_leave(const bool *from_program)
 {
-    self()->call = NULL;
+    pe_state_t *state = self();
+    bool is_idle = process_self->clock == state->last_return;
+    state->idle_calls = is_idle ? MIN(state->idle_calls + 1, IDLE_CALLS) : 0;
+    process_advance(state->idle_calls == IDLE_CALLS ? IDLE_TICK : 0);
+    state->last_return = process_self->clock;
+    state->call = NULL;
     cpu_resume(*from_program);
 }
 
@@ -138,6 +151,7 @@ size_t pe_bytes(size_t elements, size_t element_bytes)
 
 void pe_count(size_t bytes)
 {
+    self()->idle_calls = 0;
     layer.messages++;
     layer.bytes += (double)bytes;
 }

@@ -1,0 +1,75 @@
+/* Ways for a program on four PEs to go wrong. Unless all take part, PE 2 is the culprit. */
+#include "suite.h"
+
+#include <pthread.h>
+
+static long word, lock;
+static long sync_words[SHMEM_SYNC_SIZE];
+static long work[SHMEM_REDUCE_MIN_WRKDATA_SIZE];
+static const long constant = 1;
+static long *const constant_pointer = &word;
+
+#define ON(mistake, statement)                                                                     \
+    if (strcmp(name, mistake) == 0) {                                                              \
+        statement;                                                                                 \
+    }
+
+static void *call_from_thread(void *unused)
+{
+    shmem_quiet();
+    return unused;
+}
+
+static void err_alone(const char *name, char *block)
+{
+    long local = 0;
+    pthread_t thread;
+    ON("pe", shmem_long_p(&word, 1, 4))
+    ON("negative-pe", shmem_long_finc(&word, -1))
+    ON("stack", shmem_long_put(&local, &word, 1, 0))
+    ON("malloc", shmem_getmem(&word, calloc(1, 8), 8, 0))
+    ON("null", shmem_long_inc(NULL, 0))
+    ON("null-source", shmem_putmem(&word, NULL, 8, 0))
+    ON("constant", shmem_long_p((long *)&constant, 1, 0))
+    ON("constant-pointer", shmem_putmem((void *)&constant_pointer, &word, 8, 0))
+    ON("past-globals", shmem_putmem(&word, block, 100000000, 0))
+    ON("past-heap", shmem_getmem(&word, block + 1020, 8, 0))
+    ON("past-by-stride", shmem_iput64(block, work, 128, 1, 2, 0))
+    ON("stride", shmem_long_iget(&word, &word, 1, 0, 1, 0))
+    ON("count", shmem_long_put(&word, &word, (size_t)-1, 0))
+    ON("wait", shmem_long_wait(&local, 0))
+    ON("comparison", shmem_wait_until(&word, 9, 0))
+    ON("set", shmem_barrier(2, 1, 2, sync_words))
+    ON("outsider", shmem_barrier(1, 1, 2, sync_words))
+    ON("root", shmem_broadcast64(&word, &word, 1, 2, 2, 0, 2, sync_words))
+    ON("sync", shmem_fcollect64(work, &word, 1, 0, 0, 4, &local))
+    ON("unset-sync",
+       shmem_fcollect64(work, &word, 1, 0, 0, 4, memset(sync_words, -1, sizeof sync_words)))
+    ON("work", shmem_long_sum_to_all(&word, &word, 1, 0, 0, 4, &local, sync_words))
+    ON("nreduce", shmem_long_sum_to_all(&word, &word, -1, 0, 0, 4, work, sync_words))
+    ON("unlock", shmem_clear_lock(&lock))
+    ON("relock", (shmem_set_lock(&lock), shmem_set_lock(&lock)))
+    ON("unset-lock", (shmem_long_p(&lock, -1, 0), shmem_set_lock(&lock)))
+    ON("free", shmem_free(block + 1))
+    ON("alignment", shmem_align(24, 8))
+    ON("thread",
+       (pthread_create(&thread, NULL, call_from_thread, NULL), pthread_join(thread, NULL)))
+    ON("exit", shmem_global_exit(99))
+    ON("exit-well", shmem_global_exit(0))
+    ON("deadlock", shmem_long_wait(&word, 0))
+}
+
+void make_mistake(const char *name)
+{
+    char *block = shmem_malloc(8);
+    if (me == 2) {
+        orrery_compute(1e6, 0); /* so that it comes last */
+        err_alone(name, block);
+    }
+    ON("sizes", shmalloc(me == 2 ? 16 : 8))
+    ON("alignments", shmem_align(me == 2 ? 64 : 32, 8))
+    ON("blocks", shmem_realloc(me == 2 ? block : NULL, 8))
+    ON("skipped", me == 2 ? shmem_barrier_all() : (void)shmem_malloc(8))
+    ON("skipped", (orrery_compute(me == 2 ? 1e6 : 0, 0), shmem_malloc(8)))
+    ON("late", (shmem_finalize(), shmem_quiet()))
+}
