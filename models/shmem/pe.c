@@ -30,6 +30,8 @@ static struct {
     const shmem_hooks_t *hooks;
     pe_state_t *states;
     double messages, bytes;
+    int arrived; /* at the meeting that is under way */
+    unsigned long meetings;
 } layer;
 
 void shmem_layer_init(const shmem_hooks_t *hooks)
@@ -164,20 +166,18 @@ void pe_complete(void)
 
 void pe_meet_all(void)
 {
-    static int arrived;
-    static unsigned long meetings;
     process_sync();
-    unsigned long meeting = meetings;
-    if (++arrived == engine_ranks()) {
-        arrived = 0;
-        meetings++;
+    unsigned long meeting = layer.meetings;
+    if (++layer.arrived == engine_ranks()) {
+        layer.arrived = 0;
+        layer.meetings++;
         for (int pe = 0; pe < engine_ranks(); pe++) {
             process_t *process = engine_process(pe);
             process->clock = MAX(process->clock, process_self->clock);
             process_wake(process);
         }
     }
-    while (meetings == meeting) {
+    while (layer.meetings == meeting) {
         process_block();
     }
 }

@@ -77,8 +77,9 @@ G_NORETURN static void finish(double time)
     job->messages = mpi_layer_messages() + shmem_layer_messages();
     job->bytes = mpi_layer_bytes() + shmem_layer_bytes();
     mpi_layer_report_algorithms(report_metric);
-    if (device()->report != NULL) {
-        device()->report(report_metric);
+    const device_t *used = device();
+    if (used->report != NULL) {
+        used->report(report_metric);
     }
     job_finish();
     exit(0);
