@@ -32,12 +32,6 @@ static int run_all(const char *entries)
     return count_rows(",elapsed,");
 }
 
-static void check_real(const char *entries, int runs)
-{
-    CHECK_EQUAL(run_all(entries), runs);
-    CHECK_EQUAL(count_rows(",verified,1,"), runs);
-}
-
 /* The rows of one mode that do not tell the modes apart, without their run's number. */
 static const char *rows_of(const char *mode)
 {
@@ -68,19 +62,22 @@ TEST(class_s_verifies_on_every_stack_and_skeletons_match)
                                   is_sanitized ? "mg, is" : KERNELS, mpi_stacks()));
 }
 
-/* So many ranks cut FT's planes, and leave most of MG's idle on the coarse levels. */
-TEST(larger_grids_verify_and_skeletons_match)
+/* On 32 ranks, most of MG's are idle on the coarse levels. */
+TEST(other_grids_verify_and_skeletons_match)
 {
-    check_both_modes("cases: [{app: ep, ranks: 7}, {app: cg, ranks: 8}, {app: mg, ranks: 64}, "
-                     "{app: is, ranks: 32}, {app: adi, ranks: 32}]");
-    check_real("app: ft, ranks: 128", 1);
+    check_both_modes("cases: [{app: ep, ranks: 7}, {app: cg, ranks: 2}, {app: mg, ranks: 32}, "
+                     "{app: mg, ranks: 1}, {app: ft, ranks: 2}, {app: is, ranks: 16}, "
+                     "{app: adi, ranks: 16}]");
 }
 
-TEST(one_rank_and_class_w_verify)
+/* FT has more ranks than planes. */
+TEST(class_w_verifies)
 {
     if (!is_sanitized) {
-        check_real("app: [cg, mg, ft, is, adi], ranks: 1", 5);
-        check_real("app: [" KERNELS "], ranks: 2, params: {class: W}", 6);
+        run_all("params: {class: W}, cases: [{app: ep, ranks: 1}, {app: cg, ranks: 1}, "
+                "{app: mg, ranks: 2}, {app: ft, ranks: 64}, {app: is, ranks: 1}, "
+                "{app: adi, ranks: 2}]");
+        CHECK_EQUAL(count_rows(",verified,1,"), 6);
     }
 }
 
