@@ -3,8 +3,9 @@
  *     DMA              ------>     straight into the buffer
  *     send is done     <------     acknowledgement
  *
- * No processor takes part after the request. With offload.overlap off, neither rank computes from
- * the start of the DMA to its end, as if their CPUs moved the bytes. */
+ * No processor takes part after the request. With offload.overlap off, a fetch is like a blocking
+ * get: a rank has one at a time and starts no message meanwhile, and neither end computes during
+ * the DMA. */
 #include "offload_sim/dma.h"
 
 #include "models/cpu/preemption.h"
@@ -18,8 +19,15 @@ typedef struct engines {
     nic_queue_t waiting;
 } engines_t;
 
+/* Only without overlap. */
+typedef struct receiver {
+    bool is_fetching;
+    nic_queue_t later; /* requests that it has not yet sent */
+} receiver_t;
+
 static struct {
     engines_t *of_node;
+    receiver_t *receivers;
     size_t engines;
     bool overlaps;
     double waits;
@@ -34,6 +42,7 @@ void dma_open(const params_t *params)
     dma.engines = (size_t)params->values[PARAM_OFFLOAD_DMA_ENGINES];
     dma.overlaps = params->values[PARAM_OFFLOAD_OVERLAP] != 0;
     if (!dma.overlaps) {
+        dma.receivers = g_new0(receiver_t, (size_t)engine_ranks());
         preemption_enable();
     }
 }
@@ -48,13 +57,25 @@ static engines_t *engines_of(int rank)
     return &dma.of_node[node_of_rank(rank)->number];
 }
 
+static void end_blocking_get(int sender, int rank)
+{
+    receiver_t *receiver = &dma.receivers[rank];
+    nic_message_t *request = nic_queue_pop(&receiver->later);
+    receiver->is_fetching = request != NULL;
+    if (request != NULL) {
+        nic_relay(rank, (*fetch_of(request))->source, request, events_now);
+    }
+    preemption_release(sender);
+    preemption_release(rank);
+    process_wake(engine_process(rank));
+}
+
 static void on_landed(nic_message_t *message)
 {
     fetch_t *fetch = *fetch_of(message);
     payload_move(fetch->to, fetch->send->data, fetch->bytes);
     if (!dma.overlaps) {
-        preemption_release(message->source);
-        preemption_release(message->target);
+        end_blocking_get(message->source, message->target);
     }
     nic_deliver_at(message->source, completion_new((completion_t){.request = fetch->send}),
                    events_now + message->way_back, message->is_local);
@@ -107,7 +128,25 @@ void dma_fetch(fetch_t *fetch)
     nic_message_t *request = nic_message_new(0);
     request->handlers = &handlers;
     *fetch_of(request) = fetch;
+    if (!dma.overlaps) {
+        receiver_t *receiver = &dma.receivers[fetch->target];
+        if (receiver->is_fetching) {
+            nic_queue_push(&receiver->later, request);
+            return;
+        }
+        receiver->is_fetching = true;
+    }
     processor_send(fetch->source, request);
+}
+
+void dma_await_fetches(void)
+{
+    if (!dma.overlaps) {
+        process_sync();
+        while (dma.receivers[process_self->rank].is_fetching) {
+            process_block();
+        }
+    }
 }
 
 double dma_waits(void)

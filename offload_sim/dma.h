@@ -5,7 +5,7 @@
 #include "models/mpi/device.h"
 
 typedef struct fetch {
-    int source;
+    int source, target;
     device_request_t *send; /* gets its completion once the bytes have landed */
     void *to;
     size_t bytes;
@@ -16,6 +16,9 @@ void dma_open(const params_t *params);
 
 /* From work that the receiver's processor is running. The fetch must last until it has landed. */
 void dma_fetch(fetch_t *fetch);
+
+/* With offload.overlap off, blocks the running rank while it has a fetch under way. */
+void dma_await_fetches(void);
 
 /* How often a fetch found every engine busy. */
 double dma_waits(void);

@@ -30,6 +30,7 @@ static void offload_send(void *state, device_request_t *request)
 {
     const params_t *params = state;
     process_advance(params->values[PARAM_MPI_SEND_OVERHEAD]);
+    dma_await_fetches();
     request->completions_due = tports_send(request);
     request->is_done = request->completions_due == 0;
 }
@@ -38,6 +39,7 @@ static void offload_receive(void *state, device_request_t *request)
 {
     const params_t *params = state;
     process_advance(params->values[PARAM_MPI_RECV_OVERHEAD]);
+    dma_await_fetches();
     request->completions_due = 1;
     tports_receive(request);
 }

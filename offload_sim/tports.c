@@ -31,7 +31,6 @@ typedef struct parcel {
     match_entry_t entry;
     work_t work;
     fetch_t fetch;
-    int target;
     data_place_t data;
     bool is_eager, is_inline, is_withdrawn;
     device_request_t *receive;
@@ -110,7 +109,7 @@ static void discard(parcel_t *parcel)
 static void on_fetched(fetch_t *fetch)
 {
     parcel_t *parcel = CONTAINER_OF(fetch, parcel_t, fetch);
-    int target = parcel->target;
+    int target = parcel->fetch.target;
     parcel->data = parcel->data == DATA_BEING_STAGED ? DATA_STAGED : parcel->data;
     if (parcel->is_withdrawn) {
         discard(parcel);
@@ -142,15 +141,15 @@ static void deliver(parcel_t *parcel, device_request_t *receive)
 static void run_envelope(work_t *work)
 {
     parcel_t *parcel = CONTAINER_OF(work, parcel_t, work);
-    port_t *port = &ports[parcel->target];
+    port_t *port = &ports[parcel->fetch.target];
     match_entry_t *posted =
         match_take(&port->posted, processor_search(&port->posted, &parcel->entry.envelope));
     if (posted != NULL) {
-        nic_memory_give_back(parcel->target, posted, 0);
+        nic_memory_give_back(parcel->fetch.target, posted, 0);
         deliver(parcel, CONTAINER_OF(posted, device_request_t, entry));
         return;
     }
-    nic_memory_take(parcel->target, &parcel->entry, carried_bytes(parcel));
+    nic_memory_take(parcel->fetch.target, &parcel->entry, carried_bytes(parcel));
     match_append(&port->unexpected, &parcel->entry);
     if (parcel->data == DATA_AT_SENDER && parcel->is_eager) {
         parcel->data = DATA_BEING_STAGED;
@@ -180,7 +179,7 @@ static void run_send(work_t *work)
         packet->handlers = &reading_from_host;
         packet->is_dma = true;
     }
-    processor_send(parcel->target, packet);
+    processor_send(parcel->fetch.target, packet);
 }
 
 bool tports_send(device_request_t *request)
@@ -190,13 +189,13 @@ bool tports_send(device_request_t *request)
     bool is_carried = is_eager && bytes <= values[PARAM_OFFLOAD_PAYLOAD];
     bool is_inline = is_carried && bytes <= values[PARAM_NIC_INLINE_LIMIT];
     parcel_t *parcel = g_malloc(sizeof *parcel + (is_carried ? request->capacity : 0));
-    *parcel = (parcel_t){.entry = match_describe(request),
-                         .work = {.run = run_send},
-                         .fetch = {.source = process_self->rank, .send = request},
-                         .target = request->target,
-                         .data = is_carried ? DATA_CARRIED : DATA_AT_SENDER,
-                         .is_eager = is_eager,
-                         .is_inline = is_inline};
+    *parcel = (parcel_t){
+        .entry = match_describe(request),
+        .work = {.run = run_send},
+        .fetch = {.source = process_self->rank, .target = request->target, .send = request},
+        .data = is_carried ? DATA_CARRIED : DATA_AT_SENDER,
+        .is_eager = is_eager,
+        .is_inline = is_inline};
     if (is_inline) {
         payload_move(parcel->carried, request->data, request->capacity);
         nic_charge_copy(request->capacity);

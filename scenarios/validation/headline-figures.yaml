@@ -1,8 +1,8 @@
 version: 1
 title: The shipped platforms against their published figures
 description: >
-  Each platform was fitted to these figures, so agreement shows only that the fit holds. None of
-  them is a prediction. The AP3000 has no published measurement to compare with.
+  The T3E and QsNet were fitted to these figures, so agreement shows only that the fit holds.
+  QsNetII was fitted to a slower host than the one that set its records. The AP3000 has no published measurement to compare with.
 
 platform: [t3e, qsnet, qsnet2]
 app: pingpong
@@ -37,14 +37,15 @@ expect:
     where: {platform: qsnet, bytes: 4MiB}
     value: 335MB/s
     source: Los Alamos, Quadrics Interconnect
-  - <<: *latency
-    claim: QsNetII MPI latency
+  - &record
+    claim: QsNetII, best MPI latency on any host
+    metric: latency
     where: {platform: qsnet2, bytes: 8}
-    value: 1.26us
+    published: 1.26us
     source: Wikipedia, Quadrics
-  - <<: *latency
-    claim: QsNetII MPI bandwidth
+    basis: predicted
+  - <<: *record
+    claim: QsNetII, best MPI bandwidth on any host
     metric: bandwidth
     where: {platform: qsnet2, bytes: 4MiB}
-    value: 912MB/s
-    source: Wikipedia, Quadrics
+    published: 912MB/s

@@ -1,0 +1,250 @@
+version: 1
+title: Overlap, independent progress and offload, on QsNet
+description: >
+  After Brightwell, Underwood and Riesen, "An Initial Analysis of the Impact of Overlap and
+  Independent Progress for MPI" (2004). On one network it compared applications under an MPI that
+  runs on the programmable NIC with one that does not. Only its abstract was at hand, so no curve
+  here is the paper's, and the choice of QsNet, mpi-shmem and the NAS kernels is our assumption. The
+  NIC processor's costs are assumed too, and each claim lists the values that it was tried with.
+
+platform: qsnet
+stack: [mpi-offload, mpi-shmem]
+ranks: 2
+
+experiments:
+  - name: pingpong
+    title: Latency and bandwidth
+    description: By the usual measures the two libraries are close.
+    app: pingpong
+    params:
+      bytes: {from: 8, to: 4MiB, times: 2}
+      iterations: 2
+    figures:
+      - {name: latency, title: One-way latency, x: bytes, y: latency, xlabel: message size, log: xy}
+      - {name: bandwidth, title: Ping-pong bandwidth, x: bytes, y: bandwidth, xlabel: message size}
+    expect:
+      - claim: From 64 KiB their bandwidths are within 2%
+        metric: bandwidth
+        where: {bytes: [64KiB, 256KiB, 1MiB, 4MiB]}
+        ratio: {of: {stack: mpi-shmem}, to: {stack: mpi-offload}}
+        value: 1
+        within: 2%
+
+  - name: availability
+    title: How much of a message's time is left for work
+    description: >
+      Sandia's method. The receiver of mpi-shmem fetches a long message with a blocking get, which
+      leaves the sender free and the receiver not at all.
+    app: overhead
+    params:
+      side: [send, receive]
+      bytes: {from: 4, to: 1MiB, times: 4}
+      iterations: 2
+    figures:
+      - {name: availability, title: CPU availability, x: bytes, y: availability, xlabel: message size, panels: side}
+      - {name: overhead, title: Host overhead, x: bytes, y: overhead, xlabel: message size, panels: side, log: xy}
+    expect:
+      - claim: With offload, a long message leaves over 95% of its time at both ends
+        metric: availability
+        where: {stack: mpi-offload, bytes: [64KiB, 256KiB, 1MiB]}
+        min: 95%
+      - claim: Without it, a long receive leaves under 5%
+        metric: availability
+        where: {stack: mpi-shmem, side: receive, bytes: [256KiB, 1MiB]}
+        max: 5%
+
+  - name: progress
+    title: Does a message move while both ranks compute?
+    description: Both post 4 MiB, which takes 12.5 ms to move, then work outside MPI, and then wait.
+    app: post-work-wait
+    stack: [mpi-offload, mpi-shmem, mpi-host]
+    params:
+      bytes: 4MiB
+      work: [{from: 0s, to: 20ms, step: 2.5ms}]
+    figures:
+      - {name: wait, title: Wait that is left after the work, x: work, y: wait_left, ylabel: wait left, log: none}
+    expect:
+      - claim: After 20 ms of work under 1% of the wait is left on mpi-offload
+        metric: wait_left
+        where: {stack: mpi-offload, work: 20ms}
+        max: 1%
+      - claim: Over 80% is left on mpi-shmem and mpi-host
+        metric: wait_left
+        where: {stack: [mpi-shmem, mpi-host], work: 20ms}
+        min: 80%
+
+  - name: polling
+    title: Testing between slices of work
+    description: >
+      Frequent tests keep the messages of mpi-shmem moving, but its gets then take most of the CPU.
+    app: polling
+    params:
+      interval: {from: 1us, to: 16.384ms, times: 4}
+      iterations: 4
+    figures:
+      - {name: polling-bandwidth, title: Bandwidth of 100 KiB messages, x: interval, y: bandwidth, xlabel: work between tests, log: x}
+      - {name: polling-availability, title: CPU availability meanwhile, x: interval, y: availability, xlabel: work between tests, log: x}
+
+  - name: queues
+    title: Where the slow NIC loses
+    app: queue
+    params:
+      queue: [posted, unexpected]
+      length: [0, {from: 1, to: 4096, times: 2}]
+    figures:
+      - name: queues
+        title: Latency of 8 bytes behind a queue
+        x: length
+        y: latency
+        xlabel: entries ahead of the match
+        panels: queue
+        log: xy
+        crossovers: true
+    expect:
+      - claim: Behind 1,024 entries the NIC takes over twice as long as the host
+        metric: latency
+        where: {length: 1024}
+        ratio: {of: {stack: mpi-offload}, to: {stack: mpi-shmem}}
+        min: 2
+        assumes:
+          offload.match_time: [x0.1, x0.25, x0.5, x2]
+          mpi.match_time: [x0.5, x2, x4, x10]
+
+  - name: kernels
+    title: The NAS kernels and a line solver
+    description: >
+      Class B, as skeletons: the same messages and declared work, without the arithmetic. Only adi,
+      which is not a NAS code, computes between posting and waiting.
+    app: [ep, cg, mg, ft, is, adi]
+    ranks: [2, 4, 8, 16, 32]
+    params: {class: b, mode: skeleton}
+    figures:
+      - {name: kernels, title: Time of class B, x: ranks, y: elapsed, panels: app, log: xy}
+      - {name: gain, title: Time gained by mpi-offload over mpi-shmem, x: ranks, y: elapsed, gain: mpi-shmem, log: x}
+    expect:
+      - claim: mpi-offload is never more than 1% slower
+        metric: elapsed
+        ratio: {of: {stack: mpi-offload}, to: {stack: mpi-shmem}}
+        max: 1.01
+      - claim: It gains over 5% on FT's transposes on 16 ranks
+        metric: elapsed
+        where: {app: ft, ranks: 16}
+        ratio: {of: {stack: mpi-offload}, to: {stack: mpi-shmem}}
+        max: 0.95
+        assumes:
+          bus.bandwidth: [x0.65, x2]
+      - claim: It gains over 1% on the line solver on 16 ranks
+        metric: elapsed
+        where: {app: adi, ranks: 16}
+        ratio: {of: {stack: mpi-offload}, to: {stack: mpi-shmem}}
+        max: 0.99
+        assumes:
+          offload.packet_time: [x4, x16]
+          cpu.speed: [x0.25, x0.5, x2]
+          mpi.eager_limit: [1KiB, 64KiB]
+      - claim: EP, which sends next to nothing, gains nothing
+        metric: elapsed
+        where: {app: ep}
+        ratio: {of: {stack: mpi-offload}, to: {stack: mpi-shmem}}
+        value: 1
+        within: 0.01%
+
+  - name: attribution
+    title: Which property brings the gain?
+    description: >
+      Class B on 16 ranks, with each property of mpi-offload on and off. With all three off it still
+      differs from mpi-shmem in its protocol and its barrier.
+    app: [ep, cg, mg, ft, is, adi]
+    ranks: 16
+    params: {class: b, mode: skeleton}
+    cases:
+      - {stack: mpi-shmem}
+      - stack: mpi-offload
+        offload.processor: [host, nic]
+        offload.overlap: [no, yes]
+        offload.progress: [calls, independent]
+    figures:
+      - name: split
+        title: The gain on 16 ranks, by property
+        y: elapsed
+        gain: {stack: mpi-shmem}
+        remainder: protocol
+        split:
+          offload.processor: {off: host, on: nic, label: offload}
+          offload.overlap: {off: no, on: yes, label: overlap}
+          offload.progress: {off: calls, on: independent, label: independent progress}
+    expect:
+      - claim: The line solver gains from independent progress, whichever processor provides it
+        metric: elapsed
+        where: {app: adi, offload.overlap: yes}
+        ratio: {of: {offload.progress: independent}, to: {offload.progress: calls}}
+        max: 0.99
+      - claim: FT gains from overlap, which lets it send while it receives
+        metric: elapsed
+        where: {app: ft}
+        order: {offload.overlap: [yes, no]}
+      - claim: Offload alone changes no program by as much as 1%
+        metric: elapsed
+        where: {offload.overlap: yes, offload.progress: calls}
+        ratio: {of: {offload.processor: nic}, to: {offload.processor: host}}
+        value: 1
+        within: 1%
+
+  - name: sandia-send
+    title: QsNetII against Sandia's table, send side
+    description: >
+      The table is the sample run in the documentation of Sandia's mpi_overhead. That page does not
+      name its machine: that it is Red Squall, an Elan4 cluster, is inferred from the plots beside it.
+      qsnet2 is fitted to four rows, and predicts the rest. Two runs of 8 bytes on that page differ
+      by 18% in overhead.
+    platform: qsnet2
+    stack: mpi-offload
+    app: overhead
+    params:
+      iterations: 4
+      side: send
+      bytes: [0, {from: 2, to: 4MiB, times: 2}]
+    figures:
+      - &figure
+        name: sandia-loop
+        title: Time of a barrier and a send
+        x: bytes
+        y: base_t
+        xlabel: message size
+        log: xy
+        overlay: {file: sandia-overhead-send.csv, label: Sandia, citation: &sandia "Doerfler and Brightwell, Sandia; machine inferred"}
+      - {<<: *figure, name: sandia-availability, title: CPU availability, y: availability, log: x}
+      - {<<: *figure, name: sandia-overhead, title: Host overhead, y: overhead, log: x}
+    expect:
+      - claim: Loop time of a send
+        metric: base_t
+        published: &send {file: sandia-overhead-send.csv, calibrated: [32, 64, 4KiB, 4MiB]}
+        within: 10%
+        source: *sandia
+      - {claim: Availability during a send, metric: availability, published: *send, within: 3 points, source: *sandia}
+      - {claim: Overhead of a send, metric: overhead, published: *send, source: *sandia}
+
+  - name: sandia-receive
+    title: QsNetII against Sandia's table, receive side
+    description: No row of this side was used in the fit.
+    platform: qsnet2
+    stack: mpi-offload
+    app: overhead
+    params:
+      iterations: 4
+      side: receive
+      bytes: [0, 2, 4, 8, 16]
+    figures:
+      - name: sandia-receive
+        title: Host overhead of a receive
+        x: bytes
+        y: overhead
+        xlabel: message size
+        overlay: {file: sandia-overhead-receive.csv, label: Sandia, citation: *sandia}
+    expect:
+      - claim: Loop time of a receive
+        metric: base_t
+        published: &receive {file: sandia-overhead-receive.csv, calibrated: []}
+        source: *sandia
+      - {claim: Availability during a receive, metric: availability, published: *receive, source: *sandia}
+      - {claim: Overhead of a receive, metric: overhead, published: *receive, source: *sandia}
