@@ -15,9 +15,9 @@ enum {
 };
 
 static const char *const figure_keys[] = {
-    "name",    "title",  "caption", "experiment", "where", "x",          "y",
-    "series",  "panels", "log",     "kind",       "ratio", "crossovers", "overlay",
-    "formats", "xlabel", "ylabel",  "gain",       "split", "remainder",  NULL};
+    "name",   "title", "caption", "experiment", "where",      "x",       "y",       "series",
+    "panels", "log",   "kind",    "ratio",      "crossovers", "overlay", "formats", "xlabel",
+    "ylabel", "gain",  "split",   "remainder",  "shares",     NULL};
 
 bool figure_check_format(const char *format, place_t place, GError **error)
 {
@@ -177,6 +177,10 @@ static bool read_comparison(const study_t *study, figure_t *figure, const node_t
         return FAIL_AT(
             error, node_get(spec, "remainder")->place,
             "'remainder' labels a part of a 'split' that has a 'gain'; add those, or remove it");
+    }
+    if (node_get(spec, "shares") != NULL && !has_split) {
+        return FAIL_AT(error, node_get(spec, "shares")->place,
+                       "'shares' says how a 'split' is worked out; add one, or remove it");
     }
     const node_t *references = ratio != NULL ? ratio : gain;
     return (references == NULL || read_references(study, figure, references, unmatched, error)) &&

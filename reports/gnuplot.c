@@ -15,7 +15,8 @@ enum {
     WIDE_WIDTH = 900,
     PANEL_HEIGHT = 270,
     SMALL_PANEL_HEIGHT = 220,
-    LEFT = 78,
+    LEAST_LEFT = 78,
+    TICK_LETTERS = 4, /* that fit in it */
     RIGHT = 28,
     TITLE_HEIGHT = 46,
     AXIS_HEIGHT = 60,
@@ -40,7 +41,7 @@ typedef struct canvas {
     GString *script;
     int width, height;
     int columns, rows;
-    int top, legend_rows, legend_height;
+    int left, top, legend_rows, legend_height;
 } canvas_t;
 
 static void emit(const canvas_t *canvas, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -89,6 +90,15 @@ static int panel_height(const plot_t *plot)
     return plot->panels->len > 1 ? SMALL_PANEL_HEIGHT : PANEL_HEIGHT;
 }
 
+static int widest_tick(const axis_t *axis)
+{
+    int widest = 0;
+    LIST_FOR_EACH (const tick_t, tick, axis->ticks) {
+        widest = MAX(widest, text_width(tick->label));
+    }
+    return widest;
+}
+
 static canvas_t lay_out(const plot_t *plot)
 {
     int panels = (int)plot->panels->len;
@@ -98,13 +108,16 @@ static canvas_t lay_out(const plot_t *plot)
     canvas.width = plot_is_wide(plot) ? WIDE_WIDTH : WIDTH;
     canvas.top = TITLE_HEIGHT + (panels > 1 ? LINE_HEIGHT : 0);
 
+    canvas.left =
+        LEAST_LEFT + MAX(0, widest_tick(&plot->y) - TICK_LETTERS * LAYOUT_LETTER_WIDTH) * 3 / 2;
+
     GPtrArray *labels = legend_labels(plot);
     int widest = 0;
     LIST_FOR_EACH (const char, label, labels) {
         widest = MAX(widest, text_width(label));
     }
     int legend_columns =
-        CLAMP((canvas.width - LEFT) / (widest + LEGEND_SAMPLE), 1, (int)labels->len);
+        CLAMP((canvas.width - canvas.left) / (widest + LEGEND_SAMPLE), 1, (int)labels->len);
     canvas.legend_rows = ((int)labels->len + legend_columns - 1) / legend_columns;
     canvas.legend_height = widest > 0 ? canvas.legend_rows * LINE_HEIGHT + 8 : 0;
     canvas.height = canvas.top + canvas.rows * panel_height(plot) + (canvas.rows - 1) * ROW_GAP +
@@ -114,7 +127,7 @@ static canvas_t lay_out(const plot_t *plot)
 
 static int panel_width(const canvas_t *canvas)
 {
-    return (canvas->width - LEFT - RIGHT - (canvas->columns - 1) * GAP) / canvas->columns;
+    return (canvas->width - canvas->left - RIGHT - (canvas->columns - 1) * GAP) / canvas->columns;
 }
 
 /* Every how many labels one is kept, so that they fit along a panel. */
@@ -122,7 +135,7 @@ static guint label_stride(const canvas_t *canvas, const axis_t *axis)
 {
     int needed = 0;
     LIST_FOR_EACH (const tick_t, tick, axis->ticks) {
-        needed += *tick->label != '\0' ? text_width(tick->label) + 2 * LAYOUT_LETTER_WIDTH : 0;
+        needed += *tick->label != '\0' ? widest_tick(axis) + LAYOUT_LETTER_WIDTH : 0;
     }
     return (guint)(1 + needed / (panel_width(canvas) + GAP / 2));
 }
@@ -323,7 +336,7 @@ static void emit_picture(const canvas_t *canvas)
     double width = canvas->width;
     double height = canvas->height;
     emit(canvas, "set multiplot layout %d,%d margins %.4f,%.4f,%.4f,%.4f spacing %.4f,%.4f\n",
-         canvas->rows, canvas->columns, LEFT / width, 1 - RIGHT / width,
+         canvas->rows, canvas->columns, canvas->left / width, 1 - RIGHT / width,
          (AXIS_HEIGHT + canvas->legend_height) / height, 1 - canvas->top / height, GAP / width,
          ROW_GAP / height);
     int size = CLAMP(13 * (canvas->width - 2 * RIGHT) / MAX(1, text_width(plot->title)), 7, 16);

@@ -153,8 +153,11 @@ static void build_split(builder_t *builder)
     plot->legend = figure->split->labels;
     plot->numbers = split_tabulate(builder->study, figure);
     list_add(plot->remarks,
-             "A property's part is its Shapley value: what switching it on gains, as "
-             "the mean over every order of switching. The parts sum to the total.");
+             figure->split->is_in_turn
+                 ? "A property's part is what switching it on gains, after those before it. The "
+                   "parts sum to the total."
+                 : "A property's part is its Shapley value: what switching it on gains, as "
+                   "the mean over every order of switching. The parts sum to the total.");
     if (figure->references != NULL) {
         list_add(plot->remarks,
                  arena_printf("'%s' is the gain over %s with every property off.",

@@ -69,6 +69,12 @@ static const char *describe_corner(const GPtrArray *properties, guint corner)
     return names_join(parts, ", ");
 }
 
+/* In turn, only the corners count in which the properties that are on come first. */
+static bool needs_corner(const split_t *split, guint corner)
+{
+    return !split->is_in_turn || (corner & (corner + 1)) == 0;
+}
+
 /* The columns that tell factorials apart. */
 static GPtrArray *keys_of(const figure_t *figure)
 {
@@ -99,10 +105,10 @@ static bool find_factorials(const study_t *study, figure_t *figure, const GPtrAr
             factorial->corners[corner_of(figure, properties, result)] = result;
         }
         for (guint corner = 0; corner < 1U << properties->len; corner++) {
-            if (factorial->corners[corner] == NULL) {
+            if (factorial->corners[corner] == NULL && needs_corner(figure->split, corner)) {
                 return select_fail_for_want_of_runs(
                     error, spec->place,
-                    arena_printf("at %s no run has %s; a split needs every combination, besides "
+                    arena_printf("at %s no run has %s; the split needs that combination, besides "
                                  "the run named by 'gain'",
                                  study_label(study, group->pdata[0], keys_of(figure)),
                                  describe_corner(properties, corner)));
@@ -162,6 +168,17 @@ static bool read_labels(const figure_t *figure, const node_t *spec, GError **err
     return true;
 }
 
+static bool read_shares(split_t *split, const node_t *spec, GError **error)
+{
+    const char *shares = "shapley";
+    if (!node_read_text(spec, "shares", &shares, error)) {
+        return false;
+    }
+    split->is_in_turn = g_ascii_strcasecmp(shares, "in-turn") == 0;
+    return split->is_in_turn || g_ascii_strcasecmp(shares, "shapley") == 0 ||
+           FAIL_AT(error, node_get(spec, "shares")->place, "'shares' must be shapley or in-turn");
+}
+
 bool split_read(const study_t *study, figure_t *figure, const node_t *spec, GPtrArray *unmatched,
                 GError **error)
 {
@@ -185,14 +202,14 @@ bool split_read(const study_t *study, figure_t *figure, const node_t *spec, GPtr
         list_add(properties, property);
     }
     split_t *split = ARENA_NEW(split_t);
-    *split = (split_t){properties->len, arena_list(), arena_list()};
+    *split = (split_t){properties->len, arena_list(), arena_list(), false};
     figure->split = split;
     figure->wants_bars = true;
     figure->x = figure->x != NULL ? figure->x : "app";
     if (figure->references == NULL) {
         figure->reference_label = "all off";
     }
-    return read_labels(figure, spec, error) &&
+    return read_shares(split, spec, error) && read_labels(figure, spec, error) &&
            find_factorials(study, figure, properties, axes, error) &&
            (figure->references == NULL ||
             find_references(study, figure, node_get(spec, "gain"), error));
@@ -205,13 +222,16 @@ bool split_share_out(const figure_t *figure, const factorial_t *factorial,
     guint corners = 1U << split->properties;
     double gains[1 << SPLIT_MOST_PROPERTIES] = {0};
     for (guint i = 0; i < corners; i++) {
-        gains[i] = figure_compare(figure, factorial->corners[i], factorial->reference);
+        gains[i] = needs_corner(split, i)
+                       ? figure_compare(figure, factorial->corners[i], factorial->reference)
+                       : 0;
         if (!isfinite(gains[i])) {
             return false;
         }
     }
     for (guint i = 0; i < split->properties; i++) {
-        parts[i] = statistics_shapley(gains, split->properties, i);
+        parts[i] = split->is_in_turn ? gains[(2U << i) - 1] - gains[(1U << i) - 1]
+                                     : statistics_shapley(gains, split->properties, i);
     }
     if (figure->references != NULL) {
         parts[split->properties] = gains[0];

@@ -20,6 +20,7 @@ typedef struct split {
     guint properties;
     GPtrArray *labels; /* of the parts: each property, the remainder if any, and the total */
     GPtrArray *factorials;
+    bool is_in_turn; /* each property is switched on after those before it, not in every order */
 } split_t;
 
 /* Sets the figure's split, and makes a panel of any other axis that varies. */

@@ -23,43 +23,6 @@ typedef struct stream {
     MPI_Request *requests;
 } stream_t;
 
-/* Every rank shuffles alike, and finds its neighbours in the one ring that results. */
-static lane_t random_lane(const app_t *app)
-{
-    int *order = app_allocate(app, (size_t)app->ranks, sizeof *order);
-    unsigned seed = orrery_seed();
-    unsigned short state[3] = {0x330e, (unsigned short)seed, (unsigned short)(seed >> 16)};
-    for (int i = 0; i < app->ranks; i++) {
-        int other = (int)(erand48(state) * (i + 1));
-        order[i] = order[other];
-        order[other] = i;
-    }
-    int place = 0;
-    while (order[place] != app->rank) {
-        place++;
-    }
-    lane_t lane = {.source = order[(place + app->ranks - 1) % app->ranks],
-                   .target = order[(place + 1) % app->ranks]};
-    free(order);
-    return lane;
-}
-
-static lane_t forward_lane(const app_t *app)
-{
-    int half = app->ranks / 2;
-    int distance = (int)app_number(app, "distance");
-    if (app_chose(app, "pattern", "random")) {
-        return random_lane(app);
-    }
-    if (app_chose(app, "pattern", "shift")) {
-        return (lane_t){.source = (app->rank + app->ranks - distance) % app->ranks,
-                        .target = (app->rank + distance) % app->ranks};
-    }
-    return (lane_t){.source = app->rank >= half && app->rank < 2 * half ? app->rank - half
-                                                                        : MPI_PROC_NULL,
-                    .target = app->rank < half ? app->rank + half : MPI_PROC_NULL};
-}
-
 static void run_window(const app_t *app, const stream_t *stream, long number)
 {
     const lane_t *end = stream->lanes + stream->lane_count;
@@ -94,9 +57,10 @@ int main(int argc, char **argv)
 {
     app_t app = app_start(&argc, &argv);
     long windows = (long)app_number(&app, "iterations");
-    lane_t forward = forward_lane(&app);
+    app_partners_t partners = app_partners(&app);
     stream_t stream = {
-        {forward, {.source = forward.target, .target = forward.source, .tag = TAG_BACKWARD}},
+        {{.source = partners.source, .target = partners.target, .tag = TAG_FORWARD},
+         {.source = partners.target, .target = partners.source, .tag = TAG_BACKWARD}},
         app_chose(&app, "direction", "both-ways") ? 2 : 1,
         (int)app_number(&app, "bytes"),
         (int)app_number(&app, "window"),

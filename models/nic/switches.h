@@ -2,16 +2,8 @@
 #ifndef ORRERY_NIC_SWITCHES_H
 #define ORRERY_NIC_SWITCHES_H
 
+#include "models/engine/rank_set.h"
 #include "models/nic/nic.h"
-
-typedef struct rank_set {
-    int first, stride, count;
-} rank_set_t;
-
-static inline int rank_set_member(rank_set_t set, int position)
-{
-    return set.first + position * set.stride;
-}
 
 /* The running rank signals a barrier, and goes on. Once all the members have, `release` comes back
  * to it as an arrival. */

@@ -22,7 +22,7 @@ enum {
 };
 
 typedef struct active_set {
-    pe_set_t pes;
+    rank_set_t pes;
     int size, own; /* positions count from 0 within the set */
     long *sync;
 } active_set_t;

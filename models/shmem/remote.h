@@ -3,6 +3,7 @@
 #ifndef ORRERY_SHMEM_REMOTE_H
 #define ORRERY_SHMEM_REMOTE_H
 
+#include "models/engine/rank_set.h"
 #include "models/params/params.h"
 
 #include <stddef.h>
@@ -58,22 +59,18 @@ void remote_charge_notice(void);
 void remote_copy(void *to, const void *from, size_t bytes);
 
 /* hardware.c: collectives that the switches perform. */
-typedef struct pe_set {
-    int first, stride, count;
-} pe_set_t;
-
 bool remote_has_barrier(void);
 
 /* Returns when every member has called it. It does not wait for puts. */
-void remote_barrier(pe_set_t set);
+void remote_barrier(rank_set_t set);
 
-bool remote_has_multicast(pe_set_t set);
+bool remote_has_multicast(rank_set_t set);
 
 /* One put that lands at each member, in `to[i]` for member i, or nowhere if that is NULL. The
  * caller's multicasts to one set land in order. */
-void remote_multicast(pe_set_t set, void *const *to, const void *from, size_t bytes);
+void remote_multicast(rank_set_t set, void *const *to, const void *from, size_t bytes);
 
 /* Like a multicast of one long, but it adds one to each `words[i]`. */
-void remote_multicast_increment(pe_set_t set, void *const *words);
+void remote_multicast_increment(rank_set_t set, void *const *words);
 
 #endif

@@ -27,8 +27,10 @@ static bool list_stacks(grid_t *grid, GError **error)
 {
     (void)error;
     grid_add_row(grid, "Stack", "What it is", NULL);
-    grid_add_row(grid, STACK_NATIVE, "The default: the MPI that the platform names as its own",
-                 NULL);
+    grid_add_row(
+        grid, STACK_NATIVE,
+        "The default: the MPI that the platform names as its own, or shmem for a SHMEM program",
+        NULL);
     for (const stack_entry_t *stack = stack_table; stack->name != NULL; stack++) {
         grid_add_row(grid, stack->name, stack->help, NULL);
     }

@@ -120,7 +120,7 @@ experiments:
     params: {class: b, mode: skeleton}
     figures:
       - {name: kernels, title: Time of class B, x: ranks, y: elapsed, panels: app, log: xy}
-      - {name: gain, title: Time gained by mpi-offload over mpi-shmem, x: ranks, y: elapsed, gain: mpi-shmem, log: x}
+      - {name: gain, title: Time gained by mpi-offload over mpi-shmem, x: ranks, y: elapsed, ylabel: time gained, gain: mpi-shmem, log: x}
     expect:
       - claim: mpi-offload is never more than 1% slower
         metric: elapsed
@@ -152,40 +152,44 @@ experiments:
   - name: attribution
     title: Which property brings the gain?
     description: >
-      Class B on 16 ranks, with each property of mpi-offload on and off. With all three off it still
-      differs from mpi-shmem in its protocol and its barrier.
+      The properties of mpi-offload are switched on one after another, each building on the last:
+      overlap, then independent progress by interrupts on the host, then offload to the NIC. With all
+      three off it still differs from mpi-shmem in its protocol and its barrier.
     app: [ep, cg, mg, ft, is, adi]
-    ranks: 16
+    ranks: [4, 16]
     params: {class: b, mode: skeleton}
     cases:
       - {stack: mpi-shmem}
-      - stack: mpi-offload
-        offload.processor: [host, nic]
-        offload.overlap: [no, yes]
-        offload.progress: [calls, independent]
+      - {stack: mpi-offload, offload.overlap: [no, yes], offload.progress: calls, offload.processor: host}
+      - {stack: mpi-offload, offload.overlap: yes, offload.progress: independent, offload.processor: [host, nic]}
     figures:
       - name: split
-        title: The gain on 16 ranks, by property
+        title: The gain over mpi-shmem, by property
         y: elapsed
+        ylabel: time gained
         gain: {stack: mpi-shmem}
         remainder: protocol
+        shares: in-turn
         split:
-          offload.processor: {off: host, on: nic, label: offload}
           offload.overlap: {off: no, on: yes, label: overlap}
           offload.progress: {off: calls, on: independent, label: independent progress}
+          offload.processor: {off: host, on: nic, label: offload}
     expect:
-      - claim: The line solver gains from independent progress, whichever processor provides it
+      - claim: On 16 ranks the line solver gains over 1% from independent progress
         metric: elapsed
-        where: {app: adi, offload.overlap: yes}
+        where: {app: adi, ranks: 16, offload.overlap: yes, offload.processor: host}
         ratio: {of: {offload.progress: independent}, to: {offload.progress: calls}}
         max: 0.99
-      - claim: FT gains from overlap, which lets it send while it receives
+        assumes:
+          offload.interrupt_time: [x0.25, x4, x16]
+      - claim: On 16 ranks FT gains over 5% from overlap, which lets it send while it receives
         metric: elapsed
-        where: {app: ft}
-        order: {offload.overlap: [yes, no]}
-      - claim: Offload alone changes no program by as much as 1%
+        where: {app: ft, ranks: 16, offload.progress: calls}
+        ratio: {of: {offload.overlap: yes}, to: {offload.overlap: no}}
+        max: 0.95
+      - claim: Given the other two, offload changes no program by as much as 1%
         metric: elapsed
-        where: {offload.overlap: yes, offload.progress: calls}
+        where: {offload.progress: independent}
         ratio: {of: {offload.processor: nic}, to: {offload.processor: host}}
         value: 1
         within: 1%

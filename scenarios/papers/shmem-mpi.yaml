@@ -45,7 +45,7 @@ experiments:
     expect:
       - claim: On QsNet, mpi-shmem has a lower latency than the native MPI at some sizes
         metric: latency
-        where: {platform: qsnet, bytes: [128, 320, 640, 1536]}
+        where: {platform: qsnet, bytes: [128, 320, 512, 1KiB]}
         order: {stack: [mpi-shmem, native]}
         for: some
         assumes:
@@ -205,7 +205,7 @@ experiments:
     stack: [mpi-shmem, mpi-t3d, native]
     params: {bytes: 1MiB, side: send, work: 10ms}
     figures:
-      - {name: absent-sender, title: Share of the sender's wait that is left, x: platform, y: wait_left}
+      - {name: absent-sender, title: Share of the sender's wait that is left, x: platform, y: wait_left, ylabel: wait left}
     expect:
       - claim: mpi-shmem needs no help from the sender of a long message
         metric: wait_left

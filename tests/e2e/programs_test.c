@@ -3,13 +3,6 @@
 
 #define EXEC "orrery exec -p t3e -n 4 "
 
-/* AddressSanitizer forbids the deep binding that C++, Fortran and SMPI's own loader rely on. */
-#ifdef __SANITIZE_ADDRESS__
-#define UNLESS_SANITIZED(name) __attribute__((unused)) static void name(void)
-#else
-#define UNLESS_SANITIZED TEST
-#endif
-
 TEST(arguments_and_stdin_reach_the_program_untouched)
 {
     ran_t ran = shell("echo typed | " EXEC

@@ -68,6 +68,22 @@ TEST(a_gain_is_split_into_parts_that_sum_to_it)
               "s.yaml:7: at qsnet2, pingpong no run has net.latency = x2");
 }
 
+TEST(a_gain_split_in_turn_needs_only_the_steps)
+{
+    ran_t ran =
+        run_scenario("platform: qsnet\napp: pingpong\ncases:\n"
+                     "  - {net.latency: x2, bytes: 8}\n  - {net.latency: x1, bytes: [8, 4KiB]}\n"
+                     "figures: {y: latency, shares: in-turn, " SPLIT "}",
+                     "");
+    CHECK_EQUAL(ran.status, 0);
+    double off = value_where(",x2,8,", "latency");
+    double quick = value_where(",x1,8,", "latency");
+    double both = value_where(",x1,4096,", "latency");
+    CHECK_HAS(read_text("out/report.html"),
+              arena_printf("%+.2f%%</td><td class=\"number\">%+.2f%%</td>",
+                           100 * (off - quick) / off, 100 * (quick - both) / off));
+}
+
 TEST(gains_are_drawn_and_crossings_of_the_baseline_are_listed)
 {
     run_scenario("platform: qsnet\napp: pingpong\nparams: {bytes: [0, 8, 1MiB], iterations: 1}\n"

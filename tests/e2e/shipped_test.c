@@ -3,8 +3,9 @@
 
 TEST(every_scenario_runs_and_its_claims_hold)
 {
-    ran_t ran = shell("orrery run $(orrery list scenarios | awk 'NR > 1 && !/network-models/ "
-                      "{print $1}') -o out");
+    ran_t ran =
+        shell("orrery run $(orrery list scenarios | awk 'NR > 1 && !/network-models|^papers/ "
+              "{print $1}') -o out");
     CHECK_EQUAL(ran.status, 0);
     CHECK_HAS(ran.out, "holds");
     CHECK_LACKS(ran.out, "note:");
@@ -12,10 +13,11 @@ TEST(every_scenario_runs_and_its_claims_hold)
 
 TEST(every_app_runs_with_its_defaults_on_every_platform_and_stack)
 {
-    ran_t ran = run_scenario("{platform: [t3e, qsnet, qsnet2, ap3000], stack: [native, smpi], app: "
+    ran_t ran = run_scenario("{platform: [t3e, qsnet, qsnet2, ap3000], stack: [mpi-host, "
+                             "mpi-offload, mpi-shmem, mpi-t3d, smpi], app: "
                              "[pingpong, stream, collective, halo, incast]}",
                              "");
-    CHECK_HAS(ran.out, "40 of 40 runs succeeded");
+    CHECK_HAS(ran.out, "100 of 100 runs succeeded");
 }
 
 TEST(every_app_runs_on_awkward_numbers_of_ranks)

@@ -19,6 +19,14 @@ void harness_add(const char *name, void (*test)(void));
     }                                                                                              \
     static void name(void)
 
+/* For tests that would be too slow, and those that need the deep binding which AddressSanitizer
+ * forbids: of C++, Fortran and SMPI's own loader. */
+#ifdef __SANITIZE_ADDRESS__
+#define UNLESS_SANITIZED(name) __attribute__((unused)) static void name(void)
+#else
+#define UNLESS_SANITIZED TEST
+#endif
+
 /* A failure shows the values, and the last command that was run. */
 void harness_check(bool holds, const char *file, int line, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
