@@ -8,7 +8,7 @@
 
 typedef struct tree {
     rank_set_t set;
-    nic_queue_t signals;
+    nic_message_t **releases; /* for each member */
     int signal_count;
     double last_signal_at;
     int farthest_from[]; /* for each member; -1 until needed */
@@ -34,7 +34,7 @@ static tree_t *tree_of(rank_set_t set)
     tree_t *tree = g_hash_table_lookup(trees, &set);
     if (tree == NULL) {
         tree = g_malloc(sizeof *tree + (size_t)set.count * sizeof(int));
-        *tree = (tree_t){.set = set};
+        *tree = (tree_t){.set = set, .releases = g_new(nic_message_t *, (size_t)set.count)};
         memset(tree->farthest_from, -1, (size_t)set.count * sizeof(int));
         g_hash_table_add(trees, tree); /* its set comes first, so it is its own key */
     }
@@ -64,16 +64,15 @@ void switches_enter_barrier(const params_t *params, rank_set_t set, nic_message_
     tree_t *tree = tree_of(set);
     params_mark(NEEDS_MESSAGES | NEEDS_HARDWARE_BARRIER);
     process_advance(params->values[PARAM_NIC_SEND_OVERHEAD]);
-    release->target = process_self->rank;
-    nic_queue_push(&tree->signals, release);
+    tree->releases[(process_self->rank - set.first) / set.stride] = release;
     tree->last_signal_at = MAX(tree->last_signal_at, process_self->clock);
     if (++tree->signal_count < set.count) {
         return;
     }
     double time = tree->last_signal_at + params->values[PARAM_HARDWARE_BARRIER_TIME] +
                   nic_flight_time(set.first, switches_farthest(set, set.first));
-    for (; tree->signal_count > 0; tree->signal_count--) {
-        nic_message_t *message = nic_queue_pop(&tree->signals);
-        nic_deliver_at(message->target, message, time, false);
+    tree->signal_count = 0;
+    for (int i = 0; i < set.count; i++) {
+        nic_deliver_at(rank_set_member(set, i), tree->releases[i], time, false);
     }
 }

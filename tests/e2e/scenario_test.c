@@ -57,7 +57,7 @@ TEST(experiments_take_the_top_level_as_defaults)
                  "--set iterations=1");
     const char *csv = read_text("out/results.csv");
     CHECK_HAS(csv, "\n1,ok,a,t3e,mpi-host,pingpong,2,,bytes,32,B\n");
-    CHECK_HAS(csv, "\n3,ok,b,qsnet,mpi-host,collective,3,scan,");
+    CHECK_HAS(csv, "\n3,ok,b,qsnet,mpi-offload,collective,3,scan,");
     CHECK_LACKS(csv, "\n4,");
 }
 

@@ -190,14 +190,11 @@ TEST(a_program_mixes_mpi_with_a_library_of_its_own_that_uses_shmem)
               "the shmem stack has no MPI; choose one that has, such as mpi-shmem");
 }
 
-/* AddressSanitizer forbids the deep binding that C++ relies on. */
-#ifndef __SANITIZE_ADDRESS__
-TEST(the_header_serves_cxx)
+UNLESS_SANITIZED(the_header_serves_cxx)
 {
     CHECK_EQUAL(shell("orrery-cxx " APART "complex.cpp && orrery exec -p t3e -n 3 ./a.out").status,
                 0);
 }
-#endif
 
 TEST(the_built_in_programs_time_the_operations_alone)
 {
