@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(orrery VERSION 0.1.0 LANGUAGES C CXX Fortran)
 
-option(ORRERY_WERROR "Treat warnings as errors" OFF)
+option(ORRERY_WERROR "Treat warnings as errors" $ENV{ORRERY_WERROR})
 option(ORRERY_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(ORRERY_TESTS "Build the tests" ON)
 

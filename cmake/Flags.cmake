@@ -26,6 +26,6 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${warnings};-ffp-contract=off>"
                     "$<$<COMPILE_LANGUAGE:C>:${c_warnings}>")
 
 if(ORRERY_SANITIZE)
-  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-fsanitize=address,undefined;-fno-sanitize-recover=all>")
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-fsanitize=address,undefined;-fno-sanitize-recover=all;-O1;-g1>")
   add_link_options(-fsanitize=address,undefined)
 endif()

@@ -9,7 +9,9 @@ target_compile_definitions(harness PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
                            BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 
 # The emulator exits without taking itself apart, and the crash tests need their own handlers.
-set(sanitizer_options "ASAN_OPTIONS=detect_leaks=0:handle_segv=0:verify_asan_link_order=0")
+# To time its releases the allocator reads the clock under a lock, and that call can switch ranks.
+string(JOIN ":" sanitizer_options ASAN_OPTIONS=detect_leaks=0 handle_segv=0 verify_asan_link_order=0
+       allocator_release_to_os_interval_ms=-1)
 
 orrery_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/unit ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
 foreach(source ${sources})
@@ -21,6 +23,8 @@ foreach(source ${sources})
   add_test(NAME ${name} COMMAND ${target})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT ${sanitizer_options})
 endforeach()
+# The longest start first, so that no core waits for them at the end.
+set_tests_properties(papers conformance PROPERTIES COST 100)
 target_link_libraries(events_test PRIVATE engine)
 
 # MPI programs are built by the wrapper, as users' are.

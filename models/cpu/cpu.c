@@ -3,6 +3,7 @@
 #include "models/cpu/counter.h"
 #include "models/cpu/float_state.h"
 #include "models/cpu/preemption.h"
+#include "models/cpu/turns.h"
 #include "models/engine/engine.h"
 
 #include <errno.h>
@@ -14,17 +15,6 @@
 #define IDLE_READINGS 1000
 #define IDLE_OPERATIONS 100
 #define IDLE_TICK 1e-6
-
-/* A turn grows with the work since the last call, so a long computation is seldom stopped, and a
- * spin overshoots by at most the least turn or 1 / TURN_GROWTH of its length. */
-#define TURN_GROWTH 32
-#define LEAST_COUNTED_TURN 128
-#define LEAST_MEASURED_TURN 16384
-/* Where work takes no time, a rank that does this much without a call is taken to be waiting. */
-#define UNTIMED_TURN 1000000
-/* It may not be, and others may be polling for it, so it goes on after this many calls a rank. */
-#define UNTIMED_PATIENCE 256
-#define ENDLESS_TURN ((uint64_t)1 << 63)
 
 typedef struct core {
     bool watches_memory;
@@ -40,7 +30,6 @@ static struct {
     core_t *cores;
     cpu_model_t model;
     bool counts_code, times_code, keeps_counter, declared_only;
-    long patience; /* calls left until ranks that are taken to be waiting go on */
     double memory_bandwidth, host_speed;
     double resumed_at; /* on the host's clock */
 } cpu;
@@ -54,7 +43,7 @@ static void on_forked(void)
 {
     if (has_control) {
         cpu.cores[process_self->rank].watches_memory = false;
-        orrery_work = ENDLESS_TURN;
+        orrery_work = TURN_ENDLESS;
     }
 }
 
@@ -112,38 +101,13 @@ bool cpu_pause(void)
     return true;
 }
 
-static uint64_t next_turn(uint64_t work_since_call)
+static void give_control(core_t *core, uint64_t turn)
 {
-    uint64_t operations = cpu.counts_code  ? LEAST_COUNTED_TURN
-                          : cpu.times_code ? LEAST_MEASURED_TURN
-                                           : UNTIMED_TURN;
-    return MAX(operations * COUNTER_BYTES_PER_OPERATION, work_since_call / TURN_GROWTH);
-}
-
-static void start_turn(core_t *core)
-{
-    core->turn = ENDLESS_TURN;
-    if (core->watches_memory) {
-        process_sync();
-        core->turn = next_turn(core->work_since_call);
-    }
-    orrery_work = -core->turn;
+    core->turn = turn;
+    orrery_work = -turn;
     cpu.resumed_at = cpu.times_code ? host_seconds() : 0;
     float_state_swap(core->float_state);
     has_control = true;
-}
-
-static void count_untimed_call(void)
-{
-    if (--cpu.patience >= 0) {
-        return;
-    }
-    cpu.patience = (long)UNTIMED_PATIENCE * engine_ranks();
-    for (int rank = 0; rank < engine_ranks(); rank++) {
-        if (engine_process(rank)->is_idle) {
-            process_wake(engine_process(rank));
-        }
-    }
 }
 
 void cpu_resume(bool program_has_control)
@@ -151,26 +115,20 @@ void cpu_resume(bool program_has_control)
     if (program_has_control) {
         core_t *core = &cpu.cores[process_self->rank];
         core->work_since_call = 0;
-        if (cpu.model == CPU_NONE && core->watches_memory) {
-            count_untimed_call();
-        }
-        start_turn(core);
+        give_control(core, core->watches_memory ? turn_after_call(cpu.model) : TURN_ENDLESS);
     }
 }
 
 void orrery_turn_ended(void)
 {
     if (!cpu_pause()) {
-        orrery_work = ENDLESS_TURN;
+        orrery_work = TURN_ENDLESS;
         return;
     }
     core_t *core = &cpu.cores[process_self->rank];
     int own_errno = errno; /* all ranks share it, and this one may be about to read it */
     core->work_since_call += core->turn;
-    if (cpu.model == CPU_NONE) {
-        process_idle();
-    }
-    start_turn(core);
+    give_control(core, turn_after_turn(cpu.model, core->work_since_call));
     errno = own_errno;
 }
 

@@ -44,7 +44,7 @@ static void make_ready(process_t *process)
     engine.last_ready = process;
 }
 
-static void wake_idlers(void)
+void engine_wake_idlers(void)
 {
     for (int rank = 0; rank < engine.ranks; rank++) {
         if (engine.processes[rank].is_idle) {
@@ -71,7 +71,7 @@ static void dispatch(void)
     } else if (events_next_time() < INFINITY) {
         bridge_set_alarm(events_next_time(), dispatch);
     } else if (engine.flows == 0 && engine.idlers > 0) {
-        wake_idlers();
+        engine_wake_idlers();
         dispatch();
     } else if (engine.flows == 0) {
         engine.hooks->stopped();

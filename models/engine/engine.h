@@ -72,6 +72,7 @@ void process_block(void);
 
 /* Like process_block(), but also returns when nothing else is left to happen. */
 void process_idle(void);
+void engine_wake_idlers(void);
 
 /* Does nothing to a process that is not blocked. */
 void process_wake(process_t *process);

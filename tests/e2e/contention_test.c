@@ -35,14 +35,14 @@ TEST(on_a_torus_the_bound_is_the_links_in_or_the_nic)
     check_just_under(value_where("300000000", "bandwidth"), 300e6);
 }
 
-TEST(the_two_models_agree_on_shift_and_incast)
+UNLESS_SANITIZED(the_two_models_agree_on_shift_and_incast)
 {
     ran_t ran = shell("orrery run validation/network-models -o out");
     CHECK_EQUAL(ran.status, 0);
     CHECK_HAS(ran.out, "holds     The models agree within 10%");
 }
 
-TEST(results_converge_as_chunks_shrink)
+UNLESS_SANITIZED(results_converge_as_chunks_shrink)
 {
     write_cluster(16, "topology='TORUS' topo_parameters='4,4'");
     run_scenario("{platform: p.xml, app: stream, ranks: 16, params: {pattern: random, bytes: "

@@ -71,14 +71,12 @@ TEST(other_grids_verify_and_skeletons_match)
 }
 
 /* FT has more ranks than planes. */
-TEST(class_w_verifies)
+UNLESS_SANITIZED(class_w_verifies)
 {
-    if (!is_sanitized) {
-        run_all("params: {class: W}, cases: [{app: ep, ranks: 1}, {app: cg, ranks: 1}, "
-                "{app: mg, ranks: 2}, {app: ft, ranks: 64}, {app: is, ranks: 1}, "
-                "{app: adi, ranks: 2}]");
-        CHECK_EQUAL(count_rows(",verified,1,"), 6);
-    }
+    run_all("params: {class: W}, cases: [{app: ep, ranks: 1}, {app: cg, ranks: 1}, "
+            "{app: mg, ranks: 2}, {app: ft, ranks: 64}, {app: is, ranks: 1}, "
+            "{app: adi, ranks: 2}]");
+    CHECK_EQUAL(count_rows(",verified,1,"), 6);
 }
 
 TEST(a_wrong_result_fails_the_run)

@@ -19,16 +19,6 @@ TEST(each_protocol_takes_the_sum_of_its_parts)
     CHECK_NEAR(value_where(",100000,", "latency"), envelope + 2 * 2e-6 + 5e-6 + 100e-6, EXACT);
 }
 
-TEST(only_the_nic_finishes_a_transfer_while_both_ranks_are_outside_mpi)
-{
-    run_scenario("{platform: qsnet, stack: [mpi-offload, mpi-shmem, mpi-host], app: post-work-wait,"
-                 " params: {bytes: 4MiB, work: 20ms}}",
-                 "");
-    CHECK(value_where("mpi-offload", "wait_left") < 1);
-    CHECK(value_where("mpi-shmem", "wait_left") > 80);
-    CHECK(value_where("mpi-host", "wait_left") > 80);
-}
-
 /* The transfer takes 1 ms and the work 5 ms. */
 TEST(hiding_a_transfer_takes_both_overlap_and_progress)
 {

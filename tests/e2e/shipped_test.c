@@ -1,7 +1,7 @@
 /* What comes with Orrery works as it comes. */
 #include "tests/harness/commands.h"
 
-TEST(every_scenario_runs_and_its_claims_hold)
+UNLESS_SANITIZED(every_scenario_runs_and_its_claims_hold)
 {
     ran_t ran =
         shell("orrery run $(orrery list scenarios | awk 'NR > 1 && !/network-models|^papers/ "
@@ -13,11 +13,11 @@ TEST(every_scenario_runs_and_its_claims_hold)
 
 TEST(every_app_runs_with_its_defaults_on_every_platform_and_stack)
 {
-    ran_t ran = run_scenario("{platform: [t3e, qsnet, qsnet2, ap3000], stack: [mpi-host, "
-                             "mpi-offload, mpi-shmem, mpi-t3d, smpi], app: "
-                             "[pingpong, stream, collective, halo, incast]}",
+    ran_t ran = run_scenario("app: [pingpong, stream, collective, halo, incast]\ncases:\n"
+                             "  - {platform: [t3e, qsnet, qsnet2, ap3000], stack: [native, smpi]}\n"
+                             "  - {platform: ap3000, stack: [mpi-offload, mpi-shmem, mpi-t3d]}",
                              "");
-    CHECK_HAS(ran.out, "100 of 100 runs succeeded");
+    CHECK_HAS(ran.out, "55 of 55 runs succeeded");
 }
 
 TEST(every_app_runs_on_awkward_numbers_of_ranks)

@@ -152,6 +152,7 @@ static void try_size(int bytes, MPI_Op composition)
     move_irregular_pieces();
     reduce((bytes + 3) / 4, MPI_SUM);
     reduce((bytes + 3) / 4, composition);
+    free_all();
 }
 
 void test_collectives(void)

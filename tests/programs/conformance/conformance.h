@@ -21,6 +21,7 @@ int draw(int limit);
 
 /* Zeroed, and freed when the part ends. */
 void *allocate(int count, size_t size);
+void free_all(void);
 
 /* Bytes that depend on a label. */
 unsigned char *pattern(int bytes, int label);

@@ -28,6 +28,14 @@ void *allocate(int count, size_t size)
     return block + 1;
 }
 
+void free_all(void)
+{
+    for (union block *block = blocks; block != NULL; block = blocks) {
+        blocks = block->next;
+        free(block);
+    }
+}
+
 /* A pattern repeats a stretch of one run of noise, which starts at its label. No byte is zero. */
 static const unsigned char *stretch_of(int label)
 {
@@ -94,10 +102,7 @@ int main(int argc, char **argv)
             parts[i].run();
         }
         MPI_Barrier(WORLD);
-        for (union block *block = blocks; block != NULL; block = blocks) {
-            blocks = block->next;
-            free(block);
-        }
+        free_all();
     }
     MPI_Finalize();
     return 0;
