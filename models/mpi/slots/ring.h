@@ -36,7 +36,7 @@ typedef struct ring_shape {
 } ring_shape_t;
 
 /* Every rank calls it with the same shape. */
-void rings_open(ring_shape_t shape);
+void rings_open(ring_shape_t wanted);
 
 /* What one rank's slots and flags would take on the real machine. */
 double rings_modelled_bytes(void);
