@@ -79,3 +79,16 @@ TEST(a_ring_setting_on_another_stack_is_reported)
     CHECK_HAS(shell("orrery exec -p t3e -s mpi-t3d -n 2 --set ring.depth=4 pingpong").err,
               "ring.depth had no effect: only mpi-shmem uses it");
 }
+
+TEST(a_rank_that_is_busy_when_the_last_one_finalizes_still_ends)
+{
+    write_cluster(2, "");
+    exec_ok("-p p.xml -s mpi-shmem -n 2 --set nic.recv_overhead=10us $PROGRAMS/behaviour late");
+    CHECK(value_of("time") > 12e-6);
+}
+
+TEST(testsome_looks_for_more_when_a_request_is_done_already)
+{
+    exec_ok("-p qsnet -s mpi-shmem -n 2 $PROGRAMS/behaviour testsome");
+    CHECK_EQUAL(value_of("messages"), 2);
+}

@@ -67,6 +67,28 @@ static void flood(void)
     orrery_metric("sent", MPI_Wtime(), "s", ORRERY_MIN);
 }
 
+/* One request is done from the start, and the other's message has come but not been looked at. */
+static void test_some(void)
+{
+    MPI_Request requests[2];
+    int indices[2];
+    int done = 0;
+    MPI_Irecv(buffer, 8, MPI_CHAR, 1 - rank, 0, WORLD, &requests[0]);
+    MPI_Isend(buffer + 8, 8, MPI_CHAR, 1 - rank, 0, WORLD, &requests[1]);
+    usleep(1000);
+    MPI_Testsome(2, requests, &done, indices, MPI_STATUSES_IGNORE);
+    CHECK(done == 2);
+}
+
+/* Rank 0 reaches MPI_Finalize while rank 1, which is there already, is busy with an arrival. */
+static void end_late(void)
+{
+    if (rank == 0) {
+        MPI_Send(NULL, 0, MPI_CHAR, 1, 0, WORLD);
+        usleep(5);
+    }
+}
+
 static void clocks(time_t before_init)
 {
     struct timeval day;
@@ -102,9 +124,11 @@ int main(int argc, char **argv)
     } else if (strcmp(argv[1], "work") == 0) {
         work(strtol(argv[2], NULL, 10));
     } else {
-        (strcmp(argv[1], "overtake") == 0 ? overtake
-         : strcmp(argv[1], "flood") == 0  ? flood
-                                          : causality)();
+        (strcmp(argv[1], "overtake") == 0   ? overtake
+         : strcmp(argv[1], "testsome") == 0 ? test_some
+         : strcmp(argv[1], "late") == 0     ? end_late
+         : strcmp(argv[1], "flood") == 0    ? flood
+                                            : causality)();
     }
     MPI_Finalize();
     return 0;

@@ -7,22 +7,25 @@ typedef enum manner {
     PERSISTENT
 } manner_t;
 
-static int carry_out(message_t *message, manner_t manner, MPI_Request *request, MPI_Status *status)
+static int carry_out(message_mode_t mode, manner_t manner, const void *buf, int count,
+                     MPI_Datatype datatype, int peer, int tag, MPI_Comm comm, MPI_Request *request,
+                     MPI_Status *status)
 {
+    message_t message;
+    TRY(message_describe(&message, mode, buf, count, datatype, peer, tag, comm));
     if (manner != BLOCKING) {
-        return message_publish(message, manner == PERSISTENT, request);
+        return message_publish(&message, manner == PERSISTENT, request);
     }
-    TRY(message_start(message));
-    return message_wait(message, status);
+    TRY(message_start(&message));
+    return message_wait(&message, status);
 }
 
 #define SEND_PARAMETERS                                                                            \
     const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm
 #define SEND(mode, manner, request)                                                                \
     ENTER();                                                                                       \
-    message_t message;                                                                             \
-    TRY(message_describe(&message, mode, buf, count, datatype, dest, tag, comm));                  \
-    return carry_out(&message, manner, request, MPI_STATUS_IGNORE)
+    return carry_out(mode, manner, buf, count, datatype, dest, tag, comm, request,                 \
+                     MPI_STATUS_IGNORE)
 
 /* Each mode of sending has the same three calls. */
 #define DEFINE_SENDS(mode, blocking, immediate, persistent)                                        \
@@ -48,27 +51,23 @@ int MPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, M
              MPI_Status *status)
 {
     ENTER();
-    message_t message;
-    TRY(message_describe(&message, MODE_RECEIVE, buf, count, datatype, source, tag, comm));
-    return carry_out(&message, BLOCKING, NULL, status);
+    return carry_out(MODE_RECEIVE, BLOCKING, buf, count, datatype, source, tag, comm, NULL, status);
 }
 
 int MPI_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
               MPI_Request *request)
 {
     ENTER();
-    message_t message;
-    TRY(message_describe(&message, MODE_RECEIVE, buf, count, datatype, source, tag, comm));
-    return carry_out(&message, IMMEDIATE, request, NULL);
+    return carry_out(MODE_RECEIVE, IMMEDIATE, buf, count, datatype, source, tag, comm, request,
+                     NULL);
 }
 
 int MPI_Recv_init(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
                   MPI_Request *request)
 {
     ENTER();
-    message_t message;
-    TRY(message_describe(&message, MODE_RECEIVE, buf, count, datatype, source, tag, comm));
-    return carry_out(&message, PERSISTENT, request, NULL);
+    return carry_out(MODE_RECEIVE, PERSISTENT, buf, count, datatype, source, tag, comm, request,
+                     NULL);
 }
 
 /* The send starts first, so that it has taken its copy before the receive can overwrite it. */
