@@ -104,8 +104,8 @@ static const char *name_of(const plot_t *plot, const series_t *series)
 
 const char *crossover_describe(const plot_t *plot, const crossover_t *crossover)
 {
-    /* It speaks of the metric, which falls as a gain rises; and of the baseline last. */
-    bool is_inverted = plot->figure->shows_gain;
+    /* It speaks of the metric, which may fall as a gain rises; and of the baseline last. */
+    bool is_inverted = plot->figure->shows_gain && !figure_wants_more(plot->figure);
     const series_t *lower = is_inverted ? crossover->rising : crossover->falling;
     const series_t *upper = is_inverted ? crossover->falling : crossover->rising;
     return arena_printf("%s: %s of %s %s %s (between %s and %s)", crossover_label(plot, crossover),

@@ -288,6 +288,18 @@ figure_t *figure_parse(const study_t *study, const request_t *request, GPtrArray
     return figure;
 }
 
+bool figure_wants_more(const figure_t *figure)
+{
+    LIST_FOR_EACH (const result_t, result, figure->results) {
+        const metric_t *metric = result_metric(result, figure->y->text);
+        if (metric != NULL) {
+            return g_str_has_suffix(metric->unit, "/s") ||
+                   strcmp(metric->name, "availability") == 0;
+        }
+    }
+    return false;
+}
+
 double figure_compare(const figure_t *figure, const result_t *result, const result_t *reference)
 {
     const metric_t *metric = result_metric(result, figure->y->text);
@@ -295,8 +307,11 @@ double figure_compare(const figure_t *figure, const result_t *result, const resu
     if (metric == NULL || base == NULL) {
         return NAN;
     }
-    return figure->shows_gain ? 100 * (base->value - metric->value) / base->value
-                              : metric->value / base->value;
+    if (!figure->shows_gain) {
+        return metric->value / base->value;
+    }
+    double saved = 100 * (base->value - metric->value) / base->value;
+    return figure_wants_more(figure) ? 0 - saved : saved;
 }
 
 GPtrArray *figure_suggest(const study_t *study, const experiment_t *experiment)

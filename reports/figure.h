@@ -48,4 +48,7 @@ GPtrArray *figure_suggest(const study_t *study, const experiment_t *experiment);
 
 bool figure_check_format(const char *format, place_t place, GError **error);
 
+/* Whether a rise in its metric is a gain: so for rates and availability. */
+bool figure_wants_more(const figure_t *figure);
+
 #endif

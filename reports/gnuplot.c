@@ -194,14 +194,15 @@ static const char *style_of(const plot_t *plot, guint style)
                             filled_shapes[overlay % G_N_ELEMENTS(filled_shapes)] - 1);
     }
     bool is_total = plot->figure->split != NULL && style + 1 == plot->legend->len;
-    const char *colour = is_total ? "#555555" : colours[style % G_N_ELEMENTS(colours)];
+    guint look = plot->looks[style];
+    const char *colour = is_total ? "#555555" : colours[look % G_N_ELEMENTS(colours)];
     if (plot->has_bars) {
         return arena_printf("with boxes fillstyle solid noborder linecolor rgb \"%s\"", colour);
     }
     return arena_printf("with linespoints linewidth 2 dashtype %s pointtype %d pointsize %.2f "
                         "linecolor rgb \"%s\"",
-                        dashes[style % G_N_ELEMENTS(dashes)],
-                        filled_shapes[style % G_N_ELEMENTS(filled_shapes)],
+                        dashes[look % G_N_ELEMENTS(dashes)],
+                        filled_shapes[look % G_N_ELEMENTS(filled_shapes)],
                         0.6 + 0.35 * MIN(layout_count_covers(plot, style), MOST_COVERS), colour);
 }
 

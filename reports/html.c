@@ -151,11 +151,20 @@ static void emit_picture(GString *page, const picture_t *picture, guint number)
 static const char *describe_constants(const study_t *study, const GPtrArray *results)
 {
     GPtrArray *parts = arena_list();
-    LIST_FOR_EACH (const column_t, column, study->columns) {
-        const char *text = study_format_cell(study, results->pdata[0], column->name);
-        if (strcmp(column->name, "experiment") != 0 && *text != '\0' &&
-            select_groups_by(results, column->name)->len == 1) {
-            list_add(parts, arena_printf("%s: %s", column->name, axis_typeset(text)));
+    GPtrArray *names = study_column_names(study);
+    json_t *cells = ((const result_t *)results->pdata[0])->cells;
+    for (void *cell = json_object_iter(cells); cell != NULL;
+         cell = json_object_iter_next(cells, cell)) {
+        /* Of the other settings, those that are words: a number's unit is not stored. */
+        if (g_ascii_isalpha(*result_cell(results->pdata[0], json_object_iter_key(cell)))) {
+            names_add(names, json_object_iter_key(cell));
+        }
+    }
+    LIST_FOR_EACH (const char, name, names) {
+        const char *text = study_format_cell(study, results->pdata[0], name);
+        if (strcmp(name, "experiment") != 0 && *text != '\0' &&
+            select_groups_by(results, name)->len == 1) {
+            list_add(parts, arena_printf("%s: %s", name, axis_typeset(text)));
         }
     }
     return names_join(parts, " \xc2\xb7 ");

@@ -278,3 +278,31 @@ plot_t *plot_build(const study_t *study, const figure_t *figure)
     }
     return plot;
 }
+
+static bool has_look(const plot_t *plot, guint look)
+{
+    for (guint i = 0; i < plot->legend->len; i++) {
+        if (plot->looks[i] == look) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void plot_choose_looks(plot_t *plot, GHashTable *known)
+{
+    guint count = plot->legend->len;
+    plot->looks = memset(arena_alloc((count + 1) * sizeof(guint)), -1, count * sizeof(guint));
+    for (guint i = 0; i < count; i++) {
+        const guint *look = g_hash_table_lookup(known, plot->legend->pdata[i]);
+        plot->looks[i] = look != NULL && !has_look(plot, *look) ? *look : G_MAXUINT;
+    }
+    for (guint i = 0, look = 0; i < count; i++) {
+        for (; plot->looks[i] == G_MAXUINT; look++) {
+            plot->looks[i] = has_look(plot, look) ? G_MAXUINT : look;
+        }
+        if (!g_hash_table_contains(known, plot->legend->pdata[i])) {
+            g_hash_table_insert(known, plot->legend->pdata[i], &plot->looks[i]);
+        }
+    }
+}

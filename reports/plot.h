@@ -24,6 +24,7 @@ typedef struct plot {
     axis_t x, y;
     bool has_bars;
     GPtrArray *legend; /* labels */
+    guint *looks;      /* for each label: which colour, dash and mark */
     GPtrArray *panels;
     GPtrArray *remarks;    /* for the caption: what was left out or drawn otherwise than asked */
     double baseline;       /* the y of the references; NaN if there are none */
@@ -32,6 +33,10 @@ typedef struct plot {
 
 /* NULL if no run has the figure's metric. */
 plot_t *plot_build(const study_t *study, const figure_t *figure);
+
+/* Gives each label the look that it has had in earlier plots, where that is free. `known` maps
+ * labels to looks, and gains the new ones. */
+void plot_choose_looks(plot_t *plot, GHashTable *known);
 
 /* Whether it needs the full width of a page. */
 bool plot_is_wide(const plot_t *plot);

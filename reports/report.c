@@ -50,7 +50,8 @@ static void draw_figure(report_t *report, const figure_t *figure, const char *na
 {
     const char *folder = path_join(report->folder, "figures");
     picture_t *picture = ARENA_NEW(picture_t);
-    *picture = (picture_t){.plot = plot_build(report->study, figure),
+    plot_t *plot = plot_build(report->study, figure);
+    *picture = (picture_t){.plot = plot,
                            .name = name,
                            .experiment = result_cell(figure->results->pdata[0], "experiment"),
                            .formats = figure->formats};
@@ -59,6 +60,7 @@ static void draw_figure(report_t *report, const figure_t *figure, const char *na
                                               figure->y->text));
         return;
     }
+    plot_choose_looks(plot, report->looks);
     LIST_FOR_EACH (const char, format, formats) {
         names_add(picture->formats, format);
     }
@@ -147,6 +149,7 @@ report_t *report_write(const study_t *study, const char *folder, const GPtrArray
     *report = (report_t){.study = study,
                          .folder = folder,
                          .pictures = arena_list(),
+                         .looks = g_hash_table_new(g_str_hash, g_str_equal),
                          .verdicts = arena_list(),
                          .comparisons = arena_list(),
                          .notes = arena_list(),

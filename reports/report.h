@@ -19,6 +19,7 @@ typedef struct report {
     const study_t *study;
     const char *folder;
     GPtrArray *pictures;
+    GHashTable *looks;      /* so that a series keeps its colour from figure to figure */
     GPtrArray *verdicts;    /* on the claims that can fail */
     GPtrArray *comparisons; /* verdicts about published values, whether they can fail or not */
     GPtrArray *notes;       /* the study's, and what reporting added */

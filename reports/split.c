@@ -257,7 +257,7 @@ grid_t *split_tabulate(const study_t *study, const figure_t *figure)
             list_add(row, study_format_cell(study, factorial->corners[0], key));
         }
         for (guint i = 0; i < figure->split->labels->len; i++) {
-            list_add(row, arena_printf("%+.2f%%", parts[i]));
+            list_add(row, arena_printf("%+.2f%%", round(100 * parts[i]) / 100 + 0.0));
         }
     }
     return grid;

@@ -275,7 +275,8 @@ const char *metric_format(const metric_t *metric)
 const char *study_format_cell(const study_t *study, const result_t *result, const char *column)
 {
     const char *text = result_cell(result, column);
-    dimension_t dimension = study_column(study, column)->dimension;
+    const column_t *axis = study_column(study, column);
+    dimension_t dimension = axis != NULL ? axis->dimension : DIMENSION_NONE;
     quantity_t quantity;
     if (dimension == DIMENSION_NONE || dimension == DIMENSION_FACTOR ||
         !units_parse(text, dimension, &quantity, NULL) || quantity.dimension != DIMENSION_NONE) {

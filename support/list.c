@@ -91,7 +91,7 @@ static size_t edit_distance(const char *a, const char *b)
 const char *names_nearest(const GPtrArray *valid, const char *name)
 {
     const char *nearest = NULL;
-    size_t least = MAX(1, (strlen(name) + 1) / 3) + 1;
+    size_t least = MIN(strlen(name), MAX(1, (strlen(name) + 1) / 3) + 1); /* some of it must stay */
     LIST_FOR_EACH (const char, candidate, valid) {
         size_t distance = edit_distance(name, candidate);
         if (distance < least) {

@@ -24,6 +24,7 @@ typedef struct path {
 typedef struct transfer {
     event_t event; /* fired when the last byte has arrived */
     size_t bytes;
+    bool ends_with_full_chunk; /* so that it departs with the same amount left, whatever its size */
     struct transfer *next;
 } transfer_t;
 

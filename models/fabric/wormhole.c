@@ -69,7 +69,9 @@ static chunk_t *cut_chunk(channel_t *channel)
     } else {
         chunk = g_new(chunk_t, 1);
     }
-    *chunk = (chunk_t){.bytes = MIN(chunk_bytes, channel->first->bytes - channel->sent_bytes)};
+    size_t left = channel->first->bytes - channel->sent_bytes;
+    bool starts_short = channel->first->ends_with_full_chunk && left % chunk_bytes != 0;
+    *chunk = (chunk_t){.bytes = starts_short ? left % chunk_bytes : MIN(chunk_bytes, left)};
     channel->sent_bytes += chunk->bytes;
     if (channel->sent_bytes == channel->first->bytes) {
         chunk->completes = channel_depart(channel);

@@ -181,6 +181,8 @@ void nic_relay(int source, int target, nic_message_t *message, double time)
     message->takes_room = false;
     message->is_local = node_of_rank(source) == node_of_rank(target);
     message->transfer.bytes = message->length + (message->is_local ? 0 : nic.header_bytes);
+    message->transfer.ends_with_full_chunk =
+        message->handlers != NULL && message->handlers->departed != NULL;
     params_mark(message->is_dma && !message->is_local ? NEEDS_DMA : 0);
     bool skips_nic = message->is_local || nic.gap + nic.dma_startup + nic.crossing == 0;
     continue_at(message, skips_nic ? on_injected : on_posted, time);

@@ -5,8 +5,8 @@ description: >
   built on puts and gets removes limits of the port to the Cray T3D, and that on Quadrics QsNet it
   beats the native MPI at some message sizes in some micro-benchmarks. Only that abstract was at
   hand, so no curve here is the paper's. The ring's shape and the split of the software costs are
-  assumed, and each claim lists the values that it was tried with. The native MPI is mpi-offload on
-  QsNet and mpi-host on the T3E, which the paper did not measure.
+  assumed, and the claims that rest on them list other values that they were tried with. The native
+  MPI is mpi-offload on QsNet and mpi-host on the T3E, which the paper did not measure.
 
 platform: [qsnet, t3e]
 ranks: 2
@@ -15,14 +15,14 @@ experiments:
   - name: pingpong
     title: Latency and bandwidth
     description: >
-      Raw SHMEM is the floor. The native MPI of QsNet carries up to 288 bytes with its envelope and
-      fetches anything longer, which takes two more trips. mpi-shmem pays for a second put and two
-      copies, but needs one trip up to 4 KiB. The T3E routes adaptively, so there every fence costs
-      a round trip.
+      Raw SHMEM is the floor. The native MPI of QsNet is assumed to carry up to 288 bytes with its
+      envelope and to fetch anything longer, which takes two more trips. mpi-shmem pays for a second
+      put and two copies, but needs one trip up to 4 KiB. That wins it a few percent, over a narrow
+      range. The T3E routes adaptively, so there every fence costs a round trip.
     app: pingpong
     stack: [shmem, mpi-shmem, mpi-t3d, native]
     params:
-      bytes: [8, 16, 32, 64, 128, 192, 256, 320, 384, 448, 512, 640, 768, 1KiB, 1536, 2KiB, 3KiB,
+      bytes: [8, 16, 32, 64, 128, 192, 256, 320, 384, 448, 520, 640, 768, 1KiB, 1536, 2KiB, 3KiB,
               4KiB, 6KiB, {from: 8KiB, to: 4MiB, times: 2}]
       iterations: 4
     figures:
@@ -45,7 +45,7 @@ experiments:
     expect:
       - claim: On QsNet, mpi-shmem has a lower latency than the native MPI at some sizes
         metric: latency
-        where: {platform: qsnet, bytes: [128, 320, 512, 1KiB]}
+        where: {platform: qsnet, bytes: [128, 320, 520, 1536]}
         order: {stack: [mpi-shmem, native]}
         for: some
         assumes:
@@ -56,6 +56,7 @@ experiments:
           dma.startup: [x0.25, x4]
           ring.packet: [256, 1KiB, 16KiB]
           ring.poll_time: [x0.25, x16]
+          network.model: [flow]
       - claim: The native MPI keeps the lower latency for the shortest messages
         metric: latency
         where: {platform: qsnet, bytes: 8}
@@ -95,7 +96,7 @@ experiments:
         where: {platform: t3e, stack: native, bytes: 4MiB}
         published: 300MB/s
       - &los-alamos
-        claim: QsNet, latency below MPI
+        claim: QsNet, latency of an unnamed software layer, taken as SHMEM
         metric: latency
         where: {platform: qsnet, stack: shmem, bytes: 8}
         published: 2us
@@ -103,7 +104,7 @@ experiments:
         source: Los Alamos, Quadrics Interconnect
         basis: calibrated
       - <<: *los-alamos
-        claim: QsNet, bandwidth below MPI
+        claim: QsNet, bandwidth of that layer
         metric: bandwidth
         where: {platform: qsnet, stack: shmem, bytes: 4MiB}
         published: 335MB/s
@@ -125,6 +126,10 @@ experiments:
         metric: bandwidth
         where: {platform: t3e, stack: mpi-shmem, bytes: 4MiB}
         published: 320MB/s
+      - <<: *predicted
+        claim: T3E, latency of Cray's MPI on another of those pages, which conflicts with their 9 us
+        where: {platform: t3e, stack: native, bytes: 8}
+        published: 5us
       - <<: *predicted
         claim: T3E, SHMEM latency at another site
         where: {platform: t3e, stack: shmem, bytes: 8}
@@ -186,7 +191,7 @@ experiments:
         panels: platform
         log: x
     expect:
-      - claim: On QsNet a ring lifts the limit of one message in flight, for half as many again a second
+      - claim: On QsNet a ring lifts the limit of one message in flight, for at least 1.5 times the rate
         metric: rate
         where: {platform: qsnet, ring.depth: 8}
         ratio: {of: {stack: mpi-shmem}, to: {stack: mpi-t3d}}
@@ -219,7 +224,8 @@ experiments:
   - name: queues
     title: Latency against queue length
     description: >
-      The host walks a queue faster than QsNet's NIC does, so a few entries undo the native lead.
+      QsNet's NIC is assumed to walk a queue ten times as slowly as its host, so a few entries undo
+      the native lead.
     platform: qsnet
     app: queue
     stack: [mpi-shmem, native]

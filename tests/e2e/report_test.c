@@ -84,6 +84,19 @@ TEST(a_gain_split_in_turn_needs_only_the_steps)
                            100 * (off - quick) / off, 100 * (quick - both) / off));
 }
 
+TEST(a_higher_rate_is_a_gain_and_a_series_keeps_its_colour)
+{
+    run_scenario("platform: [t3e, qsnet]\napp: pingpong\nfigures:\n"
+                 "- {name: a, x: ranks, y: bandwidth, series: platform, gain: t3e}\n"
+                 "- {name: b, x: ranks, y: latency, series: platform, where: {platform: qsnet}}",
+                 "");
+    double gain = 100 * (value_where("qsnet", "bandwidth") / value_where("t3e", "bandwidth") - 1);
+    CHECK(gain > 0);
+    CHECK_HAS(read_text("out/figures/a.gp"), arena_printf(" %.3f", trunc(gain * 1e3) / 1e3));
+    CHECK_HAS(read_text("out/figures/b.gp"), "#D55E00");
+    CHECK_LACKS(read_text("out/figures/b.gp"), "#0072B2");
+}
+
 TEST(gains_are_drawn_and_crossings_of_the_baseline_are_listed)
 {
     run_scenario("platform: qsnet\napp: pingpong\nparams: {bytes: [0, 8, 1MiB], iterations: 1}\n"

@@ -243,3 +243,9 @@ TEST(what_has_no_twin_is_refused_with_its_place)
     }
     CHECK_HAS(shell("orrery exec -p t3e one-sided").err, "on t3e with shmem");
 }
+
+TEST(a_stream_of_puts_does_not_dip_just_past_a_chunk)
+{
+    run_scenario("{platform: t3e, stack: shmem, app: stream, params: {bytes: [4064, 4080]}}", "");
+    CHECK_NEAR(value_where(",4080,", "bandwidth"), value_where(",4064,", "bandwidth"), 0.01);
+}

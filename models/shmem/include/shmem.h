@@ -3,6 +3,8 @@
 #ifndef ORRERY_SHMEM_H
 #define ORRERY_SHMEM_H
 
+#pragma GCC system_header /* so that it passes under -std=c89 -pedantic */
+
 #include <stddef.h>
 
 #ifdef __cplusplus

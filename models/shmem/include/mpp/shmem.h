@@ -2,6 +2,8 @@
 #ifndef ORRERY_MPP_SHMEM_H
 #define ORRERY_MPP_SHMEM_H
 
+#pragma GCC system_header
+
 #include <shmem.h>
 
 /* Here these count 64-bit words, whatever their pointers' type. */
@@ -10,8 +12,8 @@
 #undef shmem_iput
 #undef shmem_iget
 
-/* Macros, so that a program may still have variables of these names. */
-#define my_pe() _my_pe()
-#define num_pes() _num_pes()
+/* Macros, so that a program may still have variables of these names, or declare the calls. */
+#define my_pe(...) _my_pe(__VA_ARGS__)
+#define num_pes(...) _num_pes(__VA_ARGS__)
 
 #endif
