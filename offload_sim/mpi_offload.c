@@ -18,7 +18,7 @@
 /* A rank has no state of its own here, so it gets the parameters. */
 static void *offload_open(const params_t *params)
 {
-    params_mark(NEEDS_OFFLOAD | NEEDS_REMOTE_MEMORY);
+    params_mark(NEEDS_OFFLOAD | NEEDS_REMOTE_MEMORY | NEEDS_NIC_CALL);
     processors_open(params);
     nic_memory_open(params);
     dma_open(params);
@@ -66,8 +66,10 @@ static void offload_cancel(void *state, device_request_t *request, bool is_send)
 static void offload_barrier(void *state, device_request_t *request, int first, int count)
 {
     request->completions_due = 1;
-    switches_enter_barrier(state, (rank_set_t){first, 1, count},
-                           completion_new((completion_t){.request = request}));
+    switches_enter_barrier(
+        state,
+        (barrier_name_t){{first, 1, count}, request->envelope.tag, request->envelope.context},
+        completion_new((completion_t){.request = request}));
 }
 
 static void complete(const completion_t *completion)

@@ -19,7 +19,8 @@ void preemption_enable(void)
 
 void preemption_steal(int rank, double seconds)
 {
-    losses_of_rank[rank].seconds += seconds;
+    losses_t *losses = &losses_of_rank[rank];
+    losses->seconds += losses->holds == 0 ? seconds : 0;
 }
 
 void preemption_hold(int rank)

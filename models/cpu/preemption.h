@@ -6,7 +6,7 @@
  * in step with the global clock, which is slower on the host. */
 void preemption_enable(void);
 
-/* From events. Neither delays a rank that is not computing at that moment. */
+/* From events. It delays only a rank that is computing at that moment, and so not one on hold. */
 void preemption_steal(int rank, double seconds);
 
 /* Holds may overlap; the rank computes only while there is none. */

@@ -69,7 +69,8 @@ typedef struct device {
     /* Gives the device's own metrics once the run has ended; may be NULL. */
     void (*report)(metric_sink_t report);
 
-    /* Starts the barrier of hardware.barrier among `count` consecutive ranks; may be NULL. */
+    /* Starts the barrier of hardware.barrier among `count` consecutive ranks, whose requests agree
+     * in context and tag; may be NULL. */
     void (*barrier)(void *state, device_request_t *request, int first, int count);
 } device_t;
 

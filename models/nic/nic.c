@@ -200,6 +200,7 @@ void nic_send(int target, nic_message_t *message)
         port->awaits_room = false;
     }
     port->queued++;
+    params_mark(NEEDS_SEND_QUEUE);
     process_advance(node_of_rank(self->rank) == node_of_rank(target) ? 0 : nic.send_overhead);
     nic_relay(self->rank, target, message, self->clock);
     message->takes_room = true;

@@ -61,7 +61,7 @@ void nodes_build_path(int source, int target, bool is_dma, path_t *path)
         }
         return;
     }
-    params_mark(NEEDS_NETWORK | (is_dma ? NEEDS_MPI_DMA : 0));
+    params_mark(NEEDS_NETWORK | NEEDS_NIC_CALL | (is_dma ? NEEDS_MPI_DMA : 0));
     if (is_dma) {
         path_add_stage(path, &machine.dma);
     }

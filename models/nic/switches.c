@@ -4,75 +4,73 @@
  * time from the set's first member to its farthest. It takes no bandwidth. */
 #include "models/nic/switches.h"
 
-#include <string.h>
-
-typedef struct tree {
-    rank_set_t set;
-    nic_message_t **releases; /* for each member */
-    int signal_count;
+typedef struct barrier {
+    int signals;
     double last_signal_at;
-    int farthest_from[]; /* for each member; -1 until needed */
-} tree_t;
+    nic_message_t *releases[]; /* for each member */
+} barrier_t;
 
-static guint hash_set(const void *key)
+_Static_assert(sizeof(barrier_name_t) == 4 * sizeof(int) + sizeof(uint64_t),
+               "a name is compared as bytes, so it must have no padding");
+
+/* Keyed by bytes; it frees both keys and values. */
+static GHashTable *new_table(void)
 {
-    const rank_set_t *set = key;
-    return ((guint)set->first * 8191 + (guint)set->stride) * 8191 + (guint)set->count;
+    return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
+                                 g_free);
 }
 
-static gboolean are_equal(const void *a, const void *b)
+static int find_farthest(rank_set_t set, int member)
 {
-    return memcmp(a, b, sizeof(rank_set_t)) == 0;
-}
-
-static tree_t *tree_of(rank_set_t set)
-{
-    static GHashTable *trees;
-    if (trees == NULL) {
-        trees = g_hash_table_new(hash_set, are_equal);
+    double longest = -1;
+    int farthest = member;
+    for (int i = 0; i < set.count; i++) {
+        int other = rank_set_member(set, i);
+        double flight = other != member ? nic_flight_time(member, other) : -1;
+        farthest = flight > longest ? other : farthest;
+        longest = MAX(longest, flight);
     }
-    tree_t *tree = g_hash_table_lookup(trees, &set);
-    if (tree == NULL) {
-        tree = g_malloc(sizeof *tree + (size_t)set.count * sizeof(int));
-        *tree = (tree_t){.set = set, .releases = g_new(nic_message_t *, (size_t)set.count)};
-        memset(tree->farthest_from, -1, (size_t)set.count * sizeof(int));
-        g_hash_table_add(trees, tree); /* its set comes first, so it is its own key */
-    }
-    return tree;
+    return farthest;
 }
 
 int switches_farthest(rank_set_t set, int member)
 {
-    int *known = &tree_of(set)->farthest_from[(member - set.first) / set.stride];
-    if (*known >= 0) {
-        return *known;
+    static GHashTable *known;
+    known = known != NULL ? known : new_table();
+    const int question[] = {set.first, set.stride, set.count, member};
+    g_autoptr(GBytes) key = g_bytes_new(question, sizeof question);
+    int *farthest = g_hash_table_lookup(known, key);
+    if (farthest == NULL) {
+        farthest = g_new(int, 1);
+        *farthest = find_farthest(set, member);
+        g_hash_table_insert(known, g_bytes_ref(key), farthest);
     }
-    double longest = -1;
-    *known = member;
-    for (int i = 0; i < set.count; i++) {
-        int other = rank_set_member(set, i);
-        double flight = other != member ? nic_flight_time(member, other) : -1;
-        *known = flight > longest ? other : *known;
-        longest = MAX(longest, flight);
-    }
-    return *known;
+    return *farthest;
 }
 
 /* A rank may signal ahead of the global clock, since nothing depends on the order of signals. */
-void switches_enter_barrier(const params_t *params, rank_set_t set, nic_message_t *release)
+void switches_enter_barrier(const params_t *params, barrier_name_t name, nic_message_t *release)
 {
-    tree_t *tree = tree_of(set);
-    params_mark(NEEDS_MESSAGES | NEEDS_HARDWARE_BARRIER);
+    static GHashTable *open;
+    open = open != NULL ? open : new_table();
+    rank_set_t set = name.set;
+    g_autoptr(GBytes) key = g_bytes_new(&name, sizeof name);
+    barrier_t *barrier = g_hash_table_lookup(open, key);
+    if (barrier == NULL) {
+        barrier = g_malloc0(sizeof *barrier + (size_t)set.count * sizeof(nic_message_t *));
+        g_hash_table_insert(open, g_bytes_ref(key), barrier);
+    }
+    params_mark(NEEDS_MESSAGES | NEEDS_NIC_CALL | NEEDS_HARDWARE_BARRIER);
     process_advance(params->values[PARAM_NIC_SEND_OVERHEAD]);
-    tree->releases[(process_self->rank - set.first) / set.stride] = release;
-    tree->last_signal_at = MAX(tree->last_signal_at, process_self->clock);
-    if (++tree->signal_count < set.count) {
+    barrier->releases[(process_self->rank - set.first) / set.stride] = release;
+    barrier->last_signal_at = MAX(barrier->last_signal_at, process_self->clock);
+    if (++barrier->signals < set.count) {
         return;
     }
-    double time = tree->last_signal_at + params->values[PARAM_HARDWARE_BARRIER_TIME] +
+    double time = barrier->last_signal_at + params->values[PARAM_HARDWARE_BARRIER_TIME] +
                   nic_flight_time(set.first, switches_farthest(set, set.first));
-    tree->signal_count = 0;
     for (int i = 0; i < set.count; i++) {
-        nic_deliver_at(rank_set_member(set, i), tree->releases[i], time, false);
+        nic_deliver_at(rank_set_member(set, i), barrier->releases[i], time, false);
     }
+    g_hash_table_remove(open, key);
 }

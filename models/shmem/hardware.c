@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+#define SHMEM_BARRIER (-1) /* a number that no barrier of MPI has */
+
 typedef struct multicast {
     rank_set_t set;
     bool increments;
@@ -17,7 +19,7 @@ typedef struct multicast {
 
 bool remote_has_barrier(void)
 {
-    params_mark(NEEDS_SHMEM_COLLECTIVE);
+    params_mark(NEEDS_BARRIER_FOR_SWITCHES);
     return remote_params->values[PARAM_HARDWARE_BARRIER] != 0;
 }
 
@@ -35,7 +37,7 @@ void remote_barrier(rank_set_t set)
     }
     nic_message_t *release = nic_message_new(0);
     release->handlers = &handlers;
-    switches_enter_barrier(remote_params, set, release);
+    switches_enter_barrier(remote_params, (barrier_name_t){set, SHMEM_BARRIER, 0}, release);
     while (release->handlers != NULL) {
         process_block();
     }
@@ -45,7 +47,7 @@ void remote_barrier(rank_set_t set)
 
 bool remote_has_multicast(rank_set_t set)
 {
-    params_mark(NEEDS_SHMEM_COLLECTIVE);
+    params_mark(NEEDS_BROADCAST_FOR_SWITCHES);
     return remote_params->values[PARAM_HARDWARE_BROADCAST] != 0 && set.stride == 1 && set.count > 1;
 }
 

@@ -10,6 +10,7 @@
 #include "models/shmem/remote_private.h"
 
 #include "models/engine/blank.h"
+#include "models/nic/node.h"
 
 #include <string.h>
 
@@ -17,7 +18,8 @@ typedef struct pe {
     size_t puts, gets; /* under way */
     double acknowledged_at;
     bool put_holds_buffer, awaits_puts;
-    bool last_write_was_local, got_from_afar;
+    bool got_from_afar;
+    int last_writer;
 } pe_t;
 
 typedef struct header {
@@ -65,14 +67,14 @@ static bool reaches_own_memory(int pe, size_t bytes)
     process_advance(remote_params->values[PARAM_NODE_LATENCY]);
     nic_charge_copy(bytes);
     process_sync();
-    self()->last_write_was_local = true;
+    self()->last_writer = pe;
     return true;
 }
 
 void remote_land(const nic_message_t *message, int pe, void *to, const void *from)
 {
     payload_move(to, from, message->length);
-    pes[pe].last_write_was_local = message->is_local;
+    pes[pe].last_writer = message->source;
     process_wake(engine_process(pe));
 }
 
@@ -220,7 +222,7 @@ static void land_atomic(nic_message_t *message)
     if (header->to != NULL) {
         *(uint64_t *)header->to = old;
     }
-    pes[message->target].last_write_was_local = message->is_local;
+    pes[message->target].last_writer = message->source;
     process_wake(engine_process(message->target));
 }
 
@@ -277,10 +279,15 @@ void remote_await_write(void)
     process_await_news();
 }
 
+void remote_charge_notice_from(int writer)
+{
+    bool is_local = node_of_rank(writer) == node_of_rank(process_self->rank);
+    process_advance(is_local ? 0 : remote_params->values[PARAM_NIC_RECV_OVERHEAD]);
+}
+
 void remote_charge_notice(void)
 {
-    process_advance(self()->last_write_was_local ? 0
-                                                 : remote_params->values[PARAM_NIC_RECV_OVERHEAD]);
+    remote_charge_notice_from(self()->last_writer);
 }
 
 void remote_copy(void *to, const void *from, size_t bytes)

@@ -52,8 +52,9 @@ void remote_catch_up(void);
 /* Blocks until something lands in the caller's memory, or something else wakes it. */
 void remote_await_write(void);
 
-/* Charges a PE that has waited for reading what has landed. */
+/* Charges a PE that has waited for reading what landed last, or what that PE wrote. */
 void remote_charge_notice(void);
+void remote_charge_notice_from(int writer);
 
 /* A copy within the caller's memory, which it pays for. */
 void remote_copy(void *to, const void *from, size_t bytes);

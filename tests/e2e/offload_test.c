@@ -122,3 +122,31 @@ TEST(the_hardware_barrier_takes_one_crossing_whatever_the_ranks)
     CHECK_EQUAL(value_where("mpi-offload", "calls.barrier.hardware"), 1);
     CHECK_NEAR(value_where("mpi-host", "latency"), 4 * 2e-6, EXACT);
 }
+
+TEST(barriers_of_two_communicators_do_not_meet_in_the_hardware)
+{
+    CHECK_HAS(shell("orrery exec -p qsnet -n 4 $PROGRAMS/failing crossed").err,
+              "deadlock: 4 of 4 ranks wait");
+}
+
+/* The first interrupt and the transfer delay the work; the second interrupt falls within that. */
+TEST(delays_do_not_depend_on_how_a_computation_is_sliced)
+{
+    write_cluster(3, "");
+    for (int slices = 1; slices <= 100; slices *= 100) {
+        exec_ok(
+            "-p p.xml -s mpi-offload -n 3 --set offload.processor=host --set offload.overlap=no "
+            "--set offload.interrupt_time=70us $PROGRAMS/behaviour slices %d",
+            slices);
+        CHECK_NEAR(value_of("time"), 5e-3 + 70e-6 + 1e-3 + 2e-6, 1e-3);
+    }
+}
+
+TEST(only_settings_that_this_stack_ignores_are_reported)
+{
+    ran_t ran = shell("orrery exec -p qsnet -n 2 --ppn 2 --set nic.send_overhead=1us "
+                      "--set nic.queue_depth=2 --set hardware.broadcast=no collective --op bcast");
+    CHECK_LACKS(ran.err, "nic.send_overhead had no effect");
+    CHECK_HAS(ran.err, "nic.queue_depth had no effect");
+    CHECK_HAS(ran.err, "hardware.broadcast had no effect");
+}

@@ -89,6 +89,24 @@ static void end_late(void)
     }
 }
 
+/* Rank 0 computes for 5 ms in that many slices. Rank 1's long message comes at once, and rank 2's
+ * empty one while that is under way. */
+static void compute_in_slices(int slices)
+{
+    MPI_Request requests[2];
+    if (rank > 0) {
+        usleep(rank == 1 ? 10 : 500);
+        MPI_Send(buffer, rank == 1 ? 1000000 : 0, MPI_CHAR, 0, 0, WORLD);
+        return;
+    }
+    MPI_Irecv(buffer, sizeof buffer, MPI_CHAR, 1, 0, WORLD, &requests[0]);
+    MPI_Irecv(NULL, 0, MPI_CHAR, 2, 0, WORLD, &requests[1]);
+    for (int i = 0; i < slices; i++) {
+        orrery_compute(5e6 / slices, 0);
+    }
+    MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+}
+
 static void clocks(time_t before_init)
 {
     struct timeval day;
@@ -121,6 +139,8 @@ int main(int argc, char **argv)
         echo(argv + 2);
     } else if (strcmp(argv[1], "clocks") == 0) {
         clocks(before_init);
+    } else if (strcmp(argv[1], "slices") == 0) {
+        compute_in_slices((int)strtol(argv[2], NULL, 10));
     } else if (strcmp(argv[1], "work") == 0) {
         work(strtol(argv[2], NULL, 10));
     } else {

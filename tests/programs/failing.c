@@ -63,6 +63,10 @@ int main(int argc, char **argv)
         MPI_Recv(buffer, 1, MPI_CHAR, rank + 1, 5, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     } else if (is("deadlock")) {
         MPI_Barrier(MPI_COMM_WORLD);
+    } else if (is("crossed")) {
+        MPI_Comm twin = MPI_COMM_NULL;
+        MPI_Comm_dup(MPI_COMM_WORLD, &twin);
+        MPI_Barrier(rank == 3 ? twin : MPI_COMM_WORLD);
     } else if (is("head-to-head")) {
         MPI_Send(buffer, sizeof buffer, MPI_CHAR, rank ^ 1, 0, MPI_COMM_WORLD);
     } else if (rank == 3) {

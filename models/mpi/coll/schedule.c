@@ -118,7 +118,9 @@ void schedule_wait(schedule_t *schedule)
 
 void schedule_hardware_barrier(schedule_t *schedule, int first, int count)
 {
-    step_t step = {STEP_HARDWARE_BARRIER, .transfer = {.target = first, .capacity = (size_t)count}};
+    step_t step = {
+        STEP_HARDWARE_BARRIER,
+        .transfer = {.envelope = schedule->envelope, .target = first, .capacity = (size_t)count}};
     g_array_append_val(schedule->steps, step);
     schedule_wait(schedule);
 }

@@ -123,7 +123,7 @@ static bool has_hardware_barrier(const group_t *group)
     for (int i = 1; can_use_it && group->world != NULL && i < group->size; i++) {
         can_use_it = group->world[i] == group->world[0] + i;
     }
-    params_mark(can_use_it ? NEEDS_SHMEM_COLLECTIVE : 0);
+    params_mark(can_use_it ? NEEDS_BARRIER_FOR_SWITCHES : 0);
     return can_use_it && mpi_job.params->values[PARAM_HARDWARE_BARRIER] != 0;
 }
 

@@ -26,7 +26,7 @@ static void invite(slots_t *slots, device_request_t *request, const long_message
 {
     invitation_t invitation = {
         .bytes = message->bytes, .address = request->data, .record = slots_watch(slots, request)};
-    remote_put(message->source, &message->record->invitation, &invitation, sizeof invitation);
+    slots_invite(message->source, message->record, invitation);
 }
 
 static void push(const device_request_t *request, const invitation_t *invitation)

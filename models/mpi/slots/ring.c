@@ -134,7 +134,7 @@ bool rings_poll(bool has_spun, packet_t *packet)
         return false;
     }
     charge_looks(has_spun ? (ranks + 1) / 2.0 : passed + 1);
-    remote_charge_notice();
+    remote_charge_notice_from(nearest->source);
     self->next_source = (nearest->source + 1) % ranks;
     *packet = (packet_t){nearest->source, *nearest->first->header, nearest->first->payload};
     return true;

@@ -32,7 +32,7 @@ struct slots {
     const params_t *params;
     slots_design_t design;
     host_queues_t queues;
-    record_t *records, **records_end;
+    GQueue written; /* records that a put has left for; polling the others would find nothing */
     GSList *backlogs;
     GHashTable *unfinished; /* by source: a short message of which only some packets have come */
     bool is_spinning;
@@ -44,7 +44,6 @@ slots_t *slots_open(const params_t *params, slots_design_t design)
     slots->params = params;
     slots->design = design;
     slots->queues.match_time = params->values[PARAM_MPI_MATCH_TIME];
-    slots->records_end = &slots->records;
     slots->unfinished = g_hash_table_new(NULL, NULL);
     rings_open(design.ring);
     return slots;
@@ -53,15 +52,26 @@ slots_t *slots_open(const params_t *params, slots_design_t design)
 record_t *slots_watch(slots_t *slots, device_request_t *request)
 {
     record_t *record = g_new0(record_t, 1);
+    record->owner = slots;
     record->request = request;
-    *slots->records_end = record;
-    slots->records_end = &record->next;
     return record;
+}
+
+static void write_record(int rank, record_t *record, void *to, const void *from, size_t bytes)
+{
+    record->writer = process_self->rank;
+    g_queue_push_tail(&record->owner->written, record);
+    remote_put(rank, to, from, bytes);
 }
 
 void slots_answer(int rank, record_t *record, outcome_t outcome)
 {
-    remote_put(rank, &record->outcome, &(uint64_t){outcome}, sizeof record->outcome);
+    write_record(rank, record, &record->outcome, &(uint64_t){outcome}, sizeof record->outcome);
+}
+
+void slots_invite(int rank, record_t *record, invitation_t invitation)
+{
+    write_record(rank, record, &record->invitation, &invitation, sizeof invitation);
 }
 
 /* Returns whether that was the message's last. */
@@ -272,19 +282,23 @@ static bool advance_packet(slots_t *slots)
     return true;
 }
 
+static bool has_landed(const record_t *record)
+{
+    return record->outcome != OUTCOME_PENDING || record->invitation.record != NULL;
+}
+
 static bool advance_record(slots_t *slots)
 {
-    record_t **link = &slots->records;
-    while (*link && (*link)->outcome == OUTCOME_PENDING && (*link)->invitation.record == NULL) {
-        link = &(*link)->next;
+    GList *link = slots->written.head;
+    while (link != NULL && !has_landed(link->data)) {
+        link = link->next;
     }
-    g_autofree record_t *record = *link;
-    if (record == NULL) {
+    if (link == NULL) {
         return false;
     }
-    *link = record->next;
-    slots->records_end = *link == NULL ? link : slots->records_end;
-    remote_charge_notice();
+    g_autofree record_t *record = link->data;
+    g_queue_delete_link(&slots->written, link);
+    remote_charge_notice_from(record->writer);
     if (record->invitation.record != NULL) {
         slots->design.push(record->request, &record->invitation);
     }

@@ -23,8 +23,9 @@ typedef struct invitation {
 
 /* Words that the other end of a request writes, and that this end polls. */
 typedef struct record {
-    struct record *next;
+    struct slots *owner;
     device_request_t *request;
+    int writer;
     uint64_t outcome;
     invitation_t invitation;
 } record_t;
@@ -52,8 +53,9 @@ slots_t *slots_open(const params_t *params, slots_design_t design);
 /* The request becomes done when the new record has an outcome. */
 record_t *slots_watch(slots_t *slots, device_request_t *request);
 
-/* Puts an outcome in another rank's record. */
+/* Each puts its words in another rank's record, which gets only one such put. */
 void slots_answer(int rank, record_t *record, outcome_t outcome);
+void slots_invite(int rank, record_t *record, invitation_t invitation);
 
 /* The rest of a device_t. */
 void slots_send(void *state, device_request_t *request);
