@@ -1,13 +1,11 @@
 /* mpi-offload: the host only issues commands and reads completions; tports.c has the protocol.
  *
  *   send:     mpi.send_overhead, a command ... a completion, unless the data went with the command
- *   receive:  mpi.recv_overhead, a command ... a completion, and a copy if it was in a system
- * buffer
+ *   receive:  mpi.recv_overhead, a command ... a completion, and a copy if it was staged
  *
  * The library's time for a receive is spent as it is posted, so ping-pong does not show it. */
 #include "offload_sim/mpi_offload.h"
 
-#include "models/engine/blank.h"
 #include "models/nic/switches.h"
 #include "offload_sim/completion.h"
 #include "offload_sim/dma.h"
@@ -76,9 +74,7 @@ static void complete(const completion_t *completion)
 {
     device_request_t *request = completion->request;
     if (completion->staged != NULL) {
-        size_t bytes = MIN(request->bytes, request->capacity);
-        payload_move(request->data, completion->staged, bytes);
-        nic_charge_copy(bytes);
+        nic_copy(request->data, completion->staged, MIN(request->bytes, request->capacity));
         g_free(completion->staged);
     }
     request->is_cancelled = request->is_cancelled || completion->is_withdrawn;

@@ -41,7 +41,7 @@ typedef struct parcel {
 typedef struct order {
     work_t work;
     device_request_t *request;
-    match_entry_t entry; /* of a send that is being withdrawn */
+    uint64_t serial; /* of a send that is being withdrawn */
     int source;
     bool claims, has_succeeded;
 } order_t;
@@ -197,8 +197,7 @@ bool tports_send(device_request_t *request)
         .is_eager = is_eager,
         .is_inline = is_inline};
     if (is_inline) {
-        payload_move(parcel->carried, request->data, request->capacity);
-        nic_charge_copy(request->capacity);
+        nic_copy(parcel->carried, request->data, request->capacity);
     }
     processor_command(&parcel->work, false);
     return !is_inline;
@@ -239,7 +238,7 @@ void tports_receive(device_request_t *request)
 static void run_withdrawal(work_t *work)
 {
     g_autofree order_t *order = CONTAINER_OF(work, order_t, work);
-    match_entry_t *entry = match_withdraw(&ports[work->rank].unexpected, &order->entry);
+    match_entry_t *entry = match_withdraw(&ports[work->rank].unexpected, order->serial);
     completion_t verdict = {.request = order->request, .is_withdrawn = entry != NULL};
     if (entry != NULL) {
         parcel_t *parcel = CONTAINER_OF(entry, parcel_t, entry);
@@ -263,7 +262,7 @@ void tports_withdraw(device_request_t *send)
 {
     issue((order_t){.work = {.run = run_withdraw},
                     .request = send,
-                    .entry = send->entry,
+                    .serial = send->entry.serial,
                     .source = process_self->rank});
 }
 
@@ -287,7 +286,7 @@ bool tports_probe(device_request_t *request, bool claim)
 static void run_unpost(work_t *work)
 {
     order_t *order = CONTAINER_OF(work, order_t, work);
-    match_entry_t *entry = match_withdraw(&ports[work->rank].posted, &order->request->entry);
+    match_entry_t *entry = match_withdraw(&ports[work->rank].posted, order->request->entry.serial);
     order->has_succeeded = entry != NULL;
     if (entry != NULL) {
         nic_memory_give_back(work->rank, entry, 0);

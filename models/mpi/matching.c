@@ -38,10 +38,10 @@ match_entry_t *match_take(match_queue_t *queue, match_t match)
     return match.entry;
 }
 
-match_entry_t *match_withdraw(match_queue_t *queue, const match_entry_t *like)
+match_entry_t *match_withdraw(match_queue_t *queue, uint64_t serial)
 {
     match_t match = {.entry = queue->first};
-    while (match.entry != NULL && match.entry->serial != like->serial) {
+    while (match.entry != NULL && match.entry->serial != serial) {
         match.before = match.entry;
         match.entry = match.entry->next;
     }
@@ -115,7 +115,7 @@ bool match_probe(host_queues_t *queues, device_request_t *request, bool claim)
 
 void match_cancel(host_queues_t *queues, device_request_t *request)
 {
-    if (match_withdraw(&queues->posted, &request->entry) != NULL) {
+    if (match_withdraw(&queues->posted, request->entry.serial) != NULL) {
         request->is_done = request->is_cancelled = true;
     }
 }

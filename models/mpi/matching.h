@@ -24,8 +24,8 @@ match_t match_search(const match_queue_t *queue, const envelope_t *envelope);
 /* Takes the match out of its queue, and returns its entry. */
 match_entry_t *match_take(match_queue_t *queue, match_t match);
 
-/* Takes out the entry with the serial number of `like`. NULL if it has gone. */
-match_entry_t *match_withdraw(match_queue_t *queue, const match_entry_t *like);
+/* Takes out the entry with that serial number. NULL if it has gone. */
+match_entry_t *match_withdraw(match_queue_t *queue, uint64_t serial);
 
 /* Gives a request its entry, with a new serial number, and returns it. */
 match_entry_t match_describe(device_request_t *request);

@@ -11,6 +11,7 @@
  * the same latencies back and no bandwidth. Within a node: node.latency + n / node.bandwidth. */
 #include "models/nic/nic.h"
 
+#include "models/engine/blank.h"
 #include "models/nic/node.h"
 
 enum {
@@ -228,4 +229,10 @@ nic_message_t *nic_receive(bool wait)
 void nic_charge_copy(size_t bytes)
 {
     process_advance((double)bytes * nic.copy_byte_time);
+}
+
+void nic_copy(void *to, const void *from, size_t bytes)
+{
+    payload_move(to, from, bytes);
+    nic_charge_copy(bytes);
 }

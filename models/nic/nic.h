@@ -83,4 +83,7 @@ double nic_flight_time(int source, int target);
 /* Charges the caller for copying that many bytes of a message. */
 void nic_charge_copy(size_t bytes);
 
+/* Makes that copy too. */
+void nic_copy(void *to, const void *from, size_t bytes);
+
 #endif

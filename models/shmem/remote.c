@@ -292,6 +292,5 @@ void remote_charge_notice(void)
 
 void remote_copy(void *to, const void *from, size_t bytes)
 {
-    payload_move(to, from, bytes);
-    nic_charge_copy(bytes);
+    nic_copy(to, from, bytes);
 }

@@ -63,12 +63,6 @@ static bool is_eager(const host_t *host, const device_request_t *request)
            !request->is_synchronous;
 }
 
-static void copy_payload(void *to, const void *from, size_t bytes)
-{
-    payload_move(to, from, bytes);
-    nic_charge_copy(bytes);
-}
-
 static void host_send(void *state, device_request_t *request)
 {
     host_t *host = state;
@@ -78,7 +72,7 @@ static void host_send(void *state, device_request_t *request)
                                      .kind = eager ? PACKET_EAGER : PACKET_OFFER,
                                      .send = request};
     process_advance(host->params->values[PARAM_MPI_SEND_OVERHEAD]);
-    copy_payload(message->payload, request->data, message->length);
+    nic_copy(message->payload, request->data, message->length);
     nic_send(request->target, message);
     request->is_done = eager;
 }
@@ -89,7 +83,7 @@ static void accept_message(const host_t *host, device_request_t *request, nic_me
     header->entry.bytes = match_accept(request, &header->entry);
     process_advance(host->params->values[PARAM_MPI_RECV_OVERHEAD]);
     if (header->kind == PACKET_EAGER) {
-        copy_payload(request->data, message->payload, header->entry.bytes);
+        nic_copy(request->data, message->payload, header->entry.bytes);
         request->is_done = true;
         nic_message_free(message);
     } else {
@@ -137,7 +131,7 @@ static void host_cancel(void *state, device_request_t *request, bool is_send)
 static void on_withdraw(host_t *host, nic_message_t *message)
 {
     header_t *header = header_of(message);
-    match_entry_t *entry = match_withdraw(&host->queues.unexpected, &header->entry);
+    match_entry_t *entry = match_withdraw(&host->queues.unexpected, header->entry.serial);
     header->kind = entry != NULL ? PACKET_WITHDRAWN : PACKET_TOO_LATE;
     if (entry != NULL) {
         header->send = header_of(message_of(entry))->send;

@@ -209,9 +209,8 @@ void slots_cancel(void *state, device_request_t *request, bool is_send)
 
 static void on_withdraw(slots_t *slots, const packet_t *packet)
 {
-    const match_entry_t like = {.serial = packet->header.serial};
     g_autofree incoming_t *incoming =
-        (incoming_t *)match_withdraw(&slots->queues.unexpected, &like);
+        (incoming_t *)match_withdraw(&slots->queues.unexpected, packet->header.serial);
     record_t *record = packet->header.record;
     if (record == NULL && incoming != NULL) {
         record = incoming->message.record;
