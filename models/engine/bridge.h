@@ -9,7 +9,6 @@
 extern "C" {
 #endif
 
-typedef struct bridge_actor bridge_actor_t;
 typedef struct bridge_host bridge_host_t;
 typedef struct bridge_link bridge_link_t;
 
@@ -34,17 +33,13 @@ void bridge_smpi_compute(double flops);
 
 /* Processes and the clock (bridge_actors.cpp) */
 
-bridge_actor_t *bridge_actor_self(void);
 bridge_host_t *bridge_host_self(void);
 
 /* The rank that is running, or -1 for SimGrid's scheduler. */
 int bridge_rank_self(void);
 
-/* Leaves the calling actor until it is resumed; `then` runs in the scheduler meanwhile. */
+/* Leaves the calling process for good, and runs `then` in the scheduler. */
 void bridge_suspend(void (*then)(void));
-
-/* From the scheduler: the actor runs once the caller returns to SimGrid. */
-void bridge_resume(bridge_actor_t *actor);
 
 double bridge_clock(void);
 

@@ -9,16 +9,6 @@
 namespace s4u = simgrid::s4u;
 using simgrid::kernel::timer::Timer;
 
-// SimGrid 3.32 exports this method but not its class's header. Through the public suspend() and
-// resume(), each change of rank would cost a timer and a pass over all of SimGrid's solvers.
-extern "C" void answer_simcall(bridge_actor_t *actor) __asm__(
-    "_ZN7simgrid6kernel5actor9ActorImpl14simcall_answerEv");
-
-bridge_actor_t *bridge_actor_self(void)
-{
-    return reinterpret_cast<bridge_actor_t *>(s4u::Actor::self()->get_impl());
-}
-
 bridge_host_t *bridge_host_self(void)
 {
     return reinterpret_cast<bridge_host_t *>(s4u::this_actor::get_host());
@@ -33,11 +23,6 @@ int bridge_rank_self(void)
 void bridge_suspend(void (*then)(void))
 {
     simcall_run_blocking(then, nullptr);
-}
-
-void bridge_resume(bridge_actor_t *actor)
-{
-    answer_simcall(actor);
 }
 
 double bridge_clock(void)

@@ -9,13 +9,12 @@
 
 /* How much of a sleeping rank is needed as it wakes, in cache lines. */
 enum {
-    ACTOR_LINES = 8,
-    STACK_LINES_BELOW = 6,
-    STACK_LINES_ABOVE = 14
+    STACK_LINES = 14
 };
 
 static struct {
     const engine_hooks_t *hooks;
+    context_t *scheduler;
     process_t *processes;
     int ranks;
     int joined;
@@ -31,11 +30,8 @@ process_t *process_self;
  * Asking for all of it at once overlaps the waits. */
 static void fetch_early(const process_t *process)
 {
-    for (int line = 0; line < ACTOR_LINES; line++) {
-        __builtin_prefetch((const char *)process->actor + line * CACHE_LINE_BYTES);
-    }
-    for (int line = -STACK_LINES_BELOW; line < STACK_LINES_ABOVE; line++) {
-        __builtin_prefetch(process->stack + line * CACHE_LINE_BYTES);
+    for (int line = 0; line < STACK_LINES; line++) {
+        __builtin_prefetch((const char *)process->context + line * CACHE_LINE_BYTES);
     }
 }
 
@@ -57,26 +53,33 @@ void engine_wake_idlers(void)
     }
 }
 
-/* Runs in SimGrid's scheduler: fires events until one lets a rank go on. */
-static void dispatch(void)
+/* Fires events until one lets a rank go on. If none can yet, SimGrid's solver has the next turn. */
+static context_t *choose_context(void)
 {
-    if (process_self != NULL) {
-        return; /* an alarm rang between the choice of a rank and its turn */
-    }
+    process_self = NULL;
     engine.hooks->switched(NULL);
     double horizon = engine.follows_solver ? bridge_clock() : INFINITY;
     while (engine.first_ready == NULL && events_fire_next(horizon)) {
     }
-    if (engine.first_ready != NULL) {
-        process_self = engine.first_ready;
-        engine.first_ready = process_self->next_ready;
-        engine.hooks->switched(process_self);
-        bridge_resume(process_self->actor);
-    } else if (events_next_time() < INFINITY) {
-        bridge_set_alarm(events_next_time(), dispatch);
-    } else if (engine.flows == 0 && engine.idlers > 0) {
+    if (engine.first_ready == NULL) {
+        return engine.scheduler;
+    }
+    process_self = engine.first_ready;
+    engine.first_ready = process_self->next_ready;
+    engine.hooks->switched(process_self);
+    return process_self->context;
+}
+
+/* SimGrid's scheduler lends its stack to the events, and the ranks take turns without it. */
+static void dispatch(void)
+{
+    context_switch(&engine.scheduler, &engine.scheduler, choose_context);
+    while (events_next_time() == INFINITY && engine.flows == 0 && engine.idlers > 0) {
         engine_wake_idlers();
-        dispatch();
+        context_switch(&engine.scheduler, &engine.scheduler, choose_context);
+    }
+    if (events_next_time() < INFINITY) {
+        bridge_set_alarm(events_next_time(), dispatch);
     } else if (engine.flows == 0) {
         engine.hooks->stopped();
     }
@@ -84,9 +87,7 @@ static void dispatch(void)
 
 static void yield(void)
 {
-    process_self->stack = __builtin_frame_address(0);
-    process_self = NULL;
-    bridge_suspend(dispatch);
+    context_switch(&process_self->context, &engine.scheduler, choose_context);
 }
 
 static void on_caught_up(event_t *event)
@@ -147,22 +148,28 @@ static void on_joined(void)
     }
 }
 
+/* SimGrid never resumes the process, so the rank may write over what this call leaves on its stack.
+ */
+static context_t *leave_simgrid(void)
+{
+    bridge_suspend(on_joined);
+    abort();
+}
+
 void process_join(void)
 {
     int rank = bridge_rank_self();
     process_t *process = &engine.processes[rank];
     *process = (process_t){.rank = rank,
                            .detour_at = INFINITY,
-                           .actor = bridge_actor_self(),
                            .host = bridge_host_self(),
-                           .stack = __builtin_frame_address(0),
                            .caught_up = {on_caught_up}};
     make_ready(process);
-    bridge_suspend(on_joined);
+    context_switch(&process->context, &process->context, leave_simgrid);
 }
 
-/* The actor is never resumed: the whole OS process exits when the last rank has ended, which
- * spares SimGrid from taking the platform apart. */
+/* The whole OS process exits when the last rank has ended, which spares SimGrid from taking the
+ * platform apart. */
 void process_end(void)
 {
     process_self->state = PROCESS_ENDED;

@@ -7,6 +7,7 @@
 #define ORRERY_ENGINE_ENGINE_H
 
 #include "models/engine/bridge.h"
+#include "models/engine/context.h"
 #include "models/engine/events.h"
 
 #include <glib.h>
@@ -31,8 +32,7 @@ typedef struct process {
     process_state_t state;
     bool is_idle, is_nudged;
     struct process *next_ready;
-    bridge_actor_t *actor;
-    const char *stack; /* where it last stopped */
+    context_t *context; /* where it last stopped */
     bridge_host_t *host;
     event_t caught_up;
     waits_t waits;

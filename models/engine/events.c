@@ -1,8 +1,9 @@
-/* A short sorted row, and a four-way heap for the events that find the row full. The next event is
- * the earlier of their first ones.
+/* A radix heap (Ahuja, Mehlhorn, Orlin and Tarjan, JACM 37(2), 1990). Times that are not negative
+ * sort as their bits do, so an event is filed by the highest digit in which its time differs from
+ * the clock. When the clock enters a bucket, that bucket's events are filed again, lower down.
  *
- * Most runs never fill the row, and a new event usually belongs within a few places of its front,
- * which is quicker to find than a place in a heap. */
+ * No two events are ever compared, and the cost of one hardly depends on how many there are. Equal
+ * times stay together and in order, so they need no sequence numbers. */
 #include "models/engine/events.h"
 
 #include <assert.h>
@@ -12,175 +13,138 @@
 #include <string.h>
 
 enum {
-    ROW_CAPACITY = 64,
-    ARITY = 4,
-    FIRST_CAPACITY = 1024
+    DIGIT_BITS = 6,
+    DIGITS = 1 << DIGIT_BITS,
+    LEVELS = (64 + DIGIT_BITS - 1) / DIGIT_BITS,
+    BLOCK_ENTRIES = 31,
+    LOOK_AHEAD = 4
 };
 
-__extension__ typedef unsigned __int128 sort_key_t;
-
 typedef struct entry {
-    uint64_t sequence;
-    uint64_t time_bits; /* doubles that are not negative sort as their bits do */
+    uint64_t time;
     event_t *event;
 } entry_t;
 
-/* The earliest is last, so that taking it moves no other. */
-static struct {
-    entry_t entries[ROW_CAPACITY];
+typedef struct block {
+    struct block *next;
     size_t count;
-} row;
+    entry_t entries[BLOCK_ENTRIES];
+} block_t;
 
-/* Most events schedule one successor, so the fired event's slot stays open for it, and the pop and
- * the push cost one walk down the heap between them. */
+/* First in, first out. */
+typedef struct bucket {
+    block_t *first, *last;
+    uint64_t earliest;
+} bucket_t;
+
 static struct {
-    entry_t *entries;
-    size_t count; /* includes the open slot */
-    size_t capacity;
-    bool root_is_open;
-} heap;
-
-static uint64_t next_sequence;
+    uint64_t now;
+    bucket_t due; /* at `now` */
+    size_t fired; /* of its first block */
+    unsigned levels_in_use;
+    uint64_t digits_in_use[LEVELS];
+    bucket_t buckets[LEVELS][DIGITS];
+    block_t *spare_blocks;
+} queue;
 
 double events_now;
 
-static sort_key_t key_of(const entry_t *entry)
-{
-    return (sort_key_t)entry->time_bits << 64 | entry->sequence;
-}
-
-static double time_of(const entry_t *entry)
+static double seconds_of(uint64_t bits)
 {
     double time = 0;
-    memcpy(&time, &entry->time_bits, sizeof time);
+    memcpy(&time, &bits, sizeof time);
     return time;
 }
 
-static size_t earlier_of(size_t a, size_t b)
+static void add_block(bucket_t *bucket)
 {
-    /* Arithmetic, because a branch here is a coin toss for the predictor. */
-    return a + (b - a) * (key_of(&heap.entries[b]) < key_of(&heap.entries[a]));
+    block_t *block = queue.spare_blocks != NULL ? queue.spare_blocks : g_new0(block_t, 1);
+    queue.spare_blocks = block->next;
+    block->next = NULL;
+    block->count = 0;
+    *(bucket->first != NULL ? &bucket->last->next : &bucket->first) = block;
+    bucket->last = block;
 }
 
-static size_t earliest_child(size_t first)
+/* Returns the block that followed it. */
+static block_t *drop_block(block_t *block)
 {
-    if (first + ARITY <= heap.count) {
-        return earlier_of(earlier_of(first, first + 1), earlier_of(first + 2, first + 3));
-    }
-    size_t earliest = first;
-    for (size_t child = first + 1; child < heap.count; child++) {
-        earliest = earlier_of(earliest, child);
-    }
-    return earliest;
+    block_t *next = block->next;
+    block->next = queue.spare_blocks;
+    queue.spare_blocks = block;
+    return next;
 }
 
-static void fill_root(entry_t entry)
+static inline void file_entry(entry_t entry)
 {
-    size_t slot = 0;
-    while (slot * ARITY + 1 < heap.count) {
-        size_t child = earliest_child(slot * ARITY + 1);
-        if (key_of(&entry) < key_of(&heap.entries[child])) {
-            break;
-        }
-        heap.entries[slot] = heap.entries[child];
-        slot = child;
+    bucket_t *bucket = &queue.due;
+    if (entry.time != queue.now) {
+        unsigned level = (unsigned)(63 - __builtin_clzll(entry.time ^ queue.now)) / DIGIT_BITS;
+        unsigned digit = (entry.time >> level * DIGIT_BITS) % DIGITS;
+        bucket = &queue.buckets[level][digit];
+        bucket->earliest = bucket->first != NULL ? MIN(bucket->earliest, entry.time) : entry.time;
+        queue.levels_in_use |= 1U << level;
+        queue.digits_in_use[level] |= UINT64_C(1) << digit;
     }
-    heap.entries[slot] = entry;
-    heap.root_is_open = false;
-}
-
-static void append(entry_t entry)
-{
-    if (heap.count == heap.capacity) {
-        heap.capacity = MAX(FIRST_CAPACITY, 2 * heap.capacity);
-        heap.entries = g_renew(entry_t, heap.entries, heap.capacity);
+    if (bucket->first == NULL || bucket->last->count == BLOCK_ENTRIES) {
+        add_block(bucket);
     }
-    size_t slot = heap.count++;
-    while (slot > 0 && key_of(&entry) < key_of(&heap.entries[(slot - 1) / ARITY])) {
-        heap.entries[slot] = heap.entries[(slot - 1) / ARITY];
-        slot = (slot - 1) / ARITY;
-    }
-    heap.entries[slot] = entry;
-}
-
-static void close_root(void)
-{
-    if (heap.root_is_open) {
-        fill_root(heap.entries[--heap.count]);
-    }
-}
-
-/* The entry is the newest, so it goes behind those of the same time. */
-static void insert_in_row(entry_t entry)
-{
-    size_t slot = row.count++;
-    for (; slot > 0 && row.entries[slot - 1].time_bits <= entry.time_bits; slot--) {
-        row.entries[slot] = row.entries[slot - 1];
-    }
-    row.entries[slot] = entry;
-}
-
-/* Apart, so that the usual path saves no registers. */
-G_GNUC_NO_INLINE static void insert_in_heap(entry_t entry)
-{
-    if (heap.root_is_open) {
-        fill_root(entry);
-    } else {
-        append(entry);
-    }
+    bucket->last->entries[bucket->last->count++] = entry;
 }
 
 void events_schedule(event_t *event, double time)
 {
     assert(time >= events_now);
-    entry_t entry = {.sequence = next_sequence++, .event = event};
-    memcpy(&entry.time_bits, &time, sizeof time);
-    if (row.count < ROW_CAPACITY) {
-        insert_in_row(entry);
-    } else {
-        insert_in_heap(entry);
-    }
+    entry_t entry = {.event = event};
+    memcpy(&entry.time, &time, sizeof time);
+    file_entry(entry);
 }
 
-/* NULL if nothing is scheduled. */
-static inline const entry_t *earliest_entry(void)
+static bucket_t *earliest_bucket(void)
 {
-    const entry_t *first = row.count > 0 ? &row.entries[row.count - 1] : NULL;
-    close_root();
-    if (heap.count > 0 && (first == NULL || key_of(heap.entries) < key_of(first))) {
-        return heap.entries;
-    }
-    return first;
+    int level = __builtin_ctz(queue.levels_in_use);
+    return &queue.buckets[level][__builtin_ctzll(queue.digits_in_use[level])];
 }
 
-static void open_root(void)
+static void enter_earliest_bucket(void)
 {
-    heap.root_is_open = true;
-    /* The next event is most likely one of these, and its memory is most likely cold. */
-    for (size_t child = 1; child <= ARITY && child < heap.count; child++) {
-        __builtin_prefetch(heap.entries[child].event);
-        __builtin_prefetch((const char *)heap.entries[child].event + CACHE_LINE_BYTES);
+    bucket_t *bucket = earliest_bucket();
+    block_t *block = bucket->first;
+    uint64_t *digits = &queue.digits_in_use[__builtin_ctz(queue.levels_in_use)];
+    *digits &= *digits - 1;
+    queue.levels_in_use &= queue.levels_in_use - (*digits == 0);
+    queue.now = bucket->earliest;
+    events_now = seconds_of(queue.now);
+    bucket->first = NULL;
+    for (; block != NULL; block = drop_block(block)) {
+        for (size_t i = 0; i < block->count; i++) {
+            __builtin_prefetch(block->entries[i].event);
+            file_entry(block->entries[i]);
+        }
     }
 }
 
 double events_next_time(void)
 {
-    const entry_t *entry = earliest_entry();
-    return entry != NULL ? time_of(entry) : INFINITY;
+    return queue.due.first != NULL    ? events_now
+           : queue.levels_in_use != 0 ? seconds_of(earliest_bucket()->earliest)
+                                      : INFINITY;
 }
 
 bool events_fire_next(double horizon)
 {
-    const entry_t *entry = earliest_entry();
-    if (entry == NULL || time_of(entry) > horizon) {
-        return false;
+    if (queue.due.first == NULL) {
+        if (queue.levels_in_use == 0 || seconds_of(earliest_bucket()->earliest) > horizon) {
+            return false;
+        }
+        enter_earliest_bucket();
     }
-    events_now = time_of(entry);
-    if (entry == heap.entries) {
-        open_root();
-    } else {
-        row.count--;
+    block_t *block = queue.due.first;
+    event_t *event = block->entries[queue.fired++].event;
+    if (queue.fired == block->count) {
+        queue.due.first = drop_block(block);
+        queue.fired = 0;
     }
-    entry->event->fire(entry->event);
+    event->fire(event);
     return true;
 }

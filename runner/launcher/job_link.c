@@ -64,10 +64,11 @@ void job_add_simgrid_option(GPtrArray *arguments, const char *format, ...)
     g_ptr_array_add(arguments, g_strconcat("--cfg=", option, NULL));
 }
 
-GPtrArray *job_simgrid_arguments(const char *executable)
+GPtrArray *job_simgrid_arguments(const char *executable, size_t extra_stack)
 {
     GPtrArray *arguments = g_ptr_array_new();
-    size_t stack_pages = ((size_t)job_param(PARAM_PROCESS_STACK) + PAGE_BYTES - 1) / PAGE_BYTES;
+    size_t stack_pages =
+        ((size_t)job_param(PARAM_PROCESS_STACK) + extra_stack + PAGE_BYTES - 1) / PAGE_BYTES;
     g_ptr_array_add(arguments, g_strdup(executable));
     g_ptr_array_add(arguments, g_strdup("--log=root.thres:error"));
     g_ptr_array_add(arguments, g_strdup(JOB_PLATFORM_PATH));

@@ -16,7 +16,7 @@ static inline double job_param(param_id_t id)
 }
 
 /* SimGrid's command line, up to and including the platform. More options may be added. */
-GPtrArray *job_simgrid_arguments(const char *executable);
+GPtrArray *job_simgrid_arguments(const char *executable, size_t extra_stack);
 void job_add_simgrid_option(GPtrArray *arguments, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Makes SimGrid take links as they are written, with no corrections for TCP. */

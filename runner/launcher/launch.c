@@ -24,6 +24,7 @@
 
 enum {
     MOST_RANKS_LISTED = 32,
+    GUARDED_BUILT_IN_RANKS = 1024,
     STACK_OFFSETS = 61
 };
 
@@ -232,6 +233,11 @@ EXPORT void user_main_(void);
 
 void user_main_(void)
 {
+    /* A built-in program uses every rank's stack alike, so guarding some of them is enough. */
+    if (!context_guard_stack((size_t)job_param(PARAM_PROCESS_STACK),
+                             !job->is_built_in || bridge_rank_self() < GUARDED_BUILT_IN_RANKS)) {
+        job_fail(1, "maps");
+    }
     /* All stacks end at the same offset in a page, so their busy tops would fight over a few sets
      * of the host's caches. */
     volatile char *gap =
@@ -270,7 +276,8 @@ int orrery_launch(int argc, char **argv)
     engine_init(job->ranks, &hooks);
     loader_prepare(argv[1], job->scratch_folder[0] != '\0' ? job->scratch_folder : NULL);
 
-    GPtrArray *arguments = job_simgrid_arguments(launcher_library_path());
+    GPtrArray *arguments = job_simgrid_arguments(launcher_library_path(), CONTEXT_GUARD_BYTES);
+    job_add_simgrid_option(arguments, "contexts/guard-size:0");
     job_add_neutral_network(arguments);
     job_add_simgrid_option(arguments, "smpi/privatization:no");
     job_add_simgrid_option(arguments, "smpi/simulate-computation:no");

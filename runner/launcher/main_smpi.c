@@ -80,7 +80,7 @@ int main(int argc, char **argv)
 {
     static const bridge_smpi_watch_t watch = {on_message, on_computed, on_deadlock, on_unfinished};
     job_attach();
-    GPtrArray *arguments = job_simgrid_arguments(argv[1]);
+    GPtrArray *arguments = job_simgrid_arguments(argv[1], 0);
     add_options(arguments);
     g_ptr_array_add(arguments, g_strdup("--"));
     program_arguments = g_ptr_array_new();
