@@ -36,7 +36,7 @@ static struct {
     double resumed_at; /* on the host's clock */
 } cpu;
 
-_Thread_local uint64_t orrery_work;
+_Thread_local uint64_t orrery_work __attribute__((tls_model("initial-exec")));
 static _Thread_local bool has_control __attribute__((tls_model("initial-exec")));
 static _Thread_local bool is_rank_thread __attribute__((tls_model("initial-exec")));
 
@@ -71,7 +71,7 @@ void cpu_init(const params_t *params, bool declared_only)
     cpu.declared_only = declared_only;
     cpu.memory_bandwidth = params->values[PARAM_CPU_MEMORY_BANDWIDTH];
     cpu.host_speed = params->values[PARAM_CPU_HOST_SPEED];
-    cpu.cores = g_new0(core_t, (size_t)engine_ranks());
+    cpu.cores = engine_rank_array(sizeof(core_t));
     for (int rank = 0; rank < engine_ranks(); rank++) {
         cpu.cores[rank].speed = bridge_host_speed(engine_process(rank)->host);
         cpu.cores[rank].float_state = FLOAT_STATE_DEFAULT;
@@ -82,7 +82,7 @@ void cpu_init(const params_t *params, bool declared_only)
     params_mark(cpu.times_code ? NEEDS_MEASURED : 0);
 }
 
-static double host_seconds(void)
+COLD static double host_seconds(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);

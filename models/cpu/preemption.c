@@ -38,12 +38,8 @@ void preemption_release(int rank)
     }
 }
 
-void preemption_compute(double seconds)
+G_GNUC_NO_INLINE static void compute_in_step(double seconds)
 {
-    if (losses_of_rank == NULL) {
-        process_advance(seconds);
-        return;
-    }
     losses_t *losses = &losses_of_rank[process_self->rank];
     process_sync();
     while (seconds > 0) {
@@ -58,4 +54,9 @@ void preemption_compute(double seconds)
             seconds += process_self->clock - losses->held_since;
         }
     }
+}
+
+void preemption_compute(double seconds)
+{
+    (losses_of_rank == NULL ? process_advance : compute_in_step)(seconds);
 }

@@ -20,7 +20,7 @@ static uint64_t start_turn(cpu_model_t model, uint64_t work_since_call)
     return MAX(least_turns[model] * COUNTER_BYTES_PER_OPERATION, work_since_call / GROWTH);
 }
 
-uint64_t turn_after_call(cpu_model_t model)
+G_GNUC_NO_INLINE uint64_t turn_after_call(cpu_model_t model)
 {
     static long calls_left;
     if (model == CPU_NONE && --calls_left < 0) {

@@ -4,13 +4,20 @@
 #include "models/engine/trace.h"
 #include "models/engine/waits.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
-/* How much of a sleeping rank is needed as it wakes, in cache lines. */
 enum {
-    STACK_LINES = 14
+    STACK_BYTES_IN_USE = 1024, /* by a rank that waits in a typical call */
+    MOST_ARRAYS = 16,
+    RANKS_THAT_STAY_IN_CACHE = 16
 };
+
+typedef struct rank_array {
+    const char *start;
+    size_t item_bytes;
+} rank_array_t;
 
 static struct {
     const engine_hooks_t *hooks;
@@ -22,22 +29,30 @@ static struct {
     process_t *first_ready, *last_ready;
     bool follows_solver;
     size_t flows; /* under way in the solver */
+    rank_array_t arrays[MOST_ARRAYS];
+    int array_count;
 } engine;
 
 process_t *process_self;
 
 /* With many ranks, a turn's cost is mostly that of waiting for its memory, line after line.
  * Asking for all of it at once overlaps the waits. */
-static void fetch_early(const process_t *process)
+static void fetch_rank(const process_t *process)
 {
-    for (int line = 0; line < STACK_LINES; line++) {
-        __builtin_prefetch((const char *)process->context + line * CACHE_LINE_BYTES);
+    fetch_early(process->context, STACK_BYTES_IN_USE);
+    for (const rank_array_t *array = engine.arrays; array < engine.arrays + engine.array_count;
+         array++) {
+        const char *item = array->start + (size_t)process->rank * array->item_bytes;
+        __builtin_prefetch(item);
+        __builtin_prefetch(item + MIN(array->item_bytes - 1, CACHE_LINE_BYTES));
     }
 }
 
 static void make_ready(process_t *process)
 {
-    fetch_early(process);
+    if (engine.ranks > RANKS_THAT_STAY_IN_CACHE) {
+        fetch_rank(process);
+    }
     process->state = PROCESS_RUNNABLE;
     process->next_ready = NULL;
     *(engine.first_ready != NULL ? &engine.last_ready->next_ready : &engine.first_ready) = process;
@@ -54,7 +69,7 @@ void engine_wake_idlers(void)
 }
 
 /* Fires events until one lets a rank go on. If none can yet, SimGrid's solver has the next turn. */
-static context_t *choose_context(void)
+HOT static context_t *choose_context(void)
 {
     process_self = NULL;
     engine.hooks->switched(NULL);
@@ -99,7 +114,15 @@ void engine_init(int ranks, const engine_hooks_t *hooks)
 {
     engine.hooks = hooks;
     engine.ranks = ranks;
-    engine.processes = g_new0(process_t, (size_t)ranks);
+    engine.processes = pool_keep((size_t)ranks * sizeof(process_t));
+}
+
+void *engine_rank_array(size_t item_bytes)
+{
+    void *start = pool_keep((size_t)engine.ranks * item_bytes);
+    assert(engine.array_count < MOST_ARRAYS);
+    engine.arrays[engine.array_count++] = (rank_array_t){start, item_bytes};
+    return start;
 }
 
 int engine_ranks(void)

@@ -9,6 +9,7 @@
 #include "models/engine/bridge.h"
 #include "models/engine/context.h"
 #include "models/engine/events.h"
+#include "models/engine/pool.h"
 
 #include <glib.h>
 
@@ -54,7 +55,10 @@ void engine_init(int ranks, const engine_hooks_t *hooks);
 int engine_ranks(void);
 process_t *engine_process(int rank);
 
-G_NORETURN void engine_fail(int exit_status, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Cleared state for each rank, of which a rank needs the start whenever it runs. */
+void *engine_rank_array(size_t item_bytes);
+
+COLD G_NORETURN void engine_fail(int exit_status, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Keeps the global clock in step with SimGrid's, which the flow solver needs. */
 void engine_follow_solver(void);
@@ -70,7 +74,7 @@ void process_join(void);
 G_NORETURN void process_end(void);
 
 /* noise.c */
-void process_take_detours(process_t *process);
+COLD void process_take_detours(process_t *process);
 
 /* The running rank uses its CPU for that long. */
 static inline void process_advance(double seconds)

@@ -6,6 +6,8 @@
  * times stay together and in order, so they need no sequence numbers. */
 #include "models/engine/events.h"
 
+#include "models/engine/pool.h"
+
 #include <assert.h>
 #include <glib.h>
 #include <math.h>
@@ -16,8 +18,7 @@ enum {
     DIGIT_BITS = 6,
     DIGITS = 1 << DIGIT_BITS,
     LEVELS = (64 + DIGIT_BITS - 1) / DIGIT_BITS,
-    BLOCK_ENTRIES = 31,
-    LOOK_AHEAD = 4
+    BLOCK_ENTRIES = 31
 };
 
 typedef struct entry {
@@ -58,7 +59,7 @@ static double seconds_of(uint64_t bits)
 
 static void add_block(bucket_t *bucket)
 {
-    block_t *block = queue.spare_blocks != NULL ? queue.spare_blocks : g_new0(block_t, 1);
+    block_t *block = queue.spare_blocks != NULL ? queue.spare_blocks : pool_keep(sizeof *block);
     queue.spare_blocks = block->next;
     block->next = NULL;
     block->count = 0;
@@ -118,7 +119,7 @@ static void enter_earliest_bucket(void)
     bucket->first = NULL;
     for (; block != NULL; block = drop_block(block)) {
         for (size_t i = 0; i < block->count; i++) {
-            __builtin_prefetch(block->entries[i].event);
+            fetch_early(block->entries[i].event, (size_t)2 * CACHE_LINE_BYTES);
             file_entry(block->entries[i]);
         }
     }

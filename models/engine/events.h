@@ -6,9 +6,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum {
-    CACHE_LINE_BYTES = 64
-};
+/* For the few functions that every message passes through, and for what they seldom call. */
+#define HOT __attribute__((hot, flatten))
+#define COLD __attribute__((cold, noinline))
 
 /* Embedded in whatever it concerns, and scheduled at most once at a time. */
 typedef struct event {

@@ -2,6 +2,7 @@
 #ifndef ORRERY_ENGINE_TRACE_H
 #define ORRERY_ENGINE_TRACE_H
 
+#include "models/engine/events.h"
 #include "models/engine/timeline.h"
 
 #include <stdbool.h>
@@ -30,13 +31,13 @@ bool trace_open(const char *path, trace_buffer_t *buffer, int (*node_of)(int ran
 /* False if some of it could not be written. */
 bool trace_close(void);
 
-void trace_span(int rank, activity_t activity, double from, double to);
+COLD void trace_span(int rank, activity_t activity, double from, double to);
 
 /* A library call of the running rank. The name must need no escaping, and last. */
-void trace_enter_call(const char *name);
-void trace_leave_call(void);
+COLD void trace_enter_call(const char *name);
+COLD void trace_leave_call(void);
 
 /* One that arrives now. */
-void trace_message(int source, int target, size_t bytes, double sent_at);
+COLD void trace_message(int source, int target, size_t bytes, double sent_at);
 
 #endif

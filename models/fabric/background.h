@@ -10,6 +10,6 @@ void background_init(const params_t *params);
 void background_load(stage_t *stage, const char *link_name, bool is_inner);
 
 /* Books the packets that have come by now. For a stage that has a `background`. */
-void background_catch_up(stage_t *stage);
+COLD void background_catch_up(stage_t *stage);
 
 #endif

@@ -1,6 +1,7 @@
 /* The table of channels. It doubles as the route cache, so idle channels stay until it is full. */
 #include "models/fabric/channel.h"
 
+#include "models/engine/id_table.h"
 #include "models/fabric/background.h"
 
 /* Counted in hops, of 64 bytes each. */
@@ -9,22 +10,15 @@
 static struct {
     const fabric_client_t *client;
     void (*on_queued)(channel_t *channel);
-    GHashTable *channels;
+    id_table_t channels;
     GPtrArray *stages; /* of the path being built */
     size_t hops;
     size_t hop_limit;
 } fabric;
 
-/* GLib's 64-bit hash folds the halves together, which piles up pairs of ranks. */
-static guint hash_id(const void *id)
-{
-    return (guint)(*(const uint64_t *)id * UINT64_C(0x9e3779b97f4a7c15) >> 32);
-}
-
 void fabric_init(const params_t *params, const fabric_client_t *client)
 {
     fabric.client = client;
-    fabric.channels = g_hash_table_new_full(hash_id, g_int64_equal, g_free, NULL);
     fabric.stages = g_ptr_array_new();
     fabric.hop_limit = CACHE_HOPS;
     background_init(params);
@@ -38,52 +32,59 @@ void fabric_init(const params_t *params, const fabric_client_t *client)
     }
 }
 
-static size_t cache_weight(const channel_t *channel)
+static size_t channel_bytes(size_t hop_count)
 {
-    return channel->hop_count + 1;
+    return sizeof(channel_t) + hop_count * sizeof(hop_t);
 }
 
 /* An idle channel holds nothing that affects timing, so forgetting it changes no result. */
-static gboolean forget_if_idle(void *key, void *value, void *unused)
+static bool forget_if_idle(void *value)
 {
-    (void)value;
-    (void)unused;
-    const channel_t *channel = key;
+    channel_t *channel = value;
     if (channel->unfinished > 0 || channel->idle_from > events_now) {
-        return FALSE;
+        return false;
     }
-    fabric.hops -= cache_weight(channel);
-    return TRUE;
+    fabric.hops -= channel->hop_count + 1;
+    pool_give(channel, channel_bytes(channel->hop_count));
+    return true;
 }
 
-static channel_t *open_channel(uint64_t id)
+G_GNUC_NO_INLINE static channel_t *open_channel(uint64_t id)
 {
     if (fabric.hops > fabric.hop_limit) {
-        g_hash_table_foreach_remove(fabric.channels, forget_if_idle, NULL);
+        id_table_remove_if(&fabric.channels, forget_if_idle);
         fabric.hop_limit = MAX(CACHE_HOPS, 2 * fabric.hops);
     }
     path_t path = {fabric.stages, 0};
     g_ptr_array_set_size(path.stages, 0);
     fabric.client->build_path(id, &path);
 
-    channel_t *channel = g_malloc0(sizeof(channel_t) + path.stages->len * sizeof(hop_t));
-    channel->id = id;
-    channel->hop_count = path.stages->len;
-    channel->latency = channel->extra_latency = path.extra_latency;
-    for (size_t i = 0; i < channel->hop_count; i++) {
-        channel->hops[i] = (hop_t){.stage = path.stages->pdata[i], .channel = channel};
+    size_t hop_count = path.stages->len;
+    channel_t *channel = pool_take(channel_bytes(hop_count));
+    *channel = (channel_t){
+        .latency = path.extra_latency, .extra_latency = path.extra_latency, .hop_count = hop_count};
+    for (size_t i = 0; i < hop_count; i++) {
+        channel->hops[i] = (hop_t){.stage = path.stages->pdata[i],
+                                   .channel = channel,
+                                   .is_first = i == 0,
+                                   .is_last = i + 1 == hop_count};
         channel->latency += channel->hops[i].stage->latency;
         channel->byte_time = MAX(channel->byte_time, channel->hops[i].stage->byte_time);
     }
-    fabric.hops += cache_weight(channel);
-    g_hash_table_add(fabric.channels, channel); /* its id comes first, so it is its own key */
+    fabric.hops += hop_count + 1;
+    id_table_add(&fabric.channels, id, channel);
     return channel;
 }
 
 static channel_t *find_channel(uint64_t id)
 {
-    channel_t *channel = g_hash_table_lookup(fabric.channels, &id);
+    channel_t *channel = id_table_find(&fabric.channels, id);
     return channel != NULL ? channel : open_channel(id);
+}
+
+void fabric_expect(uint64_t channel_id)
+{
+    fetch_early(id_table_find(&fabric.channels, channel_id), channel_bytes(2));
 }
 
 passage_t fabric_passage(uint64_t channel_id)

@@ -15,11 +15,10 @@ typedef struct hop {
     chunk_t *first, *last; /* on their way to this stage, or waiting for it */
     size_t queued_bytes;
     double busy_until; /* with this channel's previous chunk */
-    bool is_scheduled;
+    bool is_scheduled, is_first, is_last;
 } hop_t;
 
 struct channel {
-    uint64_t id;
     transfer_t *first, *last; /* not yet wholly under way */
     size_t sent_bytes;        /* of the first */
     size_t unfinished;        /* transfers whose arrival is not yet scheduled */
@@ -28,8 +27,8 @@ struct channel {
     double extra_latency;
     double byte_time; /* of its slowest stage */
     double bytes;     /* so far */
-    event_t flow_done;
     size_t hop_count;
+    event_t flow_done;
     hop_t hops[];
 };
 

@@ -48,6 +48,9 @@ typedef struct passage {
  * arrive in order, and channels share a stage equally. */
 passage_t fabric_send(uint64_t channel, transfer_t *transfer);
 
+/* A hint that a transfer will soon start on the channel, which changes no result. */
+void fabric_expect(uint64_t channel);
+
 passage_t fabric_passage(uint64_t channel);
 
 stage_t stage_make(double bandwidth, double latency, bool shared);

@@ -45,7 +45,7 @@ static link_t *link_at(const bridge_route_t *route, size_t hop, const bridge_hos
     if (link != NULL) {
         return link;
     }
-    link = g_new(link_t, 1);
+    link = pool_keep(sizeof *link);
     *link = (link_t){.stage = stage_make(bridge_link_bandwidth(own), bridge_link_latency(own),
                                          bridge_link_is_shared(own)),
                      .name = bridge_link_name(own),

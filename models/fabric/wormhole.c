@@ -22,7 +22,6 @@ struct chunk {
 };
 
 static size_t chunk_bytes;
-static chunk_t *spare_chunks;
 
 static void take_turn(event_t *event);
 
@@ -31,19 +30,9 @@ void wormhole_init(size_t bytes)
     chunk_bytes = bytes;
 }
 
-static bool is_first(const hop_t *hop)
-{
-    return hop == hop->channel->hops;
-}
-
-static bool is_last(const hop_t *hop)
-{
-    return hop == hop->channel->hops + hop->channel->hop_count - 1;
-}
-
 static bool has_credit(const hop_t *hop)
 {
-    if (is_last(hop)) {
+    if (hop->is_last) {
         return true;
     }
     double beyond_buffer = (double)hop[1].queued_bytes - (double)(BUFFERED_CHUNKS * chunk_bytes);
@@ -52,7 +41,7 @@ static bool has_credit(const hop_t *hop)
 
 static inline void request_turn(hop_t *hop)
 {
-    bool has_chunk = is_first(hop) ? hop->channel->first != NULL : hop->first != NULL;
+    bool has_chunk = hop->is_first ? hop->channel->first != NULL : hop->first != NULL;
     if (!has_chunk || hop->is_scheduled || !has_credit(hop)) {
         return;
     }
@@ -64,12 +53,7 @@ static inline void request_turn(hop_t *hop)
 
 static chunk_t *cut_chunk(channel_t *channel)
 {
-    chunk_t *chunk = spare_chunks;
-    if (chunk != NULL) {
-        spare_chunks = chunk->next;
-    } else {
-        chunk = g_new(chunk_t, 1);
-    }
+    chunk_t *chunk = pool_take(sizeof *chunk);
     size_t left = channel->first->bytes - channel->sent_bytes;
     bool starts_short = channel->first->ends_with_full_chunk && left % chunk_bytes != 0;
     *chunk = (chunk_t){.bytes = starts_short ? left % chunk_bytes : MIN(chunk_bytes, left)};
@@ -115,24 +99,23 @@ static void finish_chunk(channel_t *channel, chunk_t *chunk)
     if (chunk->completes != NULL) {
         channel_schedule_arrival(channel, chunk->completes, channel->idle_from);
     }
-    chunk->next = spare_chunks;
-    spare_chunks = chunk;
+    pool_give(chunk, sizeof *chunk);
 }
 
-static void take_turn(event_t *event)
+HOT static void take_turn(event_t *event)
 {
     hop_t *hop = CONTAINER_OF(event, hop_t, turn);
-    chunk_t *chunk = is_first(hop) ? cut_chunk(hop->channel) : dequeue(hop);
+    chunk_t *chunk = hop->is_first ? cut_chunk(hop->channel) : dequeue(hop);
     hop->is_scheduled = false;
     book(hop, chunk);
-    if (is_last(hop)) {
+    if (hop->is_last) {
         finish_chunk(hop->channel, chunk);
     } else {
         enqueue(hop + 1, chunk);
         request_turn(hop + 1);
     }
     request_turn(hop);
-    if (!is_first(hop)) {
+    if (!hop->is_first) {
         request_turn(hop - 1);
     }
 }

@@ -78,7 +78,7 @@ void memory_start_use(size_t bytes)
     if (memory.users == NULL || bytes < LEAST_USE || node_of_rank(rank)->ranks == 1) {
         return;
     }
-    nic_message_t *use = g_new0(nic_message_t, 1);
+    nic_message_t *use = nic_message_new(0);
     use->source = rank;
     use->transfer = (transfer_t){.event = {on_wanted}, .bytes = memory_load_of(rank, bytes, true)};
     memory.users[rank].is_waiting = true;

@@ -97,7 +97,7 @@ static void end_journey(nic_message_t *message)
     }
 }
 
-static void on_delivered(event_t *event)
+HOT static void on_delivered(event_t *event)
 {
     nic_message_t *message = message_of(event);
     if (message->is_under_way) {
@@ -120,7 +120,7 @@ void nic_deliver_at(int rank, nic_message_t *message, double time, bool is_local
     continue_at(message, on_delivered, time);
 }
 
-static void on_reached_nic(event_t *event)
+HOT static void on_reached_nic(event_t *event)
 {
     nic_message_t *message = message_of(event);
     node_hardware_t *node = node_of_rank(message->target);
@@ -169,7 +169,7 @@ static double add_lead(double start, const nic_message_t *message)
            MIN(length, nic.pipeline_bytes) * nic.pipeline_byte_time;
 }
 
-static void on_injected(event_t *event)
+HOT static void on_injected(event_t *event)
 {
     nic_message_t *message = message_of(event);
     port_t *port = &nic.ports[message->source];
@@ -204,7 +204,7 @@ static double take_turn_at_copying(const nic_message_t *message)
     return injected_at;
 }
 
-static void on_posted(event_t *event)
+HOT static void on_posted(event_t *event)
 {
     nic_message_t *message = message_of(event);
     message->is_under_way = true;
@@ -231,7 +231,7 @@ void nic_init(const params_t *params)
 {
     static const fabric_client_t client = {build_path, on_departed};
     const double *values = params->values;
-    nic.ports = g_new0(port_t, (size_t)engine_ranks());
+    nic.ports = engine_rank_array(sizeof(port_t));
     nic.send_overhead = values[PARAM_NIC_SEND_OVERHEAD];
     nic.receive_overhead = values[PARAM_NIC_RECV_OVERHEAD];
     nic.gap = 1 / values[PARAM_NIC_MESSAGE_RATE];
@@ -258,7 +258,8 @@ void nic_init(const params_t *params)
 
 nic_message_t *nic_message_new(size_t payload_bytes)
 {
-    nic_message_t *message = g_malloc(sizeof *message + payload_bytes);
+    nic_message_t *message = pool_take(sizeof *message + payload_bytes);
+    message->allocated = sizeof *message + payload_bytes;
     message->length = payload_bytes;
     message->handlers = NULL;
     message->lane = LANE_PACKET;
@@ -268,7 +269,7 @@ nic_message_t *nic_message_new(size_t payload_bytes)
 
 void nic_message_free(nic_message_t *message)
 {
-    g_free(message);
+    pool_give(message, message->allocated);
 }
 
 void nic_relay(int source, int target, nic_message_t *message, double time)
@@ -286,6 +287,7 @@ void nic_relay(int source, int target, nic_message_t *message, double time)
     params_mark(message->is_dma && !message->is_local ? NEEDS_DMA : 0);
     bool has_no_lead =
         message->is_local ? message->lane != LANE_DMA || !nic.has_caches : nic.takes_no_time;
+    fabric_expect(nic_channel(source, target, message->lane));
     continue_at(message, has_no_lead ? on_injected : on_posted, time);
 }
 

@@ -28,6 +28,8 @@ typedef struct nic_handlers {
 } nic_handlers_t;
 
 struct nic_message {
+    transfer_t transfer;
+
     /* The sender may change these four from what nic_message_new() made of them. */
     size_t length; /* on the wire, without the header */
     const nic_handlers_t *handlers;
@@ -41,7 +43,7 @@ struct nic_message {
     double sent_at;
     double way_back;     /* once sent, the time that an acknowledgement takes */
     nic_message_t *next; /* for whoever holds the message to queue it */
-    transfer_t transfer;
+    size_t allocated;
 
     /* The protocol's envelope. On the wire it counts as nic.header bytes, whatever it holds. */
     _Alignas(void *) unsigned char header[NIC_HEADER_BYTES];

@@ -10,7 +10,7 @@ static struct {
 
 static node_hardware_t *new_node(const double *values, bridge_host_t *host)
 {
-    node_hardware_t *node = g_new(node_hardware_t, 1);
+    node_hardware_t *node = pool_keep(sizeof *node);
     *node = (node_hardware_t){
         .host = host,
         .number = machine.nodes++,

@@ -2,6 +2,8 @@
 #ifndef ORRERY_NIC_TRAFFIC_H
 #define ORRERY_NIC_TRAFFIC_H
 
+#include "models/engine/events.h"
+
 #include <stddef.h>
 
 enum {
@@ -24,9 +26,9 @@ extern traffic_t *traffic_record;
 /* Starts to record into zeroed memory. */
 void traffic_start(traffic_t *record);
 
-void traffic_count_packet(int source, int target, size_t bytes);
+COLD void traffic_count_packet(int source, int target, size_t bytes);
 
 /* Once a library tells of its messages, packets no longer stand for them. */
-void traffic_count_message(int source, int target, size_t bytes);
+COLD void traffic_count_message(int source, int target, size_t bytes);
 
 #endif

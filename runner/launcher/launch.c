@@ -141,7 +141,7 @@ static void on_started(void)
     }
 }
 
-static void on_switched(const process_t *process)
+HOT static void on_switched(const process_t *process)
 {
     job->running_rank = process != NULL ? process->rank : -1;
     if (process != NULL) {

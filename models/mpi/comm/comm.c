@@ -3,9 +3,15 @@
 
 #include "models/mpi/core/attribute.h"
 
-static comm_t *allocate(group_t *local, group_t *remote, uint64_t context, MPI_Errhandler errors)
+/* Most messages are on MPI_COMM_WORLD. Its group is never freed, since it holds it. */
+typedef struct world {
+    group_t group;
+    comm_t comm;
+} world_t;
+
+static comm_t *fill(comm_t *comm, group_t *local, group_t *remote, uint64_t context,
+                    MPI_Errhandler errors)
 {
-    comm_t *comm = g_new(comm_t, 1);
     *comm = (comm_t){.context = context,
                      .local = local,
                      .peers = remote != NULL ? remote : local,
@@ -16,7 +22,7 @@ static comm_t *allocate(group_t *local, group_t *remote, uint64_t context, MPI_E
 
 comm_t *comm_new(group_t *local, group_t *remote, uint64_t context, MPI_Errhandler errors)
 {
-    comm_t *comm = allocate(local, remote, context, errors);
+    comm_t *comm = fill(g_new(comm_t, 1), local, remote, context, errors);
     comm->handle = handle_new(HANDLE_COMM, comm);
     return comm;
 }
@@ -25,8 +31,12 @@ void comm_create_predefined(void)
 {
     mpi_rank_t *self = mpi_self();
     group_t *alone = group_new(g_memdup2(&process_self->rank, sizeof(int)), 1);
-    self->world = allocate(group_new(NULL, engine_ranks()), NULL, 0, MPI_ERRORS_ARE_FATAL);
-    self->self = allocate(alone, NULL, CONTEXTS_PER_COMM, MPI_ERRORS_ARE_FATAL);
+    static world_t *worlds;
+    worlds = worlds != NULL ? worlds : engine_rank_array(sizeof *worlds);
+    world_t *world = &worlds[process_self->rank];
+    world->group = (group_t){.uses = 1, .size = engine_ranks(), .rank = process_self->rank};
+    self->world = fill(&world->comm, &world->group, NULL, 0, MPI_ERRORS_ARE_FATAL);
+    self->self = fill(g_new(comm_t, 1), alone, NULL, CONTEXTS_PER_COMM, MPI_ERRORS_ARE_FATAL);
     self->world->handle = MPI_COMM_WORLD;
     self->self->handle = MPI_COMM_SELF;
 }

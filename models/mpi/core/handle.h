@@ -33,7 +33,7 @@ static inline int handle_predefined(handle_kind_t kind, int handle, int count)
 }
 
 /* Reports a handle that stands for nothing of that kind, and returns the error's class. */
-int handle_reject(handle_kind_t kind, int handle);
+COLD int handle_reject(handle_kind_t kind, int handle);
 
 /* Declares `name` as the object that `find` gives for the handle, or returns the error. */
 #define USE_HANDLE(type, name, find, kind, handle)                                                 \

@@ -12,7 +12,7 @@ void task_start(task_t *task)
 
 /* The list is taken away while it is walked, since a task may start another, or call back into the
  * program and so into MPI. */
-static void advance_tasks(mpi_rank_t *self)
+G_GNUC_NO_INLINE static void advance_tasks(mpi_rank_t *self)
 {
     task_t *waiting = self->tasks;
     task_t *kept = NULL;
@@ -50,7 +50,9 @@ void progress_wait(void)
 {
     mpi_rank_t *self = mpi_self();
     mpi_job.device->progress(self->device, true);
-    advance_tasks(self);
+    if (self->tasks != NULL) {
+        advance_tasks(self);
+    }
 }
 
 void progress_poll(void)

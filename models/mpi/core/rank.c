@@ -10,10 +10,10 @@ mpi_job_t mpi_job;
 
 void mpi_layer_init(const params_t *params, const device_t *device)
 {
-    mpi_job = (mpi_job_t){params, device, g_new0(mpi_rank_t, (size_t)engine_ranks()), 0};
+    mpi_job = (mpi_job_t){params, device, engine_rank_array(sizeof(mpi_rank_t)), 0};
 }
 
-call_frame_t call_enter(const char *name, bool needs_init)
+HOT call_frame_t call_enter(const char *name, bool needs_init)
 {
     if (!cpu_is_rank_thread()) {
         if (mpi_job.ranks == NULL) {
@@ -39,7 +39,7 @@ call_frame_t call_enter(const char *name, bool needs_init)
     return frame;
 }
 
-void call_leave(const call_frame_t *frame)
+HOT void call_leave(const call_frame_t *frame)
 {
     mpi_self()->call = frame->outer_call;
     mpi_self()->errors = frame->outer_errors;

@@ -97,7 +97,7 @@ void call_leave(const call_frame_t *frame);
 
 /* Whoever detects an error reports it, once, with "return RAISE(class, ...)". That runs the error
  * handler, which by default ends the run. */
-void error_report(int code, const char *format, ...) G_GNUC_PRINTF(2, 3);
+COLD void error_report(int code, const char *format, ...) G_GNUC_PRINTF(2, 3);
 #define RAISE(code, ...) (error_report((code), __VA_ARGS__), (code))
 
 #define REQUIRE(condition, code, ...) TRY((condition) ? MPI_SUCCESS : RAISE(code, __VA_ARGS__))

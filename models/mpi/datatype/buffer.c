@@ -23,12 +23,8 @@ int buffer_describe(const void *address, MPI_Count count, MPI_Datatype datatype,
     return MPI_SUCCESS;
 }
 
-void buffer_open(buffer_t *buffer, bool load)
+G_GNUC_NO_INLINE static void stage(buffer_t *buffer, bool load)
 {
-    if (!buffer->is_staged) {
-        buffer->bytes = address_plus(buffer->address, buffer->type->true_lb);
-        return;
-    }
     datatype_hold(buffer->type);
     buffer->bytes = g_malloc(buffer->size);
     if (load) {
@@ -37,13 +33,27 @@ void buffer_open(buffer_t *buffer, bool load)
     }
 }
 
+void buffer_open(buffer_t *buffer, bool load)
+{
+    if (buffer->is_staged) {
+        stage(buffer, load);
+    } else {
+        buffer->bytes = address_plus(buffer->address, buffer->type->true_lb);
+    }
+}
+
+G_GNUC_NO_INLINE static void unstage(const buffer_t *buffer, size_t received)
+{
+    datatype_unpack(buffer->type, buffer->address, buffer->bytes, received);
+    nic_charge_copy(received);
+    g_free(buffer->bytes);
+    datatype_release(buffer->type);
+}
+
 void buffer_close(buffer_t *buffer, size_t received)
 {
     if (buffer->is_staged && buffer->bytes != NULL) {
-        datatype_unpack(buffer->type, buffer->address, buffer->bytes, received);
-        nic_charge_copy(received);
-        g_free(buffer->bytes);
-        datatype_release(buffer->type);
+        unstage(buffer, received);
     }
     buffer->bytes = NULL;
 }

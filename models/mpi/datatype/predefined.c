@@ -129,6 +129,16 @@ static void define_pair(const struct pair *pair)
     define(type, pair->name, pair->handle, pair->scalar);
 }
 
+COLD static void define_all(void)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(elements); i++) {
+        define_element(&elements[i]);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+        define_pair(&pairs[i]);
+    }
+}
+
 datatype_t *datatype_find(MPI_Datatype handle)
 {
     int position = handle_predefined(HANDLE_TYPE, handle, PREDEFINED_TYPES);
@@ -136,12 +146,7 @@ datatype_t *datatype_find(MPI_Datatype handle)
         return handle_object(HANDLE_TYPE, handle);
     }
     if (predefined[0] == NULL) {
-        for (size_t i = 0; i < G_N_ELEMENTS(elements); i++) {
-            define_element(&elements[i]);
-        }
-        for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
-            define_pair(&pairs[i]);
-        }
+        define_all();
     }
     return predefined[position];
 }

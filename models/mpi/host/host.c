@@ -55,7 +55,9 @@ static nic_message_t *message_of(match_entry_t *entry)
 
 static void *host_open(const params_t *params)
 {
-    host_t *host = g_new0(host_t, 1);
+    static host_t *hosts;
+    hosts = hosts != NULL ? hosts : engine_rank_array(sizeof *hosts);
+    host_t *host = &hosts[process_self->rank];
     params_mark(NEEDS_MPI_HOST);
     host->params = params;
     host->queues.match_time = params->values[PARAM_MPI_MATCH_TIME];
@@ -80,7 +82,7 @@ static void charge_eager_copy(const host_t *host, int peer, size_t bytes)
     }
 }
 
-static void host_send(void *state, device_request_t *request)
+HOT static void host_send(void *state, device_request_t *request)
 {
     host_t *host = state;
     bool eager = is_eager(host, request);
@@ -116,7 +118,7 @@ static void accept_message(const host_t *host, device_request_t *request, nic_me
     }
 }
 
-static void host_receive(void *state, device_request_t *request)
+HOT static void host_receive(void *state, device_request_t *request)
 {
     host_t *host = state;
     match_entry_t *entry = match_receive(&host->queues, request);
@@ -151,7 +153,7 @@ static void host_cancel(void *state, device_request_t *request, bool is_send)
     }
 }
 
-static void on_withdraw(host_t *host, nic_message_t *message)
+COLD static void on_withdraw(host_t *host, nic_message_t *message)
 {
     header_t *header = header_of(message);
     match_entry_t *entry = match_withdraw(&host->queues.unexpected, header->entry.serial);
@@ -181,14 +183,13 @@ static void on_dma_landed(nic_message_t *message)
 {
     const header_t *header = header_of(message);
     payload_move(header->receive->data, header->send->data, message->length);
-    nic_message_t *done = g_memdup2(message, sizeof *message);
-    header_of(done)->kind = PACKET_DONE;
-    done->handlers = NULL;
+    nic_message_t *done = nic_message_new(0);
+    *header_of(done) = (header_t){.kind = PACKET_DONE, .send = header->send};
     nic_deliver_at(message->source, done, events_now + message->way_back, message->is_local);
     nic_deliver(message->target, message);
 }
 
-static void start_dma(const host_t *host, nic_message_t *message)
+G_GNUC_NO_INLINE static void start_dma(const host_t *host, nic_message_t *message)
 {
     static const nic_handlers_t dma = {on_dma_landed, NULL};
     header_of(message)->kind = PACKET_LANDED;
@@ -203,7 +204,7 @@ static void start_dma(const host_t *host, nic_message_t *message)
     nic_send(message->source, message);
 }
 
-static bool host_progress(void *state, bool wait)
+HOT static bool host_progress(void *state, bool wait)
 {
     nic_message_t *message = nic_receive(wait);
     if (message == NULL) {

@@ -48,7 +48,7 @@ int buffered_send(const message_t *message, struct buffered **buffered)
     struct buffered *sent = g_malloc(sizeof *sent + bytes);
     sent->task.advance = release_when_sent;
     sent->uses = 2;
-    sent->transfer = message->address;
+    message_prepare(&sent->transfer, &message->address);
     sent->transfer.data = sent->copy;
     sent->transfer.capacity = bytes;
     datatype_pack(message->buffer.type, message->buffer.address, sent->copy, bytes);

@@ -7,7 +7,7 @@ _Static_assert(MPI_ANY_SOURCE == DEVICE_ANY && MPI_ANY_TAG == DEVICE_ANY,
                "wildcards pass as they are");
 
 int message_address(message_mode_t mode, int peer, int tag, MPI_Comm handle,
-                    device_request_t *address)
+                    message_address_t *address)
 {
     USE_COMM(comm, handle);
     bool receives = mode == MODE_RECEIVE;
@@ -16,14 +16,13 @@ int message_address(message_mode_t mode, int peer, int tag, MPI_Comm handle,
     REQUIRE(tag >= 0 || (receives && tag == MPI_ANY_TAG), MPI_ERR_TAG, "the tag is negative (%d)",
             tag);
     *address =
-        (device_request_t){.envelope = {comm->context, receives ? peer : comm->local->rank, tag},
-                           .target = is_one_rank ? group_world_rank(comm->peers, peer) : peer,
-                           .is_synchronous = mode == MODE_SYNCHRONOUS};
+        (message_address_t){.envelope = {comm->context, receives ? peer : comm->local->rank, tag},
+                            .target = is_one_rank ? group_world_rank(comm->peers, peer) : peer};
     return MPI_SUCCESS;
 }
 
-int message_describe(message_t *message, message_mode_t mode, const void *address, int count,
-                     MPI_Datatype datatype, int peer, int tag, MPI_Comm comm)
+HOT int message_describe(message_t *message, message_mode_t mode, const void *address, int count,
+                         MPI_Datatype datatype, int peer, int tag, MPI_Comm comm)
 {
     message->mode = mode;
     message->buffered = NULL;
@@ -32,10 +31,11 @@ int message_describe(message_t *message, message_mode_t mode, const void *addres
                            &message->buffer);
 }
 
-int message_start(message_t *message)
+HOT int message_start(message_t *message)
 {
     device_request_t *transfer = &message->transfer;
-    *transfer = message->address;
+    message_prepare(transfer, &message->address);
+    transfer->is_synchronous = message->mode == MODE_SYNCHRONOUS;
     if (transfer->target == MPI_PROC_NULL) {
         transfer->envelope = (envelope_t){0, MPI_PROC_NULL, MPI_ANY_TAG};
         transfer->is_done = true;
@@ -114,7 +114,7 @@ static int clean_up(request_t *request)
     return MPI_SUCCESS;
 }
 
-int message_wait(message_t *message, MPI_Status *status)
+HOT int message_wait(message_t *message, MPI_Status *status)
 {
     progress_until_done(&message->transfer, message->mode != MODE_RECEIVE);
     g_clear_pointer(&message->buffered, buffered_release);

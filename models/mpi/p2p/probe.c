@@ -2,7 +2,7 @@
 #include "models/mpi/p2p/message.h"
 
 typedef struct claimed {
-    device_request_t address;
+    message_address_t address;
     error_route_t errors;
 } claimed_t;
 
@@ -34,8 +34,10 @@ static bool find(device_request_t *wanted, bool claim, bool wait)
 static int probe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message,
                  MPI_Status *status)
 {
+    message_address_t address;
     device_request_t wanted;
-    TRY(message_address(MODE_RECEIVE, source, tag, comm, &wanted));
+    TRY(message_address(MODE_RECEIVE, source, tag, comm, &address));
+    message_prepare(&wanted, &address);
     bool is_null = source == MPI_PROC_NULL;
     bool found = is_null || find(&wanted, message != NULL, flag == NULL);
     if (flag != NULL) {
@@ -48,7 +50,7 @@ static int probe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *mes
     if (message != NULL && (is_null || !found)) {
         *message = is_null ? MPI_MESSAGE_NO_PROC : MPI_MESSAGE_NULL;
     } else if (message != NULL) {
-        claimed_t claimed = {wanted, mpi_self()->errors};
+        claimed_t claimed = {{wanted.envelope, wanted.target, wanted.claimed}, mpi_self()->errors};
         *message = handle_new(HANDLE_MESSAGE, g_memdup2(&claimed, sizeof claimed));
     }
     return MPI_SUCCESS;
