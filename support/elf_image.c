@@ -1,7 +1,10 @@
 #include "support/elf_image.h"
 
-#include <elf.h>
 #include <string.h>
+
+enum {
+    PAGE_BYTES = 4096
+};
 
 /* An array within the image; empty if it does not fit. */
 typedef struct table {
@@ -115,6 +118,69 @@ void elf_image_visit_imports(const elf_image_t *image,
             visit(string_at(image, symbol->st_name), data);
         }
     }
+}
+
+void elf_image_visit_relocations(const elf_image_t *image,
+                                 void (*visit)(const Elf64_Rela *relocation, const char *symbol,
+                                               void *data),
+                                 void *data)
+{
+    table_t sections = sections_of(image);
+    table_t symbols = section(image, SHT_DYNSYM, sizeof(Elf64_Sym));
+    for (size_t i = 0; i < sections.count; i++) {
+        const Elf64_Shdr *header = (const Elf64_Shdr *)sections.entries + i;
+        bool is_wanted = header->sh_type == SHT_RELA && (header->sh_flags & SHF_ALLOC) != 0;
+        table_t relocations =
+            table_at(image, header->sh_offset, is_wanted ? header->sh_size : 0, sizeof(Elf64_Rela));
+        for (size_t j = 0; j < relocations.count; j++) {
+            const Elf64_Rela *relocation = (const Elf64_Rela *)relocations.entries + j;
+            size_t symbol = ELF64_R_SYM(relocation->r_info);
+            const char *name =
+                symbol < symbols.count
+                    ? string_at(image, ((const Elf64_Sym *)symbols.entries)[symbol].st_name)
+                    : NULL;
+            visit(relocation, name != NULL ? name : "", data);
+        }
+    }
+}
+
+bool elf_image_is_plainly_laid_out(const elf_image_t *image)
+{
+    table_t segments = segments_of(image);
+    size_t last_fixed_page = 0;
+    size_t first_writable_page = SIZE_MAX;
+    bool is_plain = dynamic_entry(image, DT_SYMTAB, 0) != NULL &&
+                    dynamic_entry(image, DT_TEXTREL, 0) == NULL &&
+                    dynamic_entry(image, DT_RELR, 0) == NULL;
+    for (size_t i = 0; i < segments.count; i++) {
+        const Elf64_Phdr *segment = (const Elf64_Phdr *)segments.entries + i;
+        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_W) == 0) {
+            last_fixed_page = (segment->p_vaddr + segment->p_memsz - 1) / PAGE_BYTES;
+        } else if (segment->p_type == PT_LOAD && first_writable_page == SIZE_MAX) {
+            first_writable_page = segment->p_vaddr / PAGE_BYTES;
+        }
+        is_plain = is_plain && (segment->p_type != PT_LOAD || segment->p_align <= PAGE_BYTES);
+    }
+    return is_plain && last_fixed_page < first_writable_page;
+}
+
+/* The entry becomes one that the linker ignores. */
+static size_t take_entry(elf_image_t *image, long tag)
+{
+    Elf64_Dyn *entry = dynamic_entry(image, tag, 0);
+    if (entry == NULL) {
+        return 0;
+    }
+    entry->d_tag = DT_CHECKSUM;
+    return entry->d_un.d_val;
+}
+
+elf_hooks_t elf_image_take_hooks(elf_image_t *image)
+{
+    return (elf_hooks_t){{take_entry(image, DT_INIT), take_entry(image, DT_INIT_ARRAY),
+                          take_entry(image, DT_INIT_ARRAYSZ) / sizeof(Elf64_Addr)},
+                         {take_entry(image, DT_FINI), take_entry(image, DT_FINI_ARRAY),
+                          take_entry(image, DT_FINI_ARRAYSZ) / sizeof(Elf64_Addr)}};
 }
 
 static const char *find_variable(table_t symbols, table_t names, size_t address, size_t *within)

@@ -3,6 +3,7 @@
 #ifndef ORRERY_SUPPORT_ELF_IMAGE_H
 #define ORRERY_SUPPORT_ELF_IMAGE_H
 
+#include <elf.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -21,6 +22,28 @@ char *elf_image_library_name(const elf_image_t *image, long tag, int nth);
 
 void elf_image_visit_imports(const elf_image_t *image,
                              void (*visit)(const char *symbol, void *data), void *data);
+
+/* The symbol is empty for a relocation that has none. */
+void elf_image_visit_relocations(const elf_image_t *image,
+                                 void (*visit)(const Elf64_Rela *relocation, const char *symbol,
+                                               void *data),
+                                 void *data);
+
+/* Whether what can be written is on pages after all the rest, needs no more than a page's
+ * alignment, and is the only part relocated, by those relocations alone. */
+bool elf_image_is_plainly_laid_out(const elf_image_t *image);
+
+/* A function, and an array of pointers to more, as offsets; 0 for none. */
+typedef struct elf_calls {
+    size_t function, array, count;
+} elf_calls_t;
+
+typedef struct elf_hooks {
+    elf_calls_t constructors, destructors;
+} elf_hooks_t;
+
+/* Changes the image so that the dynamic linker calls none of these. */
+elf_hooks_t elf_image_take_hooks(elf_image_t *image);
 
 /* The name of the variable at that address, and how far into it that is; NULL if there is none. */
 const char *elf_image_variable_at(const elf_image_t *image, size_t address, size_t *within);

@@ -3,24 +3,48 @@
 #include "models/cpu/blocks.h"
 #include "models/cpu/cpu.h"
 
+static void *(*model_of)(const void *code);
+
+void cpu_share_weights(void *(*find_model)(const void *code))
+{
+    model_of = find_model;
+}
+
 /* Every rank has a copy of the same code, so they can share one table. */
+static uint16_t *find_by_content(const unsigned char *code, size_t size, uintptr_t callback)
+{
+    static GHashTable *tables;
+    g_autoptr(GBytes) key = g_bytes_new_static(code, size);
+    tables = tables != NULL ? tables : g_hash_table_new(g_bytes_hash, g_bytes_equal);
+    uint16_t *weights = g_hash_table_lookup(tables, key);
+    if (weights == NULL) {
+        weights = g_new0(uint16_t, blocks_count_weights(size));
+        blocks_weigh(code, size, callback, weights);
+        g_hash_table_insert(tables, g_bytes_new(code, size), weights);
+    }
+    return weights;
+}
+
+static uint16_t *find_weights(unsigned char *code, size_t size, uintptr_t callback)
+{
+    static GHashTable *tables;
+    void *model = model_of != NULL ? model_of(code) : NULL;
+    tables = tables != NULL ? tables : g_hash_table_new(NULL, NULL);
+    uint16_t *weights = model != NULL ? g_hash_table_lookup(tables, model) : NULL;
+    if (weights == NULL) {
+        weights = find_by_content(code, size, callback);
+        g_hash_table_insert(tables, model, weights);
+    }
+    return weights;
+}
+
 const uint16_t *orrery_block_weights(unsigned char *code, const unsigned char *code_end,
                                      uintptr_t callback)
 {
     static GMutex lock;
-    static GHashTable *tables;
     bool from_program = cpu_pause();
     g_mutex_lock(&lock);
-    g_autoptr(GBytes) key = g_bytes_new_static(code, (size_t)(code_end - code));
-    if (tables == NULL) {
-        tables = g_hash_table_new(g_bytes_hash, g_bytes_equal);
-    }
-    uint16_t *weights = g_hash_table_lookup(tables, key);
-    if (weights == NULL) {
-        weights = g_new0(uint16_t, blocks_count_weights(g_bytes_get_size(key)));
-        blocks_weigh(code, g_bytes_get_size(key), callback, weights);
-        g_hash_table_insert(tables, g_bytes_new(code, g_bytes_get_size(key)), weights);
-    }
+    const uint16_t *weights = find_weights(code, (size_t)(code_end - code), callback);
     if (from_program && !cpu_needs_counter()) {
         blocks_erase_calls(code, code_end, callback);
     }

@@ -10,6 +10,7 @@
 #include "models/shmem/shmem_layer.h"
 #include "runner/launcher/account.h"
 #include "runner/launcher/devices.h"
+#include "runner/launcher/host_limits.h"
 #include "runner/launcher/job_link.h"
 #include "runner/launcher/loader.h"
 #include "runner/launcher/shims.h"
@@ -236,7 +237,8 @@ void user_main_(void)
     /* A built-in program uses every rank's stack alike, so guarding some of them is enough. */
     if (!context_guard_stack((size_t)job_param(PARAM_PROCESS_STACK),
                              !job->is_built_in || bridge_rank_self() < GUARDED_BUILT_IN_RANKS)) {
-        job_fail(1, "maps");
+        engine_fail(1, "cannot guard the stack of rank %d%s", bridge_rank_self(),
+                    host_limits_advise());
     }
     /* All stacks end at the same offset in a page, so their busy tops would fight over a few sets
      * of the host's caches. */
@@ -247,7 +249,7 @@ void user_main_(void)
     if (library()->run != NULL) {
         rank_exit(library()->run());
     }
-    loader_run();
+    loader_run(program_argv);
 }
 
 void orrery_compute(double flops, double bytes)
@@ -273,6 +275,7 @@ int orrery_launch(int argc, char **argv)
         return 0;
     }
     program_argv = argv + 1;
+    host_limits_check_stacks();
     engine_init(job->ranks, &hooks);
     loader_prepare(argv[1], job->scratch_folder[0] != '\0' ? job->scratch_folder : NULL);
 

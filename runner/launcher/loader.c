@@ -1,10 +1,13 @@
 /* The dynamic linker loads a library once for each name, so every copy gets a new name, written
- * over the old one in its own SONAME and in the NEEDED entries of those that use it. */
+ * over the old one in its own SONAME and in the NEEDED entries of those that use it. Only the first
+ * ranks get such copies, which debuggers and profilers can see; the rest get clones if they can. */
 #include "runner/launcher/loader.h"
 
 #include "models/cpu/cpu.h"
 #include "models/engine/engine.h"
 #include "models/mpi/mpi_layer.h"
+#include "runner/launcher/clones.h"
+#include "runner/launcher/host_limits.h"
 #include "runner/launcher/launch.h"
 #include "support/elf_image.h"
 
@@ -21,6 +24,8 @@
 #define COPY_NAME_FORMAT "%07x"
 #define COPY_NAME_BYTES 8
 
+#define LINKED_RANKS 16
+
 /* AddressSanitizer refuses deep binding. */
 #ifdef __SANITIZE_ADDRESS__
 #define BINDING RTLD_NOW
@@ -31,6 +36,7 @@
 typedef struct module {
     elf_image_t image;
     GPtrArray *mentions; /* every place in any image that holds this module's name */
+    guint turn;          /* of its constructors, which follow those of its libraries */
 } module_t;
 
 static struct {
@@ -40,6 +46,8 @@ static struct {
     GHashTable *by_name;
     char *listing; /* where the dynamic linker finds each library */
     GHashTable *imports;
+    guint turns;
+    int first_clone; /* a rank */
 } loader;
 
 /* The C library is shared, with shims for its state; the others have none, and are large. */
@@ -118,6 +126,10 @@ static module_t *add_module(const char *name, const char *path)
         }
         g_ptr_array_add(library->mentions, needed);
     }
+    module->turn = loader.turns++;
+    if (!clones_can_copy(&module->image, name)) {
+        loader.first_clone = engine_ranks();
+    }
     return module;
 }
 
@@ -140,6 +152,7 @@ bool loader_imports(const char *symbol)
 void loader_prepare(const char *program, const char *scratch_folder)
 {
     loader.program = program;
+    loader.first_clone = LINKED_RANKS;
     loader.scratch_folder = scratch_folder;
     loader.imports = g_hash_table_new(g_str_hash, g_str_equal);
     if (scratch_folder != NULL) {
@@ -153,11 +166,22 @@ void loader_prepare(const char *program, const char *scratch_folder)
     }
 }
 
-/* Of the running rank's copy of that module. Its name is a number that tells both. */
-static char *copy_path(guint position)
+/* A copy's name is a number that tells its rank and its module. The clones' model has the rank of
+ * the first of them. */
+static char *copy_path(int rank, guint position)
 {
     return g_strdup_printf("%s/" COPY_NAME_FORMAT, loader.scratch_folder,
-                           (guint)process_self->rank * loader.modules->len + position);
+                           (guint)rank * loader.modules->len + position);
+}
+
+static bool is_a_copy(const char *path)
+{
+    return loader.scratch_folder != NULL && g_str_has_prefix(path, loader.scratch_folder);
+}
+
+static guint number_of_copy(const char *path)
+{
+    return (guint)strtoul(strrchr(path, '/') + 1, NULL, 16);
 }
 
 static void rename_module(const module_t *module, const char *path)
@@ -181,66 +205,118 @@ static void write_copy(const module_t *module, const char *path)
     }
 }
 
-/* Constructors run in here, and are the program's own code. */
-static void *open_module(const char *path)
+G_NORETURN static void fail_to_load(int rank, const char *reason)
 {
-    void *handle = NULL;
-    cpu_resume(true);
-    handle = dlopen(path, BINDING);
+    engine_fail(1, "cannot load '%s' for rank %d: %s%s", loader.program, rank, reason,
+                rank > 0                        ? host_limits_advise()
+                : strstr(reason, "map") != NULL ? "; TMPDIR must allow programs to run"
+                                                : "");
+}
+
+/* Constructors run in here, and are the program's own code. */
+static void *open_module(const char *path, bool runs_code)
+{
+    cpu_resume(runs_code);
+    void *handle = dlopen(path, BINDING);
     cpu_pause();
     if (handle == NULL) {
-        const char *reason = dlerror();
-        engine_fail(1, "cannot load '%s' for rank %d: %s%s", loader.program, process_self->rank,
-                    reason,
-                    strstr(reason, "map") == NULL ? ""
-                    : process_self->rank == 0
-                        ? "; TMPDIR must allow programs to run"
-                        : "; use fewer ranks, or raise the kernel's vm.max_map_count");
+        fail_to_load(process_self->rank, dlerror());
     }
     return handle;
 }
 
 /* A constructor may block, and other ranks then load meanwhile. */
-static void *open_private_copy(void)
+static void *open_private_copy(bool runs_code)
 {
-    static int ranks_loaded;
+    static int loaded;
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < loader.modules->len; i++) {
-        g_ptr_array_add(paths, copy_path(i));
+        g_ptr_array_add(paths, copy_path(process_self->rank, i));
         rename_module(loader.modules->pdata[i], paths->pdata[i]);
     }
     for (guint i = 0; i < paths->len; i++) {
         write_copy(loader.modules->pdata[i], paths->pdata[i]);
     }
-    void *handle = open_module(paths->pdata[0]);
+    void *handle = open_module(paths->pdata[0], runs_code);
     for (guint i = 0; i < paths->len; i++) {
         unlink(paths->pdata[i]);
     }
     /* Now, so that nothing is left even if the runner is killed. */
-    if (++ranks_loaded == engine_ranks()) {
+    if (++loaded == MIN(engine_ranks(), loader.first_clone + 1)) {
         rmdir(loader.scratch_folder);
     }
     return handle;
 }
 
+static int note_original(struct dl_phdr_info *copy, size_t size, void *originals)
+{
+    (void)size;
+    if (is_a_copy(copy->dlpi_name)) {
+        guint number = number_of_copy(copy->dlpi_name);
+        const module_t *module = loader.modules->pdata[number % loader.modules->len];
+        original_t *original = (original_t *)originals + module->turn;
+        if (number / loader.modules->len == 0) {
+            /* NOLINTNEXTLINE(performance-no-int-to-ptr): the linker gives only a number */
+            original->code = (const char *)copy->dlpi_addr;
+        } else if (number / loader.modules->len == (guint)loader.first_clone) {
+            original->model = *copy;
+        }
+    }
+    return 0;
+}
+
+/* Ranks load in order, so no other has need of the images any more. Returns the model. */
+static void *prepare_clones(void)
+{
+    g_autofree original_t *originals = g_new0(original_t, loader.modules->len);
+    for (guint i = 0; i < loader.modules->len; i++) {
+        module_t *module = loader.modules->pdata[i];
+        originals[module->turn] =
+            (original_t){.image = &module->image, .hooks = elf_image_take_hooks(&module->image)};
+    }
+    void *model = open_private_copy(false);
+    dl_iterate_phdr(note_original, originals);
+    int wanted = engine_ranks() - loader.first_clone;
+    int mapped = clones_map(originals, loader.modules->len, wanted);
+    if (mapped < wanted) {
+        fail_to_load(loader.first_clone + mapped, g_strerror(errno));
+    }
+    cpu_share_weights(clones_find_model);
+    return model;
+}
+
+/* An address in the linker's copy for that rank, as the rank has it. */
+static void *address_for(int rank, const void *linked)
+{
+    return rank >= loader.first_clone ? clone_address(rank - loader.first_clone, linked)
+                                      : (void *)linked;
+}
+
 /* The constants that hold addresses lie within a writable segment, so they are listed first. */
-static int list_copy(struct dl_phdr_info *copy, size_t size, void *sink)
+static void list_segments(const struct dl_phdr_info *copy, int rank, segment_sink_t add)
 {
     static const Elf64_Word types[] = {PT_GNU_RELRO, PT_LOAD};
-    (void)size;
-    if (!g_str_has_prefix(copy->dlpi_name, loader.scratch_folder)) {
-        return 0;
-    }
-    int rank = (int)(strtoul(strrchr(copy->dlpi_name, '/') + 1, NULL, 16) / loader.modules->len);
     for (size_t kind = 0; kind < G_N_ELEMENTS(types); kind++) {
         for (const Elf64_Phdr *part = copy->dlpi_phdr; part < copy->dlpi_phdr + copy->dlpi_phnum;
              part++) {
             if (part->p_type == types[kind]) {
                 /* NOLINTNEXTLINE(performance-no-int-to-ptr): the linker gives only a number */
-                char *start = (char *)(copy->dlpi_addr + part->p_vaddr);
+                char *start = address_for(rank, (char *)(copy->dlpi_addr + part->p_vaddr));
                 bool is_writable = part->p_type == PT_LOAD && (part->p_flags & PF_W) != 0;
-                (*(segment_sink_t *)sink)(rank, (segment_t){start, part->p_memsz, is_writable});
+                add(rank, (segment_t){start, part->p_memsz, is_writable});
             }
+        }
+    }
+}
+
+static int list_copy(struct dl_phdr_info *copy, size_t size, void *sink)
+{
+    (void)size;
+    if (is_a_copy(copy->dlpi_name)) {
+        int first = (int)(number_of_copy(copy->dlpi_name) / loader.modules->len);
+        int last = first == loader.first_clone ? engine_ranks() - 1 : first;
+        for (int rank = first; rank <= last; rank++) {
+            list_segments(copy, rank, *(segment_sink_t *)sink);
         }
     }
     return 0;
@@ -248,31 +324,40 @@ static int list_copy(struct dl_phdr_info *copy, size_t size, void *sink)
 
 void loader_list_segments(segment_sink_t add)
 {
-    if (loader.scratch_folder != NULL) {
-        dl_iterate_phdr(list_copy, &add);
-    }
+    dl_iterate_phdr(list_copy, &add);
 }
 
-void loader_run(void)
+bool loader_is_private(const void *address)
 {
-    static void *shared;
+    struct dl_find_object found;
+    return _dl_find_object((void *)address, &found) == 0 && is_a_copy(found.dlfo_link_map->l_name);
+}
+
+void loader_run(char **argv)
+{
+    static void *shared; /* a built-in program, or the clones' model */
+    int rank = process_self->rank;
     if (loader.scratch_folder == NULL) {
         int (*main_function)(int, char **, char **) = NULL;
-        shared = shared != NULL ? shared : open_module(loader.program);
+        shared = shared != NULL ? shared : open_module(loader.program, true);
         *(void **)&main_function = dlsym(shared, "main");
         rank_run_main(main_function);
     }
-    void *handle = open_private_copy();
+    shared = rank == loader.first_clone ? prepare_clones() : shared;
+    void *handle = rank < loader.first_clone ? open_private_copy(true) : shared;
+    if (rank >= loader.first_clone) {
+        clone_start(rank - loader.first_clone, argv);
+    }
     struct link_map *map = NULL;
     dlinfo(handle, RTLD_DI_LINKMAP, &map);
-    mpi_layer_set_fortran_sentinels(dlsym(handle, "orrery_mpi_"));
+    mpi_layer_set_fortran_sentinels(address_for(rank, dlsym(handle, "orrery_mpi_")));
 
     /* The entry point finds main even if that is hidden, and hands it to the shim of
      * __libc_start_main. */
-    uintptr_t address =
-        map->l_addr + elf_image_entry(&((const module_t *)loader.modules->pdata[0])->image);
+    size_t offset = elf_image_entry(&((const module_t *)loader.modules->pdata[0])->image);
     void (*entry)(void) = NULL;
-    memcpy(&entry, &address, sizeof entry);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the linker gives only a number */
+    *(void **)&entry = address_for(rank, (void *)(map->l_addr + offset));
     entry();
     abort();
 }

@@ -13,7 +13,10 @@ void loader_prepare(const char *program, const char *scratch_folder);
 bool loader_imports(const char *symbol);
 
 /* Loads the program for the running rank, and runs it to its end. */
-__attribute__((noreturn)) void loader_run(void);
+__attribute__((noreturn)) void loader_run(char **argv);
+
+/* Whether the address is in some rank's own copy. */
+bool loader_is_private(const void *address);
 
 /* The memory of every copy that has been loaded. */
 void loader_list_segments(segment_sink_t add);

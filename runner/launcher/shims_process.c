@@ -1,5 +1,5 @@
 /* The start and end of a program, as the start and end of a rank. */
-#include "runner/launcher/job_link.h"
+#include "runner/launcher/loader.h"
 #include "runner/launcher/shims.h"
 #include "support/libc/by_hand.h"
 
@@ -40,10 +40,8 @@ int __cxa_atexit(void (*function)(void *), void *argument, void *module)
 {
     FIND_REAL(__cxa_atexit);
     libc_state_t *state = shims_caller();
-    Dl_info owner;
     /* A shared library outlives any one rank. */
-    if (state == NULL || dladdr(module, &owner) == 0 ||
-        !g_str_has_prefix(owner.dli_fname, job->scratch_folder)) {
+    if (state == NULL || !loader_is_private(module)) {
         return real(function, argument, module);
     }
     exit_handler_t handler = {function, argument};
