@@ -52,6 +52,10 @@ bridge_host_t *bridge_host_named(const char *name);
 const char *bridge_host_name(const bridge_host_t *host);
 double bridge_host_speed(const bridge_host_t *host);
 
+/* NULL if the host, or the outermost zone, has no such <prop>. */
+const char *bridge_host_property(const bridge_host_t *host, const char *id);
+const char *bridge_platform_property(const char *id);
+
 typedef struct bridge_route {
     bridge_link_t *const *links; /* valid until the next call */
     size_t count;
@@ -65,10 +69,6 @@ const char *bridge_link_name(const bridge_link_t *link);
 double bridge_link_bandwidth(const bridge_link_t *link);
 double bridge_link_latency(const bridge_link_t *link);
 bool bridge_link_is_shared(const bridge_link_t *link);
-
-/* One pointer that the caller may keep on a link; NULL until set. */
-void *bridge_link_data(const bridge_link_t *link);
-void bridge_link_set_data(bridge_link_t *link, void *data);
 
 /* A link without latency that exists only for flows. */
 bridge_link_t *bridge_flow_link(double bandwidth, bool shared);

@@ -117,6 +117,16 @@ double bridge_host_speed(const bridge_host_t *host)
     return unwrap(host)->get_speed();
 }
 
+const char *bridge_host_property(const bridge_host_t *host, const char *id)
+{
+    return unwrap(host)->get_property(id);
+}
+
+const char *bridge_platform_property(const char *id)
+{
+    return s4u::Engine::get_instance()->get_netzone_root()->get_property(id);
+}
+
 bool bridge_find_route(const bridge_host_t *from, const bridge_host_t *to, bridge_route_t *route)
 {
     static std::vector<s4u::Link *> links;
@@ -152,16 +162,6 @@ double bridge_link_latency(const bridge_link_t *link)
 bool bridge_link_is_shared(const bridge_link_t *link)
 {
     return unwrap(link)->get_sharing_policy() != s4u::Link::SharingPolicy::FATPIPE;
-}
-
-void *bridge_link_data(const bridge_link_t *link)
-{
-    return unwrap(link)->get_data<void>();
-}
-
-void bridge_link_set_data(bridge_link_t *link, void *data)
-{
-    reinterpret_cast<s4u::Link *>(link)->set_data(data);
 }
 
 bridge_link_t *bridge_flow_link(double bandwidth, bool shared)

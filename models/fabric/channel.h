@@ -23,12 +23,14 @@ struct channel {
     size_t sent_bytes;        /* of the first */
     size_t unfinished;        /* transfers whose arrival is not yet scheduled */
     double idle_from;
-    double latency;
     double extra_latency;
-    double byte_time; /* of its slowest stage */
-    double bytes;     /* so far */
+    channel_t *next_drained;
+    bool has_drained;
+    struct way *way;
+    passage_t passage;
     size_t hop_count;
     event_t flow_done;
+    char padding[24]; /* so that each hop is one cache line */
     hop_t hops[];
 };
 

@@ -58,7 +58,9 @@ stage_t stage_make(double bandwidth, double latency, bool shared);
 /* Leaves out a stage that neither delays nor limits. */
 void path_add_stage(path_t *path, stage_t *stage);
 
-/* Adds the links of SimGrid's route, and fails the run if there is none. */
+void links_init(void);
+
+/* Adds the links of the platform's route, and fails the run if there is none. */
 void path_add_route(path_t *path, const bridge_host_t *from, const bridge_host_t *to);
 
 /* Scales the bandwidth of a route's link, counted from 1, and of its match on the way back. */

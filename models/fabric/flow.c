@@ -12,7 +12,8 @@ static void on_flow_done(event_t *event);
 
 static void finish_first(channel_t *channel)
 {
-    channel_schedule_arrival(channel, channel_depart(channel), events_now + channel->latency);
+    channel_schedule_arrival(channel, channel_depart(channel),
+                             events_now + channel->passage.latency);
 }
 
 static void start_first(channel_t *channel)

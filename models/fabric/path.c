@@ -1,5 +1,7 @@
 /* Stages, and SimGrid's links as stages. */
+#include "models/engine/id_table.h"
 #include "models/fabric/background.h"
+#include "models/fabric/wiring.h"
 
 typedef struct link {
     stage_t stage;
@@ -11,7 +13,19 @@ typedef struct link {
     struct link *next;
 } link_t;
 
-static link_t *known_links;
+/* SimGrid's own, or else the wiring's. */
+typedef struct route {
+    const bridge_host_t *from, *to;
+    size_t count;
+    bridge_route_t own;
+    const GArray *wired;
+} route_t;
+
+static struct {
+    const wiring_t *wiring;
+    id_table_t by_id;
+    link_t *newest;
+} links;
 
 stage_t stage_make(double bandwidth, double latency, bool shared)
 {
@@ -27,62 +41,78 @@ void path_add_stage(path_t *path, stage_t *stage)
     }
 }
 
-static bridge_route_t find_route(const bridge_host_t *from, const bridge_host_t *to)
+void links_init(void)
 {
-    bridge_route_t route;
-    if (!bridge_find_route(from, to, &route)) {
+    links.wiring = wiring_read();
+}
+
+static route_t find_route(const bridge_host_t *from, const bridge_host_t *to)
+{
+    route_t route = {.from = from, .to = to};
+    if (links.wiring != NULL) {
+        route.wired = wiring_find_route(from, to);
+        route.count = route.wired->len;
+    } else if (bridge_find_route(from, to, &route.own)) {
+        route.count = route.own.count;
+    } else {
         engine_fail(1, "the platform has no route from '%s' to '%s'; add one to its file",
                     bridge_host_name(from), bridge_host_name(to));
     }
     return route;
 }
 
-static link_t *link_at(const bridge_route_t *route, size_t hop, const bridge_host_t *from,
-                       const bridge_host_t *to)
+static link_t *link_at(const route_t *route, size_t hop)
 {
-    bridge_link_t *own = route->links[hop];
-    link_t *link = bridge_link_data(own);
+    const bridge_link_t *own = route->wired == NULL ? route->own.links[hop] : NULL;
+    uint64_t id =
+        route->wired == NULL ? (uintptr_t)own : g_array_index(route->wired, uint64_t, hop);
+    link_t *link = id_table_find(&links.by_id, id);
     if (link != NULL) {
         return link;
     }
     link = pool_keep(sizeof *link);
-    *link = (link_t){.stage = stage_make(bridge_link_bandwidth(own), bridge_link_latency(own),
-                                         bridge_link_is_shared(own)),
-                     .name = bridge_link_name(own),
-                     .from = from,
-                     .to = to,
+    *link = (link_t){.from = route->from,
+                     .to = route->to,
                      .hop = hop,
                      .hops = route->count,
-                     .next = known_links};
-    known_links = link;
+                     .next = links.newest};
+    if (route->wired == NULL) {
+        link->stage = stage_make(bridge_link_bandwidth(own), bridge_link_latency(own),
+                                 bridge_link_is_shared(own));
+        link->name = bridge_link_name(own);
+    } else {
+        link->stage = stage_make(links.wiring->bandwidth, links.wiring->latency, true);
+        link->name = wiring_name_link(id);
+    }
+    links.newest = link;
     background_load(&link->stage, link->name, hop > 0 && hop + 1 < route->count);
-    bridge_link_set_data(own, link);
+    id_table_add(&links.by_id, id, link);
     return link;
 }
 
 void path_add_route(path_t *path, const bridge_host_t *from, const bridge_host_t *to)
 {
-    bridge_route_t route = find_route(from, to);
+    route_t route = find_route(from, to);
     double link_latency = 0;
     params_mark(route.count > 2 ? NEEDS_UPLINK : 0);
     for (size_t i = 0; i < route.count; i++) {
-        link_t *link = link_at(&route, i, from, to);
+        link_t *link = link_at(&route, i);
         params_mark(link->is_slowed ? NEEDS_SLOW_LINK : 0);
         link_latency += link->stage.latency;
         path_add_stage(path, &link->stage);
     }
-    path->extra_latency += MAX(0, route.latency - link_latency);
+    path->extra_latency += MAX(0, route.own.latency - link_latency);
 }
 
 static void slow_one_way(const bridge_host_t *from, const bridge_host_t *to, size_t hop,
                          bool counts_from_end, double factor)
 {
-    bridge_route_t route = find_route(from, to);
+    route_t route = find_route(from, to);
     if (hop > route.count) {
         engine_fail(2, "slow.hop is %zu, but the route from '%s' to '%s' has %zu links; lower it",
                     hop, bridge_host_name(from), bridge_host_name(to), route.count);
     }
-    link_t *link = link_at(&route, counts_from_end ? route.count - hop : hop - 1, from, to);
+    link_t *link = link_at(&route, counts_from_end ? route.count - hop : hop - 1);
     link->stage.byte_time /= link->is_slowed ? 1 : factor;
     link->is_slowed = true;
 }
@@ -95,8 +125,8 @@ void links_slow(const bridge_host_t *from, const bridge_host_t *to, size_t hop, 
 
 double links_find_busiest(GString *name)
 {
-    const link_t *busiest = known_links;
-    for (const link_t *link = known_links; link != NULL; link = link->next) {
+    const link_t *busiest = links.newest;
+    for (const link_t *link = links.newest; link != NULL; link = link->next) {
         busiest = link->stage.busy >= busiest->stage.busy ? link : busiest;
     }
     if (busiest == NULL) {

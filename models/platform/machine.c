@@ -230,3 +230,12 @@ int *machine_place_ranks(const machine_t *machine)
     }
     return nodes;
 }
+
+char *machine_name_node(const machine_t *machine, int node)
+{
+    const platform_t *platform = machine->platform;
+    return machine->is_rewired
+               ? g_strdup_printf("%s%d%s", element_text(platform->cluster, "prefix", ""), node,
+                                 element_text(platform->cluster, "suffix", ""))
+               : g_strdup(platform->hosts->pdata[node]);
+}

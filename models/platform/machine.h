@@ -31,10 +31,13 @@ const char *machine_format(const machine_t *machine, param_id_t id);
 /* Each rank's node. The caller frees the array. */
 int *machine_place_ranks(const machine_t *machine);
 
+/* The caller frees it. */
+char *machine_name_node(const machine_t *machine, int node);
+
 /* What SimGrid is given (normalise.c); the caller frees both. In the XML, every element is on its
- * line in the user's file, so that SimGrid's complaints point there. A stack that routes
- * a node's messages to itself `needs_loopback`. */
-char *machine_write_xml(const machine_t *machine, bool needs_loopback);
+ * line in the user's file, so that SimGrid's complaints point there. SimGrid's own MPI needs
+ * every link, and a route from each node to itself. */
+char *machine_write_xml(const machine_t *machine, bool is_for_smpi);
 char *machine_write_hosts(const machine_t *machine);
 
 #endif

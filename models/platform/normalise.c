@@ -1,6 +1,7 @@
 /* Writes a machine in the one form that SimGrid reads without surprises. */
 #include "models/platform/machine.h"
 
+#include "models/platform/outline.h"
 #include "support/arena.h"
 #include "support/list.h"
 
@@ -10,7 +11,7 @@ typedef struct writer {
     const machine_t *machine;
     GString *text;
     int line;
-    bool needs_loopback;
+    bool is_for_smpi;
 } writer_t;
 
 static void write_text_attribute(writer_t *writer, const char *name, const char *text)
@@ -55,7 +56,7 @@ static void write_attributes(writer_t *writer, const element_t *element)
     /* SimGrid's torus has no route from a node to itself. This is its default for other zones. */
     bool is_torus = is_rewired ? machine->topology.kind == TOPOLOGY_TORUS
                                : strcmp(element_text(element, "topology", ""), "TORUS") == 0;
-    if (writer->needs_loopback && is_torus && element_attribute(element, "loopback_bw") == NULL) {
+    if (writer->is_for_smpi && is_torus && element_attribute(element, "loopback_bw") == NULL) {
         write_text_attribute(writer, "loopback_bw", "10GBps");
     }
 }
@@ -75,31 +76,29 @@ static void write_children(writer_t *writer, const element_t *parent)
     }
 }
 
-char *machine_write_xml(const machine_t *machine, bool needs_loopback)
+char *machine_write_xml(const machine_t *machine, bool is_for_smpi)
 {
     writer_t writer = {machine,
                        g_string_new("<?xml version='1.0'?>"
                                     "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">"
                                     "<platform version=\"4.1\">"),
-                       1, needs_loopback};
-    write_children(&writer, machine->platform->root);
+                       1, is_for_smpi};
+    if (!is_for_smpi && outline_suits(machine)) {
+        outline_write(writer.text, machine);
+    } else {
+        write_children(&writer, machine->platform->root);
+    }
     g_string_append(writer.text, "</platform>\n");
     return g_string_free(writer.text, FALSE);
 }
 
 char *machine_write_hosts(const machine_t *machine)
 {
-    const platform_t *platform = machine->platform;
     GString *text = g_string_new("");
     g_autofree int *nodes = machine_place_ranks(machine);
     for (int rank = 0; rank < machine->ranks; rank++) {
-        int node = nodes[rank];
-        if (machine->is_rewired) {
-            g_string_append_printf(text, "%s%d%s\n", element_text(platform->cluster, "prefix", ""),
-                                   node, element_text(platform->cluster, "suffix", ""));
-        } else {
-            g_string_append_printf(text, "%s\n", (const char *)platform->hosts->pdata[node]);
-        }
+        g_autofree char *name = machine_name_node(machine, nodes[rank]);
+        g_string_append_printf(text, "%s\n", name);
     }
     return g_string_free(text, FALSE);
 }
