@@ -220,6 +220,12 @@ size_t elf_image_entry(const elf_image_t *image)
     return header_of(image)->e_entry;
 }
 
+size_t elf_image_call_table(const elf_image_t *image)
+{
+    const Elf64_Dyn *entry = dynamic_entry(image, DT_PLTGOT, 0);
+    return entry != NULL ? entry->d_un.d_ptr : 0;
+}
+
 size_t elf_image_loaded_size(const elf_image_t *image)
 {
     table_t segments = segments_of(image);

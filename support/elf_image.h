@@ -54,6 +54,9 @@ const char *elf_image_section(const elf_image_t *image, const char *name, size_t
 /* The offset of the entry point; 0 in a library. */
 size_t elf_image_entry(const elf_image_t *image);
 
+/* The offset of the table through which its code reaches other modules; 0 if it has none. */
+size_t elf_image_call_table(const elf_image_t *image);
+
 /* How much of the file the dynamic linker reads: all but symbols and debugging data. */
 size_t elf_image_loaded_size(const elf_image_t *image);
 

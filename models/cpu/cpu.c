@@ -18,13 +18,15 @@
 #define IDLE_TICK 1e-6
 
 typedef struct core {
-    bool watches_memory;
-    uint64_t turn, work_since_call;
+    _Alignas(CACHE_LINE_BYTES) uint64_t turn;
+    uint64_t work_since_call;
     double speed;
     double pace; /* 1, or slow.cpu */
     double compute_time;
     double last_reading;
-    int pauses_since_reading, idle_readings;
+    int idle_readings;
+    uint8_t pauses_since_reading;
+    bool watches_memory;
     float_state_t float_state;
 } core_t;
 
@@ -126,7 +128,7 @@ bool cpu_pause(void)
     has_control = false;
     core_t *core = &cpu.cores[process_self->rank];
     core->float_state = float_state_swap(FLOAT_STATE_DEFAULT);
-    core->pauses_since_reading = MIN(core->pauses_since_reading + 1, 2);
+    core->pauses_since_reading = core->pauses_since_reading > 0 ? 2 : 1;
     if (cpu.counts_code) {
         cpu_charge((double)(orrery_work + core->turn) / COUNTER_BYTES_PER_OPERATION, 0);
     } else if (cpu.times_code) {

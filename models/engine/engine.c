@@ -10,6 +10,7 @@
 
 enum {
     STACK_BYTES_IN_USE = 1024, /* by a rank that waits in a typical call */
+    GLOBAL_BYTES_IN_USE = 256,
     MOST_ARRAYS = 16,
     RANKS_THAT_STAY_IN_CACHE = 16
 };
@@ -39,13 +40,13 @@ process_t *process_self;
  * Asking for all of it at once overlaps the waits. */
 static void fetch_rank(const process_t *process)
 {
-    fetch_early(process->context, STACK_BYTES_IN_USE);
-    for (const rank_array_t *array = engine.arrays; array < engine.arrays + engine.array_count;
-         array++) {
-        const char *item = array->start + (size_t)process->rank * array->item_bytes;
-        __builtin_prefetch(item);
-        __builtin_prefetch(item + MIN(array->item_bytes - 1, CACHE_LINE_BYTES));
+    fetch_early(process->context, 1);
+    fetch_early(process->globals, GLOBAL_BYTES_IN_USE);
+    for (int i = 0; i < engine.array_count; i++) {
+        fetch_early(engine.arrays[i].start + (size_t)process->rank * engine.arrays[i].item_bytes,
+                    1);
     }
+    fetch_early(process->context, STACK_BYTES_IN_USE);
 }
 
 static void make_ready(process_t *process)

@@ -27,16 +27,17 @@ typedef struct waits {
 } waits_t;
 
 typedef struct process {
-    double clock;
-    double detour_at; /* when OS noise next takes its CPU */
+    _Alignas(CACHE_LINE_BYTES) double clock;
     int rank;
     process_state_t state;
+    waits_t waits;    /* up to here is one cache line, and all that other ranks' messages need */
+    double detour_at; /* when OS noise next takes its CPU */
     bool is_idle, is_nudged;
     struct process *next_ready;
-    context_t *context; /* where it last stopped */
+    context_t *context;  /* where it last stopped */
+    const void *globals; /* where its program finds the functions that it calls; may be NULL */
     bridge_host_t *host;
     event_t caught_up;
-    waits_t waits;
     double paused; /* by sleeps and detours */
 } process_t;
 
@@ -55,7 +56,7 @@ void engine_init(int ranks, const engine_hooks_t *hooks);
 int engine_ranks(void);
 process_t *engine_process(int rank);
 
-/* Cleared state for each rank, of which a rank needs the start whenever it runs. */
+/* Cleared state for each rank, of which it needs the first cache line whenever it runs. */
 void *engine_rank_array(size_t item_bytes);
 
 COLD G_NORETURN void engine_fail(int exit_status, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,6 +1,8 @@
 /* Linear probing with Fibonacci hashing, at most half full (Knuth, TAOCP vol. 3, section 6.4). */
 #include "models/engine/id_table.h"
 
+#include "models/engine/pool.h"
+
 #include <glib.h>
 
 enum {
@@ -17,11 +19,16 @@ static size_t capacity_of(const id_table_t *table)
     return table->slots != NULL ? (size_t)1 << table->bits : 0;
 }
 
+static size_t home_of(const id_table_t *table, uint64_t id)
+{
+    uint64_t mixed = id * UINT64_C(0x9e3779b97f4a7c15);
+    return (mixed ^ mixed >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - table->bits);
+}
+
 /* The id's slot, or the free one where it would go. */
 static id_slot_t *slot_of(const id_table_t *table, uint64_t id)
 {
-    uint64_t mixed = id * UINT64_C(0x9e3779b97f4a7c15);
-    size_t at = (mixed ^ mixed >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - table->bits);
+    size_t at = home_of(table, id);
     while (table->slots[at].value != NULL && table->slots[at].id != id) {
         at = (at + 1) % ((size_t)1 << table->bits);
     }
@@ -45,6 +52,13 @@ static void rebuild(id_table_t *table, unsigned bits, bool (*is_to_go)(void *val
 void *id_table_find(const id_table_t *table, uint64_t id)
 {
     return table->slots != NULL ? slot_of(table, id)->value : NULL;
+}
+
+void id_table_expect(const id_table_t *table, uint64_t id)
+{
+    if (table->slots != NULL) {
+        fetch_early(&table->slots[home_of(table, id)], 1);
+    }
 }
 
 void id_table_add(id_table_t *table, uint64_t id, void *value)

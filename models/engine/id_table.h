@@ -16,6 +16,9 @@ typedef struct id_table {
 /* NULL if it is not there. */
 void *id_table_find(const id_table_t *table, uint64_t id);
 
+/* Makes a look-up that comes soon quicker. */
+void id_table_expect(const id_table_t *table, uint64_t id);
+
 /* The id must be new, and the value not NULL. */
 void id_table_add(id_table_t *table, uint64_t id, void *value);
 

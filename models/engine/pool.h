@@ -18,11 +18,13 @@ void pool_give(void *block, size_t bytes);
 /* Cleared, and kept until the run ends. */
 void *pool_keep(size_t bytes);
 
-/* Asks the host's CPU for that memory, without waiting for it. */
+/* Asks the host's CPU for that memory, without waiting for it. GCC drops a function that only calls
+ * __builtin_prefetch. */
 static inline void fetch_early(const void *start, size_t bytes)
 {
+#pragma GCC unroll 16
     for (size_t at = 0; at < bytes; at += CACHE_LINE_BYTES) {
-        __builtin_prefetch((const char *)start + at);
+        __asm__ volatile("prefetcht0 %a0" : : "p"((const char *)start + at));
     }
 }
 

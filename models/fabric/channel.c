@@ -135,9 +135,15 @@ static channel_t *open_channel(way_t *way)
     return way->channel = channel;
 }
 
+/* Each call starts one fetch, and follows up the one that the call before it started. */
 void fabric_expect(uint64_t channel_id)
 {
-    __builtin_prefetch(id_table_find(&fabric.ways, channel_id));
+    static uint64_t previous;
+    if (fabric.known_hops > OPEN_HOPS) {
+        id_table_expect(&fabric.ways, channel_id);
+        fetch_early(id_table_find(&fabric.ways, previous), (size_t)2 * CACHE_LINE_BYTES);
+        previous = channel_id;
+    }
 }
 
 passage_t fabric_passage(uint64_t channel_id)

@@ -16,6 +16,7 @@ typedef struct hop {
     size_t queued_bytes;
     double busy_until; /* with this channel's previous chunk */
     bool is_scheduled, is_first, is_last;
+    bool is_backed_up; /* the next stage's buffer is full, though the wire to it may not be */
 } hop_t;
 
 struct channel {

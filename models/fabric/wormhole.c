@@ -30,9 +30,14 @@ void wormhole_init(size_t bytes)
     chunk_bytes = bytes;
 }
 
+static bool is_full(const hop_t *hop)
+{
+    return hop->queued_bytes >= BUFFERED_CHUNKS * chunk_bytes;
+}
+
 static bool has_credit(const hop_t *hop)
 {
-    if (hop->is_last) {
+    if (!hop->is_backed_up) {
         return true;
     }
     double beyond_buffer = (double)hop[1].queued_bytes - (double)(BUFFERED_CHUNKS * chunk_bytes);
@@ -105,6 +110,7 @@ static void finish_chunk(channel_t *channel, chunk_t *chunk)
 HOT static void take_turn(event_t *event)
 {
     hop_t *hop = CONTAINER_OF(event, hop_t, turn);
+    bool was_full = is_full(hop);
     chunk_t *chunk = hop->is_first ? cut_chunk(hop->channel) : dequeue(hop);
     hop->is_scheduled = false;
     book(hop, chunk);
@@ -112,10 +118,12 @@ HOT static void take_turn(event_t *event)
         finish_chunk(hop->channel, chunk);
     } else {
         enqueue(hop + 1, chunk);
+        hop->is_backed_up = is_full(hop + 1);
         request_turn(hop + 1);
     }
     request_turn(hop);
-    if (!hop->is_first) {
+    if (was_full) {
+        hop[-1].is_backed_up = is_full(hop);
         request_turn(hop - 1);
     }
 }

@@ -26,12 +26,12 @@ enum {
 };
 
 typedef struct port {
-    nic_queue_t inbox;
+    _Alignas(CACHE_LINE_BYTES) nic_queue_t inbox;
     size_t queued; /* sends that have not departed */
     bool awaits_arrival, awaits_room;
+    double alone_until;             /* when its bytes would all have left, with no other rank's */
     double injected_at[LANE_COUNT]; /* of its last message, which the next must not overtake */
     double copying_until;           /* when it will have copied what is coming from its node */
-    double alone_until;             /* when its bytes would all have left, with no other rank's */
 } port_t;
 
 static struct {

@@ -351,13 +351,15 @@ void loader_run(char **argv)
     struct link_map *map = NULL;
     dlinfo(handle, RTLD_DI_LINKMAP, &map);
     mpi_layer_set_fortran_sentinels(address_for(rank, dlsym(handle, "orrery_mpi_")));
+    const elf_image_t *program = &((const module_t *)loader.modules->pdata[0])->image;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the linker gives only a number */
+    char *base = address_for(rank, (void *)map->l_addr);
+    process_self->globals = base + elf_image_call_table(program) - CACHE_LINE_BYTES;
 
     /* The entry point finds main even if that is hidden, and hands it to the shim of
      * __libc_start_main. */
-    size_t offset = elf_image_entry(&((const module_t *)loader.modules->pdata[0])->image);
     void (*entry)(void) = NULL;
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the linker gives only a number */
-    *(void **)&entry = address_for(rank, (void *)(map->l_addr + offset));
+    *(void **)&entry = base + elf_image_entry(program);
     entry();
     abort();
 }

@@ -12,7 +12,7 @@
 
 /* What each rank has in place of the C library's state. */
 typedef struct libc_state {
-    FILE *streams[3];
+    _Alignas(CACHE_LINE_BYTES) FILE *streams[3];
     const char *folder; /* interned */
     int optind, opterr, optopt;
     char *optarg;

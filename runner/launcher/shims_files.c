@@ -18,7 +18,8 @@ static const char *working_folder(void)
 
 void shims_init(int ranks, bool isolates)
 {
-    states = isolates ? engine_rank_array(sizeof *states) : g_new0(libc_state_t, (size_t)ranks);
+    states =
+        isolates ? engine_rank_array(sizeof *states) : pool_keep((size_t)ranks * sizeof *states);
     is_isolating = isolates;
     current = &states[0];
     current_folder = working_folder();

@@ -5,7 +5,7 @@
 
 /* Most messages are on MPI_COMM_WORLD. Its group is never freed, since it holds it. */
 typedef struct world {
-    group_t group;
+    _Alignas(CACHE_LINE_BYTES) group_t group;
     comm_t comm;
 } world_t;
 

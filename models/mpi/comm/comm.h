@@ -13,13 +13,13 @@ enum {
 };
 
 typedef struct comm {
-    MPI_Comm handle;
     uint64_t context;
     group_t *local;
     group_t
         *peers; /* whom ranks in calls refer to: `local`, or an inter-communicator's other side */
-    int collectives; /* started so far; each has its number as its tag */
     MPI_Errhandler errors;
+    int collectives; /* started so far; each has its number as its tag */
+    MPI_Comm handle;
 
     /* A grid has its sides and periods here, and a graph its index and edges. */
     int topology;

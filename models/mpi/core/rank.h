@@ -21,21 +21,20 @@ typedef struct error_route {
 } error_route_t;
 
 typedef struct mpi_rank {
-    void *device;
-    mpi_phase_t phase;
-    int thread_level;
-
+    /* What every message needs fills one cache line. */
+    _Alignas(CACHE_LINE_BYTES) void *device;
     const char *call;
     error_route_t errors; /* empty until the call has looked up an object */
-
-    /* For a deadlock's report. */
-    const device_request_t *awaited;
-    bool awaits_send, awaits_collective;
-
     double bytes_sent;
     struct task *tasks;
+    struct comm *world;
+    const device_request_t *awaited;     /* for a deadlock's report, */
+    bool awaits_send, awaits_collective; /* as are these */
+    mpi_phase_t phase;
+
+    int thread_level;
     int detached_sends; /* buffered or freed, and not yet done */
-    struct comm *world, *self;
+    struct comm *self;
     struct slot *slots;
     int slot_count, slot_capacity, first_free_slot;
     uint32_t contexts_proposed;

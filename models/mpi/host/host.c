@@ -39,7 +39,7 @@ typedef struct header {
 _Static_assert(sizeof(header_t) <= NIC_HEADER_BYTES, "the header must fit in a NIC message");
 
 typedef struct host {
-    const params_t *params;
+    _Alignas(CACHE_LINE_BYTES) const params_t *params;
     host_queues_t queues;
 } host_t;
 
