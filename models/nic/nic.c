@@ -263,7 +263,7 @@ nic_message_t *nic_message_new(size_t payload_bytes)
     message->length = payload_bytes;
     message->handlers = NULL;
     message->lane = LANE_PACKET;
-    message->is_dma = message->is_under_way = false;
+    message->is_dma = message->takes_room = message->is_under_way = false;
     return message;
 }
 

@@ -33,7 +33,7 @@ static int rethrow_across_a_barrier(int rank)
             throw;
         }
     } catch (const std::runtime_error &error) {
-        return error.what()[0] - '0';
+        return std::stoi(error.what());
     }
 }
 
