@@ -49,10 +49,11 @@ void *app_allocate(const app_t *app, size_t count, size_t size)
     return memory;
 }
 
-/* Every rank shuffles alike, and finds its neighbours in the one ring that results. */
-static app_partners_t random_partners(const app_t *app)
+/* Each rank's neighbours in one shuffled ring. */
+static app_partners_t *draw_ring(const app_t *app)
 {
     int *order = app_allocate(app, (size_t)app->ranks, sizeof *order);
+    app_partners_t *ring = app_allocate(app, (size_t)app->ranks, sizeof *ring);
     unsigned seed = orrery_seed();
     unsigned short state[3] = {0x330e, (unsigned short)seed, (unsigned short)(seed >> 16)};
     for (int i = 0; i < app->ranks; i++) {
@@ -60,14 +61,20 @@ static app_partners_t random_partners(const app_t *app)
         order[i] = order[other];
         order[other] = i;
     }
-    int place = 0;
-    while (order[place] != app->rank) {
-        place++;
+    for (int place = 0; place < app->ranks; place++) {
+        ring[order[place]] = (app_partners_t){order[(place + app->ranks - 1) % app->ranks],
+                                              order[(place + 1) % app->ranks]};
     }
-    app_partners_t partners = {order[(place + app->ranks - 1) % app->ranks],
-                               order[(place + 1) % app->ranks]};
     free(order);
-    return partners;
+    return ring;
+}
+
+/* Ranks share a built-in program's variables, and every one would draw the same ring. */
+static app_partners_t random_partners(const app_t *app)
+{
+    static app_partners_t *ring;
+    ring = ring != NULL ? ring : draw_ring(app);
+    return ring[app->rank];
 }
 
 app_partners_t app_partners(const app_t *app)

@@ -3,6 +3,7 @@
 #include "models/aplib/grid.h"
 
 #include "models/aplib/cell.h"
+#include "models/nic/node.h"
 
 static struct {
     int width, height;
@@ -13,20 +14,12 @@ static int wrap(int place, int size)
     return (place % size + size) % size;
 }
 
-static size_t links_between(int cell, int other)
-{
-    const bridge_host_t *from = engine_process(cell)->host;
-    const bridge_host_t *to = engine_process(other)->host;
-    bridge_route_t route;
-    return from != to && bridge_find_route(from, to, &route) ? route.count : 0;
-}
-
 /* The links between the job's first two nodes, which are taken to be neighbours. */
 static size_t links_of_one_hop(void)
 {
     size_t links = 0;
     for (int cell = 1; cell < engine_ranks() && links == 0; cell++) {
-        links = links_between(0, cell);
+        links = nodes_count_links(0, cell);
     }
     return links;
 }
@@ -36,7 +29,7 @@ static bool follows_network(int width, size_t hop)
     for (int cell = 0; cell < engine_ranks(); cell++) {
         int right = cell - cell % width + (cell + 1) % width;
         int below = (cell + width) % engine_ranks();
-        if (links_between(cell, right) > hop || links_between(cell, below) > hop) {
+        if (nodes_count_links(cell, right) > hop || nodes_count_links(cell, below) > hop) {
             return false;
         }
     }

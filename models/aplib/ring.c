@@ -8,6 +8,7 @@
 #include "models/aplib/ring.h"
 
 #include "models/aplib/cell.h"
+#include "models/engine/queue_index.h"
 
 enum {
     ENTRY_HEADER_BYTES = 32
@@ -23,6 +24,7 @@ typedef struct ring {
     nic_queue_t entries;         /* spilled or not, as they arrived */
     nic_message_t *before_found; /* NULL if the entry found is the first */
     size_t room;
+    queue_index_t *index; /* NULL until a search has been long */
 } ring_t;
 
 static ring_t *rings;
@@ -54,6 +56,20 @@ static void overflow(nic_message_t *entry)
     envelope_of(entry)->is_spilled = true;
 }
 
+/* NOLINTNEXTLINE(misc-redundant-expression) */
+_Static_assert(AP_ANY == QUEUE_ANY, "wildcards pass as they are");
+
+static queue_label_t label_of(int cell, int type)
+{
+    return (queue_label_t){type == TYPE_COLLECTIVE, cell, type};
+}
+
+static void add_to_index(const ring_t *ring, nic_message_t *entry)
+{
+    queue_index_append(ring->index, entry, label_of(entry->source, envelope_of(entry)->type),
+                       false);
+}
+
 static void on_arrived(nic_message_t *entry)
 {
     ring_t *ring = &rings[entry->target];
@@ -63,6 +79,9 @@ static void on_arrived(nic_message_t *entry)
         overflow(entry);
     }
     nic_queue_push(&ring->entries, entry);
+    if (ring->index != NULL) {
+        add_to_index(ring, entry);
+    }
     process_wake(engine_process(entry->target));
 }
 
@@ -85,13 +104,27 @@ static nic_message_t **next_link(ring_t *ring)
     return ring->before_found != NULL ? &ring->before_found->next : &ring->entries.first;
 }
 
+static void make_index(ring_t *ring)
+{
+    ring->index = queue_index_new();
+    for (nic_message_t *entry = ring->entries.first; entry != NULL; entry = entry->next) {
+        add_to_index(ring, entry);
+    }
+}
+
 /* Entries arrived before this cell's clock, so only running out of them needs the global clock to
  * catch up. */
 nic_message_t *ring_find(int cell, int type, bool wait)
 {
     ring_t *ring = &rings[cell_id()];
-    ring->before_found = NULL;
-    for (;;) {
+    queue_find_t find = ring->index != NULL ? queue_index_find(ring->index, label_of(cell, type))
+                                            : (queue_find_t){0};
+    process_advance((double)find.passed * aplib_value(PARAM_APLIB_MATCH_TIME));
+    ring->before_found = find.before;
+    for (size_t passed = 0;; passed++) {
+        if (passed == QUEUE_LONG_SEARCH && ring->index == NULL) {
+            make_index(ring);
+        }
         if (*next_link(ring) == NULL && !wait) {
             process_sync();
         }
@@ -118,6 +151,7 @@ void ring_remove_found(void)
         process_sync(); /* what arrives before now must not find this room */
         ring->room += room_for(entry);
     }
+    ring->index = ring->index != NULL ? queue_index_remove(ring->index, entry) : NULL;
     *next_link(ring) = entry->next;
     if (entry->next == NULL) {
         ring->entries.last = ring->before_found;

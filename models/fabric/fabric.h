@@ -63,6 +63,9 @@ void links_init(void);
 /* Adds the links of the platform's route, and fails the run if there is none. */
 void path_add_route(path_t *path, const bridge_host_t *from, const bridge_host_t *to);
 
+/* Of the route; 0 if there is none. */
+size_t links_count(const bridge_host_t *from, const bridge_host_t *to);
+
 /* Scales the bandwidth of a route's link, counted from 1, and of its match on the way back. */
 void links_slow(const bridge_host_t *from, const bridge_host_t *to, size_t hop, double factor);
 

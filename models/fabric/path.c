@@ -46,7 +46,7 @@ void links_init(void)
     links.wiring = wiring_read();
 }
 
-static route_t find_route(const bridge_host_t *from, const bridge_host_t *to)
+static route_t look_for_route(const bridge_host_t *from, const bridge_host_t *to)
 {
     route_t route = {.from = from, .to = to};
     if (links.wiring != NULL) {
@@ -54,7 +54,19 @@ static route_t find_route(const bridge_host_t *from, const bridge_host_t *to)
         route.count = route.wired->len;
     } else if (bridge_find_route(from, to, &route.own)) {
         route.count = route.own.count;
-    } else {
+    }
+    return route;
+}
+
+size_t links_count(const bridge_host_t *from, const bridge_host_t *to)
+{
+    return look_for_route(from, to).count;
+}
+
+static route_t find_route(const bridge_host_t *from, const bridge_host_t *to)
+{
+    route_t route = look_for_route(from, to);
+    if (route.count == 0 && route.own.latency <= 0) {
         engine_fail(1, "the platform has no route from '%s' to '%s'; add one to its file",
                     bridge_host_name(from), bridge_host_name(to));
     }

@@ -1,6 +1,39 @@
 #include "models/mpi/matching.h"
 
 #include "models/engine/engine.h"
+#include "models/engine/queue_index.h"
+
+/* NOLINTNEXTLINE(misc-redundant-expression) */
+_Static_assert(DEVICE_ANY == QUEUE_ANY, "wildcards pass as they are");
+
+/* By queue, since devices that users have built leave a queue no room for its index. */
+static GHashTable *indexes;
+
+static queue_label_t label_of(const envelope_t *envelope)
+{
+    return (queue_label_t){envelope->context, envelope->source, envelope->tag};
+}
+
+static bool is_indexed(const match_queue_t *queue)
+{
+    return queue->first != NULL && queue->first->is_indexed;
+}
+
+COLD static void add_to_index(const match_queue_t *queue, match_entry_t *entry)
+{
+    queue_index_append(g_hash_table_lookup(indexes, queue), entry, label_of(&entry->envelope),
+                       entry->is_spilled);
+    entry->is_indexed = true;
+}
+
+COLD static void make_index(const match_queue_t *queue)
+{
+    indexes = indexes != NULL ? indexes : g_hash_table_new(NULL, NULL);
+    g_hash_table_insert(indexes, (void *)queue, queue_index_new());
+    for (match_entry_t *entry = queue->first; entry != NULL; entry = entry->next) {
+        add_to_index(queue, entry);
+    }
+}
 
 static bool agree(int a, int b)
 {
@@ -10,12 +43,21 @@ static bool agree(int a, int b)
 void match_append(match_queue_t *queue, match_entry_t *entry)
 {
     entry->next = NULL;
+    entry->is_indexed = false;
+    if (is_indexed(queue)) {
+        add_to_index(queue, entry);
+    }
     *(queue->first != NULL ? &queue->last->next : &queue->first) = entry;
     queue->last = entry;
 }
 
 match_t match_search(const match_queue_t *queue, const envelope_t *envelope)
 {
+    if (is_indexed(queue)) {
+        queue_find_t find =
+            queue_index_find(g_hash_table_lookup(indexes, queue), label_of(envelope));
+        return (match_t){find.item, find.before, find.passed, find.marked_passed};
+    }
     match_t match = {.entry = queue->first};
     for (; match.entry != NULL; match.before = match.entry, match.entry = match.entry->next) {
         const envelope_t *other = &match.entry->envelope;
@@ -26,11 +68,18 @@ match_t match_search(const match_queue_t *queue, const envelope_t *envelope)
         match.passed++;
         match.spilled_passed += match.entry->is_spilled;
     }
+    if (match.passed >= QUEUE_LONG_SEARCH) {
+        make_index(queue);
+    }
     return match;
 }
 
 match_entry_t *match_take(match_queue_t *queue, match_t match)
 {
+    if (match.entry != NULL && match.entry->is_indexed &&
+        queue_index_remove(g_hash_table_lookup(indexes, queue), match.entry) == NULL) {
+        g_hash_table_remove(indexes, queue);
+    }
     if (match.entry != NULL) {
         *(match.before != NULL ? &match.before->next : &queue->first) = match.entry->next;
         queue->last = queue->last == match.entry ? match.before : queue->last;

@@ -4,6 +4,7 @@ static struct {
     node_hardware_t **node_of_rank;
     stage_t *copier_of_rank, *dma_of_rank;
     int *position_of_rank; /* on its node */
+    int *first_ranks;
     int nodes, sockets;
     double added_latency, socket_latency;
 } machine;
@@ -14,6 +15,7 @@ static node_hardware_t *new_node(const double *values, bridge_host_t *host)
     *node = (node_hardware_t){
         .host = host,
         .number = machine.nodes++,
+        .members = g_array_new(FALSE, FALSE, sizeof(int)),
         .bus = stage_make(values[PARAM_BUS_BANDWIDTH], 0, true),
         .nic_out = stage_make(values[PARAM_NIC_BANDWIDTH], 0, true),
         .nic_in = stage_make(values[PARAM_NIC_BANDWIDTH], 0, true),
@@ -43,6 +45,7 @@ void nodes_init(const params_t *params)
     machine.copier_of_rank = g_new(stage_t, (size_t)engine_ranks());
     machine.dma_of_rank = g_new(stage_t, (size_t)engine_ranks());
     machine.position_of_rank = g_new(int, (size_t)engine_ranks());
+    machine.first_ranks = g_new(int, (size_t)engine_ranks());
     machine.sockets = (int)values[PARAM_NODE_SOCKETS];
     machine.socket_latency = values[PARAM_NODE_SOCKET_LATENCY];
     machine.added_latency = values[PARAM_NET_ADDED_LATENCY];
@@ -52,8 +55,10 @@ void nodes_init(const params_t *params)
         if (node == NULL) {
             node = new_node(values, host);
             g_hash_table_insert(node_of_host, host, node);
+            machine.first_ranks[node->number] = rank;
         }
         machine.position_of_rank[rank] = node->ranks++;
+        g_array_append_val(node->members, rank);
         machine.node_of_rank[rank] = node;
         machine.copier_of_rank[rank] = stage_make(values[PARAM_NODE_COPY_BANDWIDTH], 0, true);
         machine.dma_of_rank[rank] = stage_make(values[PARAM_DMA_BANDWIDTH], 0, false);
@@ -71,6 +76,18 @@ int nodes_in_use(void)
 node_hardware_t *node_of_rank(int rank)
 {
     return machine.node_of_rank[rank];
+}
+
+const int *nodes_first_ranks(void)
+{
+    return machine.first_ranks;
+}
+
+size_t nodes_count_links(int source, int target)
+{
+    return ranks_share_node(source, target)
+               ? 0
+               : links_count(node_of_rank(source)->host, node_of_rank(target)->host);
 }
 
 /* Benchmarks of a pair run on neighbouring cores, and those are what node.latency is fitted to. */

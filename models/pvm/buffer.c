@@ -1,5 +1,7 @@
 #include "models/pvm/buffer.h"
 
+#include "models/engine/queue_index.h"
+
 typedef struct piece {
     pvm_items_t items;
     size_t offset; /* of the room that the body keeps for it */
@@ -52,10 +54,27 @@ pvm_buffer_t *pvm_buffer_with(int id)
     return id > 0 && id < (int)buffers->len ? buffers->pdata[id] : NULL;
 }
 
+static void add_to_index(pvm_buffer_t *buffer)
+{
+    queue_label_t label = {(uint64_t)buffer->context, buffer->source, buffer->tag};
+    queue_index_append(pvm_self()->index, buffer, label, false);
+}
+
 void pvm_buffer_enqueue(pvm_buffer_t *buffer)
 {
     buffer->link.data = buffer;
     g_queue_push_tail_link(&pvm_self()->arrived, &buffer->link);
+    if (pvm_self()->index != NULL) {
+        add_to_index(buffer);
+    }
+}
+
+void pvm_buffer_index_arrivals(void)
+{
+    pvm_self()->index = queue_index_new();
+    for (const GList *link = pvm_self()->arrived.head; link != NULL; link = link->next) {
+        add_to_index(link->data);
+    }
 }
 
 void pvm_buffer_dequeue(pvm_buffer_t *buffer)
@@ -63,6 +82,9 @@ void pvm_buffer_dequeue(pvm_buffer_t *buffer)
     if (buffer->link.data != NULL) {
         g_queue_unlink(&pvm_self()->arrived, &buffer->link);
         buffer->link.data = NULL;
+        if (pvm_self()->index != NULL) {
+            pvm_self()->index = queue_index_remove(pvm_self()->index, buffer);
+        }
     }
 }
 

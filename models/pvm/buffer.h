@@ -43,6 +43,7 @@ pvm_buffer_t *pvm_buffer_with(int id);
 /* Into the calling task's arrivals, and out of them. */
 void pvm_buffer_enqueue(pvm_buffer_t *buffer);
 void pvm_buffer_dequeue(pvm_buffer_t *buffer);
+void pvm_buffer_index_arrivals(void);
 
 /* What pvm_initsend does. */
 int pvm_buffer_start_send(int encoding);

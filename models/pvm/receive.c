@@ -5,12 +5,13 @@
  * probe, or a receive that finds nothing, costs pvm.poll_time in place of the overhead. */
 #include "models/pvm/receive.h"
 
+#include "models/engine/queue_index.h"
 #include "models/pvm/wire.h"
 
 #include <math.h>
 
 enum {
-    ANY = -1
+    ANY = QUEUE_ANY
 };
 
 typedef struct pvm_filter {
@@ -49,7 +50,10 @@ static int search(const filter_t *filter, const GList **seen)
 {
     int best = 0, best_score = 0;
     const GList *link = *seen != NULL ? (*seen)->next : pvm_self()->arrived.head;
-    for (; link != NULL; link = link->next) {
+    for (size_t passed = 0; link != NULL; link = link->next, passed++) {
+        if (passed == QUEUE_LONG_SEARCH && pvm_self()->index == NULL) {
+            pvm_buffer_index_arrivals();
+        }
         const pvm_buffer_t *message = link->data;
         int verdict = judge(filter, message);
         if (verdict < 0 || verdict == 1) {
@@ -65,6 +69,18 @@ static int search(const filter_t *filter, const GList **seen)
     return best;
 }
 
+/* Charges for the arrivals before the first that fits, and returns the last of them. */
+static const GList *skip_by_index(const filter_t *filter)
+{
+    if (pvm_self()->index == NULL || filter->match != NULL) {
+        return NULL;
+    }
+    queue_label_t label = {(uint64_t)filter->context, filter->tid, filter->tag};
+    queue_find_t find = queue_index_find(pvm_self()->index, label);
+    process_advance((double)find.passed * pvm_param(PARAM_PVM_MATCH_TIME));
+    return find.before != NULL ? &((const pvm_buffer_t *)find.before)->link : NULL;
+}
+
 /* Returns an id, 0 or an error, and leaves the message among the arrivals. */
 static int find(const filter_t *filter, double deadline)
 {
@@ -72,7 +88,7 @@ static int find(const filter_t *filter, double deadline)
     double start = process_self->clock;
     while (filter->match != NULL && pvm_wire_take(start)) { /* scores compare all that is here */
     }
-    const GList *seen = NULL;
+    const GList *seen = skip_by_index(filter);
     int found = 0;
     self->filter = filter;
     while ((found = search(filter, &seen)) == 0 && pvm_wire_take(deadline)) {

@@ -37,7 +37,8 @@ typedef struct pvm_task {
     GPtrArray *buffers; /* by id */
     GArray *free_ids;
     struct pvm_buffer *send_buffer, *receive_buffer;
-    GQueue arrived; /* whole messages that no receive has taken */
+    GQueue arrived;            /* whole messages that no receive has taken */
+    struct queue_index *index; /* of those; NULL until a search has been long */
     int (*match)(int id, int tid, int tag);
     struct pvm_alarm *alarm; /* of pvm_trecv, until it rings */
 

@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A global, so that the ranks must have copies of their own. */
+static int rank;
+
 static void check(long received, long expected)
 {
     if (received != expected) {
@@ -15,7 +18,7 @@ static void check(long received, long expected)
     }
 }
 
-static void pingpong(int rank, long messages)
+static void pingpong(long messages)
 {
     for (long number = 0; number < messages; number++) {
         long value = number;
@@ -29,7 +32,7 @@ static void pingpong(int rank, long messages)
     }
 }
 
-static void dissemination(int rank, int ranks, long rounds)
+static void dissemination(int ranks, long rounds)
 {
     for (long round = 0; round < rounds; round++) {
         for (int step = 1; step < ranks; step *= 2) {
@@ -43,7 +46,7 @@ static void dissemination(int rank, int ranks, long rounds)
     }
 }
 
-static void alltoall(int rank, int ranks, long bytes)
+static void alltoall(int ranks, long bytes)
 {
     int count = (int)(bytes / (long)sizeof(long));
     long *sent = calloc(2 * (size_t)count, sizeof(long));
@@ -60,18 +63,17 @@ static void alltoall(int rank, int ranks, long bytes)
 
 int main(int argc, char **argv)
 {
-    int rank = 0;
     int ranks = 0;
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     long amount = strtol(argv[2], NULL, 10);
     if (strcmp(argv[1], "pingpong") == 0) {
-        pingpong(rank, amount);
+        pingpong(amount);
     } else if (strcmp(argv[1], "dissemination") == 0) {
-        dissemination(rank, ranks, amount);
+        dissemination(ranks, amount);
     } else {
-        alltoall(rank, ranks, amount);
+        alltoall(ranks, amount);
     }
     MPI_Finalize();
     return 0;

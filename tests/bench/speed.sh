@@ -1,38 +1,31 @@
 #!/usr/bin/env bash
 # speed.sh BUILD_FOLDER: one MPI source under Orrery and under stock smpirun, on one platform file.
-# Times are of the whole process, and the least of $REPEATS runs.
-set -euo pipefail
+# shellcheck source=tests/bench/common.sh
+source "$(dirname "$0")/common.sh"
 
-here=$(cd "$(dirname "$0")" && pwd)
-bin=$(cd "$1/bin" && pwd)
-repeats=${REPEATS:-1}
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
-
-"$bin/orrery-cc" -O2 -o for-orrery "$here/patterns.c"
 smpicc -O2 -o for-smpi "$here/patterns.c"
 seq -f 'node%.0f' 0 4095 >hosts
 
-# Prints the least seconds, and the peak KiB of that run.
-measure() {
-    for _ in $(seq "$repeats"); do
-        /usr/bin/time -o usage -f '%e %M' "$@" >log 2>&1 || { cat log >&2 && exit 1; }
-        cat usage
-    done | sort -n | sed -n 1p
+# row NAME "SECONDS KIB" SMPI_SECONDS MESSAGES
+row() {
+    echo "$2" | awk -v name="$1" -v theirs="$3" -v messages="$4" \
+        '{ printf "  %-12s %8.2f %6d %7.1fx %11.0f\n", name, $1, $2 / 1024, theirs / $1, messages / $1 }'
 }
 
+# compare TITLE MESSAGES RANKS ARGUMENT...
 compare() {
-    local title=$1 ranks=$2 ours theirs
-    shift 2
-    ours=$(measure "$bin/orrery" exec -p "$here/torus.xml" -s mpi-host -n "$ranks" -- ./for-orrery "$@")
-    theirs=$(measure smpirun -np "$ranks" -platform "$here/torus.xml" -hostfile hosts \
+    local title=$1 messages=$2 ranks=$3 stack ours theirs
+    shift 3
+    printf '%s\n  %-12s %8s %6s %8s %11s\n' "$title" '' seconds MiB faster messages/s
+    theirs=$(measure 3 smpirun -np "$ranks" -platform "$here/torus.xml" -hostfile hosts \
         --cfg=smpi/simulate-computation:no ./for-smpi "$@")
-    echo "$ours $theirs" | awk -v title="$title" \
-        '{ printf "%-42s %8.2f %6d %8.2f %6d %7.1fx\n", title, $1, $2 / 1024, $3, $4 / 1024, $3 / $1 }'
+    row 'stock SMPI' "$theirs" "${theirs% *}" "$messages"
+    for stack in mpi-host mpi-offload mpi-shmem mpi-t3d; do
+        ours=$(measure 3 orrery exec -p "$here/torus.xml" -s "$stack" -n "$ranks" -- ./patterns "$@")
+        row "$stack" "$ours" "${theirs% *}" "$messages"
+    done
 }
 
-printf '%-42s %8s %6s %8s %6s %8s\n' '' 'Orrery s' MiB 'SMPI s' MiB faster
-compare 'ping-pong, 1 M messages of 8 B' 2 pingpong 1000000
-compare 'dissemination, 100 rounds, 1,024 ranks' 1024 dissemination 100
-compare 'stepwise all-to-all, 64 KiB, 256 ranks' 256 alltoall 65536
+compare 'Ping-pong, 1 M messages of 8 B' 1000000 2 pingpong 1000000
+compare 'Dissemination, 100 rounds, 1,024 ranks' 1024000 1024 dissemination 100
+compare 'Stepwise all-to-all, 64 KiB, 256 ranks' 65280 256 alltoall 65536

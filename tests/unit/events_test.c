@@ -2,6 +2,8 @@
 #include "models/engine/events.h"
 #include "tests/harness/harness.h"
 
+#include <math.h>
+
 enum {
     EVENTS = 4000
 };
@@ -16,13 +18,20 @@ static GRand *random_source;
 
 static void on_fire(event_t *event);
 
-/* Few distinct times, so that many tie. */
+/* Mostly few distinct times, so that many tie; the rest differ in any bit. */
+static double draw_delay(void)
+{
+    double delay = g_rand_int_range(random_source, 0, 8);
+    return g_rand_boolean(random_source) ? delay
+                                         : ldexp(delay, g_rand_int_range(random_source, -52, 4));
+}
+
 static void schedule_some(int most)
 {
     for (int count = g_rand_int_range(random_source, 0, most + 1); count > 0 && scheduled < EVENTS;
          count--) {
         entries[scheduled].event.fire = on_fire;
-        entries[scheduled].time = events_now + g_rand_int_range(random_source, 0, 8);
+        entries[scheduled].time = events_now + draw_delay();
         entries[scheduled].is_pending = true;
         events_schedule(&entries[scheduled].event, entries[scheduled].time);
         scheduled++;

@@ -69,7 +69,7 @@ void allreduce_node_aware(schedule_t *schedule, group_t *group, block_t data)
 /* The leaders, numbered from the root's. */
 static team_t leaders_from_root(group_t *group, int root)
 {
-    int first = 0;
+    int first = group->world == NULL ? node_of_rank(root)->number : 0;
     while (
         !ranks_share_node(group_world_rank(group->leaders, first), group_world_rank(group, root))) {
         first++;

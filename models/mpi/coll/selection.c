@@ -122,10 +122,7 @@ void allreduce_by_size(schedule_t *schedule, team_t team, block_t data)
 
 static bool has_hardware_barrier(const group_t *group)
 {
-    bool can_use_it = mpi_job.device->barrier != NULL && group->size > 1;
-    for (int i = 1; can_use_it && group->world != NULL && i < group->size; i++) {
-        can_use_it = group->world[i] == group->world[0] + i;
-    }
+    bool can_use_it = mpi_job.device->barrier != NULL && group->size > 1 && group->is_consecutive;
     params_mark(can_use_it ? NEEDS_BARRIER_FOR_SWITCHES : 0);
     return can_use_it && mpi_job.params->values[PARAM_HARDWARE_BARRIER] != 0;
 }

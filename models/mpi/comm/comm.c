@@ -34,7 +34,8 @@ void comm_create_predefined(void)
     static world_t *worlds;
     worlds = worlds != NULL ? worlds : engine_rank_array(sizeof *worlds);
     world_t *world = &worlds[process_self->rank];
-    world->group = (group_t){.uses = 1, .size = engine_ranks(), .rank = process_self->rank};
+    world->group = (group_t){
+        .uses = 1, .size = engine_ranks(), .rank = process_self->rank, .is_consecutive = true};
     self->world = fill(&world->comm, &world->group, NULL, 0, MPI_ERRORS_ARE_FATAL);
     self->self = fill(g_new(comm_t, 1), alone, NULL, CONTEXTS_PER_COMM, MPI_ERRORS_ARE_FATAL);
     self->world->handle = MPI_COMM_WORLD;

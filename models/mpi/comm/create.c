@@ -89,13 +89,17 @@ static group_t *count_ballots(ballot_t *ballots, const group_t *voters, int colo
                               uint64_t *context)
 {
     int size = 0;
+    bool is_sorted = true;
     for (int i = 0; i < voters->size; i++) {
         *context = MAX(*context, ballots[i].context);
         if (ballots[i].color == color) {
+            is_sorted = is_sorted && (size == 0 || ballots[size - 1].key <= ballots[i].key);
             ballots[size++] = ballots[i];
         }
     }
-    qsort(ballots, (size_t)size, sizeof *ballots, compare_ballots);
+    if (!is_sorted) {
+        qsort(ballots, (size_t)size, sizeof *ballots, compare_ballots);
+    }
     int *world = g_new(int, (size_t)size);
     for (int i = 0; i < size; i++) {
         world[i] = group_world_rank(voters, ballots[i].rank);

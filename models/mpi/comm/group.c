@@ -7,12 +7,15 @@
 group_t *group_new(int *world, int size)
 {
     group_t *group = g_new(group_t, 1);
-    *group = (group_t){.uses = 1, .size = size, .rank = MPI_UNDEFINED, .world = world};
-    if (world == NULL && size > 0) {
-        group->rank = process_self->rank;
-    }
+    *group = (group_t){
+        .uses = 1, .size = size, .rank = MPI_UNDEFINED, .world = world, .is_consecutive = true};
     for (int i = 0; world != NULL && i < size; i++) {
         group->rank = world[i] == process_self->rank ? i : group->rank;
+        group->is_consecutive = group->is_consecutive && world[i] == world[0] + i;
+    }
+    if (size == engine_ranks() && group->is_consecutive) {
+        group->rank = process_self->rank;
+        g_clear_pointer(&group->world, g_free);
     }
     return group;
 }
@@ -28,7 +31,7 @@ void group_release(group_t *group)
     if (group != NULL && --group->uses == 0) {
         group_release(group->on_node);
         group_release(group->leaders);
-        g_free(group->world);
+        g_free(group->borrows_world ? NULL : group->world);
         g_free(group);
     }
 }
@@ -83,8 +86,24 @@ static GArray *members_new(void)
     return g_array_new(FALSE, FALSE, sizeof(int));
 }
 
+/* The whole job's lists are at hand, which spares each rank a pass over all the others. */
+static void find_nodes_of_job(group_t *group)
+{
+    const node_hardware_t *node = node_of_rank(process_self->rank);
+    group->on_node = group_of_array(g_array_copy(node->members));
+    group->leaders = g_new(group_t, 1);
+    *group->leaders = (group_t){.uses = 1,
+                                .size = nodes_in_use(),
+                                .rank = group->on_node->rank == 0 ? node->number : MPI_UNDEFINED,
+                                .world = (int *)nodes_first_ranks(),
+                                .borrows_world = true};
+}
+
 void group_find_nodes(group_t *group)
 {
+    if (group->on_node == NULL && group->world == NULL) {
+        find_nodes_of_job(group);
+    }
     if (group->on_node != NULL) {
         return;
     }

@@ -9,13 +9,14 @@ typedef struct group {
     int size;
     int rank;   /* of the caller, or MPI_UNDEFINED */
     int *world; /* each member's rank in the job; NULL if that is its own */
+    bool is_consecutive, borrows_world;
 
     /* Worked out when a collective first asks: those on the caller's node, and each node's first.
      */
     struct group *on_node, *leaders;
 } group_t;
 
-/* Takes over `world`, which comes from g_new(). */
+/* Takes over `world`, which comes from g_new(); NULL stands for all ranks. */
 group_t *group_new(int *world, int size);
 group_t *group_hold(group_t *group);
 void group_release(group_t *group);

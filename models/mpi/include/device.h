@@ -32,6 +32,7 @@ typedef struct match_entry {
     size_t bytes;
     uint64_t serial; /* of the request; never 0 */
     bool is_spilled; /* from a NIC's memory */
+    bool is_indexed; /* Orrery's own */
 } match_entry_t;
 
 /* The caller zeroes it, fills in the first group of fields, and keeps it until it is done. */
@@ -81,7 +82,7 @@ typedef struct device {
     void (*barrier)(void *state, device_request_t *request, int first, int count);
 } device_t;
 
-/* Zeroed, it is empty. */
+/* Zeroed, it is empty. Change it only through the calls below, and do not move it. */
 typedef struct match_queue {
     match_entry_t *first, *last;
 } match_queue_t;

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 enum {
-    MOST_PES = 16,
+    MOST_PES = 20,
     LONGEST = 200
 };
 

@@ -4,7 +4,7 @@
 #include "suite.h"
 
 enum {
-    MOST_PES = 16,
+    MOST_PES = 20,
     STRIPE = 96,
     ROUNDS = 6,
     OPERATIONS = 25,
