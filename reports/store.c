@@ -9,7 +9,6 @@
 #include <string.h>
 
 #define FORMAT_KEY "orrery_results_format"
-#define RESULT_NAME "orrery-result.json"
 
 enum {
     FORMAT_VERSION = 1
@@ -18,9 +17,19 @@ enum {
 typedef json_t *packer_t(const void *item);
 typedef void *unpacker_t(json_t *value, const char *file);
 
+bool store_is_hash(const char *text)
+{
+    return strspn(text, "0123456789abcdef") == STORE_HASH_DIGITS && text[STORE_HASH_DIGITS] == '\0';
+}
+
 const char *store_run_folder(const char *folder, const result_t *result)
 {
-    return path_join(folder, arena_printf("runs/%d", result->id));
+    return path_join(folder, arena_printf(RUNS_NAME "/%d", result->id));
+}
+
+const char *store_kept_folder(const char *folder, const char *hash)
+{
+    return path_join(folder, arena_printf(KEPT_NAME "/%s", hash));
 }
 
 static json_t *pack_list(const GPtrArray *items, packer_t *pack)
@@ -52,12 +61,17 @@ static json_t *pack_metric(const void *item)
                      metric->unit);
 }
 
+json_t *store_pack_result(const result_t *result)
+{
+    return json_pack("{si ss* ss so sO so sO*}", "id", result->id, "hash", result->hash, "status",
+                     result->status, "message", pack_text(result->message), "cells", result->cells,
+                     "metrics", pack_list(result->metrics, pack_metric), "account",
+                     result->account);
+}
+
 static json_t *pack_result(const void *item)
 {
-    const result_t *result = item;
-    return json_pack("{si ss so sO so sO*}", "id", result->id, "status", result->status, "message",
-                     pack_text(result->message), "cells", result->cells, "metrics",
-                     pack_list(result->metrics, pack_metric), "account", result->account);
+    return store_pack_result(item);
 }
 
 /* Numbers are kept as text, since JSON has none for "unlimited". */
@@ -121,18 +135,12 @@ static json_t *pack_sheet(const void *item)
                      "parameters", pack_list(sheet->rows, pack_row));
 }
 
-static bool save_and_release(const char *path, json_t *value, GError **error)
-{
-    bool saved = file_write_json(path, value, error);
-    json_decref(value);
-    return saved;
-}
-
 bool store_save(const study_t *study, const char *folder, GError **error)
 {
-    json_t *manifest = json_pack("{si ss so ss sO?}", FORMAT_KEY, FORMAT_VERSION, "orrery",
-                                 study->version, "title", pack_text(study->title), "description",
-                                 study->description, "recipe", study->recipe);
+    json_t *manifest =
+        json_pack("{si ss so ss sO? sO*}", FORMAT_KEY, FORMAT_VERSION, "orrery", study->version,
+                  "title", pack_text(study->title), "description", study->description, "recipe",
+                  study->recipe, "sweep", study->sweep);
     json_object_set_new(manifest, "columns", pack_list(study->columns, pack_column));
     json_object_set_new(manifest, "experiments", pack_list(study->experiments, pack_experiment));
     json_object_set_new(manifest, "figures", pack_list(study->figures, pack_request));
@@ -146,13 +154,9 @@ bool store_save(const study_t *study, const char *folder, GError **error)
     json_object_set_new(manifest, "runs", pack_list(study->results, pack_result));
     json_object_set_new(manifest, "extra_runs", pack_list(study->extra_results, pack_result));
     json_object_set_new(manifest, "variations", pack_list(study->variations, pack_variation));
-    return save_and_release(path_join(folder, MANIFEST_NAME), manifest, error);
-}
-
-bool store_save_result(const result_t *result, const char *folder, GError **error)
-{
-    return save_and_release(path_join(store_run_folder(folder, result), RESULT_NAME),
-                            pack_result(result), error);
+    bool saved = file_write_json(path_join(folder, MANIFEST_NAME), manifest, error);
+    json_decref(manifest);
+    return saved;
 }
 
 static GPtrArray *unpack_list(json_t *object, const char *key, unpacker_t *unpack, const char *file)
@@ -185,15 +189,23 @@ static void *unpack_metric(json_t *value, const char *file)
     return metric;
 }
 
-static void *unpack_result(json_t *value, const char *file)
+result_t *store_unpack_result(json_t *value)
 {
     result_t *result = result_new((int)json_integer_value(json_object_get(value, "id")));
     result->status = text_at(value, "status");
     result->message = text_at(value, "message");
-    result->metrics = unpack_list(value, "metrics", unpack_metric, file);
+    result->metrics = unpack_list(value, "metrics", unpack_metric, NULL);
     result->account = json_incref(json_object_get(value, "account"));
     json_object_update(result->cells, json_object_get(value, "cells"));
+    const char *hash = text_at(value, "hash");
+    result->hash = store_is_hash(hash) ? hash : NULL; /* it becomes the name of a folder */
     return result;
+}
+
+static void *unpack_result(json_t *value, const char *file)
+{
+    (void)file;
+    return store_unpack_result(value);
 }
 
 static void *unpack_experiment(json_t *value, const char *file)
@@ -301,6 +313,7 @@ static study_t *unpack_study(json_t *manifest, const char *file)
     study->gathers_published = json_is_true(json_object_get(manifest, "gathers_published"));
     json_t *recipe = json_object_get(manifest, "recipe");
     study->recipe = json_is_object(recipe) ? json_incref(recipe) : NULL;
+    study->sweep = json_incref(json_object_get(manifest, "sweep"));
     json_t *columns = json_object_get(manifest, "columns");
     for (size_t i = 0; i < json_array_size(columns); i++) {
         const char *unit = text_at(json_array_get(columns, i), "unit");
@@ -310,19 +323,36 @@ static study_t *unpack_study(json_t *manifest, const char *file)
     return study;
 }
 
+const result_t *store_find_result(const char *folder, const result_t *result,
+                                  const char **run_folder)
+{
+    const char *const places[] = {
+        store_run_folder(folder, result),
+        result->hash != NULL ? store_kept_folder(folder, result->hash) : NULL, NULL};
+    for (const char *const *place = places; *place != NULL; place++) {
+        json_auto_t *value = json_load_file(path_join(*place, RESULT_NAME), 0, NULL);
+        const result_t *stored = value != NULL ? store_unpack_result(value) : NULL;
+        if (stored != NULL && result_has_ended(stored) &&
+            g_strcmp0(stored->hash, result->hash) == 0) {
+            *run_folder = *place;
+            return stored;
+        }
+    }
+    return NULL;
+}
+
 /* A command that was killed leaves a manifest that has no results yet. */
 static void recover_results(const study_t *study, const char *manifest_path)
 {
     g_autofree char *folder = g_path_get_dirname(manifest_path);
     GPtrArray *results = study_all_results(study);
     LIST_FOR_EACH (result_t, result, results) {
-        if (strcmp(result->status, STATUS_NOT_RUN) == 0 && study->recipe != NULL) {
-            const char *path = path_join(store_run_folder(folder, result), RESULT_NAME);
-            json_t *stored = json_load_file(path, 0, NULL);
-            if (stored != NULL) {
-                *result = *(result_t *)unpack_result(stored, path);
-            }
-            json_decref(stored);
+        const char *place = NULL;
+        const result_t *stored = !result_has_ended(result) && study->recipe != NULL
+                                     ? store_find_result(folder, result, &place)
+                                     : NULL;
+        if (stored != NULL) {
+            result_take_outcome(result, stored);
         }
     }
 }

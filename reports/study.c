@@ -86,6 +86,40 @@ bool study_is_repeated(const study_t *study, const char *experiment)
     return false;
 }
 
+static GPtrArray *requests_about(const GPtrArray *requests, const GPtrArray *experiments)
+{
+    GPtrArray *kept = arena_list();
+    LIST_FOR_EACH (const request_t, request, requests) {
+        bool sees_one = false;
+        LIST_FOR_EACH (const char, name, request->experiments) {
+            sees_one = sees_one || names_contain(experiments, name);
+        }
+        if (sees_one) {
+            list_add(kept, request);
+        }
+    }
+    return kept;
+}
+
+void study_narrow(study_t *study, GPtrArray *results)
+{
+    GPtrArray *names = arena_list();
+    int id = 0;
+    LIST_FOR_EACH (result_t, result, results) {
+        result->id = ++id;
+        names_add(names, result_cell(result, "experiment"));
+    }
+    for (guint i = study->experiments->len; i-- > 0;) {
+        if (!names_contain(names, ((const experiment_t *)study->experiments->pdata[i])->name)) {
+            g_ptr_array_remove_index(study->experiments, i);
+        }
+    }
+    study->results = results;
+    study->figures = requests_about(study->figures, names);
+    study->fits = requests_about(study->fits, names);
+    study->claims = requests_about(study->claims, names);
+}
+
 static platform_sheet_t *sheet_for(study_t *study, const platform_sheet_t *platform)
 {
     LIST_FOR_EACH (platform_sheet_t, sheet, study->platforms) {
@@ -224,7 +258,11 @@ void study_merge(study_t *study, const study_t *other, const char *source)
 result_t *result_new(int id)
 {
     result_t *result = ARENA_NEW(result_t);
-    *result = (result_t){id, STATUS_NOT_RUN, "", json_object(), arena_list(), NULL, NULL};
+    *result = (result_t){.id = id,
+                         .status = STATUS_NOT_RUN,
+                         .message = "",
+                         .cells = json_object(),
+                         .metrics = arena_list()};
     return result;
 }
 
@@ -251,6 +289,19 @@ result_t *result_derive(const GPtrArray *runs)
 bool result_is_ok(const result_t *result)
 {
     return strcmp(result->status, STATUS_OK) == 0;
+}
+
+bool result_has_ended(const result_t *result)
+{
+    return strcmp(result->status, STATUS_NOT_RUN) != 0;
+}
+
+void result_take_outcome(result_t *result, const result_t *other)
+{
+    result->status = other->status;
+    result->message = other->message;
+    result->metrics = other->metrics;
+    result->account = other->account;
 }
 
 const char *result_cell(const result_t *result, const char *column)

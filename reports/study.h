@@ -32,6 +32,7 @@ typedef struct result {
     GPtrArray *metrics;  /* none unless it succeeded */
     json_t *account;     /* where its time went (see account.h); NULL if that is not known */
     GPtrArray *sources;  /* of a result that is worked out from runs; NULL for a run */
+    const char *hash;    /* of all the run's inputs; NULL unless it is part of a sweep */
 } result_t;
 
 typedef struct parameter_value {
@@ -82,6 +83,7 @@ typedef struct study {
     GPtrArray *variations;
     GPtrArray *extra_results; /* of the variations; numbered after `results`, and no part of them */
     json_t *recipe;           /* what the runner needs to repeat it; NULL for merged results */
+    json_t *sweep;            /* what its shards need to be joined; NULL if it is no sweep */
     struct fit_view *view;    /* NULL unless the results are the rows of a fit */
 } study_t;
 
@@ -108,6 +110,9 @@ const char *study_purpose_of_extras(const study_t *study);
 /* The results, and then the extra ones. */
 GPtrArray *study_all_results(const study_t *study);
 
+/* Leaves only those results, numbered from 1, and the experiments and requests that have some. */
+void study_narrow(study_t *study, GPtrArray *results);
+
 /* Records that a parameter had this value, from this origin, in some run on the platform. */
 void study_note_parameter(study_t *study, const platform_sheet_t *platform, const char *name,
                           const char *value, const char *origin);
@@ -122,6 +127,12 @@ result_t *result_new(int id);
 result_t *result_derive(const GPtrArray *runs);
 
 bool result_is_ok(const result_t *result);
+
+/* Any status but not-run. */
+bool result_has_ended(const result_t *result);
+
+/* Takes how another run with the same inputs went, and keeps its own number and cells. */
+void result_take_outcome(result_t *result, const result_t *other);
 
 /* Empty where the column does not apply to the run. */
 const char *result_cell(const result_t *result, const char *column);

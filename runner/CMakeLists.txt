@@ -1,11 +1,12 @@
 # The orrery command. It does not link SimGrid, which would slow every start.
-orrery_sources(sources command job scenario calibrate explain)
+orrery_sources(sources command job scenario calibrate explain sweep)
 list(FILTER sources EXCLUDE REGEX /main\\.c$)
 add_library(runner STATIC ${sources})
 target_link_libraries(runner PUBLIC reports platform PRIVATE PkgConfig::GSL)
 add_executable(orrery command/main.c)
 target_link_libraries(orrery PRIVATE runner)
 set_target_properties(orrery PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ORRERY_BIN})
+configure_file(sweep/slurm_task.sh ${ORRERY_LIBEXEC} COPYONLY)
 
 # liborrery: the models, the launcher and the shims. Programs link it, and never SimGrid.
 orrery_sources(sources launcher)

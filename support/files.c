@@ -4,10 +4,14 @@
 #include "support/list.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+#define DRAFT_MARK ".orrery-draft-"
 
 enum {
     OPEN_FOLDERS = 16
@@ -33,9 +37,49 @@ const char *path_stem(const char *path)
     return arena_take(name);
 }
 
+const char *path_draft(const char *path)
+{
+    return arena_printf("%s" DRAFT_MARK "%08x", path, g_random_int());
+}
+
+bool path_is_draft(const char *path)
+{
+    return g_regex_match_simple("\\" DRAFT_MARK "[0-9a-f]{8}$", path, G_REGEX_RAW, 0);
+}
+
+static bool write_through(int file, const char *text)
+{
+    for (size_t left = strlen(text); left > 0;) {
+        ssize_t written = write(file, text, left);
+        if (written < 0) {
+            return false;
+        }
+        text += written;
+        left -= (size_t)written;
+    }
+    return fsync(file) == 0;
+}
+
+/* Where the file system allows, the draft has no name until it is whole, so a kill leaves none. */
 bool file_write(const char *path, const char *text, GError **error)
 {
-    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
+    const char *draft = path_draft(path);
+    int nameless =
+        open(arena_take(g_path_get_dirname(path)), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    int file =
+        nameless >= 0 ? nameless : open(draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+    bool is_written = file >= 0 && write_through(file, text) &&
+                      (nameless < 0 || linkat(AT_FDCWD, arena_printf("/proc/self/fd/%d", file),
+                                              AT_FDCWD, draft, AT_SYMLINK_FOLLOW) == 0) &&
+                      rename(draft, path) == 0;
+    if (!is_written) {
+        error_set(error, PLACE_NONE, "cannot write '%s': %s", path, g_strerror(errno));
+        unlink(draft);
+    }
+    if (file >= 0) {
+        close(file);
+    }
+    return is_written;
 }
 
 bool file_write_json(const char *path, const json_t *value, GError **error)

@@ -12,6 +12,10 @@ const char *path_absolute(const char *path);
 /* The file's name without its folder and extension. */
 const char *path_stem(const char *path);
 
+/* A name beside the path for what is being written, which no other process will choose. */
+const char *path_draft(const char *path);
+bool path_is_draft(const char *path);
+
 /* These replace the file in one step, so that a reader never sees half of it. */
 bool file_write(const char *path, const char *text, GError **error);
 bool file_write_json(const char *path, const json_t *value, GError **error);

@@ -16,16 +16,26 @@ typedef struct options {
     guint operands_before_dashes;                        /* G_MAXUINT if there is no "--" */
     const char *output, *platform, *stack, *ranks, *ppn; /* NULL where not given */
     GPtrArray *settings;                                 /* each --set, as written */
+    GPtrArray *choices;                                  /* each --only */
     GPtrArray *formats;
     GPtrArray *within, *between, *compared; /* files */
     const char *anchor, *report;
     guint jobs;
-    bool markdown, help, is_quiet, explains, traces;
+    bool has_jobs, markdown, help, is_quiet, explains, traces;
+
+    bool is_fresh, is_on_slurm;
+    double memory;              /* 0 where not given, */
+    guint shard, shards, tasks; /* as are these */
+    GPtrArray *for_sbatch;      /* its options */
+    const char *task_of;        /* the hash of the sweep that submitted this command */
 } options_t;
 
 /* `accepted` has the letters of the options that the command takes; a leading '+' ends the
  * options at the first operand. */
 bool options_parse(int argc, char **argv, const char *accepted, options_t *options, GError **error);
+
+/* The value of an option such as --set, as a mapping of one key. NULL on error. */
+node_t *options_read_pair(const char *option, const char *pair, GError **error);
 
 /* The --set options as a mapping. NULL on error. */
 node_t *options_read_settings(const GPtrArray *settings, GError **error);

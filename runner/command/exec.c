@@ -8,6 +8,7 @@
 #include "runner/command/recipe.h"
 #include "runner/explain/explain.h"
 #include "runner/job/pool.h"
+#include "runner/job/record.h"
 #include "runner/scenario/expression.h"
 #include "support/arena.h"
 #include "support/files.h"
@@ -143,7 +144,7 @@ static bool save(const plan_t *plan, const char *folder, const options_t *option
     const run_t *run = plan->runs->pdata[0];
     const char *own_folder = store_run_folder(folder, run->result);
     const report_t *report = folder_create(own_folder, error) &&
-                                     store_save_result(run->result, folder, error) &&
+                                     record_save(run, own_folder, error) &&
                                      store_save(plan->study, folder, error)
                                  ? report_write(plan->study, folder, options->formats, error)
                                  : NULL;
@@ -177,8 +178,9 @@ int command_exec(const options_t *options, GError **error)
                          result_cell(run->result, "platform"), result_cell(run->result, "stack"));
     }
     plan_describe_machines(plan);
-    aside_t aside = {options->jobs, true,
-                     pool_run(plan->runs, &(pool_options_t){CHILD_ATTACHED, 1, folder})};
+    aside_t aside = {.jobs = options->jobs, .memory = options->memory};
+    aside.interruption = pool_run(
+        plan->runs, &(pool_options_t){.mode = CHILD_ATTACHED, .width = 1, .folder = folder});
     plan_note_idle_settings(plan);
     if (!(options->is_quiet || options->explains) || !result_is_ok(run->result)) {
         print_summary(plan);

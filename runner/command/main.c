@@ -4,12 +4,16 @@
 #include "support/list.h"
 
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
 #define EXEC_OPTIONS "+psnPSoFT"
 #define MPIEXEC_PLATFORM "qsnet2"
 #define SET_HELP "  --set KEY=VALUE  change a parameter or setting; [a, b] sweeps it\n"
+#define ONLY_HELP                                                                                  \
+    "  --only KEY=VALUE pick the runs with that value in a column; [a, b] picks either\n"
+#define FRESH_HELP "  --fresh          run again even what has finished in DIR\n"
 #define TRACE_HELP "  --trace          write runs/ID/trace.json, a timeline for Perfetto\n"
 #define FORMAT_HELP "  --format LIST    also draw the figures as pdf or png\n"
 
@@ -19,12 +23,20 @@ static const struct command {
     const char *options; /* see options_parse() */
     const char *usage, *summary, *details;
 } commands[] = {
-    {"run", command_run, "ojSFXT", "FILE... [-o DIR] [-j N] [--set KEY=VALUE]... [--format LIST]",
+    {"run", command_run, "ojSFXTONYKLQUEGZH",
+     "FILE... [-o DIR] [-j N] [--set KEY=VALUE]... [OPTION]...",
      "Run scenarios, and write results.csv, figures and report.html",
      "  FILE             a scenario, the name of a shipped one, or a manifest.json to repeat\n"
      "  -o DIR           where to write; by default results/NAME\n"
-     "  -j N             runs at once; by default one for each CPU\n" SET_HELP
-     "  --explain        also say what would shorten each run\n" TRACE_HELP FORMAT_HELP},
+     "  -j N             runs at once; by default one for each CPU\n" SET_HELP ONLY_HELP FRESH_HELP
+     "  --memory SIZE    for all the runs at once, as 8GiB; by default what is available\n"
+     "  --explain        also say what would shorten each run\n" TRACE_HELP FORMAT_HELP
+     "  --shard K/N      make only the Kth of N parts, which 'orrery report' then joins\n"
+     "  --on slurm       submit a job array; -j and --memory are then for each task\n"
+     "  --partition NAME, --account NAME, --time LIMIT\n"
+     "                   passed to sbatch\n"
+     "  --sbatch OPTION  any other option for it, as --sbatch --qos=low\n"
+     "  --tasks N        how many share the runs; by default one a run, up to 256\n"},
     {"exec", command_exec, EXEC_OPTIONS,
      "-p PLATFORM [-s STACK] -n RANKS [--ppn N] [--set KEY=VALUE]... [-o DIR] -- PROGRAM [ARG]...",
      "Run one program, like mpirun",
@@ -35,7 +47,7 @@ static const struct command {
      "  --set KEY=VALUE  change a parameter\n"
      "  -o DIR           also write results.csv and a report there\n" TRACE_HELP
      "  PROGRAM          one built with orrery-cc, or a built-in one: pingpong --bytes 1KiB\n"},
-    {"explain", command_explain, "psnPSojFT",
+    {"explain", command_explain, "psnPSojFTONY",
      "FILE... | -p PLATFORM -n RANKS [OPTION]... -- PROGRAM [ARG]...",
      "Say where a run's time went, and what would shorten it",
      "  It takes the options of run, or those of exec, and repeats each run some 70 times.\n"
@@ -60,17 +72,18 @@ static const struct command {
      "  --ppn N          ranks on each node, in that run and in collectives\n"
      "  --report DIR     by default NEW-calibration\n"
      "  -j N             runs at once\n" FORMAT_HELP},
-    {"check", command_check, "S", "FILE... [--set KEY=VALUE]...",
-     "Validate scenarios or platform files and count the runs, without running", SET_HELP},
-    {"conform", command_conform, "ojS", "STACK [--set KEY=VALUE]... [-o DIR] [-j N]",
-     "Run the MPI conformance suite on a stack, such as your own ./device.so", ""},
+    {"check", command_check, "SO", "FILE... [--set KEY=VALUE]... [--only KEY=VALUE]...",
+     "Validate scenarios or platform files and count the runs, without running",
+     SET_HELP ONLY_HELP},
+    {"conform", command_conform, "ojSN", "STACK [--set KEY=VALUE]... [-o DIR] [-j N] [--fresh]",
+     "Run the MPI conformance suite on a stack, such as your own ./device.so", FRESH_HELP},
     {"list", command_list, "M", "platforms|stacks|apps|parameters|scenarios [--markdown]",
      "Show what there is to choose from", "  --markdown       print a Markdown table\n"},
     {"show", command_show, "", "PLATFORM", "Show a platform's values and their origins", ""},
     {"report", command_report, "oF", "DIR... [-o DIR] [--format LIST]",
-     "Redraw stored results, or merge and compare several",
-     "  -o DIR           where to write; by default in place, or results/comparison for "
-     "several\n" FORMAT_HELP},
+     "Redraw stored results, join shards, or compare several folders",
+     "  -o DIR           where to write; by default in place, or for several folders\n"
+     "                   results/joined or results/comparison\n" FORMAT_HELP},
 };
 
 static void print_overview(FILE *stream)
@@ -152,6 +165,8 @@ int main(int argc, char **argv)
 {
     /* Only the character set follows the user's locale; numbers keep their decimal point. */
     setlocale(LC_CTYPE, "");
+    /* A limit on file sizes is then an error like a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
     g_autoptr(GError) error = NULL;
     int status =
         (g_str_has_suffix(argv[0], "mpiexec") ? act_as_mpiexec : act_as_orrery)(argc, argv, &error);

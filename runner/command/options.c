@@ -21,7 +21,90 @@ static const struct option_entry {
                     {"--markdown", 'M', false}, {"--help", 'h', false},   {"--base", 'b', true},
                     {"--within", 'W', true},    {"--between", 'B', true}, {"--compare", 'C', true},
                     {"--anchor", 'A', true},    {"--report", 'R', true},  {"--explain", 'X', false},
-                    {"--trace", 'T', false}};
+                    {"--trace", 'T', false},    {"--only", 'O', true},    {"--fresh", 'N', false},
+                    {"--memory", 'Y', true},    {"--shard", 'K', true},   {"--on", 'L', true},
+                    {"--partition", 'Q', true}, {"--account", 'U', true}, {"--time", 'E', true},
+                    {"--tasks", 'G', true},     {"--sbatch", 'Z', true},  {"--task-of", 'H', true}};
+
+static bool read_count(const char *text, guint most, guint *count)
+{
+    guint64 number = 0;
+    bool is_valid = g_ascii_string_to_unsigned(text, 10, 1, most, &number, NULL);
+    *count = (guint)number;
+    return is_valid;
+}
+
+static bool read_shard(options_t *options, const char *value, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(value, "/", -1);
+    return (g_strv_length(parts) == 2 && read_count(parts[1], PLAN_MOST_RUNS, &options->shards) &&
+            read_count(parts[0], options->shards, &options->shard)) ||
+           FAIL(error, "--shard: '%s' is not K/N with K from 1 to N, such as 2/8", value);
+}
+
+/* A bare number would be bytes, which nobody means. */
+static bool read_memory(options_t *options, const char *value, GError **error)
+{
+    if (!units_parse_as(value, DIMENSION_SIZE, &options->memory, error)) {
+        return FAIL_WITHIN(error, PLACE_NONE, "--memory");
+    }
+    return options->memory >= 0x1p20 ||
+           FAIL(error, "--memory: '%s' is too little; give a size such as 8GiB", value);
+}
+
+static bool apply_to_sweep(options_t *options, const struct option_entry *option, const char *value,
+                           GError **error)
+{
+    switch (option->letter) {
+    case 'K':
+        return read_shard(options, value, error);
+    case 'Y':
+        return read_memory(options, value, error);
+    case 'G':
+        return read_count(value, PLAN_MOST_RUNS, &options->tasks) ||
+               FAIL(error, "--tasks: '%s' is not a number of tasks; give 1 to %d", value,
+                    PLAN_MOST_RUNS);
+    case 'L':
+        options->is_on_slurm = strcmp(value, "slurm") == 0;
+        return options->is_on_slurm || strcmp(value, "local") == 0 ||
+               FAIL(error, "--on: '%s' is neither slurm nor local; --shard serves other schedulers",
+                    value);
+    case 'Z':
+        list_add(options->for_sbatch, value);
+        return g_str_has_prefix(value, "--") ||
+               FAIL(error, "--sbatch: '%s' is not a long option of sbatch, such as --qos=low",
+                    value);
+    case 'Q':
+    case 'U':
+    case 'E':
+        list_add(options->for_sbatch, arena_printf("%s=%s", option->name, value));
+        break;
+    case 'O':
+        list_add(options->choices, value);
+        break;
+    case 'N':
+        options->is_fresh = true;
+        break;
+    case 'H':
+        options->task_of = value;
+        break;
+    default:
+        g_assert_not_reached();
+    }
+    return true;
+}
+
+static bool check_together(const options_t *options, GError **error)
+{
+    if (options->is_on_slurm && options->shard > 0) {
+        return FAIL(error, "--on slurm makes its own shards; give --tasks in place of --shard");
+    }
+    if (options->task_of != NULL && options->shard == 0) {
+        return FAIL(error, "--task-of is for the tasks that --on slurm submits; leave it out");
+    }
+    return options->is_on_slurm || (options->for_sbatch->len == 0 && options->tasks == 0) ||
+           FAIL(error, "--partition, --account, --time, --tasks and --sbatch need --on slurm");
+}
 
 static bool add_formats(options_t *options, const char *value, GError **error)
 {
@@ -35,16 +118,14 @@ static bool add_formats(options_t *options, const char *value, GError **error)
     return true;
 }
 
-static bool apply(options_t *options, char letter, const char *value, GError **error)
+static bool apply(options_t *options, const struct option_entry *option, const char *value,
+                  GError **error)
 {
-    guint64 jobs = 0;
-    switch (letter) {
+    switch (option->letter) {
     case 'j':
-        if (!g_ascii_string_to_unsigned(value, 10, 1, MOST_JOBS, &jobs, NULL)) {
-            return FAIL(error, "-j: '%s' is not a number of jobs; give 1 to %d", value, MOST_JOBS);
-        }
-        options->jobs = (guint)jobs;
-        break;
+        options->has_jobs = true;
+        return read_count(value, MOST_JOBS, &options->jobs) ||
+               FAIL(error, "-j: '%s' is not a number of jobs; give 1 to %d", value, MOST_JOBS);
     case 'F':
         return add_formats(options, value, error);
     case 'S':
@@ -94,7 +175,7 @@ static bool apply(options_t *options, char letter, const char *value, GError **e
         options->ppn = value;
         break;
     default:
-        g_assert_not_reached();
+        return apply_to_sweep(options, option, value, error);
     }
     return true;
 }
@@ -132,6 +213,8 @@ bool options_parse(int argc, char **argv, const char *accepted, options_t *optio
 {
     *options = (options_t){.operands = arena_list(),
                            .settings = arena_list(),
+                           .choices = arena_list(),
+                           .for_sbatch = arena_list(),
                            .formats = arena_list(),
                            .within = arena_list(),
                            .between = arena_list(),
@@ -162,33 +245,43 @@ bool options_parse(int argc, char **argv, const char *accepted, options_t *optio
         if (option->takes_value && *value == '\0') {
             return FAIL(error, "%s needs a value", word);
         }
-        if (!apply(options, option->letter, value, error)) {
+        if (!apply(options, option, value, error)) {
             return false;
         }
     }
-    return true;
+    return check_together(options, error);
+}
+
+node_t *options_read_pair(const char *option, const char *pair, GError **error)
+{
+    node_t *map = node_new(NODE_MAP, (place_t){option, 0});
+    const char *equals = strchr(pair, '=');
+    if (equals == NULL || equals == pair || !g_utf8_validate(pair, -1, NULL)) {
+        error_set(error, map->place, "'%s' is not KEY=VALUE, such as link.latency=1us", pair);
+        return NULL;
+    }
+    const node_t *value = equals[1] == '[' || equals[1] == '{'
+                              ? yaml_read(equals + 1, option, error)
+                              : node_new_scalar(equals + 1, map->place);
+    if (value == NULL) {
+        return NULL;
+    }
+    node_put(map, arena_take(g_strndup(pair, (size_t)(equals - pair))), 0, value);
+    return map;
 }
 
 node_t *options_read_settings(const GPtrArray *settings, GError **error)
 {
     node_t *map = node_new(NODE_MAP, (place_t){"--set", 0});
     LIST_FOR_EACH (const char, setting, settings) {
-        const char *equals = strchr(setting, '=');
-        if (equals == NULL || equals == setting || !g_utf8_validate(setting, -1, NULL)) {
-            error_set(error, map->place, "'%s' is not KEY=VALUE, such as link.latency=1us",
-                      setting);
+        const node_t *pair = options_read_pair("--set", setting, error);
+        if (pair == NULL) {
             return NULL;
         }
-        const char *key = arena_take(g_strndup(setting, (size_t)(equals - setting)));
-        const node_t *value = equals[1] == '[' || equals[1] == '{'
-                                  ? yaml_read(equals + 1, "--set", error)
-                                  : node_new_scalar(equals + 1, map->place);
-        if (value == NULL) {
-            return NULL;
-        }
+        const node_t *entry = pair->items->pdata[0];
         /* As with most options, the last one wins. */
-        g_ptr_array_remove(map->items, (void *)node_get(map, key));
-        node_put(map, key, 0, value);
+        g_ptr_array_remove(map->items, (void *)node_get(map, entry->key));
+        list_add(map->items, entry);
     }
     return map;
 }

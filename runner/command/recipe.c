@@ -4,6 +4,7 @@
 #include "runner/command/command.h"
 #include "runner/job/plugin.h"
 #include "runner/scenario/uncertainty.h"
+#include "runner/sweep/only.h"
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/list.h"
@@ -14,24 +15,36 @@
 
 #define UNSAVED_SCENARIO "exec.yaml"
 
+/* What the command line changes. */
+typedef struct changes {
+    const GPtrArray *settings; /* each --set */
+    const GPtrArray *choices;  /* each --only */
+    const char *folder;        /* that their paths are relative to */
+} changes_t;
+
 static json_t *json_text(const char *text)
 {
     return json_string(arena_take(g_utf8_make_valid(text, -1)));
 }
 
+static json_t *json_texts(const GPtrArray *texts)
+{
+    json_t *array = json_array();
+    LIST_FOR_EACH (const char, text, texts) {
+        json_array_append_new(array, json_text(text));
+    }
+    return array;
+}
+
 static json_t *write_recipe(const plan_t *plan, const GPtrArray *scenarios,
-                            const GPtrArray *settings, const char *folder)
+                            const changes_t *changes)
 {
     json_t *files = json_array();
-    json_t *changes = json_array();
     json_t *programs = json_object();
     LIST_FOR_EACH (const scenario_t, scenario, scenarios) {
         if (!scenario->is_borrowed) {
             json_array_append_new(files, json_text(source_key(scenario->file)));
         }
-    }
-    LIST_FOR_EACH (const char, setting, settings) {
-        json_array_append_new(changes, json_text(setting));
     }
     LIST_FOR_EACH (const run_t, run, plan->runs) {
         if (run->program != NULL) {
@@ -43,8 +56,9 @@ static json_t *write_recipe(const plan_t *plan, const GPtrArray *scenarios,
                                 json_string(run->stack->plugin->sha256));
         }
     }
-    return json_pack("{so so so so}", "folder", json_text(path_absolute(folder)), "scenarios",
-                     files, "set", changes, "programs", programs);
+    return json_pack("{so so so so so}", "folder", json_text(path_absolute(changes->folder)),
+                     "scenarios", files, "set", json_texts(changes->settings), "only",
+                     json_texts(changes->choices), "programs", programs);
 }
 
 /* A figure or claim may lack its runs only if --set is what removed them. */
@@ -62,11 +76,24 @@ static bool check_requests(const plan_t *plan, const GPtrArray *scenarios, bool 
            plan_check_requests(plan, true, error);
 }
 
-/* Paths in --set are relative to `folder`. */
-static plan_t *plan_scenarios(const GPtrArray *scenarios, const GPtrArray *settings,
-                              const char *folder, GError **error)
+static bool narrow(plan_t *plan, const GPtrArray *choices, GError **error)
 {
-    const node_t *map = options_read_settings(settings, error);
+    GPtrArray *pairs = arena_list();
+    LIST_FOR_EACH (const char, choice, choices) {
+        const node_t *pair = options_read_pair("--only", choice, error);
+        if (pair == NULL) {
+            return false;
+        }
+        list_add(pairs, pair);
+    }
+    return pairs->len == 0 ||
+           (only_narrow(plan, pairs, error) && plan_check_requests(plan, true, error));
+}
+
+static plan_t *plan_scenarios(const GPtrArray *scenarios, const changes_t *changes, GError **error)
+{
+    const char *folder = changes->folder;
+    const node_t *map = options_read_settings(changes->settings, error);
     const char *beside = strcmp(folder, ".") == 0 ? NULL : path_join(folder, "--set");
     GPtrArray *overrides = map != NULL ? layer_read_free(map, beside, error) : NULL;
     plan_t *plan = overrides != NULL ? plan_make(scenarios, overrides, error) : NULL;
@@ -76,10 +103,11 @@ static plan_t *plan_scenarios(const GPtrArray *scenarios, const GPtrArray *setti
     if (((const scenario_t *)scenarios->pdata[scenarios->len - 1])->is_borrowed) {
         plan_keep_published(plan, scenarios);
     }
-    if (!plan_add_variations(plan, error) || !uncertainty_add_runs(plan, error)) {
+    if (!narrow(plan, changes->choices, error) || !plan_add_variations(plan, error) ||
+        !uncertainty_add_runs(plan, error)) {
         return NULL;
     }
-    plan->study->recipe = write_recipe(plan, scenarios, settings, folder);
+    plan->study->recipe = write_recipe(plan, scenarios, changes);
     return plan;
 }
 
@@ -105,8 +133,7 @@ static bool add_lenders(GPtrArray *scenarios, GError **error)
     return true;
 }
 
-static plan_t *plan_files(const GPtrArray *files, const GPtrArray *settings, const char *folder,
-                          GError **error)
+static plan_t *plan_files(const GPtrArray *files, const changes_t *changes, GError **error)
 {
     GPtrArray *scenarios = arena_list();
     LIST_FOR_EACH (const char, file, files) {
@@ -116,8 +143,7 @@ static plan_t *plan_files(const GPtrArray *files, const GPtrArray *settings, con
         }
         list_add(scenarios, scenario);
     }
-    return add_lenders(scenarios, error) ? plan_scenarios(scenarios, settings, folder, error)
-                                         : NULL;
+    return add_lenders(scenarios, error) ? plan_scenarios(scenarios, changes, error) : NULL;
 }
 
 static void note_differences(const study_t *earlier, study_t *study)
@@ -137,7 +163,7 @@ static void note_differences(const study_t *earlier, study_t *study)
     }
 }
 
-static plan_t *plan_repeat(const char *manifest, const GPtrArray *new_settings, GError **error)
+static plan_t *plan_repeat(const char *manifest, const changes_t *added, GError **error)
 {
     const study_t *earlier = store_load(manifest, error);
     if (earlier == NULL) {
@@ -147,9 +173,11 @@ static plan_t *plan_repeat(const char *manifest, const GPtrArray *new_settings, 
     GPtrArray *keys = arena_list();
     GPtrArray *files = arena_list();
     GPtrArray *settings = arena_list();
+    GPtrArray *choices = arena_list();
     const char *folder = ".";
     if (!node_read_names(recipe, "scenarios", keys, error) ||
         !node_read_names(recipe, "set", settings, error) ||
+        !node_read_names(recipe, "only", choices, error) ||
         !node_read_text(recipe, "folder", &folder, error)) {
         return NULL;
     }
@@ -162,8 +190,10 @@ static plan_t *plan_repeat(const char *manifest, const GPtrArray *new_settings, 
     LIST_FOR_EACH (const char, key, keys) {
         list_add(files, source_path_of_key(key));
     }
-    g_ptr_array_extend(settings, (GPtrArray *)new_settings, NULL, NULL);
-    plan_t *plan = plan_files(files, settings, folder, error);
+    g_ptr_array_extend(settings, (GPtrArray *)added->settings, NULL, NULL);
+    plan_t *plan = plan_files(
+        files, &(changes_t){settings, added->choices->len > 0 ? added->choices : choices, folder},
+        error);
     if (plan == NULL) {
         return NULL;
     }
@@ -177,8 +207,10 @@ static plan_t *plan_repeat(const char *manifest, const GPtrArray *new_settings, 
     return plan;
 }
 
-plan_t *recipe_plan(const GPtrArray *files, const GPtrArray *settings, GError **error)
+plan_t *recipe_plan(const GPtrArray *files, const GPtrArray *settings, const GPtrArray *choices,
+                    GError **error)
 {
+    changes_t changes = {settings, choices, "."};
     LIST_FOR_EACH (const char, file, files) {
         const char *manifest =
             g_file_test(file, G_FILE_TEST_IS_DIR) ? path_join(file, MANIFEST_NAME) : file;
@@ -189,9 +221,9 @@ plan_t *recipe_plan(const GPtrArray *files, const GPtrArray *settings, GError **
             error_set(error, (place_t){manifest, 0}, "a manifest must be given alone");
             return NULL;
         }
-        return plan_repeat(manifest, settings, error);
+        return plan_repeat(manifest, &changes, error);
     }
-    return plan_files(files, settings, ".", error);
+    return plan_files(files, &changes, error);
 }
 
 plan_t *recipe_plan_node(const node_t *scenario, GError **error)
@@ -208,5 +240,6 @@ plan_t *recipe_plan_node(const node_t *scenario, GError **error)
 
     GPtrArray *scenarios = arena_list();
     list_add(scenarios, scenario_parse(scenario, UNSAVED_SCENARIO, error));
-    return scenarios->pdata[0] != NULL ? plan_scenarios(scenarios, arena_list(), ".", error) : NULL;
+    changes_t none = {arena_list(), arena_list(), "."};
+    return scenarios->pdata[0] != NULL ? plan_scenarios(scenarios, &none, error) : NULL;
 }

@@ -4,9 +4,10 @@
 
 #include "runner/scenario/plan.h"
 
-/* Plans scenario files, or the one manifest that `files` names, with the --set options.
- * NULL on error. */
-plan_t *recipe_plan(const GPtrArray *files, const GPtrArray *settings, GError **error);
+/* Plans scenario files, or the one manifest that `files` names, with the --set and --only
+ * options. NULL on error. */
+plan_t *recipe_plan(const GPtrArray *files, const GPtrArray *settings, const GPtrArray *choices,
+                    GError **error);
 
 /* Plans a scenario that has no file, as though it were one in the working folder. */
 plan_t *recipe_plan_node(const node_t *scenario, GError **error);

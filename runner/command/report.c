@@ -1,8 +1,10 @@
-/* orrery report: redraws one result folder, or merges and compares several. */
+/* orrery report: redraws one result folder, joins shards, or merges and compares several. */
 #include "reports/report.h"
 #include "reports/store.h"
 #include "runner/command/command.h"
+#include "runner/command/join.h"
 #include "runner/command/output_folder.h"
+#include "runner/sweep/sweep.h"
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/list.h"
@@ -16,66 +18,94 @@ static const char *folder_of(const char *operand)
 }
 
 /* The folder's own name, unless another has it too. */
-static const char *label_of(const GPtrArray *operands, const char *operand)
+static const char *label_of(const GPtrArray *folders, const char *folder)
 {
-    const char *name = arena_take(g_path_get_basename(path_absolute(folder_of(operand))));
-    LIST_FOR_EACH (const char, other, operands) {
-        if (other != operand &&
-            g_str_has_suffix(path_absolute(folder_of(other)), arena_printf("/%s", name))) {
-            return folder_of(operand);
+    const char *name = arena_take(g_path_get_basename(path_absolute(folder)));
+    LIST_FOR_EACH (const char, other, folders) {
+        if (other != folder && g_str_has_suffix(path_absolute(other), arena_printf("/%s", name))) {
+            return folder;
         }
     }
     return name;
 }
 
-static study_t *load_all(const GPtrArray *operands, GError **error)
+/* NULL on error. */
+static GPtrArray *load_all(const GPtrArray *folders, GError **error)
 {
-    study_t *merged = study_new();
+    GPtrArray *studies = arena_list();
     GPtrArray *seen = arena_list();
-    LIST_FOR_EACH (const char, operand, operands) {
-        if (names_contain(seen, path_absolute(folder_of(operand)))) {
-            error_set(error, PLACE_NONE, "'%s' is given twice; name each folder once", operand);
+    LIST_FOR_EACH (const char, folder, folders) {
+        if (names_contain(seen, path_absolute(folder))) {
+            error_set(error, PLACE_NONE, "'%s' is given twice; name each folder once", folder);
             return NULL;
         }
-        list_add(seen, path_absolute(folder_of(operand)));
-        study_t *study = store_load(path_join(folder_of(operand), MANIFEST_NAME), error);
-        if (study == NULL || operands->len == 1) {
-            return study;
+        list_add(seen, path_absolute(folder));
+        study_t *study = store_load(path_join(folder, MANIFEST_NAME), error);
+        if (study == NULL) {
+            return NULL;
         }
-        study_merge(merged, study, label_of(operands, operand));
+        list_add(studies, study);
     }
-    return merged;
+    return studies;
 }
 
 /* Runs take time to make, so a report never replaces another folder's. */
 static bool prepare_new_folder(const study_t *study, const char *folder, GError **error)
 {
-    if (g_file_test(path_join(folder, "runs"), G_FILE_TEST_EXISTS)) {
+    if (g_file_test(path_join(folder, RUNS_NAME), G_FILE_TEST_EXISTS)) {
         return FAIL(error, "'%s' holds the results of runs; choose another folder with -o", folder);
     }
     return output_folder_clear(folder, error) && store_save(study, folder, error);
 }
 
+/* NULL on error. */
+static study_t *merge(const GPtrArray *sources, const GPtrArray *studies, const char *folder,
+                      GError **error)
+{
+    bool is_alone = studies->len == 1;
+    study_t *study = is_alone ? studies->pdata[0] : study_new();
+    for (guint i = 0; !is_alone && i < studies->len; i++) {
+        study_merge(study, studies->pdata[i], label_of(sources, sources->pdata[i]));
+    }
+    bool in_place =
+        is_alone && strcmp(path_absolute(folder), path_absolute(sources->pdata[0])) == 0;
+    return output_folder_claim(folder, error) &&
+                   (in_place || prepare_new_folder(study, folder, error))
+               ? study
+               : NULL;
+}
+
 int command_report(const options_t *options, GError **error)
 {
-    const GPtrArray *operands = options->operands;
-    if (operands->len == 0) {
+    GPtrArray *sources = arena_list();
+    LIST_FOR_EACH (const char, operand, options->operands) {
+        list_add(sources, folder_of(operand));
+    }
+    if (sources->len == 0) {
         error_set(error, PLACE_NONE, "give one or more folders that 'orrery run' wrote");
         return EXIT_BAD_INPUT;
     }
-    const char *first = folder_of(operands->pdata[0]);
+    const GPtrArray *studies = load_all(sources, error);
+    if (studies == NULL) {
+        return EXIT_BAD_INPUT;
+    }
+    bool has_shards = false;
+    LIST_FOR_EACH (const study_t, study, studies) {
+        has_shards = has_shards || sweep_is_in_shards(study);
+    }
     const char *folder = options->output != NULL ? options->output
-                         : operands->len == 1    ? first
+                         : sources->len == 1     ? sources->pdata[0]
+                         : has_shards            ? "results/joined"
                                                  : "results/comparison";
-    bool in_place = operands->len == 1 && strcmp(path_absolute(folder), path_absolute(first)) == 0;
-    const study_t *study = load_all(operands, error);
-    if (study == NULL || !output_folder_claim(folder, error) ||
-        (!in_place && !prepare_new_folder(study, folder, error))) {
+    const study_t *study = (has_shards ? join_shards : merge)(sources, studies, folder, error);
+    if (study == NULL) {
         return EXIT_BAD_INPUT;
     }
     const report_t *report = report_write(study, folder, options->formats, error);
     if (report != NULL) {
         report_print(report, stdout);
     }
-    return report != NULL && report_is_clean(report) ? EXIT_DONE : EXIT_RUN_FAILED;
+    return report != NULL && report_is_clean(report) && !sweep_is_in_shards(study)
+               ? EXIT_DONE
+               : EXIT_RUN_FAILED;
 }

@@ -1,11 +1,7 @@
 /* orrery run, explain and check */
-#include "reports/report.h"
 #include "reports/store.h"
 #include "runner/command/command.h"
-#include "runner/command/output_folder.h"
 #include "runner/command/recipe.h"
-#include "runner/explain/explain.h"
-#include "runner/job/pool.h"
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/grid.h"
@@ -28,67 +24,12 @@ static const char *choose_folder(const options_t *options)
     return path_join("results", is_repeat ? "repeat" : path_stem(first));
 }
 
-/* Clearing the folder must not take away what the runs need, nor copying chase its own tail. */
-static bool check_inputs_apart(const plan_t *plan, const char *folder, GError **error)
-{
-    const char *runs = arena_printf("%s/runs/", path_absolute(folder));
-    LIST_FOR_EACH (const run_t, run, plan->runs) {
-        GPtrArray *paths =
-            names_from((const char *const[]){run->argv->pdata[0], run->stdin_path, NULL});
-        LIST_FOR_EACH (const input_t, input, run->inputs) {
-            list_add(paths, input->path);
-        }
-        LIST_FOR_EACH (const char, path, paths) {
-            const char *absolute = arena_printf("%s/", path_absolute(path));
-            if (g_str_has_prefix(runs, absolute) || g_str_has_prefix(absolute, runs)) {
-                return FAIL(error,
-                            "the input '%s' and the output folder '%s' overlap; choose "
-                            "another folder with -o",
-                            path, folder);
-            }
-        }
-    }
-    return true;
-}
-
-int run_plan(const plan_t *plan, const char *folder, const options_t *options, GError **error)
-{
-    for (guint i = 0; i < plan->study->results->len; i++) {
-        run_t *run = plan->runs->pdata[i];
-        run->is_explained = run->is_explained || (options->explains && run->is_first_repetition);
-        run->is_traced = options->traces;
-    }
-    plan_describe_machines(plan);
-    if (!explain_check(plan, error) || !check_inputs_apart(plan, folder, error) ||
-        !output_folder_claim(folder, error) || !output_folder_clear(folder, error) ||
-        !store_save(plan->study, folder, error)) {
-        return EXIT_BAD_INPUT;
-    }
-    aside_t aside = {
-        options->jobs, false,
-        pool_run(plan->runs, &(pool_options_t){CHILD_DETACHED, options->jobs, folder})};
-    if (!options->is_quiet) {
-        plan_note_idle_settings(plan);
-    }
-    explain_runs(plan, &aside);
-    const report_t *report = store_save(plan->study, folder, error)
-                                 ? report_write(plan->study, folder, options->formats, error)
-                                 : NULL;
-    if (report == NULL) {
-        return EXIT_RUN_FAILED;
-    }
-    report_print(report, stdout);
-    if (aside.interruption != 0) {
-        error_set(error, PLACE_NONE, "interrupted; the runs that had finished are kept");
-        return EXIT_SIGNAL_BASE + aside.interruption;
-    }
-    return report_is_clean(report) ? EXIT_DONE : EXIT_RUN_FAILED;
-}
-
 int command_run(const options_t *options, GError **error)
 {
     const plan_t *plan =
-        has_files(options, error) ? recipe_plan(options->operands, options->settings, error) : NULL;
+        has_files(options, error)
+            ? recipe_plan(options->operands, options->settings, options->choices, error)
+            : NULL;
     return plan != NULL ? run_plan(plan, choose_folder(options), options, error) : EXIT_BAD_INPUT;
 }
 
@@ -96,6 +37,10 @@ int command_explain(const options_t *options, GError **error)
 {
     options_t explaining = *options;
     explaining.explains = true;
+    if (options->platform != NULL && options->choices->len > 0) {
+        error_set(error, PLACE_NONE, "--only picks among a scenario's runs; leave it out with -p");
+        return EXIT_BAD_INPUT;
+    }
     if (options->platform != NULL) {
         return command_exec(&explaining, error);
     }
@@ -114,10 +59,10 @@ static const char *count_of(guint count, const char *thing)
     return arena_printf("%u %s%s", count, thing, count == 1 ? "" : "s");
 }
 
-static bool check_file(const char *file, const GPtrArray *settings, GError **error)
+static bool check_file(const char *file, const options_t *options, GError **error)
 {
-    const plan_t *plan =
-        recipe_plan(names_from((const char *const[]){file, NULL}), settings, error);
+    const plan_t *plan = recipe_plan(names_from((const char *const[]){file, NULL}),
+                                     options->settings, options->choices, error);
     if (plan == NULL) {
         return false;
     }
@@ -163,7 +108,7 @@ int command_check(const options_t *options, GError **error)
     LIST_FOR_EACH (const char, file, options->operands) {
         g_autoptr(GError) problem = NULL;
         if (g_str_has_suffix(file, ".xml") ? !check_platform(file, &problem)
-                                           : !check_file(file, options->settings, &problem)) {
+                                           : !check_file(file, options, &problem)) {
             fflush(stdout);
             fprintf(stderr, "orrery: %s\n", text_printable(problem->message));
             status = EXIT_BAD_INPUT;

@@ -1,7 +1,8 @@
 #include "runner/job/aside.h"
 
-#include "runner/job/outcome.h"
+#include "runner/job/fingerprint.h"
 #include "runner/job/pool.h"
+#include "runner/job/record.h"
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/list.h"
@@ -13,6 +14,7 @@ run_t *run_copy(const run_t *from)
     run_t *run = ARENA_NEW(run_t);
     *run = *from;
     run->is_explained = run->is_traced = false;
+    run->fingerprint = (fingerprint_t){0};
     run->machine.changes = arena_list();
     g_ptr_array_extend(run->machine.changes, from->machine.changes, NULL, NULL);
     run->result = result_new(0);
@@ -59,38 +61,54 @@ bool run_scale(run_t *run, param_id_t id, double factor)
            run_change(run, &change, &error);
 }
 
-static void run_in_own_folders(aside_t *aside, const GPtrArray *runs)
-{
-    g_autoptr(GError) error = NULL;
-    g_autofree char *folder = g_dir_make_tmp("orrery-XXXXXX", &error);
-    for (guint i = 0; i < runs->len; i++) {
-        run_t *run = runs->pdata[i];
-        run->result->id = (int)i + 1;
-        if (folder == NULL) {
-            outcome_fail(run, STATUS_FAILED, 1, error->message);
-        }
-    }
-    if (folder != NULL) {
-        aside->interruption =
-            pool_run(runs, &(pool_options_t){CHILD_DETACHED, aside->jobs, folder});
-        tree_remove(folder, NULL);
-    }
-}
-
-void aside_run(aside_t *aside, const GPtrArray *runs)
+static int carry_out(const aside_t *aside, const GPtrArray *runs)
 {
     bool are_built_in = true;
     LIST_FOR_EACH (const run_t, run, runs) {
         are_built_in = are_built_in && run->app != NULL;
     }
-    if (aside->interruption != 0) {
-        return;
+    pool_options_t options = {
+        .mode = CHILD_QUIET, .width = are_built_in ? aside->jobs : 1, .memory = aside->memory};
+    if (are_built_in || aside->folder == NULL) {
+        return pool_run(runs, &options);
     }
-    if (are_built_in || aside->is_in_place) {
-        aside->interruption =
-            pool_run(runs, &(pool_options_t){CHILD_QUIET, are_built_in ? aside->jobs : 1, NULL});
-    } else {
-        run_in_own_folders(aside, runs);
+    for (guint i = 0; i < runs->len; i++) {
+        ((run_t *)runs->pdata[i])->result->id = (int)i + 1;
+    }
+    options.mode = CHILD_DETACHED;
+    options.width = aside->jobs;
+    options.folder = aside->folder;
+    int interruption = pool_run(runs, &options);
+    tree_remove(aside->folder, NULL);
+    return interruption;
+}
+
+static void carry_out_missing(aside_t *aside, const GPtrArray *runs)
+{
+    GPtrArray *missing = arena_list();
+    LIST_FOR_EACH (run_t, run, runs) {
+        fingerprint_take(run);
+        json_t *known = json_object_get(aside->records, run->result->hash);
+        if (known != NULL) {
+            record_apply(record_unpack(known), run);
+        } else {
+            list_add(missing, run);
+        }
+    }
+    aside->interruption = carry_out(aside, missing);
+    LIST_FOR_EACH (const run_t, run, missing) {
+        if (fingerprint_holds(run)) {
+            json_object_set_new(aside->records, run->result->hash, record_pack(run));
+        }
+    }
+}
+
+void aside_run(aside_t *aside, const GPtrArray *runs)
+{
+    if (aside->interruption == 0 && aside->records != NULL) {
+        carry_out_missing(aside, runs);
+    } else if (aside->interruption == 0) {
+        aside->interruption = carry_out(aside, runs);
     }
 }
 

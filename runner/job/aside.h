@@ -15,7 +15,11 @@ bool run_scale(run_t *run, param_id_t id, double factor);
 
 typedef struct aside {
     guint jobs;
-    bool is_in_place; /* a user's program works in the current folder, so one runs at a time */
+    double memory; /* as a pool takes it */
+    /* Where users' programs get folders of their own; it is removed afterwards. Without it they
+     * work in the current folder, so one runs at a time. */
+    const char *folder;
+    json_t *records;  /* by hash, of runs that need not be made again; NULL if none are kept */
     int interruption; /* the signal, once one has come; nothing more is run then */
 } aside_t;
 

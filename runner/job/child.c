@@ -180,7 +180,7 @@ static void plan_files(const child_t *child, const int *fds, posix_spawn_file_ac
 
 static void plan_signals(const child_t *child, posix_spawnattr_t *attributes)
 {
-    static const int defaults[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    static const int defaults[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
     sigset_t signals;
     sigemptyset(&signals);
     posix_spawnattr_init(attributes);
@@ -230,7 +230,8 @@ static void release(child_t *child)
 static bool start(child_t *child, int stderr_fd, GError **error)
 {
     int fds[DESCRIPTORS] = {-1, -1, stderr_fd, -1, -1, -1};
-    child->deadline = child_now() + child->run->machine.params.values[PARAM_TIMEOUT];
+    child->start_time = child_now();
+    child->deadline = child->start_time + child->run->machine.params.values[PARAM_TIMEOUT];
     const char *input = child->mode == CHILD_QUIET ? child->run->stdin_path : NULL;
     bool started = (child->folder == NULL || folder_create(child->folder, error)) &&
                    (child->mode != CHILD_DETACHED || prepare_folder(child, fds, error)) &&
@@ -265,6 +266,9 @@ void child_stop(child_t *child, const char *status)
 
 void child_collect(child_t *child, int wait_status)
 {
+    if (child->mode != CHILD_ATTACHED) {
+        kill(-child->pid, SIGKILL); /* whatever the program started */
+    }
     outcome_record(child, wait_status);
     release(child);
 }

@@ -18,8 +18,9 @@ typedef struct child {
     const char *folder; /* of the run's own files; NULL if it has none */
     GPid pid;
     job_t *job;
-    double deadline;        /* on child_now()'s clock */
-    const char *stopped_as; /* the status to record if this process killed it */
+    int folder_fd; /* of a kept run, so that it notices if the folder is replaced; else -1 */
+    double start_time, deadline; /* on child_now()'s clock */
+    const char *stopped_as;      /* the status to record if this process killed it */
 } child_t;
 
 double child_now(void);

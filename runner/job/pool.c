@@ -1,72 +1,136 @@
 #include "runner/job/pool.h"
 
 #include "reports/store.h"
+#include "runner/job/cost.h"
+#include "runner/job/fingerprint.h"
+#include "runner/job/memory.h"
 #include "runner/job/outcome.h"
+#include "runner/job/progress.h"
+#include "runner/job/record.h"
+#include "runner/job/signals.h"
 #include "support/arena.h"
+#include "support/files.h"
 #include "support/list.h"
 
-#include <math.h>
-#include <signal.h>
-#include <stdio.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum {
-    BAR_WIDTH = 30
-};
-
 #define REDRAW_SECONDS 0.25
+#define TAKEN_OVER "another orrery is using '%s'; give each sweep a folder of its own"
 
 typedef struct pool {
     const pool_options_t *options;
-    const GPtrArray *runs;
+    GPtrArray *queue; /* the longest first */
+    guint head, tail; /* between which runs are yet to start */
     GPtrArray *children;
-    guint started, ended, failed;
-    double start_time;
-    bool shows_progress;
+    double memory;
+    progress_t progress;
     int interruption;
 } pool_t;
 
-static void draw_progress(const pool_t *pool)
+static bool is_stopping(const pool_t *pool)
 {
-    if (!pool->shows_progress) {
-        return;
-    }
-    char bar[BAR_WIDTH + 1] = "";
-    for (guint i = 0; i < BAR_WIDTH; i++) {
-        bar[i] = i < BAR_WIDTH * pool->ended / pool->runs->len ? '#' : '.';
-    }
-    fprintf(stderr, "\r[%s] %u/%u runs, %.0f s", bar, pool->ended, pool->runs->len,
-            child_now() - pool->start_time);
-    fprintf(stderr, "%s\033[K", pool->failed > 0 ? arena_printf(", %u failed", pool->failed) : "");
+    GError **error = pool->options->storage_error;
+    return pool->interruption != 0 || (error != NULL && *error != NULL);
 }
 
-static void count_ended(pool_t *pool, run_t *run)
+/* Locks may not reach other machines, but only one of them can make a folder. */
+static bool make_own_folder(child_t *child, GError **error)
 {
-    g_autoptr(GError) error = NULL;
-    if (pool->options->mode == CHILD_DETACHED &&
-        !store_save_result(run->result, pool->options->folder, &error) &&
-        result_is_ok(run->result)) {
-        outcome_fail(run, STATUS_FAILED, 1, error->message);
+    if (!folder_create(arena_take(g_path_get_dirname(child->folder)), error)) {
+        return false;
     }
-    pool->ended++;
-    pool->failed += !result_is_ok(run->result);
+    if (mkdir(child->folder, 0777) != 0) {
+        return errno == EEXIST ? FAIL(error, TAKEN_OVER, child->folder)
+                               : FAIL(error, "cannot create the folder '%s': %s", child->folder,
+                                      g_strerror(errno));
+    }
+    child->folder_fd = open(child->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return true;
+}
+
+static bool has_own_folder(const child_t *child)
+{
+    struct stat made;
+    struct stat found;
+    return child->folder_fd < 0 ||
+           (fstat(child->folder_fd, &made) == 0 && stat(child->folder, &found) == 0 &&
+            made.st_ino == found.st_ino);
+}
+
+static bool store(const child_t *child, GError **error)
+{
+    if (!has_own_folder(child)) {
+        return FAIL(error, TAKEN_OVER, child->folder);
+    }
+    if (!fingerprint_holds(child->run)) {
+        return FAIL(error,
+                    "the program of run %d, one of its inputs or Orrery itself changed meanwhile",
+                    child->run->result->id);
+    }
+    return record_save(child->run, child->folder, error);
+}
+
+static void count_ended(pool_t *pool, const child_t *child)
+{
+    GError **storage_error = pool->options->storage_error;
+    g_autoptr(GError) error = NULL;
+    if (storage_error != NULL && !store(child, &error)) {
+        outcome_fail(child->run, STATUS_NOT_RUN, 1, error->message);
+        if (*storage_error == NULL) {
+            *storage_error = g_steal_pointer(&error);
+        }
+    }
+    if (child->folder_fd >= 0) {
+        close(child->folder_fd);
+    }
+    cost_learn(child->run);
+    pool->progress.ended++;
+    pool->progress.failed += !result_is_ok(child->run->result);
+}
+
+/* NULL if none may start yet. While the longest waits for memory the shortest may start, unless
+ * such runs could keep it waiting. */
+static run_t *choose_next(pool_t *pool)
+{
+    guint width = pool->options->width;
+    if (is_stopping(pool) || pool->head == pool->tail || pool->children->len == width) {
+        return NULL;
+    }
+    double room = pool->memory;
+    LIST_FOR_EACH (const child_t, child, pool->children) {
+        room -= cost_expect(child->run).bytes;
+    }
+    double longest = cost_expect(pool->queue->pdata[pool->head]).bytes;
+    if (pool->children->len == 0 || longest <= room) {
+        return pool->queue->pdata[pool->head++];
+    }
+    double shortest = cost_expect(pool->queue->pdata[pool->tail - 1]).bytes;
+    return shortest <= room && longest + shortest * pool->children->len <= pool->memory
+               ? pool->queue->pdata[--pool->tail]
+               : NULL;
 }
 
 static void start_more(pool_t *pool)
 {
-    while (pool->interruption == 0 && pool->children->len < pool->options->width &&
-           pool->started < pool->runs->len) {
+    const pool_options_t *options = pool->options;
+    for (run_t *run = choose_next(pool); run != NULL; run = choose_next(pool)) {
         child_t *child = ARENA_NEW(child_t);
-        child->run = pool->runs->pdata[pool->started++];
-        child->mode = pool->options->mode;
-        if (pool->options->folder != NULL) {
-            child->folder = store_run_folder(pool->options->folder, child->run->result);
+        *child = (child_t){.run = run, .mode = options->mode, .folder_fd = -1};
+        if (options->folder != NULL) {
+            child->folder = store_run_folder(options->folder, run->result);
+        }
+        if (options->storage_error != NULL && !make_own_folder(child, options->storage_error)) {
+            return;
         }
         if (child_start(child)) {
             list_add(pool->children, child);
         } else {
-            count_ended(pool, child->run);
+            count_ended(pool, child);
         }
     }
 }
@@ -76,20 +140,23 @@ static void tend_children(pool_t *pool)
     for (guint i = pool->children->len; i-- > 0;) {
         child_t *child = pool->children->pdata[i];
         int wait_status = 0;
-        if (child->stopped_as == NULL && pool->interruption != 0) {
+        struct rusage usage;
+        if (child->stopped_as == NULL && is_stopping(pool)) {
             child_stop(child, STATUS_NOT_RUN);
         } else if (child->stopped_as == NULL && child_now() >= child->deadline) {
             child_stop(child, STATUS_TIMEOUT);
         }
-        if (waitpid(child->pid, &wait_status, WNOHANG) == child->pid) {
+        if (wait4(child->pid, &wait_status, WNOHANG, &usage) == child->pid) {
+            child->run->cost =
+                (cost_t){child_now() - child->start_time, 1024 * (double)usage.ru_maxrss};
             child_collect(child, wait_status);
-            count_ended(pool, child->run);
+            count_ended(pool, child);
             g_ptr_array_remove_index(pool->children, i);
         }
     }
 }
 
-static void wait_for_news(pool_t *pool, const sigset_t *signals)
+static void wait_for_news(pool_t *pool, const signals_t *signals)
 {
     double seconds = REDRAW_SECONDS;
     LIST_FOR_EACH (const child_t, child, pool->children) {
@@ -97,45 +164,31 @@ static void wait_for_news(pool_t *pool, const sigset_t *signals)
             seconds = CLAMP(child->deadline - child_now(), 0, seconds);
         }
     }
-    int number = sigtimedwait(signals, NULL, &(struct timespec){0, lround(seconds * 1e9)});
-    if (number > 0 && number != SIGCHLD) {
-        pool->interruption = number;
-    }
-}
-
-/* A signal that the caller ignores, as under nohup, stays ignored. */
-static sigset_t signals_to_await(void)
-{
-    static const int interruptions[] = {SIGINT, SIGTERM, SIGHUP};
-    sigset_t signals;
-    sigemptyset(&signals);
-    signal(SIGCHLD, SIG_DFL);
-    sigaddset(&signals, SIGCHLD);
-    for (size_t i = 0; i < G_N_ELEMENTS(interruptions); i++) {
-        struct sigaction action;
-        if (sigaction(interruptions[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) {
-            sigaddset(&signals, interruptions[i]);
-        }
-    }
-    return signals;
+    int number = signals_wait(signals, seconds);
+    pool->interruption = number != 0 ? number : pool->interruption;
 }
 
 int pool_run(const GPtrArray *runs, const pool_options_t *options)
 {
+    bool is_attached = options->mode == CHILD_ATTACHED;
     pool_t pool = {.options = options,
-                   .runs = runs,
+                   .queue = cost_sort_longest_first(runs, cost_expect),
+                   .tail = runs->len,
                    .children = arena_list(),
-                   .start_time = child_now(),
-                   .shows_progress = options->mode != CHILD_ATTACHED && isatty(STDERR_FILENO)};
-    sigset_t signals = signals_to_await();
-    sigset_t before;
-    sigprocmask(SIG_BLOCK, &signals, &before);
+                   .memory = options->memory > 0 || runs->len < 2 ? options->memory
+                                                                  : memory_available("/"),
+                   .progress = progress_start(runs->len)};
+    signals_t signals = signals_hold(true);
     for (start_more(&pool); pool.children->len > 0; start_more(&pool)) {
-        draw_progress(&pool);
+        if (!is_attached) {
+            progress_show(&pool.progress);
+        }
         wait_for_news(&pool, &signals);
         tend_children(&pool);
     }
-    fputs(pool.shows_progress ? "\r\033[K" : "", stderr);
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    if (!is_attached) {
+        progress_clear(&pool.progress);
+    }
+    signals_release(&signals);
     return pool.interruption;
 }

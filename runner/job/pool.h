@@ -1,4 +1,4 @@
-/* Carries out runs, several at a time. */
+/* Carries out runs, several at a time and the longest first. */
 #ifndef ORRERY_JOB_POOL_H
 #define ORRERY_JOB_POOL_H
 
@@ -7,7 +7,12 @@
 typedef struct pool_options {
     child_mode_t mode;
     guint width;        /* runs at once */
-    const char *folder; /* of the results, or NULL; each detached run is stored as it ends */
+    double memory;      /* for them all, though one may always run; 0 for what is available */
+    const char *folder; /* of the results, or NULL */
+
+    /* If this is set, each run is stored as it ends, in a folder that must not exist before. The
+     * first that cannot be stored stops the pool, and the reason goes here. */
+    GError **storage_error;
 } pool_options_t;
 
 /* Returns 0, or the signal that interrupted it; no process is left either way. */

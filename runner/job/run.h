@@ -15,6 +15,18 @@ typedef struct output_metric {
     double scale;     /* from the unit that the program prints */
 } output_metric_t;
 
+/* What a run takes on the host. */
+typedef struct cost {
+    double seconds, bytes;
+} cost_t;
+
+/* Digests of parts of a run (see fingerprint.h); NULL until they are needed. */
+typedef struct fingerprint {
+    const char *workload; /* the program's path, its arguments and ranks */
+    const char *settings; /* all that matters but the files */
+    const char *setup;    /* that and the files' paths, so the same after a recompilation */
+} fingerprint_t;
+
 typedef struct run {
     result_t *result;
     machine_t machine;
@@ -28,6 +40,7 @@ typedef struct run {
     GPtrArray *metrics;             /* of output_metric_t */
     const double *device_values;    /* of a plug-in's parameters, in their order */
     bool is_explained, is_traced;
+    fingerprint_t fingerprint;
 
     /* From its scenario, for the runs that are made from it. */
     const GPtrArray *uncertain, *variant_layer;
@@ -36,6 +49,7 @@ typedef struct run {
     /* Known once it has ended. */
     param_traits_t marks;
     int exit_status;
+    cost_t cost;
 } run_t;
 
 typedef struct input {

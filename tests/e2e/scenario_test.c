@@ -137,5 +137,5 @@ TEST(an_interruption_keeps_finished_runs_and_leaves_nothing_behind)
 TEST(the_progress_bar_is_only_for_terminals)
 {
     CHECK_TEXT(run_scenario("{platform: t3e, app: pingpong}", "").err, "");
-    CHECK_HAS(shell("script -qec 'orrery run s.yaml -o out' /dev/null").out, "] 0/1 runs");
+    CHECK_HAS(shell("script -qec 'orrery run s.yaml -o new' /dev/null").out, "] 0/1 runs");
 }

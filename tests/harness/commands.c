@@ -45,7 +45,7 @@ void exec_ok(const char *format, ...)
 ran_t run_scenario(const char *yaml, const char *options)
 {
     write_text("s.yaml", yaml);
-    return shell("orrery run s.yaml -o out %s", options);
+    return shell("orrery run s.yaml -o out --fresh %s", options);
 }
 
 double value_where(const char *row_text, const char *metric)

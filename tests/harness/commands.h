@@ -15,7 +15,7 @@ ran_t shell(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Runs 'orrery exec' with these arguments, which must succeed; the results are then in out/. */
 void exec_ok(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-/* Writes s.yaml, and runs it into out/. */
+/* Writes s.yaml, and runs all of it into out/, whatever has finished there. */
 ran_t run_scenario(const char *yaml, const char *options);
 
 /* From out/results.csv: the value of that metric in the first row that has this text; NaN if none.

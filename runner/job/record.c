@@ -1,0 +1,55 @@
+#include "runner/job/record.h"
+
+#include "reports/account.h"
+#include "reports/store.h"
+#include "support/arena.h"
+#include "support/files.h"
+
+json_t *record_pack(const run_t *run)
+{
+    json_t *value = store_pack_result(run->result);
+    json_object_update_new(value, json_pack("{ss* ss* sI si sf sf}", "workload",
+                                            run->fingerprint.workload, "setup",
+                                            run->fingerprint.setup, "marks", (json_int_t)run->marks,
+                                            "exit_status", run->exit_status, "wall_time",
+                                            run->cost.seconds, "peak_memory", run->cost.bytes));
+    return value;
+}
+
+bool record_save(const run_t *run, const char *run_folder, GError **error)
+{
+    json_auto_t *value = record_pack(run);
+    return file_write_json(path_join(run_folder, RESULT_NAME), value, error);
+}
+
+const run_t *record_unpack(json_t *value)
+{
+    run_t *record = ARENA_NEW(run_t);
+    record->result = store_unpack_result(value);
+    record->fingerprint.workload = arena_text(account_text(value, "workload"));
+    record->fingerprint.setup = arena_text(account_text(value, "setup"));
+    record->marks = (param_traits_t)json_integer_value(json_object_get(value, "marks"));
+    record->exit_status = (int)json_integer_value(json_object_get(value, "exit_status"));
+    record->cost =
+        (cost_t){account_number(value, "wall_time"), account_number(value, "peak_memory")};
+    return record;
+}
+
+const run_t *record_load(const char *run_folder)
+{
+    json_auto_t *value = json_load_file(path_join(run_folder, RESULT_NAME), 0, NULL);
+    return value != NULL ? record_unpack(value) : NULL;
+}
+
+bool record_matches(const run_t *record, const run_t *run)
+{
+    return record != NULL && g_strcmp0(record->result->hash, run->result->hash) == 0;
+}
+
+void record_apply(const run_t *record, run_t *run)
+{
+    result_take_outcome(run->result, record->result);
+    run->marks = record->marks;
+    run->exit_status = record->exit_status;
+    run->cost = record->cost;
+}
