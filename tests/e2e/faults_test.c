@@ -1,0 +1,89 @@
+/* A sweep loses nothing, whatever happens to it. */
+#include "tests/harness/watched.h"
+
+#define RUN "orrery run s.yaml -o out -j 1"
+#define HOLDING_B "touch hold-b; " RUN " &" UNTIL_STARTED("b")
+#define UNTIL_GONE(file) UNTIL("[ ! -e /proc/$(cut -d ' ' -f 2 " file ")/cwd ]")
+
+TEST(a_killed_sweep_goes_on_where_it_was)
+{
+    write_watched("params: {id: [a, b, c]}");
+    ran_t ran = shell(HOLDING_B
+                      "kill -KILL $!; wait;" UNTIL_GONE("out/runs/2/stdout.txt") "rm hold-b; " RUN);
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_TEXT(take_log(), "+a -a +b +b -b +c -c ");
+}
+
+/* The states that a kill can leave: a run that has moved, one that has not, and drafts. */
+TEST(a_kill_while_runs_are_renumbered_loses_none)
+{
+    write_watched("params: {id: [a, b]}");
+    shell(RUN "; rm log; cd out; mkdir kept; cp -r runs/2 runs/1.orrery-draft-0123abcd;"
+              "mv runs/1 kept/$(sed -n 's/.*\"hash\": \"\\(.*\\)\",/\\1/p' runs/1/*.json);"
+              "touch results.csv.orrery-draft-0123abcd kept/mine");
+    write_watched("params: {id: [b, a]}");
+    CHECK_TEXT(shell(RUN " >/dev/null; cut -c 1 out/runs/*/stdout.txt; ls out/kept").out,
+               "b\na\nmine\n");
+    CHECK_TEXT(take_log(), "");
+    CHECK_TEXT(shell("find out -name '*draft*'").out, "");
+}
+
+TEST(a_full_disk_stops_the_sweep_and_spoils_nothing)
+{
+    write_watched("params: {id: [a, b, c]}");
+    ran_t ran = shell(HOLDING_B "prlimit --pid $! --fsize=400; rm hold-b; wait $!");
+    CHECK_EQUAL(ran.status, 1);
+    CHECK_HAS(ran.err,
+              "cannot write 'out/runs/2/orrery-result.json': File too large; the runs that "
+              "had finished are kept");
+    CHECK_TEXT(shell("find out -type f | sort | xargs").out,
+               "out/manifest.json out/runs/1/orrery-result.json out/runs/1/stderr.txt "
+               "out/runs/1/stdout.txt out/runs/2/stderr.txt out/runs/2/stdout.txt\n");
+    CHECK_EQUAL(shell(RUN).status, 0);
+    CHECK_TEXT(take_log(), "+a -a +b -b +b -b +c -c ");
+}
+
+TEST(a_program_that_changes_meanwhile_gives_no_results_under_its_old_hash)
+{
+    write_watched("params: {id: [a, b, c]}");
+    ran_t ran = shell(HOLDING_B "echo >>watched; rm hold-b; wait $!");
+    CHECK_EQUAL(ran.status, 1);
+    CHECK_HAS(ran.err, "changed meanwhile");
+    CHECK_HAS(read_text("out/results.csv"), "\n2,not-run,");
+    CHECK_TEXT(take_log(), "+a -a +b -b ");
+}
+
+TEST(a_folder_in_use_takes_only_other_shards_of_its_sweep)
+{
+    write_watched("params: {id: [b, a]}");
+    ran_t ran = shell("touch hold-b; " RUN " --shard 1/2 >/dev/null &" UNTIL_STARTED(
+        "b") "for options in '' '--shard 1/2' '--shard 2/3' '--shard 2/2 --set seed=2' "
+             "'--shard 2/2'; do " RUN " $options >/dev/null; echo $?; done; rm hold-b; wait");
+    CHECK_TEXT(ran.out, "2\n2\n2\n2\n0\n");
+    CHECK_TEXT(take_log(), "+b +a -a -b ");
+}
+
+/* As a command on another machine would, which no lock keeps out. */
+TEST(a_run_whose_folder_another_has_taken_is_not_kept)
+{
+    static const char *const intrusions[] = {"rm -r out/runs/2; mkdir out/runs/2",
+                                             "mkdir out/runs/3"};
+    write_watched("params: {id: [a, b, c]}");
+    for (int i = 0; i < 2; i++) {
+        ran_t ran = shell("rm -rf log out; " HOLDING_B "%s; rm hold-b; wait $!", intrusions[i]);
+        CHECK_EQUAL(ran.status, 1);
+        CHECK_HAS(ran.err, arena_printf("another orrery is using 'out/runs/%d'", i + 2));
+        CHECK_TEXT(shell("ls out/runs/%d", i + 2).out, "");
+    }
+}
+
+TEST(what_a_program_starts_ends_with_its_run)
+{
+    write_text("main.c", "#include <stdlib.h>\n"
+                         "int main(void) { return system(\"sleep 300 & echo pid $!\"); }\n");
+    write_text("s.yaml", "{platform: t3e, program: ./main, ranks: 1}");
+    CHECK_EQUAL(
+        shell("orrery-cc -o main main.c && " RUN " || exit;" UNTIL_GONE("out/runs/1/stdout.txt"))
+            .status,
+        0);
+}

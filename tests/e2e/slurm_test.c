@@ -1,0 +1,150 @@
+/* orrery run --on slurm, against a real Slurm whose arrays hold three tasks. */
+#include "support/files.h"
+#include "tests/harness/watched.h"
+
+#include <netinet/in.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define ON_SLURM "orrery run s.yaml -o out --on slurm"
+#define ODD_FOLDER "o u't $(touch x) `touch y` %j \\ \"\n#SBATCH -p none"
+
+enum {
+    EXIT_SKIPPED = 77
+};
+
+static GPid cluster;
+static int cluster_input;
+
+static void stop_cluster(void)
+{
+    close(cluster_input);
+    waitpid(cluster, NULL, 0);
+}
+
+/* Both are held until both are known, so that they differ. */
+static void find_free_ports(const char *ports[2])
+{
+    int sockets[2];
+    for (int i = 0; i < 2; i++) {
+        struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+        sockets[i] = socket(AF_INET, SOCK_STREAM, 0);
+        INSIST(bind(sockets[i], (void *)&address, sizeof address) == 0 &&
+               getsockname(sockets[i], (void *)&address, &(socklen_t){sizeof address}) == 0);
+        ports[i] = arena_printf("%u", ntohs(address.sin_port));
+    }
+    close(sockets[0]);
+    close(sockets[1]);
+}
+
+static void skip(const char *reason)
+{
+    bool is_required = g_getenv("ORRERY_REQUIRE_SLURM") != NULL;
+    printf("\n%s: the test of Slurm, because %s\n", is_required ? "Failed" : "Skipped", reason);
+    tree_remove(path_absolute("."), NULL);
+    exit(is_required ? EXIT_FAILURE : EXIT_SKIPPED);
+}
+
+static void need_cluster(void)
+{
+#ifdef __SANITIZE_ADDRESS__
+    skip("the plain build runs it");
+#endif
+    if (cluster != 0) {
+        return;
+    }
+    const char *folder = arena_take(g_dir_make_tmp("orrery-slurm-XXXXXX", NULL));
+    const char *argv[] = {SOURCE_FOLDER "/tests/harness/slurm_cluster.sh", folder, "", "", NULL};
+    int output = -1;
+    char answer[1024] = "its script said nothing";
+    find_free_ports(argv + 2);
+    g_setenv("SLURM_CONF", path_join(folder, "slurm.conf"), TRUE);
+    INSIST(g_spawn_async_with_pipes("/", (char **)argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
+                                    &cluster, &cluster_input, &output, NULL, NULL));
+    atexit(stop_cluster);
+    if (fgets(answer, sizeof answer, fdopen(output, "r")) == NULL ||
+        strcmp(answer, "ready\n") != 0) {
+        skip(g_strchomp(answer));
+    }
+}
+
+TEST(arrays_give_the_results_of_a_local_run)
+{
+    need_cluster();
+    write_text("s.yaml",
+               "title: \"$(touch z) 'a'\\n#SBATCH -p none\"\nplatform: t3e\napp: pingpong\n"
+               "params: {bytes: {from: 1, to: 7, step: 1}}\nset: {node.latency: 1us}\n");
+    g_setenv("ODD", ODD_FOLDER, TRUE);
+    ran_t ran =
+        shell("orrery run s.yaml -o \"$ODD\" --trace --on slurm --tasks 5 --partition other "
+              "--account 'a b' --time 7 -j 2 --memory 1GiB --sbatch --comment=mine");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_HAS(ran.err, ", with 3 tasks\n");
+    CHECK_HAS(ran.err, ", with 2 tasks\n");
+    CHECK_HAS(ran.out, "node.latency had no effect");
+    CHECK_TEXT(shell("squeue -hr -t all -p other -o '%%a %%l %%c %%m %%k' | uniq -c | xargs").out,
+               "5 a b 7:00 2 1G mine\n");
+    CHECK_EQUAL(shell("orrery run s.yaml -o local --trace").status, 0);
+    CHECK(have_same_reports("local", ODD_FOLDER));
+    CHECK_EQUAL(folder_list(".", "")->len, 3);
+
+    ran = shell("orrery run s.yaml -o \"$ODD\" --trace --on slurm");
+    CHECK_TEXT(ran.err, "orrery: reusing 7 of 7 runs; --fresh runs them again\n");
+    CHECK(have_same_reports("local", ODD_FOLDER));
+}
+
+TEST(a_lost_task_is_submitted_again_for_what_it_had_left)
+{
+    need_cluster();
+    write_watched("params: {id: [a, b]}");
+    ran_t ran = shell("touch hold-b; " ON_SLURM " --tasks 1 &" UNTIL_STARTED(
+        "b") "scancel --me;" UNTIL("grep -qe '+b +b' log") "rm hold-b; wait $!");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_HAS(ran.err, "ended too soon (CANCELLED); submitting it again");
+    CHECK_TEXT(take_log(), "+a -a +b +b -b ");
+    CHECK_EQUAL(shell("orrery run s.yaml -o local").status, 0);
+    CHECK(have_same_reports("local", "out"));
+}
+
+TEST(an_interruption_cancels_the_tasks_and_keeps_finished_runs)
+{
+    need_cluster();
+    write_watched("params: {id: [a, b]}");
+    /* A shell has its background commands ignore Ctrl-C. */
+    ran_t ran = shell("touch hold-b; env --default-signal=INT " ON_SLURM " &" UNTIL_STARTED(
+        "b") UNTIL("[ -e out/runs/1/orrery-result.json ]") ON_SLURM "; kill -INT $!; wait $!");
+    CHECK_EQUAL(ran.status, 130);
+    CHECK_HAS(ran.err, "Slurm still has tasks for this folder");
+    CHECK_TEXT(shell("squeue -h -t pending,running").out, "");
+    CHECK_HAS(read_text("out/results.csv"), "\n1,ok,");
+    CHECK_HAS(read_text("out/results.csv"), "\n2,not-run,");
+}
+
+TEST(a_task_that_never_gets_anywhere_is_given_up)
+{
+    need_cluster();
+    write_watched("params: {id: a}");
+    ran_t ran = shell(ON_SLURM " --sbatch --hold &" UNTIL(
+        "squeue -h -t pending | grep -q .") "echo >>watched;"
+                                            "while [ ! -e out/report.html ]; do squeue -h -t "
+                                            "pending -o %%A | "
+                                            "xargs -r scontrol release; sleep 0.1; done; wait $!");
+    CHECK_EQUAL(ran.status, 1);
+    CHECK_HAS(ran.out,
+              "its Slurm task was lost 3 times, last as FAILED; see out/orrery-tasks/1.log");
+    CHECK_HAS(read_text("out/orrery-tasks/1.log"), "not the sweep that was submitted");
+    CHECK_TEXT(take_log(), "");
+}
+
+TEST(a_refused_job_leaves_the_folder_as_it_was)
+{
+    need_cluster();
+    run_scenario("{platform: t3e, app: pingpong}", "&& cp -r out before");
+    ran_t ran = shell(ON_SLURM " --set bytes=9 --partition nowhere");
+    CHECK_EQUAL(ran.status, 2);
+    CHECK_HAS(ran.err, "Slurm refused the job; check --partition");
+    CHECK_HAS(ran.err, "invalid partition specified: nowhere");
+    CHECK(have_same_reports("before", "out"));
+}

@@ -1,0 +1,47 @@
+/* Lets a test watch and hold a run on the host: watched FOLDER NAME
+ *
+ * It adds "+NAME" and "-NAME" to FOLDER/log as it starts and ends, and between them waits for as
+ * long as there is a file FOLDER/hold-NAME. A name that starts with "big" takes 100 MiB. */
+#include <mpi.h>
+
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static char *volatile memory;
+
+static void note(const char *folder, char sign, const char *name)
+{
+    char path[4096];
+    snprintf(path, sizeof path, "%s/log", folder);
+    FILE *log = fopen(path, "a");
+    if (log == NULL) {
+        exit(1);
+    }
+    fprintf(log, "%c%s ", sign, name);
+    fclose(log);
+}
+
+int main(int argc, char **argv)
+{
+    int rank = 0;
+    char hold[4096];
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    snprintf(hold, sizeof hold, "%s/hold-%s", argv[1], argv[2]);
+    if (rank == 0) {
+        size_t bytes = strncmp(argv[2], "big", 3) == 0 ? 100 << 20 : 1;
+        memory = memset(malloc(bytes), 1, bytes);
+        printf("%s %ld\n", argv[2], syscall(SYS_getpid));
+        note(argv[1], '+', argv[2]);
+        while (access(hold, F_OK) == 0) {
+            poll(NULL, 0, 10); /* the sleeps take only emulated time */
+        }
+        note(argv[1], '-', argv[2]);
+    }
+    MPI_Finalize();
+    return 0;
+}
