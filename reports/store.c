@@ -250,7 +250,7 @@ static void *unpack_row(json_t *value, const char *file)
 {
     parameter_row_t *row = ARENA_NEW(parameter_row_t);
     *row = (parameter_row_t){text_at(value, "name"), text_at(value, "origin"),
-                             unpack_list(value, "values", unpack_text, file)};
+                             unpack_list(value, "values", unpack_text, file), NULL};
     return row;
 }
 

@@ -133,22 +133,30 @@ static platform_sheet_t *sheet_for(study_t *study, const platform_sheet_t *platf
     return added;
 }
 
+static void add_value(parameter_row_t *row, const char *value)
+{
+    if (g_hash_table_add(row->known, (void *)value)) {
+        list_add(row->values, value);
+    }
+}
+
 void study_note_parameter(study_t *study, const platform_sheet_t *platform, const char *name,
                           const char *value, const char *origin)
 {
     GPtrArray *rows = sheet_for(study, platform)->rows;
     guint position = rows->len;
     for (guint i = 0; i < rows->len; i++) {
-        const parameter_row_t *row = rows->pdata[i];
+        parameter_row_t *row = rows->pdata[i];
         if (strcmp(row->name, name) == 0 && strcmp(row->origin, origin) == 0) {
-            names_add(row->values, value);
+            add_value(row, value);
             return;
         }
         position = strcmp(row->name, name) == 0 ? i + 1 : position;
     }
     parameter_row_t *added = ARENA_NEW(parameter_row_t);
-    *added = (parameter_row_t){name, origin, arena_list()};
-    list_add(added->values, value);
+    *added =
+        (parameter_row_t){name, origin, arena_list(), g_hash_table_new(g_str_hash, g_str_equal)};
+    add_value(added, value);
     g_ptr_array_insert(rows, (gint)position, added);
 }
 

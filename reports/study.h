@@ -65,6 +65,7 @@ typedef struct request {
 typedef struct parameter_row {
     const char *name, *origin;
     GPtrArray *values; /* each that some run had */
+    GHashTable *known; /* the same, since a sweep may have thousands; NULL in a stored row */
 } parameter_row_t;
 
 typedef struct platform_sheet {

@@ -8,6 +8,7 @@
 json_t *record_pack(const run_t *run)
 {
     json_t *value = store_pack_result(run->result);
+    json_object_del(value, "id"); /* or it would have to be rewritten whenever its folder moves */
     json_object_update_new(value, json_pack("{ss* ss* sI si sf sf}", "workload",
                                             run->fingerprint.workload, "setup",
                                             run->fingerprint.setup, "marks", (json_int_t)run->marks,

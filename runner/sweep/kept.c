@@ -155,9 +155,7 @@ static bool take_up(kept_t *kept, run_t *run, GError **error)
     }
     record_apply(record, run);
     g_hash_table_insert(kept->placed, (void *)run->result->hash, (void *)own);
-    bool is_current = record->result->id == run->result->id &&
-                      json_equal(record->result->cells, run->result->cells);
-    return is_current || record_save(run, own, error);
+    return json_equal(record->result->cells, run->result->cells) || record_save(run, own, error);
 }
 
 /* Or every recompilation would leave a whole sweep behind. */
