@@ -121,7 +121,9 @@ static void add_findings(study_t *study, const char *folder)
     }
     plan->study->notes = study->notes;
     plan_note_idle_settings(plan);
-    sweep_recall_explanations(&(sweep_t){.plan = plan, .folder = folder, .jobs = 1});
+    sweep_t sweep = {.plan = plan, .folder = folder, .jobs = 1};
+    sweep_recall_explanations(&sweep);
+    kept_drop_superseded(&sweep, NULL);
     GPtrArray *results = study_all_results(study);
     for (guint i = 0; i < MIN(results->len, plan->runs->len); i++) {
         result_take_outcome(results->pdata[i], ((const run_t *)plan->runs->pdata[i])->result);

@@ -85,8 +85,8 @@ static int explain_stop(const sweep_t *sweep, GError **error)
 {
     const char *cause = *error != NULL ? arena_text((*error)->message) : "interrupted";
     g_clear_error(error);
-    error_set(error, PLACE_NONE,
-              "%s; the runs that had finished are kept, and the same command does the rest", cause);
+    error_set(error, PLACE_NONE, "%s; the runs that had finished are kept for the next attempt",
+              cause);
     return sweep->interruption != 0 ? EXIT_SIGNAL_BASE + sweep->interruption : EXIT_RUN_FAILED;
 }
 

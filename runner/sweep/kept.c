@@ -158,8 +158,7 @@ static bool take_up(kept_t *kept, run_t *run, GError **error)
     return json_equal(record->result->cells, run->result->cells) || record_save(run, own, error);
 }
 
-/* Or every recompilation would leave a whole sweep behind. */
-static bool drop_superseded(const sweep_t *sweep, GError **error)
+bool kept_drop_superseded(const sweep_t *sweep, GError **error)
 {
     g_autoptr(GHashTable) setups = g_hash_table_new(g_str_hash, g_str_equal);
     LIST_FOR_EACH (const run_t, run, sweep->plan->runs) {
@@ -184,5 +183,5 @@ bool kept_take_up(kept_t *kept, const GPtrArray *runs, GError **error)
             return false;
         }
     }
-    return kept->is_shared || drop_superseded(kept->sweep, error);
+    return kept->is_shared || kept_drop_superseded(kept->sweep, error);
 }
