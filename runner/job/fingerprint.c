@@ -32,7 +32,7 @@ static void add_workload(GChecksum *sum, const run_t *run)
 
 static void add_machine(GChecksum *sum, const run_t *run)
 {
-    g_autofree char *xml = machine_write_xml(&run->machine, stack_is_smpi(run->stack));
+    g_autofree char *xml = machine_write_xml(&run->machine, true); /* the fullest form */
     g_autofree char *hosts = machine_write_hosts(&run->machine);
     /* Its line breaks only follow the file's comments. */
     g_autoptr(GString) one_line = g_string_new("");

@@ -174,12 +174,13 @@ static guint limit_in(const char *configuration, const char *pattern, guint othe
                                     : otherwise;
 }
 
-/* Nodes that are down now may come back, so only the submission itself can judge that. */
+/* A trial also fails while the nodes are down, though a job could wait for them. */
 static bool try_submission(const slurm_t *slurm, GError **error)
 {
     g_autoptr(GError) refusal = NULL;
     g_autofree char *output = call(sbatch_command(slurm, "--test-only", "0"), &refusal);
-    return output != NULL || strstr(refusal->message, "not available") != NULL ||
+    return output != NULL || (strstr(refusal->message, "not available") != NULL &&
+                              strstr(refusal->message, "sbatch: error") == NULL) ||
            fail_refused(refusal, error);
 }
 

@@ -146,5 +146,6 @@ TEST(a_refused_job_leaves_the_folder_as_it_was)
     CHECK_EQUAL(ran.status, 2);
     CHECK_HAS(ran.err, "Slurm refused the job; check --partition");
     CHECK_HAS(ran.err, "invalid partition specified: nowhere");
+    CHECK_EQUAL(shell(ON_SLURM " --set bytes=9 --memory 900GiB").status, 2);
     CHECK(have_same_reports("before", "out"));
 }
