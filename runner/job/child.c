@@ -266,9 +266,6 @@ void child_stop(child_t *child, const char *status)
 
 void child_collect(child_t *child, int wait_status)
 {
-    if (child->mode != CHILD_ATTACHED) {
-        kill(-child->pid, SIGKILL); /* whatever the program started */
-    }
     outcome_record(child, wait_status);
     release(child);
 }

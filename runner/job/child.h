@@ -18,7 +18,11 @@ typedef struct child {
     const char *folder; /* of the run's own files; NULL if it has none */
     GPid pid;
     job_t *job;
-    int folder_fd; /* of a kept run, so that it notices if the folder is replaced; else -1 */
+
+    /* The pool holds these open, or else they are -1. */
+    int folder_fd;   /* so that it notices if the folder is replaced */
+    int lifeline[2]; /* closing this pipe kills the process's group */
+
     double start_time, deadline; /* on child_now()'s clock */
     const char *stopped_as;      /* the status to record if this process killed it */
 } child_t;

@@ -9,9 +9,6 @@
 #include <string.h>
 #include <sys/wait.h>
 
-/* As shells report a process that a signal ended. */
-#define SIGNAL_STATUS_BASE 128
-
 void outcome_fail(run_t *run, const char *status, int exit_status, const char *message)
 {
     run->exit_status = exit_status;

@@ -38,9 +38,37 @@ static bool is_stopping(const pool_t *pool)
     return pool->interruption != 0 || (error != NULL && *error != NULL);
 }
 
-/* Locks may not reach other machines, but only one of them can make a folder. */
-static bool make_own_folder(child_t *child, GError **error)
+/* A very wide pool does without its safeguards rather than run out of descriptors. */
+static bool can_hold_descriptors(const pool_t *pool)
 {
+    return 4 * (long)pool->children->len < sysconf(_SC_OPEN_MAX);
+}
+
+/* When one end of the pipe closes, the kernel signals the owner of the other. That ends whatever
+ * the program has started, even if this process is killed. */
+static void tie_lifeline(child_t *child)
+{
+    if (child->mode == CHILD_ATTACHED || pipe2(child->lifeline, O_CLOEXEC) != 0) {
+        return;
+    }
+    for (int i = 0; i < 2; i++) {
+        fcntl(child->lifeline[i], F_SETOWN, -child->pid);
+        fcntl(child->lifeline[i], F_SETSIG, SIGKILL);
+        fcntl(child->lifeline[i], F_SETFL, O_ASYNC);
+    }
+}
+
+static void close_if_open(int fd)
+{
+    if (fd >= 0) {
+        close(fd);
+    }
+}
+
+/* Locks may not reach other machines, but only one of them can make a folder. */
+static bool make_own_folder(const pool_t *pool, child_t *child)
+{
+    GError **error = pool->options->storage_error;
     if (!folder_create(arena_take(g_path_get_dirname(child->folder)), error)) {
         return false;
     }
@@ -49,7 +77,9 @@ static bool make_own_folder(child_t *child, GError **error)
                                : FAIL(error, "cannot create the folder '%s': %s", child->folder,
                                       g_strerror(errno));
     }
-    child->folder_fd = open(child->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (can_hold_descriptors(pool)) {
+        child->folder_fd = open(child->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    }
     return true;
 }
 
@@ -85,9 +115,9 @@ static void count_ended(pool_t *pool, const child_t *child)
             *storage_error = g_steal_pointer(&error);
         }
     }
-    if (child->folder_fd >= 0) {
-        close(child->folder_fd);
-    }
+    close_if_open(child->folder_fd);
+    close_if_open(child->lifeline[0]);
+    close_if_open(child->lifeline[1]);
     cost_learn(child->run);
     pool->progress.ended++;
     pool->progress.failed += !result_is_ok(child->run->result);
@@ -120,18 +150,22 @@ static void start_more(pool_t *pool)
     const pool_options_t *options = pool->options;
     for (run_t *run = choose_next(pool); run != NULL; run = choose_next(pool)) {
         child_t *child = ARENA_NEW(child_t);
-        *child = (child_t){.run = run, .mode = options->mode, .folder_fd = -1};
+        *child =
+            (child_t){.run = run, .mode = options->mode, .folder_fd = -1, .lifeline = {-1, -1}};
         if (options->folder != NULL) {
             child->folder = store_run_folder(options->folder, run->result);
         }
-        if (options->storage_error != NULL && !make_own_folder(child, options->storage_error)) {
+        if (options->storage_error != NULL && !make_own_folder(pool, child)) {
             return;
         }
-        if (child_start(child)) {
-            list_add(pool->children, child);
-        } else {
+        if (!child_start(child)) {
             count_ended(pool, child);
+            continue;
         }
+        if (can_hold_descriptors(pool)) {
+            tie_lifeline(child);
+        }
+        list_add(pool->children, child);
     }
 }
 

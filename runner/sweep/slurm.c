@@ -174,13 +174,13 @@ static guint limit_in(const char *configuration, const char *pattern, guint othe
                                     : otherwise;
 }
 
-/* A trial also fails while the nodes are down, though a job could wait for them. */
+/* A trial gives one answer for nodes that are down and for nodes that are too small. A job can wait
+ * for the former, so the submission itself must judge. */
 static bool try_submission(const slurm_t *slurm, GError **error)
 {
     g_autoptr(GError) refusal = NULL;
     g_autofree char *output = call(sbatch_command(slurm, "--test-only", "0"), &refusal);
-    return output != NULL || (strstr(refusal->message, "not available") != NULL &&
-                              strstr(refusal->message, "sbatch: error") == NULL) ||
+    return output != NULL || strstr(refusal->message, "not available") != NULL ||
            fail_refused(refusal, error);
 }
 

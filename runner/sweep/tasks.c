@@ -1,7 +1,7 @@
 #include "runner/sweep/tasks.h"
 
 #include "reports/store.h"
-#include "runner/job/child.h"
+#include "runner/job/outcome.h"
 #include "runner/job/progress.h"
 #include "runner/job/record.h"
 #include "runner/job/signals.h"
@@ -21,8 +21,7 @@
 #define MOST_SILENCE_SECONDS 600
 
 enum {
-    MOST_FRUITLESS_ATTEMPTS = 3,
-    SIGNAL_STATUS_BASE = 128
+    MOST_FRUITLESS_ATTEMPTS = 3
 };
 
 typedef struct task {
@@ -160,7 +159,7 @@ static void take_stock(follower_t *follower, GHashTable *statuses)
         task_t *task = follower->tasks->pdata[i];
         const slurm_status_t *status = g_hash_table_lookup(statuses, task->id);
         if (status != NULL && strcmp(status->state, "PENDING") == 0) {
-            obstacle = status->reason;
+            obstacle = strcmp(status->reason, "None") != 0 ? status->reason : obstacle;
             continue;
         }
         read_results(follower, task);

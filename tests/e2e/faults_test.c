@@ -77,13 +77,14 @@ TEST(a_run_whose_folder_another_has_taken_is_not_kept)
     }
 }
 
-TEST(what_a_program_starts_ends_with_its_run)
+TEST(what_a_program_starts_ends_with_its_run_or_the_command)
 {
     write_text("main.c", "#include <stdlib.h>\n"
-                         "int main(void) { return system(\"sleep 300 & echo pid $!\"); }\n");
-    write_text("s.yaml", "{platform: t3e, program: ./main, ranks: 1}");
-    CHECK_EQUAL(
-        shell("orrery-cc -o main main.c && " RUN " || exit;" UNTIL_GONE("out/runs/1/stdout.txt"))
-            .status,
-        0);
+                         "int main(int argc, char **argv) { return system(argv[1]); }\n");
+    write_text("s.yaml", "{platform: t3e, program: ./main, ranks: 1, params: {then: [exit, wait]},"
+                         " args: ['sleep 300 & echo pid $!; ${then}']}");
+    ran_t ran = shell("orrery-cc -o main main.c; " RUN " &" UNTIL("[ -s out/runs/2/stdout.txt ]")
+                          UNTIL_GONE("out/runs/1/stdout.txt") "kill -KILL $!;" UNTIL_GONE(
+                              "out/runs/2/stdout.txt"));
+    CHECK_EQUAL(ran.status, 0);
 }

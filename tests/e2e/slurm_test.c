@@ -98,7 +98,7 @@ TEST(arrays_give_the_results_of_a_local_run)
 TEST(a_lost_task_is_submitted_again_for_what_it_had_left)
 {
     need_cluster();
-    write_watched("params: {id: [a, b]}");
+    write_watched("params: {id: [a, b]}\nset: {cpu.model: none}");
     ran_t ran = shell("touch hold-b; " ON_SLURM " --tasks 1 &" UNTIL_STARTED(
         "b") "scancel --me;" UNTIL("grep -qe '+b +b' log") "rm hold-b; wait $!");
     CHECK_EQUAL(ran.status, 0);
@@ -138,7 +138,18 @@ TEST(a_task_that_never_gets_anywhere_is_given_up)
     CHECK_TEXT(take_log(), "");
 }
 
-TEST(a_refused_job_leaves_the_folder_as_it_was)
+TEST(tasks_wait_for_nodes_that_are_down)
+{
+    need_cluster();
+    write_text("s.yaml", "{platform: t3e, app: pingpong}");
+    ran_t ran = shell(
+        "scontrol update nodename=node state=drain reason=test; " ON_SLURM
+        " 2>said &" UNTIL("[ -s said ]") "scontrol update nodename=node state=resume; wait $!");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_HAS(ran.out, "1 of 1 runs succeeded");
+}
+
+TEST(a_refused_job_loses_nothing)
 {
     need_cluster();
     run_scenario("{platform: t3e, app: pingpong}", "&& cp -r out before");
@@ -146,6 +157,10 @@ TEST(a_refused_job_leaves_the_folder_as_it_was)
     CHECK_EQUAL(ran.status, 2);
     CHECK_HAS(ran.err, "Slurm refused the job; check --partition");
     CHECK_HAS(ran.err, "invalid partition specified: nowhere");
-    CHECK_EQUAL(shell(ON_SLURM " --set bytes=9 --memory 900GiB").status, 2);
+    CHECK(have_same_reports("before", "out"));
+
+    ran = shell(ON_SLURM " --set bytes=9 --memory 900GiB || " ON_SLURM);
+    CHECK_HAS(ran.err, "Memory specification can not be satisfied");
+    CHECK_HAS(ran.err, "reusing 1 of 1 runs");
     CHECK(have_same_reports("before", "out"));
 }
