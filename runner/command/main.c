@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define EXEC_OPTIONS "+psnPSoFT"
+#define RUN_OPTIONS "ojSFTONYKLQUEGZ"
 #define MPIEXEC_PLATFORM "qsnet2"
 #define SET_HELP "  --set KEY=VALUE  change a parameter or setting; [a, b] sweeps it\n"
 #define ONLY_HELP                                                                                  \
@@ -23,7 +24,7 @@ static const struct command {
     const char *options; /* see options_parse() */
     const char *usage, *summary, *details;
 } commands[] = {
-    {"run", command_run, "ojSFXTONYKLQUEGZH",
+    {"run", command_run, RUN_OPTIONS "XH",
      "FILE... [-o DIR] [-j N] [--set KEY=VALUE]... [OPTION]...",
      "Run scenarios, and write results.csv, figures and report.html",
      "  FILE             a scenario, the name of a shipped one, or a manifest.json to repeat\n"
@@ -47,7 +48,7 @@ static const struct command {
      "  --set KEY=VALUE  change a parameter\n"
      "  -o DIR           also write results.csv and a report there\n" TRACE_HELP
      "  PROGRAM          one built with orrery-cc, or a built-in one: pingpong --bytes 1KiB\n"},
-    {"explain", command_explain, "psnPSojFTONY",
+    {"explain", command_explain, RUN_OPTIONS "psnP",
      "FILE... | -p PLATFORM -n RANKS [OPTION]... -- PROGRAM [ARG]...",
      "Say where a run's time went, and what would shorten it",
      "  It takes the options of run, or those of exec, and repeats each run some 70 times.\n"

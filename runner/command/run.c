@@ -37,8 +37,10 @@ int command_explain(const options_t *options, GError **error)
 {
     options_t explaining = *options;
     explaining.explains = true;
-    if (options->platform != NULL && options->choices->len > 0) {
-        error_set(error, PLACE_NONE, "--only picks among a scenario's runs; leave it out with -p");
+    if (options->platform != NULL &&
+        (options->choices->len > 0 || options->shard > 0 || options->is_on_slurm)) {
+        error_set(error, PLACE_NONE,
+                  "--only, --shard and --on are for a scenario's runs; leave them out with -p");
         return EXIT_BAD_INPUT;
     }
     if (options->platform != NULL) {

@@ -2,14 +2,13 @@
 #include "tests/harness/watched.h"
 
 #define RUN "orrery run s.yaml -o out -j 1"
-#define HOLDING_B "touch hold-b; " RUN " &" UNTIL_STARTED("b")
-#define UNTIL_GONE(file) UNTIL("[ ! -e /proc/$(cut -d ' ' -f 2 " file ")/cwd ]")
+#define HOLDING_B "touch hold-b; " RUN " & await_log +b; "
 
 TEST(a_killed_sweep_goes_on_where_it_was)
 {
     write_watched("params: {id: [a, b, c]}");
-    ran_t ran = shell(HOLDING_B
-                      "kill -KILL $!; wait;" UNTIL_GONE("out/runs/2/stdout.txt") "rm hold-b; " RUN);
+    ran_t ran =
+        AWAITING(HOLDING_B "kill -KILL $!; await_end out/runs/2/stdout.txt; wait; rm hold-b; " RUN);
     CHECK_EQUAL(ran.status, 0);
     CHECK_TEXT(take_log(), "+a -a +b +b -b +c -c ");
 }
@@ -31,7 +30,7 @@ TEST(a_kill_while_runs_are_renumbered_loses_none)
 TEST(a_full_disk_stops_the_sweep_and_spoils_nothing)
 {
     write_watched("params: {id: [a, b, c]}");
-    ran_t ran = shell(HOLDING_B "prlimit --pid $! --fsize=400; rm hold-b; wait $!");
+    ran_t ran = AWAITING(HOLDING_B "prlimit --pid $! --fsize=400; rm hold-b; wait $!");
     CHECK_EQUAL(ran.status, 1);
     CHECK_HAS(ran.err,
               "cannot write 'out/runs/2/orrery-result.json': File too large; the runs that "
@@ -46,7 +45,7 @@ TEST(a_full_disk_stops_the_sweep_and_spoils_nothing)
 TEST(a_program_that_changes_meanwhile_gives_no_results_under_its_old_hash)
 {
     write_watched("params: {id: [a, b, c]}");
-    ran_t ran = shell(HOLDING_B "echo >>watched; rm hold-b; wait $!");
+    ran_t ran = AWAITING(HOLDING_B "echo >>watched; rm hold-b; wait $!");
     CHECK_EQUAL(ran.status, 1);
     CHECK_HAS(ran.err, "changed meanwhile");
     CHECK_HAS(read_text("out/results.csv"), "\n2,not-run,");
@@ -56,9 +55,10 @@ TEST(a_program_that_changes_meanwhile_gives_no_results_under_its_old_hash)
 TEST(a_folder_in_use_takes_only_other_shards_of_its_sweep)
 {
     write_watched("params: {id: [b, a]}");
-    ran_t ran = shell("touch hold-b; " RUN " --shard 1/2 >/dev/null &" UNTIL_STARTED(
-        "b") "for options in '' '--shard 1/2' '--shard 2/3' '--shard 2/2 --set seed=2' "
-             "'--shard 2/2'; do " RUN " $options >/dev/null; echo $?; done; rm hold-b; wait");
+    ran_t ran =
+        AWAITING("touch hold-b; " RUN " --shard 1/2 >/dev/null & await_log +b; "
+                 "for options in '' '--shard 1/2' '--shard 2/3' '--shard 2/2 --set seed=2' "
+                 "'--shard 2/2'; do " RUN " $options >/dev/null; echo $?; done; rm hold-b; wait");
     CHECK_TEXT(ran.out, "2\n2\n2\n2\n0\n");
     CHECK_TEXT(take_log(), "+b +a -a -b ");
 }
@@ -70,7 +70,7 @@ TEST(a_run_whose_folder_another_has_taken_is_not_kept)
                                              "mkdir out/runs/3"};
     write_watched("params: {id: [a, b, c]}");
     for (int i = 0; i < 2; i++) {
-        ran_t ran = shell("rm -rf log out; " HOLDING_B "%s; rm hold-b; wait $!", intrusions[i]);
+        ran_t ran = AWAITING("rm -rf log out; " HOLDING_B "%s; rm hold-b; wait $!", intrusions[i]);
         CHECK_EQUAL(ran.status, 1);
         CHECK_HAS(ran.err, arena_printf("another orrery is using 'out/runs/%d'", i + 2));
         CHECK_TEXT(shell("ls out/runs/%d", i + 2).out, "");
@@ -83,8 +83,8 @@ TEST(what_a_program_starts_ends_with_its_run_or_the_command)
                          "int main(int argc, char **argv) { return system(argv[1]); }\n");
     write_text("s.yaml", "{platform: t3e, program: ./main, ranks: 1, params: {then: [exit, wait]},"
                          " args: ['sleep 300 & echo pid $!; ${then}']}");
-    ran_t ran = shell("orrery-cc -o main main.c; " RUN " &" UNTIL("[ -s out/runs/2/stdout.txt ]")
-                          UNTIL_GONE("out/runs/1/stdout.txt") "kill -KILL $!;" UNTIL_GONE(
-                              "out/runs/2/stdout.txt"));
+    ran_t ran =
+        AWAITING("orrery-cc -o main main.c; " RUN " & await test -s out/runs/2/stdout.txt; "
+                 "await_end out/runs/1/stdout.txt; kill -KILL $!; await_end out/runs/2/stdout.txt");
     CHECK_EQUAL(ran.status, 0);
 }

@@ -99,8 +99,8 @@ TEST(a_lost_task_is_submitted_again_for_what_it_had_left)
 {
     need_cluster();
     write_watched("params: {id: [a, b]}\nset: {cpu.model: none}");
-    ran_t ran = shell("touch hold-b; " ON_SLURM " --tasks 1 &" UNTIL_STARTED(
-        "b") "scancel --me;" UNTIL("grep -qe '+b +b' log") "rm hold-b; wait $!");
+    ran_t ran = AWAITING("touch hold-b; " ON_SLURM " --tasks 1 & await_log +b; scancel --me; "
+                         "await_log '+b +b'; rm hold-b; wait $!");
     CHECK_EQUAL(ran.status, 0);
     CHECK_HAS(ran.err, "ended too soon (CANCELLED); submitting it again");
     CHECK_TEXT(take_log(), "+a -a +b +b -b ");
@@ -113,8 +113,9 @@ TEST(an_interruption_cancels_the_tasks_and_keeps_finished_runs)
     need_cluster();
     write_watched("params: {id: [a, b]}");
     /* A shell has its background commands ignore Ctrl-C. */
-    ran_t ran = shell("touch hold-b; env --default-signal=INT " ON_SLURM " &" UNTIL_STARTED(
-        "b") UNTIL("[ -e out/runs/1/orrery-result.json ]") ON_SLURM "; kill -INT $!; wait $!");
+    ran_t ran = AWAITING("touch hold-b; env --default-signal=INT " ON_SLURM " & await_log +b; "
+                         "await test -e out/runs/1/orrery-result.json; " ON_SLURM
+                         "; kill -INT $!; wait $!");
     CHECK_EQUAL(ran.status, 130);
     CHECK_HAS(ran.err, "Slurm still has tasks for this folder");
     CHECK_TEXT(shell("squeue -h -t pending,running").out, "");
@@ -126,11 +127,9 @@ TEST(a_task_that_never_gets_anywhere_is_given_up)
 {
     need_cluster();
     write_watched("params: {id: a}");
-    ran_t ran = shell(ON_SLURM " --sbatch --hold &" UNTIL(
-        "squeue -h -t pending | grep -q .") "echo >>watched;"
-                                            "while [ ! -e out/report.html ]; do squeue -h -t "
-                                            "pending -o %%A | "
-                                            "xargs -r scontrol release; sleep 0.1; done; wait $!");
+    ran_t ran = AWAITING("release() { squeue -h -t pending -o %%A | xargs -r scontrol release; "
+                         "test -e out/report.html; }; " ON_SLURM " --sbatch --hold 2>said & "
+                         "await test -s said; echo >>watched; await release; wait $!");
     CHECK_EQUAL(ran.status, 1);
     CHECK_HAS(ran.out,
               "its Slurm task was lost 3 times, last as FAILED; see out/orrery-tasks/1.log");
@@ -142,9 +141,9 @@ TEST(tasks_wait_for_nodes_that_are_down)
 {
     need_cluster();
     write_text("s.yaml", "{platform: t3e, app: pingpong}");
-    ran_t ran = shell(
-        "scontrol update nodename=node state=drain reason=test; " ON_SLURM
-        " 2>said &" UNTIL("[ -s said ]") "scontrol update nodename=node state=resume; wait $!");
+    ran_t ran =
+        AWAITING("scontrol update nodename=node state=drain reason=test; " ON_SLURM " 2>said & "
+                 "await test -s said; scontrol update nodename=node state=resume; wait $!");
     CHECK_EQUAL(ran.status, 0);
     CHECK_HAS(ran.out, "1 of 1 runs succeeded");
 }

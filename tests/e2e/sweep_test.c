@@ -1,6 +1,8 @@
 /* Keeping and reusing runs, their order, and shards. */
 #include "tests/harness/watched.h"
 
+#include <jansson.h>
+
 #define RUN "orrery run s.yaml -o out -j 1"
 #define PINGPONGS                                                                                  \
     "{platform: t3e, app: pingpong, params: {bytes: [8, 1KiB, 64KiB], iterations: 1},"             \
@@ -155,11 +157,13 @@ TEST(runs_that_do_not_fit_in_memory_together_take_turns)
 {
     write_watched("params: {id: [big1, big2, small]}");
     CHECK_TEXT(log_of("-j 3 --memory 1MiB"), "+big1 -big1 +big2 -big2 +small -small ");
+    json_t *record = json_load_file("out/runs/1/orrery-result.json", 0, NULL);
+    CHECK(json_number_value(json_object_get(record, "peak_memory")) > 100 << 20);
     /* The small one passes a big one that must wait. */
-    shell("sed -i 's/\"wall_time\": .*/\"wall_time\": 1e6,/' out/runs/[12]/*.json;"
-          "sed -i 's/\"peak_memory\": .*/\"peak_memory\": 1e6/' out/runs/3/*.json;"
-          "touch hold-big1 hold-big2; " RUN " -j 3 --memory 200MiB --fresh &" UNTIL(
-              "grep -qse -small log && grep -qe +big log") "cp log early; rm hold-*; wait $!");
+    AWAITING("sed -i 's/\"wall_time\": .*/\"wall_time\": 1e6,/; s/\"peak_memory\": "
+             ".*/\"peak_memory\": 4e9/' "
+             "out/runs/[12]/*.json; touch hold-big1 hold-big2; " RUN " -j 3 --memory 6GB --fresh & "
+             "await_log -small; await_log +big; cp log early; rm hold-*; wait $!");
     CHECK_LACKS(read_text("early"), "big2");
     CHECK(g_str_has_suffix(take_log(), "-big1 +big2 -big2 "));
 }

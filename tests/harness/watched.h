@@ -4,11 +4,8 @@
 
 #include "tests/harness/commands.h"
 
-/* Shell code that waits until the condition holds, and gives up after two minutes. */
-#define UNTIL(condition)                                                                           \
-    " tries=0; until " condition "; do [ $((tries += 1)) -lt 6000 ] || exit 99; sleep 0.02; "      \
-    "done; "
-#define UNTIL_STARTED(name) UNTIL("grep -qse '+" name " ' log")
+/* Like shell(), with the functions of await.sh. */
+#define AWAITING(...) shell(". $SOURCE/tests/harness/await.sh; " __VA_ARGS__)
 
 /* Writes s.yaml with these further lines, which give `id` its values. The program is ./watched. */
 void write_watched(const char *lines);
