@@ -245,7 +245,7 @@ bool options_parse(int argc, char **argv, const char *accepted, options_t *optio
         if (option->takes_value && *value == '\0') {
             return FAIL(error, "%s needs a value", word);
         }
-        if (!apply(options, option, value, error)) {
+        if (!apply(options, option, value != NULL ? value : "", error)) {
             return false;
         }
     }

@@ -154,9 +154,9 @@ static void start_more(pool_t *pool)
             (child_t){.run = run, .mode = options->mode, .folder_fd = -1, .lifeline = {-1, -1}};
         if (options->folder != NULL) {
             child->folder = store_run_folder(options->folder, run->result);
-        }
-        if (options->storage_error != NULL && !make_own_folder(pool, child)) {
-            return;
+            if (options->storage_error != NULL && !make_own_folder(pool, child)) {
+                return;
+            }
         }
         if (!child_start(child)) {
             count_ended(pool, child);

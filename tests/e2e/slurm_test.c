@@ -56,7 +56,8 @@ static void need_cluster(void)
         return;
     }
     const char *folder = arena_take(g_dir_make_tmp("orrery-slurm-XXXXXX", NULL));
-    const char *argv[] = {SOURCE_FOLDER "/tests/harness/slurm_cluster.sh", folder, "", "", NULL};
+    const char *script = SOURCE_FOLDER "/tests/harness/slurm_cluster.sh";
+    const char *argv[] = {script, folder, "", "", NULL};
     int output = -1;
     char answer[1024] = "its script said nothing";
     find_free_ports(argv + 2);

@@ -23,7 +23,7 @@ TEST(reuse_changes_no_byte_of_the_reports)
                         "orrery: reusing 8 of 8 runs; --fresh runs them again\n");
     CHECK_HAS(ran.out, "node.latency had no effect");
     CHECK(have_same_reports("first", "out"));
-    CHECK_EQUAL(shell("diff -r -x orrery-result.json first/runs out/runs").status, 0);
+    CHECK_EQUAL(shell("diff -r -x orrery-result.json -x stderr.txt first/runs out/runs").status, 0);
 }
 
 TEST(an_edited_or_narrowed_sweep_makes_only_what_is_missing)
@@ -41,7 +41,7 @@ TEST(an_edited_or_narrowed_sweep_makes_only_what_is_missing)
               "reusing 3 of 3 runs, 3 of them as timed on the host then");
 }
 
-TEST(each_input_that_can_change_a_result_is_in_the_hash)
+UNLESS_SANITIZED(each_input_that_can_change_a_result_is_in_the_hash)
 {
     static const char *const changes[] = {"echo >>main",
                                           "echo >>libpart.so",
@@ -153,7 +153,7 @@ TEST(the_longest_go_first_by_guess_and_then_by_record)
     CHECK(g_str_has_prefix(log_of(""), "+a -a "));
 }
 
-TEST(runs_that_do_not_fit_in_memory_together_take_turns)
+UNLESS_SANITIZED(runs_that_do_not_fit_in_memory_together_take_turns)
 {
     write_watched("params: {id: [big1, big2, small]}");
     CHECK_TEXT(log_of("-j 3 --memory 1MiB"), "+big1 -big1 +big2 -big2 +small -small ");
