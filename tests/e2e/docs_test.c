@@ -134,8 +134,10 @@ static void write_script(const page_t *page)
     LIST_FOR_EACH (block_t, block, commands) {
         script = arena_printf("%s%s", script, block->text);
     }
-    write_text(arena_printf("%s.sh", page->path),
-               replaced(STUDY, "orrery check \\1", replaced(LEFT_OUT, "", script)));
+    script = replaced(STUDY, "orrery check \\1", replaced(LEFT_OUT, "", script));
+    /* bash -e would go on after a failure to the left of &&. */
+    script = replaced("^(.* && .*[^\\\\&|\n])$", "\\1\ntest $? = 0", script);
+    write_text(arena_printf("%s.sh", page->path), script);
 }
 
 /* One page on each core. A page's clone is also its home folder, and beside that lie its script,
@@ -218,10 +220,12 @@ UNLESS_SANITIZED(a_page_that_misleads_is_found_out)
 {
     GPtrArray *pages = arena_list();
     list_add(pages, page_parse("good", "```sh\nfalse \\\n  || false  # needs luck\n```\n"
-                                       "- In a list:\n  ```sh\n  cat a.yaml\n  ```\n"
+                                       "- In a list:\n  ```sh\n  true && cat a.yaml\n  ```\n"
                                        "```yaml\n# a.yaml\nranks: 2\n```\n"));
     list_add(pages, page_parse("bad", "```sh\norrery run papers/none | cat\ntrue\n```\n"));
+    list_add(pages, page_parse("chained", "```sh\nfalse && true\ntrue\n```\n"));
     type_pages(pages);
+    CHECK_TEXT(read_text("chained.status"), "1\n");
     CHECK_TEXT(read_text("good.status"), "0\n");
     CHECK_TEXT(line_not_printed(&(block_t){.text = "ranks: 2\nranks\n"}, read_text("good.out")),
                "ranks");
@@ -320,7 +324,8 @@ UNLESS_SANITIZED(every_link_leads_somewhere)
     CHECK(!leads_somewhere(page_read("README.md"), "docs/mpi.md#none"));
 }
 
-UNLESS_SANITIZED(the_readme_lists_every_page)
+/* Also when sanitized, since a test program that checks nothing fails. */
+TEST(the_readme_lists_every_page)
 {
     GPtrArray *links = links_of(page_read("README.md"));
     GPtrArray *pages = all_pages();
