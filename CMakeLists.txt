@@ -3,6 +3,7 @@ project(orrery VERSION 0.1.0 LANGUAGES C CXX Fortran)
 
 option(ORRERY_WERROR "Treat warnings as errors" $ENV{ORRERY_WERROR})
 option(ORRERY_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(ORRERY_FUZZ "Build the fuzz targets; needs clang and ORRERY_SANITIZE" OFF)
 option(ORRERY_TESTS "Build the tests" ON)
 
 include(cmake/Dependencies.cmake)

@@ -72,4 +72,5 @@ if(NOT ORRERY_SANITIZE)
   add_dependencies(tests checked_programs checked_cape_programs)
 endif()
 
+add_subdirectory(fuzz)
 add_subdirectory(programs/openmp)

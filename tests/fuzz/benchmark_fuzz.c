@@ -1,0 +1,22 @@
+/* Benchmark output, as far as "orrery calibrate" takes it before the fit. */
+#include "runner/calibrate/table.h"
+#include "tests/fuzz/fuzz.h"
+
+void fuzz_one(const char *bytes, size_t size)
+{
+    g_autoptr(GError) error = NULL;
+    GPtrArray *tables = arena_list();
+    bool is_valid = tables_read(fuzz_file(bytes, size), tables, arena_list(), &error) &&
+                    tables_place(tables, 0, 0, 16, &error);
+    g_assert(is_valid == (error == NULL));
+    for (guint i = 0; is_valid && i < tables->len; i++) {
+        table_t *table = tables->pdata[i];
+        table_drop_spikes(table);
+        g_assert(table->points->len > 0 && table->ranks >= 2 && table->ppn >= 1);
+        LIST_FOR_EACH (const point_t, point, table->points) {
+            g_assert(point->x >= 0 && point->y > 0 && isfinite(point->y));
+        }
+        g_assert(!table_is_of_a_pair(table) ||
+                 (isfinite(table_short_time(table)) && isfinite(table_peak_rate(table))));
+    }
+}
