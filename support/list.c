@@ -63,6 +63,35 @@ static bool same_letter(char a, char b)
     return g_ascii_tolower(a) == g_ascii_tolower(b);
 }
 
+static bool joins_words(char letter)
+{
+    return letter != '\0' && strchr(".-_ ", letter) != NULL;
+}
+
+static bool is_spelling_of(const char *valid, const char *name)
+{
+    for (name += strspn(name, " \t"); *valid != '\0'; valid++, name++) {
+        if (!same_letter(*valid, *name) && !(joins_words(*valid) && joins_words(*name))) {
+            return false;
+        }
+    }
+    return name[strspn(name, " \t")] == '\0';
+}
+
+const char *names_respell(const GPtrArray *valid, const char *name)
+{
+    const char *found = NULL;
+    LIST_FOR_EACH (const char, candidate, valid) {
+        if (is_spelling_of(candidate, name)) {
+            if (found != NULL && strcmp(found, candidate) != 0) {
+                return name;
+            }
+            found = candidate;
+        }
+    }
+    return found != NULL ? found : name;
+}
+
 /* Edits, counting a swap of neighbours as one and a change of case as none. */
 static size_t edit_distance(const char *a, const char *b)
 {

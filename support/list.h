@@ -32,6 +32,10 @@ guint names_add(GPtrArray *names, const char *name);
 
 const char *names_join(const GPtrArray *names, const char *separator);
 
+/* The valid name that is written so, but for letter case, spaces round it, and which of '.', '-',
+ * '_' or a space joins its words. The name itself if there is no such one, or several. */
+const char *names_respell(const GPtrArray *valid, const char *name);
+
 /* A remedy for a name that is not among the valid ones: the nearest spelling if one is close,
  * and otherwise the choices. */
 const char *names_suggest(const GPtrArray *valid, const char *name);

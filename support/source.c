@@ -1,4 +1,5 @@
 #include "support/source.h"
+#include "support/pattern.h"
 
 #include "support/arena.h"
 #include "support/files.h"
@@ -11,7 +12,6 @@
 
 #define SHIPPED_FOLDER "share/orrery/"
 #define SHIPPED_PREFIX "orrery:"
-#define LARGEST_FILE ((size_t)64 << 20)
 
 static json_t *known_texts(void)
 {
@@ -76,6 +76,12 @@ static char *decode(const GString *bytes)
     return g_string_free(plain, FALSE);
 }
 
+/* Text that was copied from a README brings its fence along. The lines keep their numbers. */
+static const char *without_fence(const char *text)
+{
+    return g_str_has_prefix(text, "```") ? pattern_replace("(?m)^```\\w*$", text, "") : text;
+}
+
 /* Returns 0 or an errno value. */
 static int read_bytes(const char *path, GString *bytes)
 {
@@ -85,7 +91,7 @@ static int read_bytes(const char *path, GString *bytes)
     }
     char block[BUFSIZ];
     size_t length = 0;
-    while (bytes->len <= LARGEST_FILE && (length = fread(block, 1, sizeof block, file)) > 0) {
+    while (bytes->len <= SOURCE_MOST_BYTES && (length = fread(block, 1, sizeof block, file)) > 0) {
         g_string_append_len(bytes, block, (gssize)length);
     }
     int problem = ferror(file) ? errno : 0;
@@ -109,17 +115,19 @@ const char *source_read(const char *path, place_t asked_at, GError **error)
         error_set(error, asked_at, "cannot read '%s': %s", path, g_strerror(problem));
         return NULL;
     }
-    if (bytes->len > LARGEST_FILE) {
-        error_set(error, asked_at, "'%s' is over the limit of %zu MiB for an input file", path,
-                  LARGEST_FILE >> 20);
+    if (bytes->len > SOURCE_MOST_BYTES) {
+        error_set(error, asked_at,
+                  "'%s' is over the limit of %zu MiB for an input file; check the path", path,
+                  SOURCE_MOST_BYTES >> 20);
         return NULL;
     }
     g_autofree char *text = decode(bytes);
     if (text == NULL) {
-        error_set(error, asked_at, "'%s' is not a text file; save it as UTF-8", path);
+        error_set(error, asked_at,
+                  "'%s' is not a text file; save it as UTF-8 text, or a spreadsheet as CSV", path);
         return NULL;
     }
-    json_t *stored = json_string(text);
+    json_t *stored = json_string(without_fence(text));
     json_object_set_new(known_texts(), source_key(path), stored);
     return json_string_value(stored);
 }

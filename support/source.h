@@ -7,8 +7,10 @@
 
 #include <jansson.h>
 
-/* The file as UTF-8 with plain newlines, whether it was saved with a BOM, CRLF, UTF-16 or
- * Windows-1252; NULL on error. `asked_at` is where the user named the file. */
+#define SOURCE_MOST_BYTES ((size_t)64 << 20)
+
+/* The file as UTF-8 with plain newlines, whether it was saved with a BOM, CRLF, UTF-16,
+ * Windows-1252 or a Markdown fence; NULL on error. `asked_at` is where the user named the file. */
 const char *source_read(const char *path, place_t asked_at, GError **error);
 
 /* So that it is read from the disk again. */

@@ -22,12 +22,12 @@ static bool parse_choice(const setting_t *setting, const char *text, setting_val
                          GError **error)
 {
     GPtrArray *choices = choices_of(setting);
-    const char *word = arena_take(g_strdelimit(g_ascii_strdown(text, -1), "_ ", '-'));
+    const char *word = names_respell(choices, text);
     int position = names_find(choices, word);
     if (position < 0) {
         return FAIL(error, "unknown value '%s'; %s", text, names_suggest(choices, word));
     }
-    *value = (setting_value_t){position, false, word};
+    *value = (setting_value_t){position, false, choices->pdata[position]};
     return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include "support/arena.h"
 #include "support/list.h"
+#include "support/pattern.h"
 
 #include <math.h>
 #include <string.h>
@@ -108,6 +109,31 @@ bool units_parse_unit(const char *unit, quantity_t *quantity)
     return false;
 }
 
+/* Applied in turn. None guesses whether a lone "b" is for bits or bytes. */
+static const char *const respellings[][2] = {{"\\s", ""},
+                                             {"^(micro|\xc2\xb5)", "u"},
+                                             {"^(p)ico|^(n)ano|^(m)illi", "\\1\\2\\3"},
+                                             {"sec(ond)?s?$", "s"},
+                                             {"^[pnum]?s$|/s$", "\\L\\0"},
+                                             {"^min(ute)?s?$", "min"},
+                                             {"^h(ou)?rs?$", "h"},
+                                             {"bytes?(?=/|$)|(?<=i)b$", "B"},
+                                             {"bits?(?=/)", "bit"},
+                                             {"flop(s|s?/s)$", "flop/s"},
+                                             {"^([kmgtp])i(?=(?-i)B)", "\\u\\1i"},
+                                             {"^[mgtp](?=(?-i)B|bit|flop)", "\\u\\0"}};
+
+bool units_parse_loose_unit(const char *unit, quantity_t *quantity)
+{
+    for (size_t i = 0; !units_parse_unit(unit, quantity); i++) {
+        if (i == G_N_ELEMENTS(respellings)) {
+            return false;
+        }
+        unit = pattern_replace(respellings[i][0], unit, respellings[i][1]);
+    }
+    return true;
+}
+
 static const char *unit_remedy(const char *unit, dimension_t expected)
 {
     if (expected == DIMENSION_NONE || expected == DIMENSION_FACTOR) {
@@ -119,6 +145,9 @@ static const char *unit_remedy(const char *unit, dimension_t expected)
         (unit[1] == '\0' || g_ascii_strcasecmp(unit + 1, "b") == 0)) {
         return arena_printf("did you mean '%ciB' (powers of 1024) or '%cB' (powers of 1000)?",
                             prefix, prefix == 'K' ? 'k' : prefix);
+    }
+    if (pattern_matches("^[kmgt]b(/s|ps)", unit)) {
+        return arena_printf("did you mean '%cB/s' (bytes) or '%cb/s' (bits)?", prefix, prefix);
     }
     GPtrArray *names = arena_list();
     for (const unit_t *shown = dimensions[expected].shown; shown->name != NULL; shown++) {
@@ -169,6 +198,9 @@ bool units_parse(const char *text, dimension_t expected, quantity_t *quantity, G
         return FAIL(error, "'%s' is not %s; write one such as %s", text,
                     dimensions[expected].description, dimensions[expected].example);
     }
+    if (g_str_has_prefix(unit, ", ")) {
+        return FAIL(error, "'%s' is several values; a list needs brackets, as in [8, 16]", text);
+    }
     if (*unit == ',' || *unit == '_' || g_ascii_isdigit(*unit)) {
         return FAIL(error,
                     "'%s' is ambiguous; write numbers with a decimal point and no "
@@ -177,7 +209,9 @@ bool units_parse(const char *text, dimension_t expected, quantity_t *quantity, G
     }
     if (*unit != '\0' && factor_mark(unit) == strlen(unit)) {
         one.dimension = DIMENSION_FACTOR;
-    } else if (*unit != '\0' && !units_parse_unit(unit, &one)) {
+    } else if (*unit != '\0' &&
+               !(expected == DIMENSION_NONE ? units_parse_unit(unit, &one)
+                                            : units_parse_loose_unit(unit, &one))) {
         return FAIL(error, "unknown unit '%s' in '%s'; %s", unit, text,
                     unit_remedy(unit, expected));
     }

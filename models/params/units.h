@@ -20,8 +20,9 @@ typedef struct quantity {
     dimension_t dimension;
 } quantity_t;
 
-/* Reads "2.5us", "340 MB/s", "x0.5", "unlimited" or a bare number. `expected` only guides the
- * remedy in the error. */
+/* Reads "2.5us", "340 MB/s", "x0.5", "unlimited" or a bare number. `expected` guides the
+ * remedy in the error. Where there is none the text may be a word, so a unit must be spelt exactly.
+ */
 bool units_parse(const char *text, dimension_t expected, quantity_t *quantity, GError **error);
 
 /* Reads a quantity of one dimension. A size or a zero may go without its unit. */
@@ -29,6 +30,9 @@ bool units_parse_as(const char *text, dimension_t dimension, double *value, GErr
 
 /* Reads a unit alone, such as "ms", as a quantity of one of it. */
 bool units_parse_unit(const char *unit, quantity_t *quantity);
+
+/* Also "microseconds", "US", "GBit / s" and the like, for text that is known to be a unit. */
+bool units_parse_loose_unit(const char *unit, quantity_t *quantity);
 
 /* The base unit as results.csv names it: "B", "s", "B/s", "flop/s", "1/s" or "". */
 const char *units_base(dimension_t dimension);
