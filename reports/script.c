@@ -12,12 +12,16 @@ const char *gnuplot_quote(const char *text)
 {
     GString *quoted = g_string_new("\"");
     for (; *text != '\0'; text++) {
-        if (strchr("\\\"`@", *text) != NULL) {
+        if (*text == '"') {
+            g_string_append(quoted, "\\\""); /* \042 would swallow a digit after it */
+        } else if (strchr("\\`@", *text) != NULL) {
             g_string_append_printf(quoted, "\\%03o", (unsigned)*text);
         } else {
             g_string_append_c(quoted, g_ascii_iscntrl(*text) ? ' ' : *text);
         }
     }
+    g_string_replace(quoted, "]]>", "]] >",
+                     0); /* gnuplot would leave it in the SVG, which forbids it */
     return arena_take(g_string_free(g_string_append_c(quoted, '"'), FALSE));
 }
 

@@ -151,14 +151,15 @@ TEST(claims_decide_the_exit_status)
 
 TEST(users_text_stays_text)
 {
-    ran_t ran = run_scenario(
-        "title: <script>alert(1)</script>\nplatform: t3e\napp: pingpong\n"
-        "variants: {'=1+1,\"x\"': {}, '100%s `touch made` @a': {}}\n"
-        "figures: [{name: ../../up, title: \"a_b^c {d} & `touch made` \\\" \\\\ \\n@e\"}]",
-        "");
+    ran_t ran = run_scenario("title: <script>alert(1)</script>\nplatform: t3e\napp: pingpong\n"
+                             "variants: {'=1+1,\"x\"': {}, '100%s `touch made` @a': {}}\n"
+                             "figures: [{name: ../../up, title: \"a_b^c {d} & `touch made` \\\" "
+                             "\\\\ \\n@e\", xlabel: '\"1\" <b>]]>'}]",
+                             "");
     const char *svg = read_text("out/figures/up.svg");
     CHECK_EQUAL(ran.status, 0);
     CHECK_HAS(svg, "a_b^c {d} &amp; `touch made` \" \\  @e");
+    CHECK_HAS(svg, "\"1\" &lt;b>]] >");
     CHECK_HAS(svg, "100%s `touch made` @a");
     CHECK_TEXT(shell("find . -name made").out, "");
     CHECK_LACKS(read_text("out/report.html"), "<script>");
