@@ -57,9 +57,9 @@ static bool read_calibrated(const curve_t *curve, const node_t *spec, GPtrArray 
 static bool read_x(const study_t *study, published_table_t *table, const curve_t *curve,
                    const node_t *spec, GError **error)
 {
-    table->x = curve->x_name != NULL ? curve->x_name : "";
-    if (!node_read_text(spec, "x", &table->x, error)) {
-        return false;
+    if (table->x == NULL) {
+        table->x =
+            curve->x_name != NULL ? names_respell(study_column_names(study), curve->x_name) : "";
     }
     if (!select_check_column(study, table->x, PLACE_NONE, error)) {
         return FAIL_WITHIN(error, spec->place, "name the table's axis with 'x'");
@@ -92,7 +92,10 @@ bool comparison_read_table(const study_t *study, claim_t *claim, const request_t
     }
     published_table_t *table = ARENA_NEW(published_table_t);
     GPtrArray *calibrated = arena_list();
-    const curve_t *curve = curve_load(spec, request->file, claim->metric->text, error);
+    const curve_t *curve =
+        node_read_text(spec, "x", &table->x, error)
+            ? curve_load(spec, request->file, table->x, claim->metric->text, error)
+            : NULL;
     if (curve == NULL || !read_calibrated(curve, spec, calibrated, error) ||
         !read_x(study, table, curve, spec, error)) {
         return false;

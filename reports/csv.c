@@ -79,25 +79,3 @@ char *csv_format_study(const study_t *study)
     }
     return g_string_free(text, FALSE);
 }
-
-GPtrArray *csv_split_line(const char *line, char separator)
-{
-    GPtrArray *cells = arena_list();
-    g_autoptr(GString) cell = g_string_new("");
-    bool is_quoted = false;
-    for (const char *at = line; true; at++) {
-        bool ends = *at == '\0' || (*at == separator && !is_quoted &&
-                                    !(separator == ' ' && at[1] != '\0' && strchr("([ ", at[1])));
-        if (ends) {
-            list_add(cells, arena_take(g_strstrip(g_strdup(cell->str))));
-            g_string_truncate(cell, 0);
-        } else if (*at == '"') {
-            is_quoted = !is_quoted;
-        } else {
-            g_string_append_c(cell, *at);
-        }
-        if (*at == '\0') {
-            return cells;
-        }
-    }
-}

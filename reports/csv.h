@@ -6,10 +6,6 @@
 /* Quoted where it must be, and never as a formula. */
 void csv_append_cell(GString *row, const char *text, char terminator);
 
-/* A line's cells, without their quotes and the spaces round them. If spaces are the separators, a
- * unit in brackets stays with its name. */
-GPtrArray *csv_split_line(const char *line, char separator);
-
 /* The text of results.csv, for the caller to free: one row for each metric of each run, and one
  * without a value for a run that did not succeed. */
 char *csv_format_study(const study_t *study);

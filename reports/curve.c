@@ -1,10 +1,11 @@
 #include "reports/curve.h"
 
-#include "reports/csv.h"
+#include "reports/sheet.h"
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/install.h"
 #include "support/list.h"
+#include "support/pattern.h"
 #include "support/source.h"
 
 #include <math.h>
@@ -12,180 +13,195 @@
 
 #define SHIPPED_FOLDER "share/orrery/published"
 
-typedef struct row {
-    place_t place;
-    GPtrArray *cells;
-    guint filled; /* cells up to the last that is not empty */
-} row_t;
-
-typedef struct sheet {
-    char separator;
+typedef struct reader {
+    const sheet_t *sheet;
+    const curve_names_t *wanted;
     guint width;
     guint columns[2]; /* of x and y */
     double scales[2]; /* from the header's units */
     curve_t *curve;
-} sheet_t;
+} reader_t;
 
-/* The last row is data, so it shows the separator without a title's punctuation. */
-static char find_separator(char **lines)
+static bool is_data(const sheet_row_t *row)
 {
-    for (guint i = g_strv_length(lines); i > 0; i--) {
-        const char *line = g_strstrip(lines[i - 1]);
-        if (*line != '\0' && *line != '#') {
-            return strchr(line, '\t') != NULL ? '\t' : strchr(line, ';') != NULL ? ';' : ',';
-        }
+    return units_parse(sheet_cell(row, 0), DIMENSION_SIZE, &(quantity_t){0}, NULL) ||
+           pattern_matches("^[-+.,]*\\d[-+.,' \\d]*$", sheet_cell(row, 0));
+}
+
+/* The whole, the name and the unit of "latency (us)" or "latency_us"; NULL if it names no unit. A
+ * name that the scenario uses, or that is to name the axis, is whole even if it ends like a unit.
+ */
+static GPtrArray *split_heading(const reader_t *reader, const sheet_row_t *header, guint column)
+{
+    const char *heading = sheet_cell(header, column);
+    const char *x = reader->wanted->x;
+    GPtrArray *parts = pattern_groups("^([^([]*?) ?[([] *([^])]*?) *[])]", heading);
+    if (parts != NULL || strcmp(heading, reader->wanted->metric) == 0 ||
+        (x != NULL ? strcmp(heading, x) == 0 : column == 0)) {
+        return parts;
     }
-    return ',';
+    /* "min" is a minimum, and most single letters are names. */
+    parts = pattern_groups("^(.*?)(?: in)?(?:^|[ _])(?!min$|bytes?$)(s|[^ _]{2,})$", heading);
+    return parts != NULL && units_parse_loose_unit(parts->pdata[2], &(quantity_t){0}) ? parts
+                                                                                      : NULL;
 }
 
-static row_t *split_row(const char *line, char separator, place_t place)
+static bool read_header_unit(reader_t *reader, const sheet_row_t *header, int axis, GError **error)
 {
-    GPtrArray *cells = csv_split_line(line, separator);
-    row_t *row = ARENA_NEW(row_t);
-    *row = (row_t){place, cells, cells->len};
-    while (row->filled > 0 && *(const char *)cells->pdata[row->filled - 1] == '\0') {
-        row->filled--;
-    }
-    return row;
-}
-
-static bool is_data(const row_t *row)
-{
-    return units_parse(row->cells->pdata[0], DIMENSION_NONE, &(quantity_t){0}, NULL) ||
-           g_regex_match_simple("^[-+.,\\d]+$", row->cells->pdata[0], 0, 0);
-}
-
-static bool has_width(const row_t *row, guint width)
-{
-    return row->filled <= width && width <= row->cells->len;
-}
-
-static bool read_header_unit(sheet_t *sheet, const row_t *header, int axis, GError **error)
-{
-    g_auto(GStrv) parts = g_strsplit_set(header->cells->pdata[sheet->columns[axis]], "([])", 3);
+    const GPtrArray *parts = split_heading(reader, header, reader->columns[axis]);
+    const char *unit = parts != NULL ? parts->pdata[2] : "%";
     quantity_t one = {1, DIMENSION_NONE};
-    if (g_strv_length(parts) == 3 && strcmp(g_strstrip(parts[1]), "%") != 0 &&
-        !units_parse_unit(parts[1], &one)) {
+    if (strcmp(unit, "%") != 0 && !units_parse_loose_unit(unit, &one)) {
         return FAIL_AT(error, header->place,
-                       "unknown unit '%s' in the header; write one such as (us) or (MB/s)",
-                       parts[1]);
+                       "unknown unit '%s' in the header; write one such as (us), (KiB), (MB/s) "
+                       "or for bits (Mb/s)",
+                       unit);
     }
-    sheet->scales[axis] = one.value;
-    sheet->curve->dimensions[axis] = one.dimension;
+    reader->scales[axis] = one.value;
+    reader->curve->dimensions[axis] = one.dimension;
     return true;
 }
 
-static bool read_header(sheet_t *sheet, const row_t *header, const char *column, const char *metric,
-                        GError **error)
+/* By its whole heading, or by its name. -1 if there is none. */
+static int find_column(const sheet_row_t *header, const GPtrArray *names, const char *wanted)
 {
-    GPtrArray *names = arena_list();
-    for (guint i = 0; i < header->filled; i++) {
-        const char *cell = header->cells->pdata[i];
-        list_add(names, arena_take(g_strchomp(g_strndup(cell, strcspn(cell, "([")))));
-    }
-    sheet->width = header->filled;
-    sheet->curve->x_name = g_ptr_array_remove_index(names, 0);
-    if (column != NULL || names->len > 1) {
-        const char *wanted = column != NULL ? column : metric;
-        if (!names_contain(names, wanted)) {
-            return FAIL_AT(error, header->place,
-                           "there is no column '%s'; name one with 'column': %s", wanted,
-                           names_suggest(names, wanted));
-        }
-        sheet->columns[1] = 1 + (guint)names_find(names, wanted);
-    }
-    return read_header_unit(sheet, header, 0, error) && read_header_unit(sheet, header, 1, error);
+    int position = names_find(header->cells, wanted);
+    return position >= 0 ? position : names_find(names, names_respell(names, wanted));
 }
 
-static bool read_cell(const sheet_t *sheet, const row_t *row, int axis, double *value,
+static bool read_header(reader_t *reader, const sheet_row_t *header, GError **error)
+{
+    const curve_names_t *wanted = reader->wanted;
+    GPtrArray *names = arena_list();
+    for (guint i = 0; i < header->filled; i++) {
+        const GPtrArray *parts = split_heading(reader, header, i);
+        list_add(names, parts != NULL ? parts->pdata[1] : sheet_cell(header, i));
+    }
+    const char *y_name = wanted->column != NULL ? wanted->column : wanted->metric;
+    int x = wanted->x != NULL && strcmp(wanted->x, y_name) != 0
+                ? MAX(0, find_column(header, names, wanted->x))
+                : 0;
+    reader->curve->x_name = names->pdata[x];
+    names->pdata[x] = (void *)"";
+    int y = wanted->column == NULL && names->len == 2 ? 1 - x : find_column(header, names, y_name);
+    if (y < 0 || y == x) {
+        g_ptr_array_remove_index(names, (guint)x);
+        return FAIL_AT(error, header->place, "there is no column '%s'; name one with 'column': %s",
+                       y_name, names_suggest(names, y_name));
+    }
+    reader->width = header->filled;
+    reader->columns[0] = (guint)x;
+    reader->columns[1] = (guint)y;
+    return read_header_unit(reader, header, 0, error) && read_header_unit(reader, header, 1, error);
+}
+
+static bool read_cell(const reader_t *reader, const sheet_row_t *row, int axis, double *value,
                       GError **error)
 {
-    g_autofree char *text = g_strdup(row->cells->pdata[sheet->columns[axis]]);
-    /* Where semicolons separate, the comma is a decimal one; "1,024" could still be either. */
-    if (sheet->separator == ';' && !g_regex_match_simple("^[1-9]\\d{0,2},\\d{3}$", text, 0, 0)) {
-        g_strdelimit(text, ",", '.');
-    }
-    if (g_str_has_suffix(text, "%")) {
-        text[strlen(text) - 1] = '\0';
-    }
+    bool counts = axis == 0 && g_strcmp0(reader->curve->x_name, "bytes") == 0;
+    const char *text =
+        sheet_number(reader->sheet, row, reader->columns[axis], counts ? SHEET_COUNTS : SHEET_ANY);
     quantity_t quantity;
-    if (!units_parse(text, DIMENSION_NONE, &quantity, error)) {
+    if (!units_parse(pattern_replace("%$", text, ""), reader->curve->dimensions[axis], &quantity,
+                     error)) {
         return false;
     }
-    if (quantity.dimension != DIMENSION_NONE) {
-        sheet->curve->dimensions[axis] = quantity.dimension;
+    dimension_t *dimension = &reader->curve->dimensions[axis];
+    if (quantity.dimension != DIMENSION_NONE && *dimension != DIMENSION_NONE &&
+        quantity.dimension != *dimension) {
+        return FAIL(error, "'%s' is %s; give %s, like the rest of its column", text,
+                    units_describe(quantity.dimension), units_describe(*dimension));
     }
-    *value = quantity.value * (quantity.dimension == DIMENSION_NONE ? sheet->scales[axis] : 1);
+    *dimension = quantity.dimension != DIMENSION_NONE ? quantity.dimension : *dimension;
+    *value = quantity.value * (quantity.dimension == DIMENSION_NONE ? reader->scales[axis] : 1);
     return isfinite(*value) || FAIL(error, "'%s' cannot be drawn; give a finite number", text);
 }
 
-static bool read_row(const sheet_t *sheet, const row_t *row, GError **error)
+static bool read_row(const reader_t *reader, const sheet_row_t *row, GError **error)
 {
-    if (!has_width(row, sheet->width)) {
-        return FAIL_AT(error, row->place, "this row has %u values; give %s", row->filled,
-                       sheet->width == 2 ? "two, x and y, or a header that names every column"
-                                         : "one for each column of the header");
+    if (!sheet_has_width(row, reader->width)) {
+        return FAIL_AT(error, row->place, "this row has %u %s; give %s", row->filled,
+                       row->filled == 1 ? "value" : "values",
+                       reader->width == 2 ? "two, x and y, or a header that names every column"
+                                          : "one for each column of the header");
     }
-    if (sheet->width > 2 && *(const char *)row->cells->pdata[sheet->columns[1]] == '\0') {
+    if (reader->width > 2 && *sheet_cell(row, reader->columns[1]) == '\0') {
         return true; /* only other columns have a value at this x */
     }
     point_t *point = ARENA_NEW(point_t);
-    list_add(sheet->curve->points, point);
-    return (read_cell(sheet, row, 0, &point->x, error) &&
-            read_cell(sheet, row, 1, &point->y, error)) ||
+    list_add(reader->curve->points, point);
+    return (read_cell(reader, row, 0, &point->x, error) &&
+            read_cell(reader, row, 1, &point->y, error)) ||
            FAIL_WITHIN(error, row->place, NULL);
 }
 
-/* Titles may come first: the header is the last row before the data that is as wide as they are. */
-static const row_t *find_header(const GPtrArray *preamble, const row_t *first)
+/* Titles may come first: the header is the last row before the data that is as wide as they are.
+ * Failing that it is such a comment, as gnuplot's users write it, if that ends with a unit. */
+static const sheet_row_t *find_header(const reader_t *reader, const GPtrArray *preamble,
+                                      const sheet_row_t *first)
 {
-    const row_t *header = NULL;
-    LIST_FOR_EACH (const row_t, row, preamble) {
-        header = row->filled >= 2 && has_width(first, row->filled) ? row : header;
-    }
-    return header;
-}
-
-curve_t *curve_parse(const char *text, const char *file, const char *column, const char *metric,
-                     GError **error)
-{
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    sheet_t sheet = {find_separator(lines), 2, {0, 1}, {1, 1}, ARENA_NEW(curve_t)};
-    GPtrArray *preamble = arena_list();
-    GPtrArray *data = arena_list();
-    sheet.curve->points = arena_list();
-    for (int i = 0; lines[i] != NULL; i++) {
-        const row_t *row = split_row(lines[i], sheet.separator, (place_t){file, i + 1});
-        if (row->filled > 0 && lines[i][0] != '#') {
-            list_add(data->len > 0 || is_data(row) ? data : preamble, row);
+    const sheet_row_t *header = NULL;
+    const sheet_row_t *comment = NULL;
+    LIST_FOR_EACH (const sheet_row_t, row, preamble) {
+        if (row->filled < 2 || !sheet_has_width(first, row->filled)) {
+            continue;
+        }
+        const GPtrArray *last = split_heading(reader, row, row->filled - 1);
+        if (!row->is_comment) {
+            header = row;
+        } else if (last != NULL && units_parse_loose_unit(last->pdata[2], &(quantity_t){0})) {
+            comment = row;
         }
     }
-    const row_t *header = data->len > 0 ? find_header(preamble, data->pdata[0]) : NULL;
-    if (header != NULL && !read_header(&sheet, header, column, metric, error)) {
+    return header != NULL ? header : comment;
+}
+
+curve_t *curve_parse(const char *text, const char *file, const curve_names_t *wanted,
+                     GError **error)
+{
+    reader_t reader = {sheet_read(text, file), wanted, 2, {0, 1}, {1, 1}, ARENA_NEW(curve_t)};
+    GPtrArray *preamble = arena_list();
+    GPtrArray *data = arena_list();
+    *reader.curve = (curve_t){.points = arena_list()};
+    LIST_FOR_EACH (const sheet_row_t, row, reader.sheet->rows) {
+        if (data->len == 0 && (row->is_comment || !is_data(row))) {
+            list_add(preamble, row);
+        } else if (!row->is_comment) {
+            list_add(data, row);
+        }
+    }
+    const sheet_row_t *header =
+        data->len > 0 ? find_header(&reader, preamble, data->pdata[0]) : NULL;
+    if (header != NULL && !read_header(&reader, header, error)) {
         return NULL;
     }
-    LIST_FOR_EACH (const row_t, row, data) {
-        if (!read_row(&sheet, row, error)) {
+    LIST_FOR_EACH (const sheet_row_t, row, data) {
+        if (!read_row(&reader, row, error)) {
             return NULL;
         }
     }
-    if (sheet.curve->points->len == 0) {
+    if (reader.curve->points->len == 0) {
         error_set(error, (place_t){file, 1}, "there are no points; give rows of x and y");
         return NULL;
     }
-    if (header == NULL && column != NULL) {
-        error_set(error, (place_t){file, 1}, "no header names a column '%s'; add one", column);
+    if (header == NULL && wanted->column != NULL) {
+        error_set(error, (place_t){file, 1}, "no header names a column '%s'; add one",
+                  wanted->column);
         return NULL;
     }
-    return sheet.curve;
+    if (header != NULL && wanted->column == NULL) {
+        reader.curve->note = sheet_describe_skipped(header, reader.columns[0], reader.columns[1]);
+    }
+    return reader.curve;
 }
 
-curve_t *curve_load(const node_t *spec, const char *beside, const char *metric, GError **error)
+curve_t *curve_load(const node_t *spec, const char *beside, const char *x, const char *metric,
+                    GError **error)
 {
     const char *file = "";
-    const char *column = NULL;
+    curve_names_t wanted = {x, NULL, metric};
     if (!node_read_text(spec, "file", &file, error) ||
-        !node_read_text(spec, "column", &column, error)) {
+        !node_read_text(spec, "column", &wanted.column, error)) {
         return NULL;
     }
     const char *path = source_path_beside(beside, file);
@@ -203,7 +219,7 @@ curve_t *curve_load(const node_t *spec, const char *beside, const char *metric, 
         }
     }
     const char *text = source_read(path, place, error);
-    return text != NULL ? curve_parse(text, path, column, metric, error) : NULL;
+    return text != NULL ? curve_parse(text, path, &wanted, error) : NULL;
 }
 
 int point_compare_x(const void *a, const void *b)

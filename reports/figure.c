@@ -189,7 +189,7 @@ static bool read_overlay(figure_t *figure, const node_t *spec, const char *besid
         return FAIL_AT(error, spec->place,
                        "an overlay needs lines over a numeric x; '%s' gives bars", figure->x);
     }
-    overlay->curve = curve_load(spec, beside, figure->y->text, error);
+    overlay->curve = curve_load(spec, beside, figure->x, figure->y->text, error);
     overlay->place = spec->place;
     overlay->label = overlay->label != NULL ? overlay->label : overlay->citation;
     list_add(figure->overlays, overlay);

@@ -1,8 +1,9 @@
 /* A plain table of sizes and times, or sizes and rates, as a script or a spreadsheet saves it. */
-#include "reports/csv.h"
+#include "reports/sheet.h"
 #include "runner/calibrate/table.h"
 #include "support/arena.h"
 #include "support/list.h"
+#include "support/pattern.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,54 +18,25 @@
 typedef struct column_use {
     guint position;
     quantity_t unit; /* of no dimension if the header names none */
+    const char *heading;
 } column_use_t;
 
-typedef struct sheet {
+typedef struct reader {
     table_t *table;
-    char separator;
+    const sheet_t *sheet;
     column_use_t size, value;
     bool is_round_trip, lacks_unit;
-} sheet_t;
-
-static bool has_match(const char *pattern, const char *text)
-{
-    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS, 0);
-}
-
-/* That of the last line with two numbers, since titles and comments come first. */
-static char find_separator(char **lines)
-{
-    char separator = ',';
-    for (char **line = lines; *line != NULL; line++) {
-        if (has_match("^[\\s\"';,]*\\d.*[^\\d.].*\\d", *line)) {
-            const char *found = ";\t,";
-            while (*found != '\0' && strchr(*line, *found) == NULL) {
-                found++;
-            }
-            separator = (char)(*found != '\0' ? *found : ' ');
-        }
-    }
-    return separator;
-}
+} reader_t;
 
 /* From the last word of "latency (us)", "time_us" or "MB/s". */
 static quantity_t unit_in(const char *name)
 {
-    static const char *const spelt[][2] = {{"^(microsec|usecs)", "us"},
-                                           {"^(nanosec|nsecs)", "ns"},
-                                           {"^(millisec|msecs)", "ms"},
-                                           {"^sec", "s"},
-                                           {"^mbytes/s", "MB/s"}};
     g_auto(GStrv) words = g_strsplit_set(name, " _()[]", -1);
     quantity_t unit = {1, DIMENSION_NONE};
     for (char **word = words; *word != NULL; word++) {
-        const char *text = *word;
-        for (size_t i = 0; i < G_N_ELEMENTS(spelt); i++) {
-            text = has_match(spelt[i][0], text) ? spelt[i][1] : text;
-        }
         /* "min" is a minimum, and single letters are mostly names. */
-        if (!has_match("^(min|[dfhmw])$", text)) {
-            units_parse_unit(text, &unit);
+        if (!pattern_matches("^(min|[dfhmw])$", *word)) {
+            units_parse_loose_unit(*word, &unit);
         }
     }
     return unit;
@@ -76,70 +48,49 @@ static bool find_column(const GPtrArray *names, const char *pattern, guint skipp
 {
     bool is_found = false;
     for (guint i = 0; i < names->len; i++) {
-        if (i != skipped && has_match(pattern, names->pdata[i]) &&
-            (!is_found || has_match("avg|mean|median", names->pdata[i]))) {
-            *use = (column_use_t){i, unit_in(names->pdata[i])};
+        if (i != skipped && pattern_matches(pattern, names->pdata[i]) &&
+            (!is_found || pattern_matches("avg|mean|median", names->pdata[i]))) {
+            *use = (column_use_t){i, unit_in(names->pdata[i]), names->pdata[i]};
             is_found = true;
         }
     }
     return is_found;
 }
 
-static void read_header(sheet_t *sheet, const GPtrArray *names)
+static bool read_header(reader_t *reader, const GPtrArray *names)
 {
     column_use_t size;
     column_use_t value;
     if (!find_column(names, "size|length|^(\\w*[ _(])?bytes?\\)?$|^n$", G_MAXUINT, &size)) {
-        return;
+        return false;
     }
     if (find_column(names, "time|lat|rtt|round|(^|[ _([])([num\xc2\xb5]?s|\\w*sec\\w*)[])]?$|^t$",
                     size.position, &value)) {
-        sheet->table->op = OP_PINGPONG;
-        sheet->is_round_trip = has_match("rtt|round", names->pdata[value.position]);
+        reader->table->op = OP_PINGPONG;
+        reader->is_round_trip = pattern_matches("rtt|round", names->pdata[value.position]);
     } else if (find_column(names, "bandwidth|bw|throughput|/s|bps", size.position, &value)) {
-        sheet->table->op = OP_STREAM;
+        reader->table->op = OP_STREAM;
     } else {
-        return;
+        return false;
     }
-    sheet->size = size;
-    sheet->value = value;
+    reader->size = size;
+    reader->value = value;
+    return true;
 }
 
-static const char *replace(const char *text, const char *pattern, const char *by)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
-    return arena_take(g_regex_replace_literal(regex, text, -1, 0, by, 0, NULL));
-}
-
-/* With a decimal point, and no marks between thousands. A lone mark before three digits is for
- * thousands only in a count of bytes, and a dot only where semicolons show a decimal comma. */
-static const char *plain_number(const sheet_t *sheet, const GPtrArray *cells,
-                                const column_use_t *use)
-{
-    const char *text = use->position < cells->len ? cells->pdata[use->position] : "";
-    const char *value =
-        sheet->value.position < cells->len ? cells->pdata[sheet->value.position] : "";
-    bool has_decimal_comma = sheet->separator != ',' && !has_match("\\.\\d*[^,]*$", value);
-    text = replace(text, "(?<=\\d)[\\h'](?=\\d{3})", "");
-    if (use == &sheet->size && use->unit.value == 1 &&
-        has_match("^[1-9]\\d{0,2}([,.]\\d{3})+$", text) &&
-        (strchr(text, '.') == NULL || (has_decimal_comma && sheet->separator == ';'))) {
-        return replace(text, "[,.]", "");
-    }
-    if (has_match(",.*\\.", text)) {
-        return replace(text, ",", "");
-    }
-    return sheet->separator != ',' && strchr(text, ',') != NULL
-               ? replace(replace(text, "\\.", ""), ",", ".")
-               : text;
-}
-
-static bool read_cell(const sheet_t *sheet, const GPtrArray *cells, const column_use_t *use,
+static bool read_cell(const reader_t *reader, const sheet_row_t *row, const column_use_t *use,
                       quantity_t *quantity, GError **error)
 {
-    const char *text = plain_number(sheet, cells, use);
-    if (!units_parse(text, use == &sheet->size ? DIMENSION_SIZE : DIMENSION_TIME, quantity,
-                     error)) {
+    bool is_size = use == &reader->size;
+    const char *text =
+        sheet_number(reader->sheet, row, use->position,
+                     is_size && use->unit.value == 1 ? SHEET_COUNTS : SHEET_MEASUREMENTS);
+    /* Taken for no unit at all, "kb" would make the sizes bytes. */
+    const GPtrArray *unclear = pattern_groups("[ _([]([kmg](b|bps|b/s)?)[])]?$", use->heading);
+    if (use->unit.dimension == DIMENSION_NONE && unclear != NULL) {
+        text = arena_printf("%s %s", text, (const char *)unclear->pdata[1]);
+    }
+    if (!units_parse(text, is_size ? DIMENSION_SIZE : DIMENSION_TIME, quantity, error)) {
         return false;
     }
     if (quantity->dimension == DIMENSION_NONE) {
@@ -148,17 +99,18 @@ static bool read_cell(const sheet_t *sheet, const GPtrArray *cells, const column
     return true;
 }
 
-static bool read_row(sheet_t *sheet, const GPtrArray *cells, place_t place, GError **error)
+static bool read_row(reader_t *reader, const sheet_row_t *row, GError **error)
 {
+    place_t place = row->place;
     quantity_t size;
     quantity_t value;
-    if (!read_cell(sheet, cells, &sheet->size, &size, error) ||
-        !read_cell(sheet, cells, &sheet->value, &value, error)) {
+    if (!read_cell(reader, row, &reader->size, &size, error) ||
+        !read_cell(reader, row, &reader->value, &value, error)) {
         return FAIL_WITHIN(error, place, "a row needs a size and a time");
     }
     if (value.dimension == DIMENSION_BANDWIDTH) {
-        sheet->table->op = OP_STREAM;
-    } else if (table_has_rates(sheet->table) ||
+        reader->table->op = OP_STREAM;
+    } else if (table_has_rates(reader->table) ||
                (value.dimension != DIMENSION_TIME && value.dimension != DIMENSION_NONE)) {
         return FAIL_AT(error, place,
                        "give the unit in the header, as in " EXAMPLE
@@ -168,8 +120,8 @@ static bool read_row(sheet_t *sheet, const GPtrArray *cells, place_t place, GErr
         return FAIL_AT(error, place,
                        "a measurement must be above zero; correct or remove this row");
     }
-    sheet->lacks_unit = sheet->lacks_unit || value.dimension == DIMENSION_NONE;
-    table_add_row(sheet->table, size.value, value.value / (sheet->is_round_trip ? 2 : 1));
+    reader->lacks_unit = reader->lacks_unit || value.dimension == DIMENSION_NONE;
+    table_add_row(reader->table, size.value, value.value / (reader->is_round_trip ? 2 : 1));
     return true;
 }
 
@@ -194,38 +146,43 @@ static bool guess_unit(const table_t *table, GPtrArray *notes, GError **error)
     return true;
 }
 
+/* A title may start with a digit too, but once the rows have begun none is passed over. */
+static bool is_data(const reader_t *reader, const sheet_row_t *row)
+{
+    return !row->is_comment &&
+           pattern_matches(reader->table->points->len > 0
+                               ? "^[-+]?\\d"
+                               : "^[-+]?\\d[\\d.,' ]*(e\\+?\\d+)?\\s*([kmg]?i?b(ytes?)?)?$",
+                           sheet_cell(row, reader->size.position));
+}
+
 bool table_read_columns(const char *text, table_t *table, GPtrArray *notes, GError **error)
 {
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    sheet_t sheet = {
-        table, find_separator(lines), {0, {1, DIMENSION_NONE}}, {1, {1, DIMENSION_NONE}}, false,
-        false};
+    reader_t reader = {.table = table,
+                       .sheet = sheet_read(text, table->place.file),
+                       .size = {0, {1, DIMENSION_NONE}, ""},
+                       .value = {1, {1, DIMENSION_NONE}, ""}};
+    GPtrArray *skipped = arena_list();
     table->place.line = 0;
-    for (int i = 0; lines[i] != NULL; i++) {
-        const char *line = g_strchomp(lines[i]);
-        const GPtrArray *cells = csv_split_line(line + strspn(line, "# "), sheet.separator);
-        const char *size =
-            sheet.size.position < cells->len ? cells->pdata[sheet.size.position] : "";
-        place_t place = {table->place.file, i + 1};
-        /* A title may start with a digit too, but once the rows have begun none is passed over. */
-        if (*line != '#' &&
-            has_match(table->points->len > 0
-                          ? "^[-+]?\\d"
-                          : "^[-+]?\\d[\\d.,'\\h]*(e\\+?\\d+)?\\s*([kmg]?i?b(ytes?)?)?$",
-                      size)) {
-            table->place.line = table->place.line > 0 ? table->place.line : place.line;
-            if (!read_row(&sheet, cells, place, error)) {
+    LIST_FOR_EACH (const sheet_row_t, row, reader.sheet->rows) {
+        const char *note = sheet_describe_skipped(row, reader.size.position, reader.value.position);
+        if (is_data(&reader, row)) {
+            table->place.line = table->place.line > 0 ? table->place.line : row->place.line;
+            if (!read_row(&reader, row, error)) {
                 return false;
             }
-        } else if (table->points->len == 0) {
-            read_header(&sheet, cells);
+        } else if (table->points->len == 0 && read_header(&reader, row->cells)) {
+            g_ptr_array_set_size(skipped, 0); /* they were titles */
+        } else if (note != NULL) {
+            list_add(skipped, note);
         }
     }
+    g_ptr_array_extend(notes, skipped, NULL, NULL);
     if (table->points->len == 0) {
         return FAIL_AT(
             error, table->place,
             "found no measurements; give the output of an OSU or Intel MPI benchmark or of "
             "NetPIPE, or a table under a header such as " EXAMPLE);
     }
-    return !sheet.lacks_unit || guess_unit(table, notes, error);
+    return !reader.lacks_unit || guess_unit(table, notes, error);
 }

@@ -3,6 +3,7 @@
 #include "runner/calibrate/table.h"
 #include "support/arena.h"
 #include "support/list.h"
+#include "support/pattern.h"
 #include "support/source.h"
 
 #include <math.h>
@@ -13,6 +14,9 @@
 #define RANK_TAG "^(\\[[^]]*\\](<stdout>:| )|\\s*\\d+: (?=#|\\s*[\\d#]|$))"
 #define NETPIPE_LINE                                                                               \
     "^\\s*\\d+:\\s+([\\d.]+)\\s*(\\w+)\\s+\\d+ times -->.* in\\s+([\\d.]+)\\s*(\\w*sec)"
+
+#define LEAST_SECONDS 1e-12
+#define MOST_SECONDS 1e4
 
 /* In the names of both suites, with all but letters removed. */
 static const char *const ops[][2] = {{"^(latency|pingpong)$", OP_PINGPONG},
@@ -40,29 +44,9 @@ typedef struct reader {
     guint rows_without_value;
 } reader_t;
 
-/* The pattern's groups, after the whole match; NULL if it does not match. */
-static GPtrArray *match(const char *pattern, const char *line)
+static GPtrArray *words_of(const char *line, const char *separators)
 {
-    static GHashTable *compiled;
-    compiled = compiled != NULL ? compiled : g_hash_table_new(NULL, NULL);
-    if (!g_hash_table_contains(compiled, pattern)) {
-        g_hash_table_insert(compiled, (void *)pattern,
-                            g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL));
-    }
-    g_autoptr(GMatchInfo) info = NULL;
-    if (!g_regex_match(g_hash_table_lookup(compiled, pattern), line, 0, &info)) {
-        return NULL;
-    }
-    GPtrArray *groups = arena_list();
-    for (int i = 0; i < g_match_info_get_match_count(info); i++) {
-        list_add(groups, arena_take(g_match_info_fetch(info, i)));
-    }
-    return groups;
-}
-
-static GPtrArray *words_of(const char *line)
-{
-    g_auto(GStrv) parts = g_strsplit_set(line, " \t", -1);
+    g_auto(GStrv) parts = g_strsplit_set(line, separators, -1);
     GPtrArray *words = arena_list();
     for (char **part = parts; *part != NULL; part++) {
         if (**part != '\0') {
@@ -77,8 +61,9 @@ static double number_at(const GPtrArray *words, guint position)
 {
     const char *word = position < words->len ? words->pdata[position] : "";
     char *end = NULL;
+    word = pattern_replace("^(\\d+),(?!\\d{3}$)(?=\\d+$)", word, "\\1."); /* a decimal comma */
     double number = g_ascii_strtod(word, &end);
-    return end != word && *end == '\0' ? number : NAN;
+    return end != word && *end == '\0' && isfinite(number) ? number : NAN;
 }
 
 static table_t *new_table(const reader_t *reader, const char *op)
@@ -99,7 +84,7 @@ static void start_table(reader_t *reader, const char *name)
     reader->table = NULL;
     reader->has_heading = true;
     for (size_t i = 0; i < G_N_ELEMENTS(ops) && reader->table == NULL; i++) {
-        if (match(ops[i][0], letters->str) != NULL) {
+        if (pattern_matches(ops[i][0], letters->str)) {
             reader->table = new_table(reader, ops[i][1]);
         }
     }
@@ -115,7 +100,7 @@ static void start_table(reader_t *reader, const char *name)
 /* Older releases' MB are 2^20 bytes, so only times are read. */
 static void read_imb_columns(reader_t *reader, const char *line)
 {
-    GPtrArray *names = words_of(line);
+    GPtrArray *names = words_of(line, " \t;");
     if (!reader->has_heading && names_contain(names, "t[usec]")) {
         start_table(reader, "PingPong");
     }
@@ -126,22 +111,22 @@ static void read_imb_columns(reader_t *reader, const char *line)
 
 static bool read_heading(reader_t *reader, const char *line)
 {
-    const GPtrArray *run = match("^#+ *run: *(?:.*/)?(.+)", line);
-    const GPtrArray *title =
-        match("^# *(?|OSU MPI(?:-\\w+)? (.*) Test|OSU (.*) Test|Benchmarking (\\S+))", line);
-    const GPtrArray *processes = match("^# *#processes *= *(\\d{1,7})\\b", line);
-    const GPtrArray *columns = match("^# *Size\\s+(Latency|Bandwidth) \\((us|MB/s)", line);
+    const GPtrArray *run = pattern_groups("^#+ *run: *(?:.*/)?(.+)", line);
+    const GPtrArray *title = pattern_groups(
+        "^# *(?|OSU MPI(?:-\\w+)? (.*) Test|OSU (.*) Test|Benchmarking (\\S+))", line);
+    const GPtrArray *processes = pattern_groups("^# *#processes *= *(\\d{1,7})\\b", line);
+    const GPtrArray *columns = pattern_groups("^# *Size\\s+(Latency|Bandwidth) \\((us|MB/s)", line);
     if (run != NULL) {
         reader->label = run->pdata[1];
     }
-    if (run != NULL || match("^# *All processes entering", line) != NULL) {
+    if (run != NULL || pattern_matches("^# *All processes entering", line)) {
         reader->table = NULL;
         reader->has_heading = false;
     } else if (title != NULL || (columns != NULL && !reader->has_heading)) {
         start_table(reader, (title != NULL ? title : columns)->pdata[1]);
     } else if (processes != NULL && reader->table != NULL) {
         reader->table->ranks = (int)strtol(processes->pdata[1], NULL, 10);
-    } else if (match("^#(bytes +#)?repetitions", line) != NULL) {
+    } else if (pattern_matches("^#(bytes +#)?repetitions", line)) {
         read_imb_columns(reader, line);
     }
     return *line == '#';
@@ -157,7 +142,8 @@ static void add_netpipe_row(reader_t *reader, double bytes, double seconds)
 
 static bool read_netpipe_screen(reader_t *reader, const char *line)
 {
-    const GPtrArray *groups = strstr(line, "times -->") != NULL ? match(NETPIPE_LINE, line) : NULL;
+    const GPtrArray *groups =
+        strstr(line, "times -->") != NULL ? pattern_groups(NETPIPE_LINE, line) : NULL;
     quantity_t size;
     quantity_t time;
     if (groups == NULL || !units_parse_unit(groups->pdata[2], &size) ||
@@ -177,7 +163,7 @@ static void read_netpipe_row(reader_t *reader, const GPtrArray *words)
     double seconds = is_old ? number_at(words, 2) : 1e-6 * number_at(words, 4);
     double rate_unit = is_old ? 0x1p20 / 8 : 1e9 / 8;
     double rate = number_at(words, 1) * rate_unit;
-    if ((is_old || words->len == 5) &&
+    if ((is_old || words->len == 5) && bytes > 0 &&
         fabs(rate - bytes / seconds) <= 0.1 * rate + (is_old ? 0 : 0.001 * rate_unit)) {
         /* Release 3 rounds times to 10 ns, and its rate has the missing digits. */
         bool is_finer = is_old && fabs(bytes / rate - seconds) <= 5.01e-9;
@@ -190,12 +176,12 @@ static void read_line(reader_t *reader, char *line)
     if (read_netpipe_screen(reader, line)) {
         return;
     }
-    const GPtrArray *tag = match(RANK_TAG, line);
+    const GPtrArray *tag = pattern_groups(RANK_TAG, line);
     line = g_strstrip(line + (tag != NULL ? strlen(tag->pdata[0]) : 0));
     if (read_heading(reader, line)) {
         return;
     }
-    GPtrArray *words = words_of(line);
+    GPtrArray *words = words_of(line, reader->has_heading ? " \t;" : " \t");
     double first = number_at(words, 0);
     if (!reader->has_heading) {
         read_netpipe_row(reader, words);
@@ -206,7 +192,23 @@ static void read_line(reader_t *reader, char *line)
                            : number_at(words, reader->column);
         reader->rows_without_value += isnan(value) ? 1 : 0;
         table_add_row(reader->table, reader->has_sizes ? first : 0, value * reader->unit);
+    } else if (reader->table != NULL && pattern_matches("^[\\d,.]+\\s+[\\d,.\\s]+$", line)) {
+        reader->rows_without_value++;
     }
+}
+
+/* The fit would not end on numbers that are far beyond any machine's. */
+static bool check_plausible(const table_t *table, GError **error)
+{
+    LIST_FOR_EACH (const point_t, point, table->points) {
+        double seconds = table_has_rates(table) ? point->x / point->y : point->y;
+        if (seconds < LEAST_SECONDS || seconds > MOST_SECONDS) {
+            return FAIL_AT(error, table->place,
+                           "in this table a message of %s takes %g s; check the row and its unit",
+                           units_format((quantity_t){point->x, DIMENSION_SIZE}), seconds);
+        }
+    }
+    return true;
 }
 
 static bool fail_for_want_of_tables(const reader_t *reader, GError **error)
@@ -219,7 +221,8 @@ static bool fail_for_want_of_tables(const reader_t *reader, GError **error)
                        names_join(reader->unknown, ", "));
     }
     return FAIL_AT(error, place,
-                   "the benchmark's heading is followed by no measurement; run it again");
+                   "the benchmark's heading is followed by no measurement; give its output as it "
+                   "was printed, or run it again");
 }
 
 bool tables_read(const char *path, GPtrArray *tables, GPtrArray *notes, GError **error)
@@ -232,7 +235,7 @@ bool tables_read(const char *path, GPtrArray *tables, GPtrArray *notes, GError *
                        .label = arena_take(g_filename_display_basename(path)),
                        .tables = arena_list(),
                        .unknown = arena_list()};
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(pattern_replace("\xc2\xa0", text, " "), "\n", -1);
     for (char **line = lines; *line != NULL; line++) {
         reader.place.line++;
         read_line(&reader, *line);
@@ -244,6 +247,9 @@ bool tables_read(const char *path, GPtrArray *tables, GPtrArray *notes, GError *
     guint known = tables->len;
     LIST_FOR_EACH (table_t, table, reader.tables) {
         table_merge_repeats(table);
+        if (!check_plausible(table, error)) {
+            return false;
+        }
         if (table->points->len > 0) {
             list_add(tables, table);
         }

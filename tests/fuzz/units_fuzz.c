@@ -20,7 +20,7 @@ void fuzz_one(const char *bytes, G_GNUC_UNUSED size_t size)
 {
     quantity_t quantity;
     quantity_t again;
-    if (units_parse(bytes, DIMENSION_NONE, &quantity, NULL)) {
+    if (units_parse(bytes, DIMENSION_TIME, &quantity, NULL)) {
         g_assert(units_parse(units_exact(quantity), DIMENSION_NONE, &again, NULL));
         g_assert(again.dimension == quantity.dimension);
         g_assert(again.value == quantity.value ||

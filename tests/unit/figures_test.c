@@ -4,7 +4,8 @@
 static const char *points_of(const char *text)
 {
     g_autoptr(GError) error = NULL;
-    const curve_t *curve = curve_parse(text, "o", NULL, "latency", &error);
+    const curve_t *curve =
+        curve_parse(text, "o", &(curve_names_t){"bytes", NULL, "latency"}, &error);
     GPtrArray *texts = arena_list();
     if (curve == NULL) {
         return arena_text(error->message);
@@ -23,9 +24,51 @@ TEST(overlays_are_read_as_spreadsheets_save_them)
         points_of("Figure 3, read by eye, twice\n\nbytes;\"latency (us)\"\n8;2,5\n;\n1024;4;\n"),
         expected);
     CHECK_TEXT(points_of("# size, time\n8B\t2.5us\n1KiB\t4us"), expected);
+    static const char *const forms[] = {
+        "LATENCY (US),Bytes\n2.5,8\n4,\"1,024\"\n", "size,latency\nB,us\n8,2.5\n1024,4\n",
+        "size;latency_us\n8;2,500\n1.024;4,0\n", "# size  latency (us)\n8  2.5\n1024  4\n",
+        "bytes,latency\uff08us\uff09\n-,-\n8,2.5\n1\u00a0024,4\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
+        harness_set_context(forms[i]);
+        CHECK_TEXT(points_of(forms[i]), expected);
+    }
+    CHECK_HAS(points_of("x,y (us)\n1,2\n2,3MB/s"), "o:3: '3MB/s' is a bandwidth");
     CHECK_HAS(points_of("x;y\n1,024;4"), "o:2: '1,024' is ambiguous");
     CHECK_HAS(points_of("1,2\n1,024,4"), "o:2: this row has 3 values");
     CHECK_HAS(points_of("x,y\n"), "no points");
+}
+
+/* `style` is the separator, the decimal mark, and the mark between thousands if there is one. */
+static const char *spell_thousandths(int thousandths, const char *style)
+{
+    int whole = thousandths / 1000;
+    const char *start = whole >= 1000
+                            ? arena_printf("%d%s%03d", whole / 1000, style + 2, whole % 1000)
+                            : arena_printf("%d", whole);
+    return arena_printf("\"%s%c%03d\"", start, style[1], thousandths % 1000);
+}
+
+TEST(numbers_of_any_country_are_read_right_or_refused)
+{
+    static const char *const styles[] = {",.", ",.,", ";.'", ";,", ";,.", ";, ", "\t,", ",,"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    int read = 0;
+    for (guint trial = 0; trial < 800; trial++) {
+        const char *style = styles[trial % G_N_ELEMENTS(styles)];
+        const char *text = "";
+        GPtrArray *expected = arena_list();
+        for (int x = 1; x <= 3; x++) {
+            int y = (int)pow(10, g_rand_double_range(random, 1, 8));
+            text = arena_printf("%s%d%c%s\n", text, x, style[0], spell_thousandths(y, style));
+            list_add(expected, arena_printf("%d:%g", x, y / 1e3));
+        }
+        harness_set_context(text);
+        if (strstr(points_of(text), "is ambiguous") == NULL) {
+            CHECK_TEXT(points_of(text), names_join(expected, " "));
+            read++;
+        }
+    }
+    CHECK(read > 700);
 }
 
 TEST(a_wide_table_gives_the_column_of_the_metric)

@@ -57,6 +57,10 @@ TEST(every_form_gives_the_same_pingpong)
         "size (KiB),latency (us)\n0.008,2.5\n2.000,4.0\n",
         "bytes;ns\n8;2.500,0\n2\xc2\xa0"
         "048;4 000\n",
+        "# OSU MPI Latency Test v5\n8;2,50\n2048\u00a0 4,00\n",
+        "SIZE,LATENCY\n(B),(NS)\n8,2500\n2048,4000\n",
+        "Quadrics latency\nbytes us\n8 2.5\n2048 4\n",
+        "```csv\nbytes,us\n8,2.5\n2048,4\n```\n",
         "8B,2.5us\n2 KiB,4us\n",
         "bytes,usec\n8,2.4\n8,2.5\n8,90\n2048,4\n"};
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
@@ -99,6 +103,22 @@ TEST(a_file_may_hold_several_runs_and_benchmarks)
     CHECK_HAS(names_join(notes, "\n"), "skipped Exchange");
 }
 
+TEST(no_row_is_skipped_without_a_note)
+{
+    read_named("gap", "Year,2004\nbytes,us\n8,2\nn/a,3\n64,4\n");
+    INSIST(notes->len == 1);
+    CHECK_HAS(notes->pdata[0], ".txt:4: skipped this row, since 'n/a' is not a number");
+    read_named("gap", "# OSU MPI Latency Test v5\n8 2.5\n1,024 3.5\n");
+    CHECK_HAS(names_join(notes, ""), "skipped 1 row");
+}
+
+TEST(a_row_of_zeros_does_not_make_a_table_netpipes)
+{
+    const GPtrArray *tables = read_named("zeros", "bytes MB/s us\n0 0 2\n2048 512 4\n");
+    INSIST(tables->len == 1);
+    CHECK_NEAR(row_of(tables->pdata[0], 1)->y, 4e-6, 1e-9);
+}
+
 TEST(a_pingpong_too_quick_for_a_network_was_within_a_node)
 {
     const table_t *table = read_named("2nodes", "bytes,us\n8,0.3\n1024,0.5\n")->pdata[0];
@@ -125,6 +145,8 @@ TEST(what_cannot_be_read_says_where_and_why)
         {"", "found no measurements"},
         {"bytes,time (us)\n8,2\n16,fast\n", ".txt:3: a row needs a size and a time"},
         {"bytes,time (us)\n8,-2\n", ".txt:2: a measurement must be above zero"},
+        {"size (kb),us\n1,2\n", "'KiB' (powers of 1024)"},
+        {"bytes,s\n8,1e-6\n64,1e300\n", "a message of 64 B takes 1e+300 s"},
         {"8,0.002\n64,0.003\n", "could be in any unit"},
         {"bytes,bandwidth\n8,100\n", ".txt:2: give the unit in the header"},
         {"# OSU MPI Latency Test v5\n# Size Latency (us)\nSegmentation fault\n",
