@@ -2,6 +2,8 @@
 
 #include "support/arena.h"
 #include "support/list.h"
+#include "support/pattern.h"
+#include "support/source.h"
 
 #include <libxml/parser.h>
 #include <string.h>
@@ -10,6 +12,8 @@ typedef struct xml_source {
     const char *file;
     char **lines;
     int line_count;
+    size_t bytes; /* of the values so far, with their entities expanded */
+    GError **error;
 } xml_source_t;
 
 attribute_t *element_attribute(const element_t *element, const char *name)
@@ -69,7 +73,44 @@ static bool line_has_attribute(const char *line, const char *name)
     return false;
 }
 
-static element_t *convert(const xml_source_t *source, xmlNode *node)
+/* NULL on error. */
+static const char *read_value(xml_source_t *source, const xmlAttr *property, place_t place)
+{
+    g_autoptr(GString) value = g_string_new("");
+    for (const xmlNode *part = property->children; part != NULL; part = part->next) {
+        xmlChar *text = xmlNodeGetContent(part);
+        g_string_append(value, text != NULL ? (const char *)text : "");
+        xmlFree(text);
+        if (source->bytes + value->len > SOURCE_MOST_BYTES) {
+            error_set(source->error, place, "its entities make the file over %zu MiB; use fewer",
+                      SOURCE_MOST_BYTES >> 20);
+            return NULL;
+        }
+    }
+    source->bytes += value->len;
+    return arena_text(value->str);
+}
+
+/* Other text is harmless, but these would be hosts or links that silently go missing. */
+static bool check_between_tags(const xml_source_t *source, const xmlNode *node, place_t place)
+{
+    if (node->type == XML_ENTITY_REF_NODE) {
+        return FAIL_AT(source->error, place,
+                       "&%s; can only stand in an attribute's value; write it out here",
+                       (const char *)node->name);
+    }
+    const GPtrArray *stray =
+        node->type == XML_TEXT_NODE && strchr((const char *)node->content, '=') != NULL
+            ? pattern_groups("\\S[^\\n=]{0,40}=[\"'].{0,40}", (const char *)node->content)
+            : NULL;
+    return stray == NULL ||
+           FAIL_AT(source->error, place,
+                   "after this tag, '%s' is outside any tag; is a '<' missing, or a '>' too early?",
+                   (const char *)stray->pdata[0]);
+}
+
+/* NULL on error. */
+static element_t *convert(xml_source_t *source, xmlNode *node, const element_t *parent)
 {
     /* libxml2 knows only the line on which a start tag ends. */
     int last = CLAMP((int)xmlGetLineNo(node), 1, source->line_count);
@@ -79,20 +120,31 @@ static element_t *convert(const xml_source_t *source, xmlNode *node)
         first--;
     }
     element_t *element = ARENA_NEW(element_t);
-    *element = (element_t){opening + 1, {source->file, first}, arena_list(), arena_list()};
+    *element = (element_t){opening + 1, {source->file, first}, arena_list(), arena_list(), parent};
 
     for (xmlAttr *property = node->properties; property != NULL; property = property->next) {
-        xmlChar *text = xmlNodeListGetString(node->doc, property->children, 1);
-        attribute_t *attribute = element_add_attribute(element, (const char *)property->name,
-                                                       text != NULL ? (const char *)text : "");
-        xmlFree(text);
+        const char *text = read_value(source, property, element->place);
+        if (text == NULL) {
+            return NULL;
+        }
+        attribute_t *attribute = element_add_attribute(element, (const char *)property->name, text);
         while (attribute->place.line < last &&
                !line_has_attribute(source->lines[attribute->place.line - 1], attribute->name)) {
             attribute->place.line++;
         }
     }
-    for (xmlNode *child = xmlFirstElementChild(node); child; child = xmlNextElementSibling(child)) {
-        list_add(element->children, convert(source, child));
+    place_t place = element->place;
+    for (xmlNode *child = node->children; child != NULL; child = child->next) {
+        if (child->type == XML_ELEMENT_NODE) {
+            const element_t *converted = convert(source, child, element);
+            if (converted == NULL) {
+                return NULL;
+            }
+            list_add(element->children, converted);
+            place = converted->place;
+        } else if (!check_between_tags(source, child, place)) {
+            return NULL;
+        }
     }
     return element;
 }
@@ -107,9 +159,25 @@ static void keep_first_complaint(void *data, xmlError *problem)
 {
     complaint_t *complaint = data;
     if (complaint->message == NULL && problem->level == XML_ERR_FATAL) {
-        *complaint =
-            (complaint_t){problem->line, arena_take(g_strchomp(g_strdup(problem->message)))};
+        const char *message = arena_take(g_strchomp(g_strdup(problem->message)));
+        *complaint = (complaint_t){
+            problem->line, pattern_replace(" use XML_PARSE_HUGE option", message, " is the limit")};
     }
+}
+
+static const char *syntax_remedy(const char *line)
+{
+    static const char *const remedies[][2] = {
+        {"=\\s*[\\x{2018}-\\x{201e}]", "use straight quotes"},
+        {"<[^>]*\\x{a0}|\\x{a0}\\w+=", "replace the no-break spaces with plain ones"},
+        {"&(?!#?\\w+;)", "write '&' as &amp;"},
+        {"=\"[^\"]*<", "close the quotes, or write '<' as &lt;"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(remedies); i++) {
+        if (pattern_matches(remedies[i][0], line)) {
+            return remedies[i][1];
+        }
+    }
+    return "a platform is a SimGrid XML file";
 }
 
 element_t *element_read(const char *text, const char *file, GError **error)
@@ -124,15 +192,16 @@ element_t *element_read(const char *text, const char *file, GError **error)
     xmlDoc *document = xmlReadMemory(plain, (int)strlen(plain), NULL, "UTF-8",
                                      XML_PARSE_NONET | XML_PARSE_BIG_LINES);
     xmlSetStructuredErrorFunc(NULL, NULL);
+    g_auto(GStrv) lines = g_strsplit(plain, "\n", -1);
+    xml_source_t source = {file, lines, (int)g_strv_length(lines), 0, error};
     if (document == NULL) {
-        error_set(error, (place_t){file, complaint.line},
-                  "not valid XML: %s; a platform is a SimGrid XML file",
-                  complaint.message != NULL ? complaint.message : "the file is empty");
+        bool has_line = complaint.line >= 1 && complaint.line <= source.line_count;
+        error_set(error, (place_t){file, complaint.line}, "not valid XML: %s; %s",
+                  complaint.message != NULL ? complaint.message : "the file is empty",
+                  syntax_remedy(has_line ? lines[complaint.line - 1] : ""));
         return NULL;
     }
-    g_auto(GStrv) lines = g_strsplit(plain, "\n", -1);
-    xml_source_t source = {file, lines, (int)g_strv_length(lines)};
-    element_t *root = convert(&source, xmlDocGetRootElement(document));
+    element_t *root = convert(&source, xmlDocGetRootElement(document), NULL);
     xmlFreeDoc(document);
     return root;
 }

@@ -21,6 +21,7 @@ typedef struct element {
     place_t place;
     GPtrArray *attributes;
     GPtrArray *children;
+    const struct element *parent;
 } element_t;
 
 /* Accepts the slips that SimGrid or libxml2 alone would refuse. NULL on error. */

@@ -1,6 +1,7 @@
 #include "models/platform/platform.h"
 
 #include "models/platform/properties.h"
+#include "models/platform/references.h"
 #include "models/platform/schema.h"
 #include "support/arena.h"
 #include "support/files.h"
@@ -13,23 +14,38 @@
 
 #define SHIPPED_FOLDER "share/orrery/platforms"
 
+enum {
+    LONGEST_HOST_NAME = 255
+};
+
 static GHashTable *loaded; /* by path */
 
 typedef struct survey {
     platform_t *platform;
-    GHashTable *host_names;
-    int parts; /* clusters, hosts, links and routes */
+    GHashTable *host_names; /* with the element that makes each */
+    int parts;              /* clusters, hosts, links and routes */
     bool seen[PARAM_COUNT];
 } survey_t;
+
+static bool check_room(const platform_t *platform, guint64 hosts, place_t place, GError **error)
+{
+    return platform->hosts->len + hosts <= SHAPE_MOST_NODES ||
+           FAIL_AT(error, place, "over the limit of %d hosts; describe a part of the machine",
+                   SHAPE_MOST_NODES);
+}
 
 static bool add_host(survey_t *survey, const char *name, const element_t *element, GError **error)
 {
     platform_t *platform = survey->platform;
-    if (!g_hash_table_add(survey->host_names, (void *)name)) {
+    if (!g_hash_table_insert(survey->host_names, (void *)name, (void *)element)) {
         return FAIL_AT(error, element->place, "there are two hosts named '%s'; rename one", name);
     }
-    if (platform->hosts->len == SHAPE_MOST_NODES) {
-        return FAIL_AT(error, element->place, "over the limit of %d hosts", SHAPE_MOST_NODES);
+    if (strlen(name) > LONGEST_HOST_NAME) {
+        return FAIL_AT(error, element->place, "a host's name may have %d bytes; shorten it",
+                       LONGEST_HOST_NAME);
+    }
+    if (!check_room(platform, 1, element->place, error)) {
+        return false;
     }
     int cores = (int)strtol(element_text(element, "core", "1"), NULL, 10);
     platform->cores = platform->hosts->len == 0 ? cores : MIN(platform->cores, cores);
@@ -56,6 +72,9 @@ static bool add_radical(survey_t *survey, const element_t *element, GError **err
             return FAIL_AT(error, radical->place,
                            "radical '%s' is not a list of ranges; write one such as 0-15 or 1-4,9",
                            radical->text);
+        }
+        if (!check_room(survey->platform, last - first + 1, radical->place, error)) {
+            return false;
         }
         for (guint64 number = first; number <= last; number++) {
             const char *name = arena_printf("%s%d%s", element_text(element, "prefix", ""),
@@ -137,7 +156,7 @@ static bool survey_platform(platform_t *platform, GError **error)
     if (survey.parts > 1) {
         platform->cluster = NULL;
     }
-    return true;
+    return references_check(platform->root, host_names, error);
 }
 
 const platform_t *platform_parse(const char *text, const char *path, GError **error)

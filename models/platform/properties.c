@@ -2,6 +2,7 @@
 
 #include "support/arena.h"
 #include "support/list.h"
+#include "support/pattern.h"
 
 #include <string.h>
 
@@ -35,12 +36,22 @@ static bool is_for_orrery(const char *name)
     return names_nearest(known_names(), name) != NULL;
 }
 
+static const char *name_of(const element_t *property)
+{
+    const char *name = element_text(property, "id", "");
+    const GPtrArray *origin = pattern_groups("^ *" ORIGIN_PREFIX "(.*)", name);
+    return origin != NULL
+               ? arena_printf(ORIGIN_PREFIX "%s", names_respell(known_names(), origin->pdata[1]))
+               : names_respell(known_names(), name);
+}
+
 static bool read_origin(platform_t *platform, const char *name, const char *text, GError **error)
 {
     param_id_t id = 0;
     if (!param_find(name, &id, error)) {
         return false;
     }
+    text = pattern_replace("^ *(\\w+)", text, "\\L\\1");
     platform->origins[id] = text;
     return g_regex_match_simple("^(published: .|fitted: .|assumed($|: ))", text, 0, 0) ||
            FAIL(error, "write 'published: CITATION', 'fitted: TO WHAT' or 'assumed'");
@@ -66,7 +77,7 @@ static bool read_parameter(platform_t *platform, const char *name, const char *t
 
 static bool read_property(platform_t *platform, const element_t *property, GError **error)
 {
-    const char *name = element_text(property, "id", "");
+    const char *name = name_of(property);
     const char *text = element_text(property, "value", "");
     if (g_str_has_prefix(name, ORIGIN_PREFIX)) {
         return read_origin(platform, name + strlen(ORIGIN_PREFIX), text, error);
@@ -82,6 +93,7 @@ static bool read_property(platform_t *platform, const element_t *property, GErro
                     text);
     }
     if (strcmp(name, "orrery.size") == 0) {
+        text = arena_take(g_strstrip(g_ascii_strdown(text, -1)));
         platform->grows_by_routers = strcmp(text, "routers") == 0;
         platform->sized_to_job = platform->grows_by_routers || strcmp(text, "job") == 0;
         if (platform->grows_by_routers && platform->topology.kind != TOPOLOGY_DRAGONFLY) {
@@ -105,22 +117,36 @@ static bool read_property(platform_t *platform, const element_t *property, GErro
     return read_parameter(platform, name, text, error);
 }
 
+/* Hosts and links often have properties of the user's own, so only a sure one is refused. */
+static bool check_misplaced(platform_t *platform, const element_t *property, GError **error)
+{
+    const char *written = element_text(property, "id", "");
+    const element_t *parent = property->parent;
+    bool is_sure = strchr(written, '.') != NULL && names_contain(known_names(), written);
+    if (!is_sure && (element_is(parent, "host") || element_is(parent, "link") ||
+                     !is_for_orrery(name_of(property)))) {
+        return true;
+    }
+    const char *complaint = arena_printf(
+        "'%s' has no effect inside <%s>; move it to the outermost <zone>", written, parent->name);
+    list_add(platform->notes, arena_printf("%s%s", place_prefix(property->place), complaint));
+    return !is_sure || FAIL_AT(error, property->place, "%s", complaint);
+}
+
 static bool read_below(platform_t *platform, element_t *parent, bool is_root_zone, GError **error)
 {
     GPtrArray *kept = arena_list();
     GPtrArray *seen = arena_list();
     LIST_FOR_EACH (element_t, child, parent->children) {
-        const char *name = element_text(child, "id", "");
+        const char *name = is_root_zone && element_is(child, "prop") ? name_of(child) : "";
         if (!element_is(child, "prop")) {
             bool is_zone = element_is(child, "zone") || element_is(child, "AS");
             if (!read_below(platform, child, is_zone && parent == platform->root, error)) {
                 return false;
             }
             list_add(kept, child);
-        } else if (!is_root_zone && strchr(name, '.') && names_contain(known_names(), name)) {
-            return FAIL_AT(error, child->place,
-                           "'%s' has no effect inside <%s>; move it to the outermost <zone>", name,
-                           parent->name);
+        } else if (!is_root_zone && !check_misplaced(platform, child, error)) {
+            return false;
         } else if (!is_root_zone || !is_for_orrery(name)) {
             /* SimGrid wants a zone's properties before all else. */
             g_ptr_array_insert(kept, 0, child);

@@ -2,6 +2,7 @@
 
 #include "support/arena.h"
 #include "support/list.h"
+#include "support/pattern.h"
 
 #include <math.h>
 #include <string.h>
@@ -130,8 +131,10 @@ static bool read_quantities(const quantity_rule_t *rule, attribute_t *attribute,
     attribute->values = arena_alloc(attribute->value_count * sizeof(double));
     for (size_t i = 0; i < attribute->value_count; i++) {
         if (i + 1 < attribute->value_count && parts[i][strspn(parts[i], "0123456789")] == '\0' &&
-            strpbrk(text, "f") != NULL) {
-            return FAIL(error, "'%s' is ambiguous; use a decimal point, or give each speed a unit",
+            (strpbrk(text, "f") != NULL || pattern_matches("^\\d{3}$", parts[i + 1]))) {
+            return FAIL(error,
+                        "'%s' is ambiguous; use a decimal point and no thousands separators, or "
+                        "give each speed a unit",
                         text);
         }
         quantity_rule_t part_rule = *rule;
@@ -146,15 +149,13 @@ static bool read_quantities(const quantity_rule_t *rule, attribute_t *attribute,
 static bool read_keyword(const char *words, attribute_t *attribute, GError **error)
 {
     GPtrArray *valid = words_of(words);
-    LIST_FOR_EACH (const char, word, valid) {
-        if (g_ascii_strcasecmp(word, attribute->text) == 0) {
-            attribute->text = word;
-            return g_ascii_strcasecmp(word, "wifi") != 0 ||
-                   FAIL(error, "Wi-Fi is not modelled; use a SHARED link");
-        }
+    attribute->text = names_respell(valid, attribute->text);
+    if (!names_contain(valid, attribute->text)) {
+        return FAIL(error, "unknown value '%s'; %s", attribute->text,
+                    names_suggest(valid, attribute->text));
     }
-    return FAIL(error, "unknown value '%s'; %s", attribute->text,
-                names_suggest(valid, attribute->text));
+    return g_ascii_strcasecmp(attribute->text, "wifi") != 0 ||
+           FAIL(error, "Wi-Fi is not modelled; use a SHARED link");
 }
 
 static bool read_attribute(attribute_t *attribute, bool *keep, GPtrArray *notes, GError **error)
@@ -177,9 +178,10 @@ static bool read_attribute(attribute_t *attribute, bool *keep, GPtrArray *notes,
             *keep = attribute->values[0] > 0 || !quantity_rules[i].zero_means_absent;
         }
     }
-    if (strcmp(attribute->name, "core") == 0 &&
-        !g_ascii_string_to_unsigned(attribute->text, 10, 1, G_MAXINT, NULL, NULL)) {
-        return FAIL(error, "'%s' is not a number of cores; give 1 or more", attribute->text);
+    if (strcmp(attribute->name, "core") == 0) {
+        attribute->text = arena_take(g_strstrip(g_strdup(attribute->text)));
+        return g_ascii_string_to_unsigned(attribute->text, 10, 1, G_MAXINT, NULL, NULL) ||
+               FAIL(error, "'%s' is not a number of cores; give 1 or more", attribute->text);
     }
     return true;
 }
@@ -201,12 +203,20 @@ static bool check_attributes(const element_rule_t *rule, element_t *element, GPt
                              GError **error)
 {
     GPtrArray *valid = words_of(arena_printf("%s %s", rule->required, rule->optional));
+    LIST_FOR_EACH (attribute_t, attribute, element->attributes) {
+        attribute->name = names_respell(valid, attribute->name);
+    }
+    add_defaults(element);
     GPtrArray *kept = arena_list();
     LIST_FOR_EACH (attribute_t, attribute, element->attributes) {
         bool keep = true;
         if (!names_contain(valid, attribute->name)) {
             return FAIL_AT(error, attribute->place, "<%s> has no attribute '%s'; %s", element->name,
                            attribute->name, names_suggest(valid, attribute->name));
+        }
+        if (element_attribute(element, attribute->name) != attribute) {
+            return FAIL_AT(error, attribute->place, "'%s' is given twice; keep one",
+                           attribute->name);
         }
         if (!read_attribute(attribute, &keep, notes, error)) {
             return FAIL_WITHIN(error, attribute->place, attribute->name);
@@ -243,13 +253,14 @@ static const element_rule_t *rule_for(const element_t *element)
 static bool check_element(const element_rule_t *rule, element_t *element, GPtrArray *notes,
                           GError **error)
 {
-    add_defaults(element);
     if (!check_attributes(rule, element, notes, error)) {
         return false;
     }
     GPtrArray *valid = words_of(rule->children);
     GPtrArray *kept = arena_list();
+    g_autoptr(GPtrArray) routes = g_ptr_array_new(); /* SimGrid wants them after all else */
     LIST_FOR_EACH (element_t, child, element->children) {
+        child->name = names_respell(valid, child->name);
         const element_rule_t *child_rule = rule_for(child);
         if (!names_contain(valid, child->name)) {
             return FAIL_AT(error, child->place, "<%s> cannot stand inside <%s>; %s", child->name,
@@ -260,23 +271,25 @@ static bool check_element(const element_rule_t *rule, element_t *element, GPtrAr
                       arena_printf("%s: <%s> is ignored: only hosts, links and routes are used",
                                    child->place.file, child->name));
         } else if (check_element(child_rule, child, notes, error)) {
-            list_add(kept, child);
+            list_add(element_attribute(child, "dst") != NULL ? routes : kept, child);
         } else {
             return false;
         }
     }
+    g_ptr_array_extend(kept, routes, NULL, NULL);
     element->children = kept;
     return true;
 }
 
 bool schema_check(element_t *root, GPtrArray *notes, GError **error)
 {
-    if (!element_is(root, "platform")) {
+    if (g_ascii_strcasecmp(root->name, "platform") != 0) {
         return FAIL_AT(error, root->place,
                        "the root is <%s>; a SimGrid platform starts with "
                        "<platform version=\"4.1\">",
                        root->name);
     }
+    root->name = element_rules[0].name;
     const char *version = element_text(root, "version", "4.1");
     if (version[0] != '4') {
         return FAIL_AT(error, root->place,

@@ -6,6 +6,7 @@
 #include "support/files.h"
 #include "support/grid.h"
 #include "support/list.h"
+#include "support/pattern.h"
 
 static bool has_files(const options_t *options, GError **error)
 {
@@ -109,8 +110,8 @@ int command_check(const options_t *options, GError **error)
     int status = has_files(options, error) ? EXIT_DONE : EXIT_BAD_INPUT;
     LIST_FOR_EACH (const char, file, options->operands) {
         g_autoptr(GError) problem = NULL;
-        if (g_str_has_suffix(file, ".xml") ? !check_platform(file, &problem)
-                                           : !check_file(file, options, &problem)) {
+        if (pattern_matches("\\.xml$", file) ? !check_platform(file, &problem)
+                                             : !check_file(file, options, &problem)) {
             fflush(stdout);
             fprintf(stderr, "orrery: %s\n", text_printable(problem->message));
             status = EXIT_BAD_INPUT;

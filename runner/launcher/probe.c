@@ -5,6 +5,7 @@
 #include "runner/launcher/launch.h"
 
 #include <stdio.h>
+#include <sys/time.h>
 
 /* From this many hosts, spread evenly, every route is tried both ways. */
 #define MOST_SOURCES 32
@@ -15,6 +16,8 @@ static void try_route(const bridge_host_t *from, const bridge_host_t *to)
     snprintf(job->message, sizeof job->message,
              "there is no route from '%s' to '%s'; add one, or check its gateways",
              bridge_host_name(from), bridge_host_name(to));
+    /* Where there is no route, Dijkstra routing searches for ever. */
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = 2}, NULL);
     if (from != to && !bridge_find_route(from, to, &route)) {
         job->state = JOB_FAILED;
         job_fail(2, "");

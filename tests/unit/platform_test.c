@@ -30,6 +30,11 @@ TEST(what_simgrid_would_misread_is_refused_with_its_line)
         {"speed='1Gf' bw='1GBps' lat='-1us'", "p:4: lat: '-1us' is out of range"},
         {"speed='1Gf' bw='1GBps' lat='10'", "p:4: lat: '10' has no unit"},
         {"speed='0f' bw='1GBps' lat='0'", "p:4: speed:"},
+        {"speed='1,000' bw='1GBps' lat='0'", "p:4: speed: '1,000' is ambiguous"},
+        {"speed='1Gf' bw='-1GBps' lat='0'", "p:4: bw:"},
+        {LINKS "LAT='2us'", "p:4: 'lat' is given twice"},
+        {LINKS "core=\u201c4\u201d", "use straight quotes"},
+        {LINKS "/> core='4'><prop", "'core='4'>' is outside any tag"},
         {"speed='1Gf' bw='0' lat='0'", "p:4: bw:"},
         {"speed='1Gf' bw='NaN' lat='0'", "p:4: bw:"},
         {"speed='1Gf' bw='1GBps'", "p:3: <cluster> lacks its 'lat'"},
@@ -63,6 +68,45 @@ TEST(slips_give_the_same_platform)
                    " <?xml version='1.0' encoding='ISO-8859-1' standalone='no'?>%s",
                    platform_text("", LINKS "topology='TORUS' topo_parameters='2,1,2,1'"))),
                clean);
+}
+
+TEST(names_may_have_any_letter_case)
+{
+    const char *text =
+        "<Platform><ZONE ID='z' Routing=' full'><Prop id='NIC_Latency ' value='2 USEC'/>"
+        "<prop id='Origin: nic.latency' value='Assumed'/>"
+        "<cluster id='c' Prefix='n' radical='0-3' " LINKS
+        "topology='fat-tree' topo_parameters='1;4;1;1'>"
+        "<prop id='NIC.bandwidth' value='1GB/s'/></cluster></ZONE></Platform>";
+    const platform_t *platform = platform_parse(text, "p", NULL);
+    INSIST(platform != NULL);
+    CHECK_EQUAL(platform->params.values[PARAM_NIC_LATENCY], 2e-6);
+    CHECK_TEXT(platform->origins[PARAM_NIC_LATENCY], "assumed");
+    CHECK_TEXT(platform->hosts->pdata[3], "n3");
+    CHECK_EQUAL(platform->topology.kind, TOPOLOGY_FAT_TREE);
+    CHECK_HAS(names_join(platform->notes, ""), "'NIC.bandwidth' has no effect inside <cluster>");
+}
+
+TEST(names_that_do_not_fit_together_are_refused_with_their_line)
+{
+    static const char *const cases[][2] = {
+        {"<zoneRoute src='A' dst='B' gw_src='b' gw_dst='a'/>", "p:2: gw_src 'b' is not inside 'A'"},
+        {"<route src='A' dst='B'><link_ctn id='m'/></route>", "p:2: there is no link 'm'"},
+        {"<route src='A' dst='B'><link_ctn id='l'/></route>",
+         "p:2: the link 'l' has two directions"},
+        {"<link id='l' bandwidth='1GBps'/>", "p:2: the <link> on line 1 has the name 'l' too"},
+        {"<cluster id='w' radical='0-1' " LINKS "/>",
+         "p:2: the <zone> on line 1 has the name 'w' too"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        CHECK_HAS(
+            error_of(arena_printf("<platform><zone id='w' routing='Full'>"
+                                  "<zone id='A' routing='Full'><host id='a' speed='1Gf'/></zone>"
+                                  "<zone id='B' routing='Full'><host id='b' speed='1Gf'/></zone>"
+                                  "<link id='l' bandwidth='1GBps' "
+                                  "sharing_policy='SPLITDUPLEX'/>\n%s</zone></platform>",
+                                  cases[i][0])),
+            cases[i][1]);
+    }
 }
 
 TEST(a_config_block_is_dropped_and_noted)
