@@ -73,6 +73,12 @@ bool node_check_keys(const node_t *map, const char *const *keys, GError **error)
 {
     GPtrArray *valid = names_from(keys);
     LIST_FOR_EACH (const node_t, entry, map->items) {
+        const node_t *twin = node_get(map, names_respell(valid, entry->key));
+        if (!names_contain(valid, entry->key) && twin != NULL && twin != entry) {
+            return FAIL_AT(error, node_key_place(entry),
+                           "duplicate key '%s', also given as '%s' on line %d; keep one of them",
+                           entry->key, twin->key, twin->key_line);
+        }
         if (!names_contain(valid, entry->key)) {
             return FAIL_AT(error, node_key_place(entry), "unknown key '%s'; %s", entry->key,
                            names_suggest(valid, entry->key));

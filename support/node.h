@@ -15,10 +15,12 @@ typedef enum node_kind {
 typedef struct node {
     node_kind_t kind;
     place_t place;
-    const char *key;  /* in a mapping, this entry's key */
-    int key_line;     /* and the line of that key */
-    const char *text; /* of a scalar; empty where no value was written */
-    GPtrArray *items; /* of a list or mapping, in the order written; empty for a scalar */
+    const char *key;        /* in a mapping, this entry's key */
+    int key_line;           /* and the line of that key */
+    const char *text;       /* of a scalar; empty where no value was written */
+    GPtrArray *items;       /* of a list or mapping, in the order written; empty for a scalar */
+    bool is_crowded;        /* one character parts it from what is before, as the 5 of [1,5] */
+    const bool *is_aliased; /* if it has an anchor, whether an alias uses that */
 } node_t;
 
 node_t *node_new(node_kind_t kind, place_t place);

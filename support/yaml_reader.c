@@ -1,5 +1,6 @@
 /* Built on libyaml's events, not its loader, so that depth and aliases are bounded as they come. */
 #include "support/yaml_reader.h"
+#include "support/pattern.h"
 
 #include "support/arena.h"
 #include "support/list.h"
@@ -16,11 +17,13 @@ enum {
 typedef struct anchor {
     const node_t *node;
     size_t values;
+    bool is_used;
 } anchor_t;
 
 typedef struct reader {
     yaml_parser_t parser;
-    yaml_event_t event; /* the one being read */
+    yaml_event_t event;  /* the one being read */
+    size_t previous_end; /* of the event before it */
     const char *text;
     const char *file;
     GHashTable *anchors; /* only of finished nodes, so an alias cannot make a cycle */
@@ -49,10 +52,14 @@ static const char *syntax_remedy(const char *line)
     if (memchr(line, '\t', strspn(line, " \t")) != NULL) {
         return "indent with spaces, not tabs";
     }
+    if (pattern_matches("[\\x01-\\x08\\x0b-\\x1f]", line)) {
+        return "remove the invisible character from this line";
+    }
     if (strstr(line, "${") != NULL) {
         return "inside [ ] or { }, put quotes round a value that has ${...}";
     }
-    return "check the indentation and brackets, and put quotes round text that has ': ' or '#'";
+    return "check the indentation, the brackets and the space after each key's colon, and put "
+           "quotes round text that has ': ' or '#'";
 }
 
 static bool fail_on_syntax(const reader_t *reader)
@@ -74,6 +81,7 @@ static bool fail_on_syntax(const reader_t *reader)
 
 static bool next_event(reader_t *reader)
 {
+    reader->previous_end = reader->event.end_mark.index;
     yaml_event_delete(&reader->event);
     return yaml_parser_parse(&reader->parser, &reader->event) || fail_on_syntax(reader);
 }
@@ -115,31 +123,45 @@ static bool read_items(reader_t *reader, node_t *list, int depth)
     return false;
 }
 
-static bool add_entry(const reader_t *reader, node_t *map, const node_t *key, const node_t *value)
+/* `keys` has the mapping's entries by their keys. */
+static bool add_entry(const reader_t *reader, node_t *map, GHashTable *keys, const node_t *key,
+                      const node_t *value)
 {
     const char *colon = strchr(key->text, ':');
-    const node_t *earlier = node_get(map, key->text);
+    const node_t *earlier = g_hash_table_lookup(keys, key->text);
+    const node_t *last = map->items->len > 0 ? map->items->pdata[map->items->len - 1] : value;
+    bool lacks_value = value->kind == NODE_SCALAR && value->text[0] == '\0';
     if (key->kind != NODE_SCALAR) {
         return FAIL_AT(reader->error, key->place, "a key must be a plain name");
     }
-    if (colon != NULL && value->kind == NODE_SCALAR && value->text[0] == '\0') {
+    if (lacks_value && key->is_crowded && g_ascii_isdigit(*key->text) &&
+        pattern_matches("\\d$", last->text)) {
+        return FAIL_AT(reader->error, key->place,
+                       "in '%s,%s' the comma ends the value; write numbers with a decimal point "
+                       "and no thousands separators",
+                       last->text, key->text);
+    }
+    if (lacks_value && colon != NULL) {
         return FAIL_AT(reader->error, key->place, "'%s' needs a space after the colon: '%.*s: %s'",
                        key->text, (int)(colon - key->text), key->text, colon + 1);
     }
     if (earlier != NULL) {
-        return FAIL_AT(reader->error, key->place,
-                       "duplicate key '%s', first given on line %d; keep one of them", key->text,
-                       earlier->key_line);
+        return FAIL_AT(reader->error, key->place, "duplicate key '%s', first given on line %d; %s",
+                       key->text, earlier->key_line,
+                       strcmp(key->text, "<<") == 0 ? "merge several as in '<<: [*a, *b]'"
+                                                    : "keep one of them");
     }
     if (map->items->len == MOST_KEYS) {
-        return FAIL_AT(reader->error, key->place, "a mapping may have at most %d keys", MOST_KEYS);
+        return FAIL_AT(reader->error, key->place,
+                       "a mapping may have at most %d keys; split the file", MOST_KEYS);
     }
     node_put(map, key->text, key->place.line, value);
+    g_hash_table_insert(keys, (void *)key->text, map->items->pdata[map->items->len - 1]);
     return true;
 }
 
 /* A mapping's own keys win over merged ones, and earlier merges over later. */
-static bool apply_merge(const reader_t *reader, node_t *map)
+static bool apply_merge(const reader_t *reader, node_t *map, GHashTable *keys)
 {
     const node_t *merge = node_get(map, "<<");
     GPtrArray *sources = node_as_list(merge);
@@ -149,7 +171,7 @@ static bool apply_merge(const reader_t *reader, node_t *map)
             return false;
         }
         LIST_FOR_EACH (const node_t, entry, source->items) {
-            if (node_get(map, entry->key) == NULL) {
+            if (g_hash_table_add(keys, (void *)entry->key)) {
                 list_add(map->items, entry);
             }
         }
@@ -159,13 +181,14 @@ static bool apply_merge(const reader_t *reader, node_t *map)
 
 static bool read_entries(reader_t *reader, node_t *map, int depth)
 {
+    g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
     while (next_event(reader)) {
         if (reader->event.type == YAML_MAPPING_END_EVENT) {
-            return apply_merge(reader, map);
+            return apply_merge(reader, map, keys);
         }
         const node_t *key = read_node(reader, depth + 1);
         const node_t *value = key && next_event(reader) ? read_node(reader, depth + 1) : NULL;
-        if (value == NULL || !add_entry(reader, map, key, value)) {
+        if (value == NULL || !add_entry(reader, map, keys, key, value)) {
             return false;
         }
     }
@@ -175,13 +198,14 @@ static bool read_entries(reader_t *reader, node_t *map, int depth)
 static const node_t *read_alias(reader_t *reader)
 {
     const char *name = (const char *)reader->event.data.alias.anchor;
-    const anchor_t *anchor = g_hash_table_lookup(reader->anchors, name);
+    anchor_t *anchor = g_hash_table_lookup(reader->anchors, name);
     if (anchor == NULL) {
         error_set(reader->error, here(reader),
                   "alias '*%s' must come after the whole value that is marked '&%s'", name, name);
         return NULL;
     }
     reader->values += anchor->values;
+    anchor->is_used = true;
     return anchor->node;
 }
 
@@ -194,10 +218,14 @@ static const char *anchor_name(const yaml_event_t *event)
     return name != NULL ? arena_text((const char *)name) : NULL;
 }
 
-static const node_t *read_content(reader_t *reader, int depth)
+static node_t *read_content(reader_t *reader, int depth)
 {
     if (reader->event.type == YAML_SCALAR_EVENT) {
-        return node_new_scalar((const char *)reader->event.data.scalar.value, here(reader));
+        node_t *scalar =
+            node_new_scalar((const char *)reader->event.data.scalar.value, here(reader));
+        scalar->is_crowded = reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+                             reader->event.start_mark.index == reader->previous_end + 1;
+        return scalar;
     }
     if (reader->event.type == YAML_SEQUENCE_START_EVENT) {
         node_t *list = node_new(NODE_LIST, here(reader));
@@ -224,10 +252,11 @@ static const node_t *read_node(reader_t *reader, int depth)
     }
     const char *name = anchor_name(&reader->event);
     size_t values_before = reader->values++;
-    const node_t *node = read_content(reader, depth);
+    node_t *node = read_content(reader, depth);
     if (node != NULL && name != NULL) {
         anchor_t *anchor = ARENA_NEW(anchor_t);
-        *anchor = (anchor_t){node, reader->values - values_before};
+        *anchor = (anchor_t){node, reader->values - values_before, false};
+        node->is_aliased = &anchor->is_used;
         g_hash_table_insert(reader->anchors, (void *)name, anchor);
     }
     return node;
@@ -266,8 +295,15 @@ static const node_t *read_stream(reader_t *reader)
     return root != NULL && check_nothing_follows(reader) ? root : NULL;
 }
 
+/* Web pages put no-break spaces into indentation and after keys, where YAML takes them for text. */
+static const char *with_plain_spaces(const char *text)
+{
+    return pattern_replace("(?m)((?:^|\\G)[ -]*+(?:[\\w.-]++: *+)?)\xc2\xa0", text, "\\1 ");
+}
+
 const node_t *yaml_read(const char *text, const char *file, GError **error)
 {
+    text = with_plain_spaces(text);
     g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
     reader_t reader = {.text = text, .file = file, .anchors = anchors, .error = error};
     yaml_parser_initialize(&reader.parser);

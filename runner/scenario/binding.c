@@ -4,6 +4,7 @@
 #include "runner/scenario/range.h"
 #include "support/arena.h"
 #include "support/list.h"
+#include "support/pattern.h"
 
 #include <string.h>
 
@@ -22,6 +23,15 @@ binding_t *layer_find(const GPtrArray *layer, const char *name)
         }
     }
     return NULL;
+}
+
+size_t layer_count_values(const GPtrArray *layer)
+{
+    size_t count = 0;
+    LIST_FOR_EACH (const binding_t, binding, layer) {
+        count += binding->values->len;
+    }
+    return count;
 }
 
 /* An app takes the place of a program and its arguments, and a program that of an app. */
@@ -51,7 +61,30 @@ GPtrArray *layer_merge(const GPtrArray *below, const GPtrArray *above)
     return merged;
 }
 
-static bool read_values(const node_t *entry, GPtrArray *values, GError **error)
+/* [8,16,128] is plain, but [8, 1,500] and [x0,5] may each have one number less than YAML sees. */
+static const char *doubt_commas(const node_t *list)
+{
+    const char *pair = NULL;
+    bool has_spaces = false;
+    for (guint i = 1; list->kind == NODE_LIST && i < list->items->len; i++) {
+        const node_t *before = list->items->pdata[i - 1];
+        const node_t *item = list->items->pdata[i];
+        has_spaces |= !item->is_crowded && item->place.line == before->place.line;
+        if (pair == NULL && item->is_crowded && g_ascii_isdigit(*item->text) &&
+            pattern_matches("^x?\\d+$", before->text)) {
+            pair = arena_printf("%s,%s", before->text, item->text);
+        }
+    }
+    if (pair == NULL || !(has_spaces || *pair == 'x' ||
+                          (list->items->len == 2 && pattern_matches(",\\d{3}$|\\D$", pair)))) {
+        return NULL;
+    }
+    return arena_printf("%s'%s' is read as two values; put a space between them, or write one "
+                        "number with a decimal point and no thousands separators",
+                        place_prefix(list->place), pair);
+}
+
+static bool read_values(const node_t *entry, GPtrArray *values, size_t room, GError **error)
 {
     GPtrArray *items = node_as_list(entry);
     if (strcmp(entry->key, "args") == 0) {
@@ -67,6 +100,11 @@ static bool read_values(const node_t *entry, GPtrArray *values, GError **error)
         if (item->kind == NODE_SCALAR) {
             list_add(values, item);
         }
+        if (values->len > room) {
+            return FAIL_AT(error, item->place,
+                           "the lists and ranges here have over %d values; shorten some",
+                           LAYER_MOST_VALUES);
+        }
     }
     return values->len > 0 ||
            FAIL_AT(error, entry->place, "'%s' is an empty list; give it a value", entry->key);
@@ -80,15 +118,23 @@ static bool add_binding(GPtrArray *layer, const char *name, binding_kind_t kind,
         return FAIL_AT(error, node_key_place(entry), "'%s' is also set on line %d; keep one", name,
                        earlier->place.line);
     }
+    if (layer->len == LAYER_MOST_NAMES) {
+        return FAIL_AT(error, node_key_place(entry),
+                       "over %d names are set here; pass so many values in a file",
+                       LAYER_MOST_NAMES);
+    }
+    bool is_axis = entry->kind != NODE_SCALAR && strcmp(name, "args") != 0;
+    size_t room = LAYER_MOST_VALUES - MIN(LAYER_MOST_VALUES, layer_count_values(layer));
     binding_t *binding = ARENA_NEW(binding_t);
     *binding = (binding_t){.name = name,
                            .kind = kind,
                            .place = node_key_place(entry),
                            .beside = beside,
                            .values = arena_list(),
-                           .is_column = entry->kind != NODE_SCALAR && strcmp(name, "args") != 0};
+                           .is_column = is_axis,
+                           .doubt = is_axis ? doubt_commas(entry) : NULL};
     list_add(layer, binding);
-    return read_values(entry, binding->values, error);
+    return read_values(entry, binding->values, room, error);
 }
 
 /* "link: {latency: 1us}" is the same as "link.latency: 1us". */
@@ -96,6 +142,7 @@ static bool add_parameter(GPtrArray *layer, const char *name, const node_t *entr
                           const char *beside, GError **error)
 {
     param_id_t id = 0;
+    name = names_respell(param_names(), name);
     if (entry->kind == NODE_MAP && strchr(name, '.') == NULL && node_get(entry, "from") == NULL &&
         !names_contain(param_names(), name)) {
         LIST_FOR_EACH (const node_t, inner, entry->items) {

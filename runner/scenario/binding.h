@@ -5,6 +5,11 @@
 
 #include "support/node.h"
 
+enum {
+    LAYER_MOST_NAMES = 1000,
+    LAYER_MOST_VALUES = 1000000
+};
+
 typedef enum binding_kind {
     BINDING_FIELD,     /* platform, stack, app, program, args, stdin, ranks, ppn */
     BINDING_PARAMETER, /* from the parameter table */
@@ -19,11 +24,14 @@ typedef struct binding {
     GPtrArray *values;  /* scalar nodes; for `args`, the one node as written */
     bool is_column;     /* results.csv shows it */
     bool is_used;       /* by some run */
+    const char *doubt;  /* a note on a comma in its list that may belong to a number, or NULL */
 } binding_t;
 
 extern const char *const binding_fields[];
 
 binding_t *layer_find(const GPtrArray *layer, const char *name);
+
+size_t layer_count_values(const GPtrArray *layer);
 
 /* A new layer in which `above` wins. */
 GPtrArray *layer_merge(const GPtrArray *below, const GPtrArray *above);

@@ -12,7 +12,8 @@
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."
 
 enum {
-    DEEPEST_NESTING = 64
+    DEEPEST_NESTING = 64,
+    LONGEST_RESULT = 1 << 20
 };
 
 typedef struct parser {
@@ -59,7 +60,9 @@ static bool read_quantity(parser_t *parser, quantity_t *value)
     if (g_ascii_tolower(at[0]) == 'e' && (at[1] == '-' || at[1] == '+')) {
         at += 2;
     }
-    at += strspn(at, NAME_LETTERS "\xc2\xb5");
+    at += strspn(at, "0123456789");
+    at += strspn(at, " ");
+    at += strspn(at, NAME_LETTERS "\xc2\xb5\xce\xbc");
     if (g_str_has_prefix(at, "/s") && g_ascii_isalpha(at[-1]) && !g_ascii_isalnum(at[2])) {
         at += 2;
     }
@@ -106,7 +109,7 @@ static bool read_factor(parser_t *parser, quantity_t *value)
     char first = peek(parser);
     bool valid = false;
     if (++parser->depth > DEEPEST_NESTING) {
-        return FAIL(parser->error, "nested more than %d deep", DEEPEST_NESTING);
+        return FAIL(parser->error, "nested more than %d deep; check the brackets", DEEPEST_NESTING);
     }
     if (first == '-') {
         valid = expect(parser, '-') && read_factor(parser, value);
@@ -230,10 +233,17 @@ const char *expression_substitute(const char *text, const scope_t *scope, GError
         g_autofree char *source = g_strndup(text + 2, (size_t)(end - text) - 2);
         const char *value = evaluate(g_strstrip(source), scope, error);
         if (value == NULL) {
-            g_prefix_error(error, "in ${%s}: ", source);
+            if (error != NULL && !g_str_has_prefix((*error)->message, "in ${")) {
+                g_prefix_error(error, "in ${%s}: ", source); /* only the innermost */
+            }
             return NULL;
         }
         g_string_append(result, value);
+        if (result->len > LONGEST_RESULT) {
+            error_set(error, PLACE_NONE, "the text grows to over %d MiB; pass so much in a file",
+                      LONGEST_RESULT >> 20);
+            return NULL;
+        }
         text = end + 1;
     }
     return arena_text(result->str);

@@ -16,6 +16,7 @@ typedef struct planner {
     GHashTable *dimensions; /* of those and other cells */
     bool is_borrowing;      /* the scenario at hand */
     GPtrArray *variables;   /* every variable binding that took part */
+    GHashTable *seen;       /* bindings */
 } planner_t;
 
 static GPtrArray *layer_for(const planner_t *planner, const block_t *block,
@@ -69,6 +70,7 @@ static bool take_stock(choice_t *choice)
         is_new = is_new && (pick->is_used || pick->index == 0);
         pick->binding->is_used = pick->binding->is_used || pick->is_used;
         pick->is_used = false;
+        pick->text = NULL;
     }
     return is_new;
 }
@@ -89,7 +91,7 @@ static GPtrArray *add_seeds(GPtrArray *layer, const block_t *block, GError **err
     }
     binding_t *seeds = ARENA_NEW(binding_t);
     *seeds = (binding_t){
-        REPETITION_COLUMN, BINDING_PARAMETER, block->place, NULL, arena_list(), true, false};
+        REPETITION_COLUMN, BINDING_PARAMETER, block->place, NULL, arena_list(), true, false, NULL};
     for (int i = 0; i < block->repetitions; i++) {
         list_add(seeds->values, node_new_scalar(units_plain(first.value.number + i), block->place));
     }
@@ -98,26 +100,40 @@ static GPtrArray *add_seeds(GPtrArray *layer, const block_t *block, GError **err
     return layer;
 }
 
+/* A number that a comma has cut in two fails for some other reason, such as its want of a unit. */
+static bool fail_with_doubts(const GPtrArray *layer, GError **error)
+{
+    LIST_FOR_EACH (const binding_t, binding, layer) {
+        if (binding->doubt != NULL && error != NULL &&
+            g_str_has_prefix((*error)->message, place_prefix(binding->place))) {
+            g_prefix_error(error, "%s. As it is: ", binding->doubt);
+        }
+    }
+    return false;
+}
+
 static bool expand_layer(planner_t *planner, const block_t *block, const GPtrArray *layer,
                          const variant_t *variant, GError **error)
 {
     choice_t choice = {block, arena_alloc((layer->len + 1) * sizeof(pick_t)), layer->len,
-                       planner->dimensions};
+                       planner->dimensions, 0};
     for (guint i = 0; i < layer->len; i++) {
         binding_t *binding = layer->pdata[i];
         choice.picks[i].binding = binding;
         if (binding->is_column && strcmp(binding->name, "program") != 0) {
             names_add(planner->columns, binding->name);
         }
-        if (binding->kind == BINDING_VARIABLE &&
-            !g_ptr_array_find(planner->variables, binding, NULL)) {
+        if (binding->kind == BINDING_VARIABLE && g_hash_table_add(planner->seen, binding)) {
             list_add(planner->variables, binding);
+        }
+        if (binding->doubt != NULL) {
+            names_add(planner->plan->study->notes, binding->doubt);
         }
     }
     do {
         run_t *run = resolve_run(&choice, error);
         if (run == NULL) {
-            return false;
+            return fail_with_doubts(layer, error);
         }
         result_set_cell(run->result, "experiment", block->experiment->name);
         result_set_cell(run->result, "variant", variant->name);
@@ -231,6 +247,16 @@ static void add_requests(GPtrArray *requests, const GPtrArray *specs, const char
     }
 }
 
+static bool has_experiment(const study_t *study, const char *name)
+{
+    LIST_FOR_EACH (const experiment_t, experiment, study->experiments) {
+        if (strcmp(experiment->name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool add_scenario(planner_t *planner, const scenario_t *scenario, GError **error)
 {
     study_t *study = planner->plan->study;
@@ -239,7 +265,7 @@ static bool add_scenario(planner_t *planner, const scenario_t *scenario, GError 
     LIST_FOR_EACH (const block_t, block, scenario->blocks) {
         experiment_t *experiment = block->experiment;
         const char *name = experiment->name;
-        for (int copy = 2; study_results_of(study, experiment->name)->len > 0; copy++) {
+        for (int copy = 2; has_experiment(study, experiment->name); copy++) {
             experiment->name = arena_printf("%s-%d", name, copy); /* another file has that name */
         }
         if (!expand_block(planner, block, error)) {
@@ -267,9 +293,10 @@ static bool add_scenario(planner_t *planner, const scenario_t *scenario, GError 
 plan_t *plan_make(const GPtrArray *scenarios, const GPtrArray *overrides, GError **error)
 {
     g_autoptr(GHashTable) dimensions = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     plan_t *plan = ARENA_NEW(plan_t);
     *plan = (plan_t){study_new(), arena_list(), arena_list()};
-    planner_t planner = {plan, overrides, arena_list(), dimensions, false, arena_list()};
+    planner_t planner = {plan, overrides, arena_list(), dimensions, false, arena_list(), seen};
     LIST_FOR_EACH (const scenario_t, scenario, scenarios) {
         if (!add_scenario(&planner, scenario, error)) {
             return NULL;

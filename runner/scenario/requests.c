@@ -5,6 +5,7 @@
 #include "reports/select.h"
 #include "runner/scenario/expression.h"
 #include "runner/scenario/plan.h"
+#include "runner/scenario/spelling.h"
 #include "support/arena.h"
 #include "support/list.h"
 
@@ -73,6 +74,21 @@ static bool check_overlay_unit(const overlay_t *overlay, int column, const char 
                    units_describe(wanted), units_describe(given));
 }
 
+static void note_curve(study_t *study, const curve_t *curve, place_t place, dimension_t y)
+{
+    const point_t *first = curve->points->pdata[0];
+    if (curve->note != NULL) {
+        names_add(study->notes, curve->note);
+    }
+    /* Whoever writes 2.5e-6 means seconds. */
+    if (curve->dimensions[1] == DIMENSION_NONE && y == DIMENSION_TIME && first->y > 1e-3) {
+        names_add(study->notes,
+                  arena_printf("%sthe overlay's times have no unit, and are taken as seconds; a "
+                               "header such as 'bytes,latency (us)' settles that",
+                               place_prefix(place)));
+    }
+}
+
 static bool check_figure(const plan_t *plan, const request_t *request, GPtrArray *unmatched,
                          GError **error)
 {
@@ -90,6 +106,7 @@ static bool check_figure(const plan_t *plan, const request_t *request, GPtrArray
             !check_overlay_unit(overlay, 1, figure->y->text, y, error)) {
             return false;
         }
+        note_curve(plan->study, overlay->curve, overlay->place, y);
     }
     for (guint i = 1; figure->parts != NULL && i < figure->parts->len; i++) {
         if (!check_metric(&known, figure->parts->pdata[i], error)) {
@@ -198,9 +215,26 @@ static bool check_each(const plan_t *plan, const GPtrArray *requests, checker_t 
     return true;
 }
 
+static void respell_requests(const plan_t *plan)
+{
+    const study_t *study = plan->study;
+    const GPtrArray *lists[] = {study->fits, study->figures, study->claims};
+    known_metrics_t known = metrics_of(plan, study->results);
+    GPtrArray *axes = study_column_names(study);
+    g_ptr_array_extend(axes, param_names(), NULL, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        LIST_FOR_EACH (request_t, request, lists[i]) {
+            /* A program's own "Time" would not be Orrery's "time". */
+            request->spec = spelling_of_request(request->spec, axes,
+                                                known.is_complete ? known.names : arena_list());
+        }
+    }
+}
+
 bool plan_check_requests(const plan_t *plan, bool lenient, GError **error)
 {
     g_ptr_array_set_size(plan->study->findings, 0);
+    respell_requests(plan);
     return check_each(plan, plan->study->fits, check_fit, lenient, error) &&
            check_each(plan, plan->study->figures, check_figure, lenient, error) &&
            check_each(plan, plan->study->claims, check_claim, lenient, error);

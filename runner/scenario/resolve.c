@@ -10,6 +10,10 @@
 
 #include <string.h>
 
+enum {
+    LONGEST_CHAIN = 100
+};
+
 static const setting_t rank_count = {"ranks", SETTING_COUNT(1, SHAPE_MOST_NODES), NULL, NULL};
 
 /* A picked value with its ${...} replaced. */
@@ -36,7 +40,7 @@ static const node_t *node_of(const pick_t *pick)
 
 static const char *look_up(void *data, const char *name, GError **error)
 {
-    const choice_t *choice = data;
+    choice_t *choice = data;
     pick_t *pick = find_pick(choice, name);
     if (pick == NULL) {
         GPtrArray *names = arena_list();
@@ -51,11 +55,21 @@ static const char *look_up(void *data, const char *name, GError **error)
         error_set(error, PLACE_NONE, "'%s' depends on itself; give it a plain value", name);
         return NULL;
     }
-    pick->is_used = pick->is_resolving = true;
-    const char *text =
-        expression_substitute(node_of(pick)->text, &(scope_t){look_up, data, false}, error);
-    pick->is_resolving = false;
-    return text;
+    if (choice->depth == LONGEST_CHAIN) {
+        error_set(error, PLACE_NONE,
+                  "over %d names each depend on the next; give '%s' a plain value", LONGEST_CHAIN,
+                  name);
+        return NULL;
+    }
+    if (pick->text == NULL) {
+        pick->is_used = pick->is_resolving = true;
+        choice->depth++;
+        pick->text =
+            expression_substitute(node_of(pick)->text, &(scope_t){look_up, data, false}, error);
+        choice->depth--;
+        pick->is_resolving = false;
+    }
+    return pick->text;
 }
 
 static bool get_value(choice_t *choice, const char *name, value_t *value, GError **error)

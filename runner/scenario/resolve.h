@@ -11,6 +11,7 @@ typedef struct pick {
     guint index;
     bool is_used;      /* by this run */
     bool is_resolving; /* guards against a name that depends on itself */
+    const char *text;  /* with its ${...} replaced, once this run has needed it */
 } pick_t;
 
 typedef struct choice {
@@ -19,6 +20,7 @@ typedef struct choice {
     guint count;
     /* Told the unit of each value that goes into the run's cells. */
     GHashTable *dimensions;
+    int depth; /* of names that are being resolved */
 } choice_t;
 
 /* The run's result gets a cell for every value that it uses. NULL on error. */

@@ -2,11 +2,13 @@
 
 #include "models/params/params.h"
 #include "runner/scenario/output_metrics.h"
+#include "runner/scenario/spelling.h"
 #include "runner/scenario/uncertainty.h"
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/install.h"
 #include "support/list.h"
+#include "support/pattern.h"
 #include "support/source.h"
 #include "support/yaml_reader.h"
 
@@ -14,6 +16,10 @@
 
 #define SHIPPED_FOLDER "share/orrery/scenarios"
 #define FORMAT_VERSION "1"
+
+enum {
+    MOST_EXPERIMENTS = 10000
+};
 
 #define BLOCK_KEYS                                                                                 \
     "name", "title", "description", "platform", "stack", "app", "program", "args", "stdin",        \
@@ -27,7 +33,7 @@ static const char *const top_keys[] = {"version", BLOCK_KEYS, "experiments", "pu
 static bool check_keys(const node_t *map, const char *const *keys, GError **error)
 {
     LIST_FOR_EACH (const node_t, entry, map->items) {
-        if (names_contain(param_names(), entry->key)) {
+        if (names_contain(param_names(), names_respell(param_names(), entry->key))) {
             return FAIL_AT(error, node_key_place(entry), "'%s' is a parameter; put it under 'set:'",
                            entry->key);
         }
@@ -35,12 +41,46 @@ static bool check_keys(const node_t *map, const char *const *keys, GError **erro
     return node_check_keys(map, keys, error);
 }
 
+static bool holds_alias_target(const node_t *node)
+{
+    bool holds = node->is_aliased != NULL && *node->is_aliased;
+    for (guint i = 0; !holds && i < node->items->len; i++) {
+        holds = holds_alias_target(node->items->pdata[i]);
+    }
+    return holds;
+}
+
+/* YAML needs some key to put anchors under. One that looks like a slip is not taken for that. */
+static const node_t *without_anchor_holders(const node_t *root)
+{
+    node_t *kept = node_new(NODE_MAP, root->place);
+    LIST_FOR_EACH (const node_t, entry, root->items) {
+        bool is_holder = g_str_has_prefix(entry->key, "x-") ||
+                         (holds_alias_target(entry) && strchr(entry->key, '.') == NULL &&
+                          !names_contain(param_names(), entry->key) &&
+                          names_nearest(names_from(top_keys), entry->key) == NULL);
+        if (!is_holder) {
+            list_add(kept->items, entry);
+        }
+    }
+    return kept;
+}
+
+/* Ranges are expanded as they are read, long before the runs can be counted. */
+static bool add_values(size_t *values, const GPtrArray *layer, place_t place, GError **error)
+{
+    *values += layer_count_values(layer);
+    return *values <= LAYER_MOST_VALUES ||
+           FAIL_AT(error, place, "the lists and ranges have over %d values in all; shorten some",
+                   LAYER_MOST_VALUES);
+}
+
 static const node_t *inherit(const node_t *node, const node_t *top, const char *key)
 {
     return node_get(node, key) != NULL ? node_get(node, key) : node_get(top, key);
 }
 
-static bool read_cases(block_t *block, const node_t *cases, GError **error)
+static bool read_cases(block_t *block, const node_t *cases, size_t *values, GError **error)
 {
     if (cases == NULL) {
         list_add(block->cases, arena_list());
@@ -54,7 +94,7 @@ static bool read_cases(block_t *block, const node_t *cases, GError **error)
         GPtrArray *layer = node_check_map(item, "{ranks: 16, px: 4}", error)
                                ? layer_read_free(item, block->file, error)
                                : NULL;
-        if (layer == NULL) {
+        if (layer == NULL || !add_values(values, layer, item->place, error)) {
             return false;
         }
         LIST_FOR_EACH (binding_t, binding, layer) {
@@ -72,7 +112,7 @@ static void add_variant(block_t *block, const char *name, GPtrArray *layer)
     list_add(block->variants, variant);
 }
 
-static bool read_variants(block_t *block, const node_t *variants, GError **error)
+static bool read_variants(block_t *block, const node_t *variants, size_t *values, GError **error)
 {
     if (variants == NULL) {
         add_variant(block, "", arena_list());
@@ -88,7 +128,7 @@ static bool read_variants(block_t *block, const node_t *variants, GError **error
         GPtrArray *layer = is_empty || node_check_map(entry, "{stack: smpi}", error)
                                ? layer_read_free(entry, block->file, error)
                                : NULL;
-        if (layer == NULL) {
+        if (layer == NULL || !add_values(values, layer, entry->place, error)) {
             return false;
         }
         add_variant(block, entry->key, layer);
@@ -102,7 +142,8 @@ static bool read_baseline(block_t *block, const node_t *baseline, GError **error
     LIST_FOR_EACH (const variant_t, variant, block->variants) {
         list_add(names, variant->name);
     }
-    block->experiment->baseline = baseline != NULL ? baseline->text : names->pdata[0];
+    block->experiment->baseline =
+        baseline != NULL ? names_respell(names, baseline->text) : names->pdata[0];
     if (baseline == NULL) {
         return true;
     }
@@ -110,7 +151,7 @@ static bool read_baseline(block_t *block, const node_t *baseline, GError **error
         return FAIL_AT(error, baseline->place, "'baseline' names one of the 'variants'; add them");
     }
     return node_check_scalar(baseline, error) &&
-           (names_contain(names, baseline->text) ||
+           (names_contain(names, block->experiment->baseline) ||
             FAIL_AT(error, baseline->place, "there is no variant '%s'; %s", baseline->text,
                     names_suggest(names, baseline->text)));
 }
@@ -141,7 +182,7 @@ static bool read_repetitions(block_t *block, const node_t *node, GError **error)
 
 /* `node` is the experiment's mapping, or an empty one where the top level is the only block. */
 static block_t *read_block(const node_t *node, const node_t *top, const GPtrArray *top_layer,
-                           const char *file, GError **error)
+                           const char *file, size_t *values, GError **error)
 {
     block_t *block = ARENA_NEW(block_t);
     *block = (block_t){.experiment = ARENA_NEW(experiment_t),
@@ -162,8 +203,8 @@ static block_t *read_block(const node_t *node, const node_t *top, const GPtrArra
         !node_read_text(node, "name", &experiment->name, error) ||
         !node_read_text(node, "title", &experiment->title, error) ||
         !node_read_text(node, "description", &experiment->description, error) ||
-        !read_cases(block, inherit(node, top, "cases"), error) ||
-        !read_variants(block, node_get(variants_from, "variants"), error) ||
+        !read_cases(block, inherit(node, top, "cases"), values, error) ||
+        !read_variants(block, node_get(variants_from, "variants"), values, error) ||
         !read_baseline(block, inherit(node, variants_from, "baseline"), error) ||
         !read_repetitions(block, inherit(node, top, "repetitions"), error) ||
         !node_read_flag(node_get(node, "explain") != NULL ? node : top, "explain", &block->explains,
@@ -175,7 +216,7 @@ static block_t *read_block(const node_t *node, const node_t *top, const GPtrArra
         block->uncertain != NULL ? output_metrics_read(inherit(node, top, "metrics"), error) : NULL;
     layer = block->metrics != NULL ? layer_read_block(node, file, error) : NULL;
     block->layer = layer != NULL ? layer_merge(top_layer, layer) : NULL;
-    return layer != NULL ? block : NULL;
+    return layer != NULL && add_values(values, layer, block->place, error) ? block : NULL;
 }
 
 static bool read_blocks(scenario_t *scenario, const node_t *root, const char *name, GError **error)
@@ -185,6 +226,11 @@ static bool read_blocks(scenario_t *scenario, const node_t *root, const char *na
         return FAIL_AT(error, experiments->place,
                        "'experiments' must hold blocks, such as [{name: small, ranks: 4}]");
     }
+    if (experiments != NULL && experiments->items->len > MOST_EXPERIMENTS) {
+        return FAIL_AT(error, experiments->place,
+                       "there are over %d experiments; use 'cases', or split the file",
+                       MOST_EXPERIMENTS);
+    }
     if (experiments == NULL && scenario->lenders->len > 0 && node_get(root, "platform") == NULL) {
         return true;
     }
@@ -192,8 +238,10 @@ static bool read_blocks(scenario_t *scenario, const node_t *root, const char *na
     GPtrArray *nodes =
         experiments != NULL ? experiments->items : node_as_list(node_new(NODE_MAP, root->place));
     GPtrArray *names = arena_list();
+    size_t values = 0;
     for (guint i = 0; top_layer != NULL && i < nodes->len; i++) {
-        block_t *block = read_block(nodes->pdata[i], root, top_layer, scenario->file, error);
+        block_t *block =
+            read_block(nodes->pdata[i], root, top_layer, scenario->file, &values, error);
         if (block == NULL) {
             return false;
         }
@@ -234,7 +282,7 @@ scenario_t *scenario_parse(const node_t *root, const char *file, GError **error)
     if (!node_read_text(root, "version", &version, error)) {
         return NULL;
     }
-    if (strcmp(version, FORMAT_VERSION) != 0) {
+    if (!pattern_matches("^" FORMAT_VERSION "(\\.0)?$", version)) {
         error_set(
             error, node_get(root, "version")->place,
             "scenario version '%s' is not known to this release; write 'version: " FORMAT_VERSION
@@ -285,5 +333,8 @@ scenario_t *scenario_load(const char *file, GError **error)
     }
     const char *text = source_read(file, PLACE_NONE, error);
     const node_t *root = text != NULL ? yaml_read(text, file, error) : NULL;
+    if (root != NULL && root->kind == NODE_MAP) {
+        root = without_anchor_holders(spelling_of_scenario(root, text));
+    }
     return root != NULL ? scenario_parse(root, file, error) : NULL;
 }

@@ -26,6 +26,9 @@ TEST(scenarios)
         {START "set: {topology.taper: 2}", "s.yaml:3:", "only a fat tree"},
         {START "set: {topology.kind: fat-tree, topology.taper: 3}",
          "s.yaml:3:", "choose from: 1, 1.333, 2, 4"},
+        {START "ranks: 2\nRanks: 4", "s.yaml:4:", "duplicate key 'Ranks'"},
+        {START "set:\n  link.latency: [1,5us, 2us]", "s.yaml:4:", "'1,5us' is read as two values"},
+        {START "parms: &p {bytes: 8}\ncases: [*p]", "s.yaml:3:", "did you mean 'params'"},
         {START "ranks: 1", "s.yaml:3:", "at least 2 ranks"},
         {START "ranks: ${ranks}", "s.yaml:3:", "depends on itself"},
         {START "cases: [{rnaks: 4}]", "s.yaml:3:", "did you mean 'ranks'"},
@@ -72,7 +75,7 @@ TEST(platforms_that_only_simgrid_can_judge)
 {
     static const char *const cases[][3] = {
         {"", "p.xml:1:", "no route from 'a' to 'b'"},
-        {"<route src='a' dst='b'><link_ctn id='typo'/></route>", "p.xml:", "typo"},
+        {"<route src='a' dst='b'><link_ctn id='l_UP'/></route>", "p.xml:", "l_UP"},
         {"<route src='a' dst='c'><link_ctn id='l'/></route>", "p.xml:3:", "'c'"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         write_text("p.xml",

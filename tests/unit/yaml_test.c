@@ -17,6 +17,8 @@ TEST(what_libyaml_would_misread_is_refused)
     CHECK_HAS(error_of("a: &a [*a]"), "f:1: alias '*a'");
     CHECK_HAS(error_of("a: [1,000]"), "thousands");
     CHECK_HAS(error_of("set: {a:2us}"), "'a: 2us'");
+    CHECK_HAS(error_of("set: {a: 1,5us}"), "in '1,5us' the comma ends the value");
+    CHECK_HAS(error_of("a: 1\nb: x\x1by"), "f:2: not valid YAML: control characters");
     CHECK_HAS(error_of("a:\n\tb: 1"), "f:2: ");
     CHECK_HAS(error_of("a:\n\tb: 1"), "not tabs");
     CHECK_HAS(error_of("a: {b: ${c}}"), "put quotes");
@@ -40,6 +42,13 @@ TEST(own_keys_win_over_merged_ones)
     const node_t *root = yaml_read("a: &d {x: 1, y: 2}\nb: {<<: *d, y: 3}", "f", NULL);
     CHECK_TEXT(node_get(node_get(root, "b"), "x")->text, "1");
     CHECK_TEXT(node_get(node_get(root, "b"), "y")->text, "3");
+}
+
+TEST(no_break_spaces_are_spaces_except_in_text)
+{
+    const node_t *root = yaml_read("a:\n\u00a0\u00a0-\u00a0b:\u00a0c\u00a0d", "f", NULL);
+    INSIST(root != NULL && node_get(root, "a")->items->len == 1);
+    CHECK_TEXT(node_get(node_get(root, "a")->items->pdata[0], "b")->text, "c\u00a0d");
 }
 
 TEST(every_encoding_gives_the_same_text)
@@ -105,6 +114,7 @@ TEST(substitution_does_arithmetic_with_units)
     CHECK_TEXT(substituted("${size} ${size / 8} ${kind}", true), "1024 128 3d");
     CHECK_TEXT(substituted("${-(1 + 2) * 3 % 5} ${max(sqrt(px), 1)}", true), "-4 2");
     CHECK_TEXT(substituted("${t / 2} ${size / 1KiB}", false), "1e-06s 1");
+    CHECK_TEXT(substituted("${2 * 4 KiB} ${t / 1\xce\xbcs}", true), "8192 2");
     CHECK_TEXT(substituted("$HOME $${px}", true), "$HOME ${px}");
     CHECK_HAS(substituted("${t + size}", true), "cannot combine");
     CHECK_HAS(substituted("${1 / 0}", true), "divided by zero");
