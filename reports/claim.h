@@ -2,6 +2,7 @@
 #ifndef ORRERY_REPORTS_CLAIM_H
 #define ORRERY_REPORTS_CLAIM_H
 
+#include "reports/curve.h"
 #include "reports/study.h"
 
 /* A row of a published table, and a run to compare with it. */
@@ -12,9 +13,9 @@ typedef struct published_row {
 } published_row_t;
 
 typedef struct published_table {
-    const char *x;   /* a column */
-    GPtrArray *rows; /* one for each of the claim's results, in their order */
-    guint length;    /* in the file, where some rows may have no run */
+    const curve_t *curve; /* some of whose points may have no run */
+    const char *x;        /* a column */
+    GPtrArray *rows;      /* one for each of the claim's results, in their order */
 } published_table_t;
 
 typedef struct claim {

@@ -102,8 +102,8 @@ bool comparison_read_table(const study_t *study, claim_t *claim, const request_t
     }
     GPtrArray *results = arena_list();
     bool predicts = false;
+    table->curve = curve;
     table->rows = arena_list();
-    table->length = curve->points->len;
     LIST_FOR_EACH (const result_t, result, claim->results) {
         const point_t *point = find_row(curve, result_cell(result, table->x));
         if (point != NULL) {
@@ -198,7 +198,7 @@ void comparison_judge_table(const study_t *study, verdict_t *verdict)
         misfit_t candidate = measure_misfit(verdict, runs);
         misfit = candidate.median > misfit.median ? candidate : misfit;
     }
-    guint unrun = claim->table->length - misfit.predicted - misfit.calibrated;
+    guint unrun = claim->table->curve->points->len - misfit.predicted - misfit.calibrated;
     verdict->kind =
         misfit.median * (1 - CLAIM_SLACK) <= claim->tolerance ? VERDICT_HOLDS : VERDICT_FAILS;
     verdict->evidence =

@@ -28,9 +28,8 @@ static bool is_data(const sheet_row_t *row)
            pattern_matches("^[-+.,]*\\d[-+.,' \\d]*$", sheet_cell(row, 0));
 }
 
-/* The whole, the name and the unit of "latency (us)" or "latency_us"; NULL if it names no unit. A
- * name that the scenario uses, or that is to name the axis, is whole even if it ends like a unit.
- */
+/* The whole, the name and the unit of "latency (us)" or "latency_us"; NULL if it names no unit. The
+ * name of the metric or the axis is whole, even if it ends like a unit. */
 static GPtrArray *split_heading(const reader_t *reader, const sheet_row_t *header, guint column)
 {
     const char *heading = sheet_cell(header, column);
@@ -98,15 +97,15 @@ static bool read_header(reader_t *reader, const sheet_row_t *header, GError **er
 static bool read_cell(const reader_t *reader, const sheet_row_t *row, int axis, double *value,
                       GError **error)
 {
-    bool counts = axis == 0 && g_strcmp0(reader->curve->x_name, "bytes") == 0;
+    dimension_t *dimension = &reader->curve->dimensions[axis];
+    bool counts = axis == 0 && reader->scales[axis] == 1 &&
+                  (*dimension == DIMENSION_SIZE || g_strcmp0(reader->curve->x_name, "bytes") == 0);
     const char *text =
         sheet_number(reader->sheet, row, reader->columns[axis], counts ? SHEET_COUNTS : SHEET_ANY);
     quantity_t quantity;
-    if (!units_parse(pattern_replace("%$", text, ""), reader->curve->dimensions[axis], &quantity,
-                     error)) {
+    if (!units_parse(pattern_replace("%$", text, ""), *dimension, &quantity, error)) {
         return false;
     }
-    dimension_t *dimension = &reader->curve->dimensions[axis];
     if (quantity.dimension != DIMENSION_NONE && *dimension != DIMENSION_NONE &&
         quantity.dimension != *dimension) {
         return FAIL(error, "'%s' is %s; give %s, like the rest of its column", text,
@@ -146,7 +145,8 @@ static const sheet_row_t *find_header(const reader_t *reader, const GPtrArray *p
         if (row->filled < 2 || !sheet_has_width(first, row->filled)) {
             continue;
         }
-        const GPtrArray *last = split_heading(reader, row, row->filled - 1);
+        bool is_prose = pattern_matches("^[^([]* [^([]*$", sheet_cell(row, row->filled - 1));
+        const GPtrArray *last = is_prose ? NULL : split_heading(reader, row, row->filled - 1);
         if (!row->is_comment) {
             header = row;
         } else if (last != NULL && units_parse_loose_unit(last->pdata[2], &(quantity_t){0})) {

@@ -83,7 +83,7 @@ static void note_curve(study_t *study, const curve_t *curve, place_t place, dime
     /* Whoever writes 2.5e-6 means seconds. */
     if (curve->dimensions[1] == DIMENSION_NONE && y == DIMENSION_TIME && first->y > 1e-3) {
         names_add(study->notes,
-                  arena_printf("%sthe overlay's times have no unit, and are taken as seconds; a "
+                  arena_printf("%sthe table's times have no unit, and are taken as seconds; a "
                                "header such as 'bytes,latency (us)' settles that",
                                place_prefix(place)));
     }
@@ -126,6 +126,10 @@ static bool check_claim(const plan_t *plan, const request_t *request, GPtrArray 
     }
     known_metrics_t known = metrics_in(plan, claim->study, claim->results, claim->metric);
     int position = names_find(known.names, claim->metric->text);
+    if (claim->table != NULL && position >= 0) {
+        note_curve(plan->study, claim->table->curve, request->spec->place,
+                   units_dimension_of_base(known.units->pdata[position]));
+    }
     return check_metric(&known, claim->metric, error) &&
            (position < 0 || claim_check_unit(claim, known.units->pdata[position], error));
 }
@@ -224,9 +228,8 @@ static void respell_requests(const plan_t *plan)
     g_ptr_array_extend(axes, param_names(), NULL, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         LIST_FOR_EACH (request_t, request, lists[i]) {
-            /* A program's own "Time" would not be Orrery's "time". */
-            request->spec = spelling_of_request(request->spec, axes,
-                                                known.is_complete ? known.names : arena_list());
+            request->spec =
+                spelling_of_request(request->spec, axes, known.is_complete ? known.names : NULL);
         }
     }
 }

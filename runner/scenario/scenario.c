@@ -55,10 +55,12 @@ static const node_t *without_anchor_holders(const node_t *root)
 {
     node_t *kept = node_new(NODE_MAP, root->place);
     LIST_FOR_EACH (const node_t, entry, root->items) {
-        bool is_holder = g_str_has_prefix(entry->key, "x-") ||
-                         (holds_alias_target(entry) && strchr(entry->key, '.') == NULL &&
-                          !names_contain(param_names(), entry->key) &&
-                          names_nearest(names_from(top_keys), entry->key) == NULL);
+        const char *nearest = names_nearest(names_from(top_keys), entry->key);
+        const node_t *meant = nearest != NULL ? node_get(root, nearest) : NULL;
+        bool is_own = !names_contain(param_names(), entry->key) &&
+                      (nearest == NULL || (meant != NULL && meant != entry));
+        bool is_holder =
+            g_str_has_prefix(entry->key, "x-") || (is_own && holds_alias_target(entry));
         if (!is_holder) {
             list_add(kept->items, entry);
         }

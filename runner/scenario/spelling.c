@@ -15,14 +15,15 @@ typedef enum keys {
     KEYS_OF_FORMAT,
     KEYS_OF_LAYER, /* fields, parameters, settings and the user's variables */
     KEYS_OF_AXES,
-    KEYS_OF_BLOCKS,  /* the user's names for experiments or metrics */
-    KEYS_OF_VARIANTS /* and for layers */
+    KEYS_OF_BLOCKS,  /* the user's names for experiments, metrics or a device's parameters */
+    KEYS_OF_VARIANTS /* the user's names for layers */
 } keys_t;
 
 typedef struct speller {
     GPtrArray *settings;
     GHashTable *variables;
-    const GPtrArray *axes, *metrics; /* NULL outside a request */
+    const GPtrArray *axes; /* NULL outside a request */
+    GPtrArray *results;    /* what a y may be */
 } speller_t;
 
 static const char *lowered(const char *text)
@@ -76,7 +77,7 @@ static const char *respell_text(const speller_t *speller, const char *key, const
         return lowered(text);
     }
     if (IS_ONE_OF(key, "y", "z", "line", "metric")) {
-        return names_contain(speller->axes, text) ? text : names_respell(speller->metrics, text);
+        return names_respell(speller->results, text);
     }
     return IS_ONE_OF(key, "x", "series", "panels", "repeats", "size", "ranks")
                ? names_respell(speller->axes, text)
@@ -145,5 +146,11 @@ const node_t *spelling_of_scenario(const node_t *root, const char *text)
 const node_t *spelling_of_request(const node_t *spec, const GPtrArray *axes,
                                   const GPtrArray *metrics)
 {
-    return respell(&(speller_t){.axes = axes, .metrics = metrics}, spec, KEYS_OF_FORMAT, "");
+    speller_t speller = {.axes = axes, .results = arena_list()};
+    if (metrics != NULL) {
+        /* The y of a heat map is an axis. */
+        g_ptr_array_extend(speller.results, (GPtrArray *)metrics, NULL, NULL);
+        g_ptr_array_extend(speller.results, (GPtrArray *)axes, NULL, NULL);
+    }
+    return respell(&speller, spec, KEYS_OF_FORMAT, "");
 }

@@ -9,7 +9,8 @@
  * the user's own, and stays as it is. */
 const node_t *spelling_of_scenario(const node_t *root, const char *text);
 
-/* A figure, fit or claim, which may name these axes and metrics. */
+/* A figure, fit or claim, which may name these axes and metrics. The metrics are NULL if a
+ * program names its own as it runs, since its "Time" would not be Orrery's "time". */
 const node_t *spelling_of_request(const node_t *spec, const GPtrArray *axes,
                                   const GPtrArray *metrics);
 

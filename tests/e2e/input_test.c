@@ -56,7 +56,7 @@ TEST(what_may_have_been_misread_gets_a_note)
         {"set: {net.latency: [x1,5]}", "'x1,5' is read as two values"},
         {"params: {bytes: [8, 16]}\nfigures: {y: latency, overlay: {file: o.csv, citation: A}}",
          "note: o.csv:1: skipped this row, since 'n/a' is not a number\n"
-         "note: s.yaml:4: the overlay's times have no unit"},
+         "note: s.yaml:4: the table's times have no unit"},
         {"params: {bytes: [8,16,128], iterations: [1,2]}", "6 runs in 1 experiment\n."}};
     write_text("o.csv", "n/a,1.5\n16,2.5\n");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

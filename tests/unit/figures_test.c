@@ -32,6 +32,7 @@ TEST(overlays_are_read_as_spreadsheets_save_them)
         harness_set_context(forms[i]);
         CHECK_TEXT(points_of(forms[i]), expected);
     }
+    CHECK_TEXT(points_of("# seconds, converted from us\n8,2.5e-6\n1024,4e-6"), expected);
     CHECK_HAS(points_of("x,y (us)\n1,2\n2,3MB/s"), "o:3: '3MB/s' is a bandwidth");
     CHECK_HAS(points_of("x;y\n1,024;4"), "o:2: '1,024' is ambiguous");
     CHECK_HAS(points_of("1,2\n1,024,4"), "o:2: this row has 3 values");
