@@ -60,7 +60,7 @@ orrery_sources(sources programs ../smpi_apps/conformance ../examples programs/la
 add_library(checked_programs OBJECT EXCLUDE_FROM_ALL ${sources})
 target_include_directories(checked_programs PRIVATE ${ORRERY_INCLUDE})
 target_compile_definitions(checked_programs PRIVATE ORRERY)
-set_source_files_properties(programs/languages/hybrid.c ../examples/threads.c
+set_source_files_properties(programs/languages/hybrid.c programs/languages/stencil.c ../examples/threads.c
                             PROPERTIES COMPILE_OPTIONS -fopenmp)
 add_dependencies(checked_programs mpi_headers)
 

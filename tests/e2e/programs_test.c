@@ -189,6 +189,19 @@ TEST(each_rank_has_its_own_openmp_and_floating_point_state)
     CHECK_EQUAL(shell("OMP_THREAD_LIMIT=2 OMP_NUM_THREADS=2 " EXEC "./a.out").status, 0);
 }
 
+TEST(a_ranks_threads_share_its_work_but_may_not_call_mpi)
+{
+    INSIST(shell("orrery-cc -O2 -fopenmp $SOURCE/tests/programs/languages/stencil.c").status == 0);
+    exec_ok("-p infiniband -n 4 ./a.out");
+    double alone = value_of("compute");
+#define ON_FOUR_THREADS "OMP_THREAD_LIMIT=4 OMP_NUM_THREADS=4 OMP_WAIT_POLICY=passive "
+    CHECK_EQUAL(shell(ON_FOUR_THREADS "orrery exec -p infiniband -n 4 -o out ./a.out").status, 0);
+    CHECK_NEAR(value_of("compute"), alone / 4, 0.01);
+    ran_t ran = shell(ON_FOUR_THREADS EXEC "./a.out ask");
+    CHECK_EQUAL(ran.status, 1);
+    CHECK_HAS(ran.err, "MPI_Comm_rank was called from a second thread");
+}
+
 UNLESS_SANITIZED(fortrans_random_numbers_follow_the_seed)
 {
     write_text("r.f90", "real :: x\ncall random_number(x)\nprint *, x\nstop\nend\n");

@@ -106,6 +106,15 @@ UNLESS_SANITIZED(large_machines_have_the_routes_that_simgrid_gives_them)
     }
 }
 
+UNLESS_SANITIZED(thousands_of_ranks_run_under_the_usual_limits)
+{
+    INSIST(shell("orrery-cc $SOURCE/tests/bench/patterns.c").status == 0);
+    exec_ok("-p t3e -n 8192 ./a.out dissemination 0");
+    CHECK_EQUAL(value_of("messages"), 0);
+    exec_ok("-p infiniband -n 4096 --ppn 16 collective");
+    CHECK_EQUAL(value_of("messages"), 256 * (8 + 2 * 15));
+}
+
 TEST(every_library_runs_on_a_large_machine)
 {
     ran_t ran =

@@ -13,7 +13,17 @@ UNLESS_SANITIZED(every_scenario_runs_and_its_claims_hold)
     CHECK(strstr(ran.out, "note:") == g_strrstr(ran.out, "note:"));
 }
 
-TEST(every_app_runs_with_its_defaults_on_every_platform_and_stack)
+UNLESS_SANITIZED(every_app_runs_with_its_defaults_on_every_platform)
+{
+#define ALL(topic) "[$(orrery list " topic " | awk 'NR > 1 && /^[a-z]/ {print $1}' | paste -sd ,)]"
+    ran_t ran = shell(
+        "echo \"{app: " ALL("apps") ", platform: " ALL("platforms") "}\" >s.yaml && "
+                                                                    "orrery run s.yaml -o out");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_HAS(ran.out, "256 of 256 runs succeeded");
+}
+
+TEST(the_basic_apps_run_with_their_defaults_on_every_stack)
 {
     ran_t ran = run_scenario(
         "app: [pingpong, stream, collective, halo, incast]\ncases:\n"
