@@ -5,7 +5,7 @@
 await() {
     tries=0
     until "$@"; do
-        [ $((tries += 1)) -lt 6000 ] || exit 99
+        [ $((tries += 1)) -lt 6000 ] || { rm -f hold-* && exit 99; }
         sleep 0.02
     done
 }

@@ -86,6 +86,8 @@ const char *read_text(const char *path)
 /* With an argument, only the test of that name runs. */
 int main(int argc, char **argv)
 {
+    /* So that no test reaches a cluster that it has not started. */
+    g_setenv("SLURM_CONF", "/dev/null", TRUE);
     CU_basic_set_mode(CU_BRM_VERBOSE);
     if (argc > 1) {
         CU_basic_run_test(suite, CU_get_test(suite, argv[1]));
