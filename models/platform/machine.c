@@ -160,13 +160,24 @@ static bool check_rank(const machine_t *machine, param_id_t id, GError **error)
                    param_table[id].setting.name, machine->ranks);
 }
 
+/* Half of a process's address space. */
+static bool check_stacks(const machine_t *machine, GError **error)
+{
+    const param_change_t *change = machine_change(machine, PARAM_PROCESS_STACK);
+    return machine->ranks * machine->params.values[PARAM_PROCESS_STACK] <= 0x1p46 ||
+           FAIL_AT(error, change != NULL ? change->place : machine->ranks_place,
+                   "the stacks of %d ranks need over 64 TiB of address space; lower process.stack",
+                   machine->ranks);
+}
+
 bool machine_resolve(machine_t *machine, GError **error)
 {
     machine->is_rewired = false;
     machine->nodes = (int)machine->platform->hosts->len;
     machine->nodes_used = (machine->ranks + machine->ppn - 1) / machine->ppn;
     return apply_changes(machine, error) && choose_topology(machine, error) &&
-           check_room(machine, error) && check_rank(machine, PARAM_SLOW_RANK, error) &&
+           check_room(machine, error) && check_stacks(machine, error) &&
+           check_rank(machine, PARAM_SLOW_RANK, error) &&
            check_rank(machine, PARAM_SLOW_PEER, error);
 }
 

@@ -4,6 +4,8 @@
 
 #include "runner/scenario/plan.h"
 
+#define EXEC_OPTIONS "+psnPSoFTY"
+
 enum {
     EXIT_DONE = 0,
     EXIT_RUN_FAILED = 1,
@@ -29,6 +31,16 @@ typedef struct options {
     GPtrArray *for_sbatch;      /* its options */
     const char *task_of;        /* the hash of the sweep that submitted this command */
 } options_t;
+
+typedef struct command {
+    const char *name;
+    int (*carry_out)(const options_t *options, GError **error);
+    const char *options; /* see options_parse() */
+    const char *usage, *summary, *details;
+} command_t;
+
+/* Ends with a NULL name. */
+extern const command_t command_table[];
 
 /* `accepted` has the letters of the options that the command takes; a leading '+' ends the
  * options at the first operand. */

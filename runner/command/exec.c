@@ -7,6 +7,7 @@
 #include "runner/command/output_folder.h"
 #include "runner/command/recipe.h"
 #include "runner/explain/explain.h"
+#include "runner/job/cost.h"
 #include "runner/job/pool.h"
 #include "runner/job/record.h"
 #include "runner/scenario/expression.h"
@@ -164,9 +165,10 @@ int command_exec(const options_t *options, GError **error)
                          : options->explains     ? "results/explain"
                          : options->traces       ? "results/trace"
                                                  : NULL;
-    if (plan == NULL || (folder != NULL && !(output_folder_claim(folder, error) &&
-                                             output_folder_clear(folder, error) &&
-                                             store_save(plan->study, folder, error)))) {
+    if (plan == NULL || !cost_check_memory(plan->runs, options->memory, error) ||
+        (folder != NULL &&
+         !(output_folder_claim(folder, error) && output_folder_clear(folder, error) &&
+           store_save(plan->study, folder, error)))) {
         return EXIT_BAD_INPUT;
     }
     run_t *run = plan->runs->pdata[0];

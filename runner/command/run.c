@@ -2,6 +2,7 @@
 #include "reports/store.h"
 #include "runner/command/command.h"
 #include "runner/command/recipe.h"
+#include "runner/job/cost.h"
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/grid.h"
@@ -31,7 +32,10 @@ int command_run(const options_t *options, GError **error)
         has_files(options, error)
             ? recipe_plan(options->operands, options->settings, options->choices, error)
             : NULL;
-    return plan != NULL ? run_plan(plan, choose_folder(options), options, error) : EXIT_BAD_INPUT;
+    bool is_shared_out = options->is_on_slurm || options->shard > 0;
+    return plan != NULL && (is_shared_out || cost_check_memory(plan->runs, options->memory, error))
+               ? run_plan(plan, choose_folder(options), options, error)
+               : EXIT_BAD_INPUT;
 }
 
 int command_explain(const options_t *options, GError **error)
@@ -66,7 +70,7 @@ static bool check_file(const char *file, const options_t *options, GError **erro
 {
     const plan_t *plan = recipe_plan(names_from((const char *const[]){file, NULL}),
                                      options->settings, options->choices, error);
-    if (plan == NULL) {
+    if (plan == NULL || !cost_check_memory(plan->runs, options->memory, error)) {
         return false;
     }
     const study_t *study = plan->study;

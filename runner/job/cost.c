@@ -1,5 +1,6 @@
 #include "runner/job/cost.h"
 
+#include "runner/job/memory.h"
 #include "support/arena.h"
 #include "support/list.h"
 
@@ -11,6 +12,9 @@
 #define BYTE_SECONDS 1e-8
 #define START_BYTES 0x1p25
 #define RANK_BYTES 0x1p18
+
+/* Less than the smallest rank takes. */
+#define LEAST_RANK_BYTES 0x1p13
 
 enum {
     KINSHIPS = 3
@@ -43,13 +47,41 @@ static double count_in(const run_t *run, const char *column)
     return count >= 1 && count < 0x1p64 ? count : 1;
 }
 
+/* In these collectives each rank holds a piece from every rank. */
+static double bytes_in_pieces(const run_t *run)
+{
+    const char *op = result_cell(run->result, "op");
+    double ranks = count_in(run, "ranks");
+    double copies = strcmp(op, "alltoall") == 0 ? 2 : strcmp(op, "allgather") == 0;
+    return strcmp(result_cell(run->result, "app"), "collective") == 0
+               ? copies * ranks * ranks * count_in(run, "bytes")
+               : 0;
+}
+
+bool cost_check_memory(const GPtrArray *runs, double promised, GError **error)
+{
+    double most = MAX(promised, memory_available("/"));
+    LIST_FOR_EACH (const run_t, run, runs) {
+        double least = run->machine.ranks * LEAST_RANK_BYTES + bytes_in_pieces(run);
+        if (least > most) {
+            return FAIL_AT(error, run->machine.ranks_place,
+                           "%s on %d ranks needs at least %.1f GiB of memory, and there are %.1f; "
+                           "use fewer ranks or bytes, or "
+                           "give --memory if there is more",
+                           result_cell(run->result, "app"), run->machine.ranks, least / 0x1p30,
+                           most / 0x1p30);
+        }
+    }
+    return true;
+}
+
 cost_t cost_guess(const run_t *run)
 {
     double ranks = count_in(run, "ranks");
     double bytes = count_in(run, "bytes");
     return (cost_t){START_SECONDS +
                         ranks * (RANK_SECONDS + count_in(run, "iterations") * bytes * BYTE_SECONDS),
-                    START_BYTES + ranks * RANK_BYTES};
+                    START_BYTES + ranks * RANK_BYTES + bytes_in_pieces(run)};
 }
 
 void cost_learn(const run_t *run)

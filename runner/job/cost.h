@@ -7,6 +7,9 @@
 /* From the run's ranks and sizes alone, so every process finds the same. */
 cost_t cost_guess(const run_t *run);
 
+/* Refuses a run that is bound to need more memory than this host has, and than `promised`. */
+bool cost_check_memory(const GPtrArray *runs, double promised, GError **error);
+
 /* From a run or a record that has ended. */
 void cost_learn(const run_t *run);
 

@@ -203,3 +203,17 @@ TEST(a_platform_over_a_limit_is_refused)
                   "over 64 MiB");
     check_refused("p.xml", repeat("<zone>", 300), "256 is the limit");
 }
+
+TEST(a_run_that_no_host_could_hold_is_refused)
+{
+    check_refused("s.yaml", START "ranks: 1048577", "1048576");
+    check_refused("s.yaml", START "ranks: 100000\nset: {process.stack: 1GiB}", "over 64 TiB");
+    check_refused(
+        "s.yaml",
+        "platform: t3e\napp: collective\nranks: 4096\nparams: {op: alltoall, bytes: 1MiB}",
+        "s.yaml:3: collective on 4096 ranks needs at least 32768.0 GiB");
+    CHECK_EQUAL(shell("orrery check s.yaml --memory 33TiB").status, 0);
+    CHECK_EQUAL(shell("orrery run s.yaml").status, 2);
+    CHECK_HAS(shell("orrery exec -p t3e -n 4096 collective --op allgather --bytes 1MiB").err,
+              "give --memory");
+}
