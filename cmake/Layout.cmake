@@ -6,7 +6,7 @@ set(ORRERY_INCLUDE ${PROJECT_BINARY_DIR}/include/orrery)
 set(ORRERY_SHARE ${PROJECT_BINARY_DIR}/share/orrery)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
-file(MAKE_DIRECTORY ${ORRERY_BIN} ${ORRERY_LIBEXEC} ${ORRERY_INCLUDE}/mpp ${ORRERY_SHARE})
+file(MAKE_DIRECTORY ${ORRERY_BIN} ${ORRERY_LIBEXEC}/bin ${ORRERY_LIBEXEC}/runtime ${ORRERY_INCLUDE}/mpp ${ORRERY_SHARE})
 foreach(folder platforms scenarios reports/published)
   get_filename_component(name ${folder} NAME)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${ORRERY_SHARE}/${name} SYMBOLIC)
@@ -17,7 +17,14 @@ foreach(header ${headers})
   string(REGEX REPLACE ".*/include/" "" name ${header})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${header} ${ORRERY_INCLUDE}/${name} SYMBOLIC)
 endforeach()
+# An installation keeps the name mpiexec out of bin/, where it would take a real MPI's place.
 file(CREATE_LINK orrery ${ORRERY_BIN}/mpiexec SYMBOLIC)
+file(CREATE_LINK orrery ${ORRERY_BIN}/orrery-mpiexec SYMBOLIC)
+file(CREATE_LINK ../../../bin/orrery ${ORRERY_LIBEXEC}/bin/mpiexec SYMBOLIC)
+# A run's library path, so that a program uses this Orrery wherever it was built.
+foreach(library liborrery.so liborrery_cape.so)
+  file(CREATE_LINK ../../${library} ${ORRERY_LIBEXEC}/runtime/${library} SYMBOLIC)
+endforeach()
 
 # Sets `variable` to the C and C++ files in the given folders, relative to the current one.
 function(orrery_sources variable)

@@ -10,9 +10,9 @@
 #include <math.h>
 #include <string.h>
 
-static const char *const claim_keys[] = {
-    "claim", "experiment", "where", "metric",  "order",  "ratio", "value", "within", "min",
-    "max",   "published",  "for",   "assumes", "source", "basis", "fit",   "growth", NULL};
+const char *const claim_keys[] = {"claim",   "experiment", "where", "metric", "order",     "ratio",
+                                  "value",   "within",     "min",   "max",    "published", "for",
+                                  "assumes", "source",     "basis", "fit",    "growth",    NULL};
 
 static bool read_order(const study_t *study, claim_t *claim, const node_t *order,
                        GPtrArray *unmatched, GError **error)

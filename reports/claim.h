@@ -64,6 +64,9 @@ typedef struct verdict {
     GPtrArray *sensitivities; /* of sensitivity_t, once a report has tried its assumptions */
 } verdict_t;
 
+/* Those of an entry; ends with NULL. */
+extern const char *const claim_keys[];
+
 /* Rounding must not decide a claim. */
 #define CLAIM_SLACK 1e-9
 

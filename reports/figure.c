@@ -13,7 +13,7 @@ enum {
     LONGEST_NAME = 80
 };
 
-static const char *const figure_keys[] = {
+const char *const figure_keys[] = {
     "name",    "title",  "caption", "experiment", "where", "x",          "y",
     "series",  "panels", "log",     "kind",       "ratio", "crossovers", "overlay",
     "formats", "xlabel", "ylabel",  "gain",       "split", "remainder",  "shares",

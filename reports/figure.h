@@ -43,6 +43,9 @@ typedef struct figure {
     bool is_detail;     /* the page folds it away */
 } figure_t;
 
+/* Those of an entry; ends with NULL. */
+extern const char *const figure_keys[];
+
 /* With no runs or axes yet. */
 figure_t *figure_new(const study_t *study, const char *metric, place_t place);
 

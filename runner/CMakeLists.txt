@@ -8,6 +8,26 @@ target_link_libraries(orrery PRIVATE runner)
 set_target_properties(orrery PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ORRERY_BIN})
 configure_file(sweep/slurm_task.sh ${ORRERY_LIBEXEC} COPYONLY)
 
+# The man pages and the schema of scenarios, from the tables.
+orrery_sources(sources describe)
+add_executable(describe ${sources})
+target_link_libraries(describe PRIVATE runner)
+# One folder down, as the command is, to find the shipped platforms as it does.
+set_target_properties(describe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tools)
+set(man ${PROJECT_BINARY_DIR}/share/man)
+file(MAKE_DIRECTORY ${man}/man1 ${man}/man7)
+add_custom_command(
+  OUTPUT ${ORRERY_SHARE}/scenario.schema.json ${man}/man1/orrery.1 ${man}/man7/orrery-parameters.7
+  COMMAND describe schema ${ORRERY_SHARE}/scenario.schema.json
+  COMMAND describe commands ${man}/man1/orrery.1
+  COMMAND describe parameters ${man}/man7/orrery-parameters.7
+  DEPENDS describe VERBATIM)
+add_custom_target(descriptions ALL DEPENDS ${man}/man1/orrery.1)
+configure_file(../packaging/orrery-cc.1 ${man}/man1/orrery-cc.1 @ONLY)
+file(CREATE_LINK orrery-cc.1 ${man}/man1/orrery-cxx.1 SYMBOLIC)
+file(CREATE_LINK orrery-cc.1 ${man}/man1/orrery-fc.1 SYMBOLIC)
+file(CREATE_LINK orrery.1 ${man}/man1/orrery-mpiexec.1 SYMBOLIC)
+
 # liborrery: the models, the launcher and the shims. Programs link it, and never SimGrid.
 orrery_sources(sources launcher)
 list(FILTER sources EXCLUDE REGEX /main[a-z_]*\\.c$)

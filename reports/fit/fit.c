@@ -8,10 +8,10 @@
 
 #include <string.h>
 
-static const char *const fit_keys[] = {
-    "name",       "experiment", "where",     "metric",       "size",    "ranks",    "op",
-    "model",      "pieces",     "no_op",     "repeats",      "traffic", "estimate", "formats",
-    "resolution", "confidence", "max_error", "compositions", NULL};
+const char *const fit_keys[] = {"name",       "experiment", "where",        "metric",  "size",
+                                "ranks",      "op",         "model",        "pieces",  "no_op",
+                                "repeats",    "traffic",    "estimate",     "formats", "resolution",
+                                "confidence", "max_error",  "compositions", NULL};
 
 static bool read_share(const node_t *spec, const char *key, double most, double *share,
                        GError **error)

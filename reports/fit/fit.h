@@ -61,6 +61,9 @@ typedef struct fit {
     GPtrArray *subjects, *compositions, *applications, *formats;
 } fit_t;
 
+/* Those of an entry; ends with NULL. */
+extern const char *const fit_keys[];
+
 /* What the parts of the parser share. */
 typedef struct fit_reader {
     fit_t *fit;

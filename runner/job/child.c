@@ -127,12 +127,14 @@ static bool prepare_folder(const child_t *child, int *fds, GError **error)
 
 static char **environment_for(const job_t *job)
 {
-    const char *path = g_getenv("LD_LIBRARY_PATH");
+    const char *own = g_getenv("LD_LIBRARY_PATH");
+    const char *path = arena_printf("%s%s%s", install_path("lib/orrery/runtime"),
+                                    own != NULL && *own != '\0' ? ":" : "", own != NULL ? own : "");
     /* Fortran would otherwise hold a rank's output back until every rank had ended. */
     char **environment =
         g_environ_setenv(g_get_environ(), "GFORTRAN_UNBUFFERED_PRECONNECTED", "y", FALSE);
     if (job->scratch_folder[0] == '\0') {
-        return environment;
+        return g_environ_setenv(environment, "LD_LIBRARY_PATH", path, TRUE);
     }
     /* Only a rank's own thread is charged, so all OpenMP work goes there. */
     if (g_getenv("OMP_THREAD_LIMIT") == NULL) {
@@ -146,10 +148,8 @@ static char **environment_for(const job_t *job)
                                                 STATIC_TLS_BYTES_PER_RANK * (job->ranks + 2),
                                                 tunables != NULL ? tunables : ""),
                                    TRUE);
-    return g_environ_setenv(
-        environment, "LD_LIBRARY_PATH",
-        arena_printf("%s%s%s", job->scratch_folder, path && *path ? ":" : "", path ? path : ""),
-        TRUE);
+    return g_environ_setenv(environment, "LD_LIBRARY_PATH",
+                            arena_printf("%s:%s", job->scratch_folder, path), TRUE);
 }
 
 static void plan_files(const child_t *child, const int *fds, posix_spawn_file_actions_t *actions)

@@ -9,6 +9,15 @@ const stack_entry_t stack_table[] = {
 #undef STACK
     {NULL, INTERFACE_MPI, NULL, NULL}};
 
+GPtrArray *stack_names(void)
+{
+    GPtrArray *names = names_from((const char *const[]){STACK_NATIVE, NULL});
+    for (const stack_entry_t *stack = stack_table; stack->name != NULL; stack++) {
+        list_add(names, stack->name);
+    }
+    return names;
+}
+
 const stack_entry_t *stack_find(const char *name, place_t place, GError **error)
 {
     for (const stack_entry_t *stack = stack_table; stack->name != NULL; stack++) {
@@ -16,12 +25,8 @@ const stack_entry_t *stack_find(const char *name, place_t place, GError **error)
             return stack;
         }
     }
-    GPtrArray *names = names_from((const char *const[]){STACK_NATIVE, NULL});
-    for (const stack_entry_t *stack = stack_table; stack->name != NULL; stack++) {
-        list_add(names, stack->name);
-    }
     error_set(error, place, "unknown stack '%s'; %s (or give the path of your own device)", name,
-              names_suggest(names, name));
+              names_suggest(stack_names(), name));
     return NULL;
 }
 

@@ -26,6 +26,9 @@ typedef struct stack_entry {
 /* Ends with a NULL name. */
 extern const stack_entry_t stack_table[];
 
+/* With STACK_NATIVE. */
+GPtrArray *stack_names(void);
+
 /* NULL on error. */
 const stack_entry_t *stack_find(const char *name, place_t place, GError **error);
 

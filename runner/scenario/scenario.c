@@ -21,14 +21,17 @@ enum {
     MOST_EXPERIMENTS = 10000
 };
 
-#define BLOCK_KEYS                                                                                 \
-    "name", "title", "description", "platform", "stack", "app", "program", "args", "stdin",        \
-        "ranks", "ppn", "params", "set", "cases", "variants", "baseline", "inputs", "metrics",     \
-        "figures", "fit", "expect", "repetitions", "uncertainty", "explain"
+static const char *const experiment_keys[] = {
+#define KEY(name, form, help) name,
+#define TOP_KEY(name, form, help)
+#include "runner/scenario/keys.def"
+    NULL};
 
-static const char *const experiment_keys[] = {BLOCK_KEYS, NULL};
-static const char *const top_keys[] = {"version", BLOCK_KEYS, "experiments", "published_from",
-                                       NULL};
+static const char *const top_keys[] = {
+#define KEY(name, form, help) name,
+#define TOP_KEY KEY
+#include "runner/scenario/keys.def"
+    NULL};
 
 static bool check_keys(const node_t *map, const char *const *keys, GError **error)
 {

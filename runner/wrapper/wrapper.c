@@ -46,7 +46,7 @@ static command_t read_command(char **argv)
     command_t command = {.user_arguments = arena_list(), .counts = true, .links = true};
     for (char **word = argv + 1; *word != NULL; word++) {
         if (is_one_of(*word, "-show -showme --showme -showme:compile --showme:compile -showme:link "
-                             "--showme:link -compile-info -link-info")) {
+                             "--showme:link -showme:executable -compile-info -link-info")) {
             command.query = *word;
         } else if (strcmp(*word, "--no-count") == 0) {
             command.counts = false;
@@ -101,6 +101,13 @@ static void add_link_flags(GPtrArray *arguments, const command_t *command)
             : "-Wl,--export-dynamic -lorrery_count -lorrery -lm");
 }
 
+/* A library that can also be run, so that each rank can load a copy. */
+static void add_executable_flags(GPtrArray *arguments)
+{
+    add_words(arguments, "-shared -l:Scrt1.o -Wl,-e,_start,-z,defs,-Bsymbolic-functions");
+    list_add(arguments, arena_printf("-Wl,%s", install_path("lib/orrery/interpreter.o")));
+}
+
 static GPtrArray *full_command(const command_t *command)
 {
     const char *compiler = g_getenv(WRAPPER_VARIABLE);
@@ -108,8 +115,7 @@ static GPtrArray *full_command(const command_t *command)
     GPtrArray *arguments = arena_list();
     list_add(arguments, compiler != NULL && *compiler != '\0' ? compiler : WRAPPER_COMPILER);
     if (links && !command->makes_library && command->has_input && !command->for_cape) {
-        add_words(arguments, "-shared -l:Scrt1.o -Wl,-e,_start,-z,defs,-Bsymbolic-functions");
-        list_add(arguments, arena_printf("-Wl,%s", install_path("lib/orrery/interpreter.o")));
+        add_executable_flags(arguments);
     }
     g_ptr_array_extend(arguments, command->user_arguments, NULL, NULL);
     add_compile_flags(arguments, command);
@@ -127,6 +133,8 @@ static void show(const command_t *command)
         add_compile_flags(arguments, command);
     } else if (g_str_has_suffix(command->query, ":link")) {
         add_link_flags(arguments, command);
+    } else if (g_str_has_suffix(command->query, ":executable")) {
+        add_executable_flags(arguments);
     }
     for (guint i = 0; i < arguments->len; i++) {
         const char *word = arguments->pdata[i];

@@ -13,10 +13,11 @@ void by_hand_run_as_one_rank(char **argv)
     static char starter[PATH_MAX];
     static char program[PATH_MAX];
     Dl_info library;
-    const char *path = dladdr(starter, &library) != 0 ? library.dli_fname : "";
-    const char *slash = strrchr(path, '/');
-    snprintf(starter, sizeof starter, "%.*s../bin/mpiexec",
-             slash != NULL ? (int)(slash + 1 - path) : 0, path);
+    char *path = dladdr(starter, &library) != 0 ? realpath(library.dli_fname, NULL) : NULL;
+    const char *slash = path != NULL ? strrchr(path, '/') : NULL;
+    snprintf(starter, sizeof starter, "%.*s../bin/orrery-mpiexec",
+             slash != NULL ? (int)(slash + 1 - path) : 0, slash != NULL ? path : "");
+    free(path);
 
     size_t count = 1;
     while (argv[count] != NULL) {
