@@ -48,6 +48,7 @@ static pe_state_t *self(void)
 void shmem_layer_leave(void)
 {
     if (self()->phase == PE_ACTIVE) {
+        remote_end();
         pe_complete();
     }
 }

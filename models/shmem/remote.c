@@ -19,6 +19,7 @@ typedef struct pe {
     double acknowledged_at;
     bool put_holds_buffer, awaits_puts;
     bool got_from_afar;
+    bool has_ended;
     int last_writer;
 } pe_t;
 
@@ -49,6 +50,11 @@ static pe_t *self(void)
     return &pes[process_self->rank];
 }
 
+void remote_end(void)
+{
+    self()->has_ended = true;
+}
+
 static header_t *header_of(nic_message_t *message)
 {
     return (header_t *)(void *)message->header;
@@ -74,11 +80,17 @@ static bool reaches_own_memory(int pe, size_t bytes)
     return true;
 }
 
+/* `writer` is the PE whose NIC set the write off. */
+static void note_write(int pe, int writer)
+{
+    pes[pe].last_writer = writer;
+    process_wake(engine_process(pe));
+}
+
 void remote_land(const nic_message_t *message, int pe, void *to, const void *from)
 {
     payload_move(to, from, message->length);
-    pes[pe].last_writer = message->source;
-    process_wake(engine_process(pe));
+    note_write(pe, message->source);
 }
 
 /* Its acknowledgement needs no event: only the time at which it gets back matters. */
@@ -193,7 +205,9 @@ static void send_request(int pe, header_t header, const nic_handlers_t *handlers
 static void read_bytes(nic_message_t *message)
 {
     const header_t *header = header_of(message);
-    payload_move(header->to, header->from, header->bytes);
+    if (!pes[message->source].has_ended) {
+        payload_move(header->to, header->from, header->bytes);
+    }
 }
 
 void remote_start_get(int pe, void *to, const void *from, size_t bytes)
@@ -221,14 +235,16 @@ void remote_get(int pe, void *to, const void *from, size_t bytes)
     remote_finish_gets();
 }
 
-/* The flag is in that PE's memory, and `writer` is the PE whose NIC set it off. */
+/* The flag is in that PE's memory. */
 static void raise_flag(int pe, volatile long *flag, int writer)
 {
-    if (flag != NULL) {
-        ++*flag;
-        pes[pe].last_writer = writer;
-        process_wake(engine_process(pe));
+    if (flag == NULL) {
+        return;
     }
+    if (!pes[pe].has_ended) {
+        ++*flag;
+    }
+    note_write(pe, writer);
 }
 
 static void on_flagged_departed(nic_message_t *message)
@@ -335,8 +351,7 @@ static void land_atomic(nic_message_t *message)
     if (header->to != NULL) {
         *(uint64_t *)header->to = old;
     }
-    pes[message->target].last_writer = message->source;
-    process_wake(engine_process(message->target));
+    note_write(message->target, message->source);
 }
 
 uint64_t remote_atomic_fetch(int pe, const atomic_t *atomic)

@@ -11,6 +11,10 @@
 /* Call after nic_init(). */
 void remote_init(const params_t *params);
 
+/* The caller's program has ended. Its transfers still take their time, but its gets deliver nothing
+ * and its flags stay down: they may lie on the stack that it now waits on. */
+void remote_end(void);
+
 /* Returns when `from` may be reused. All the bytes land together, when the last has arrived. */
 void remote_put(int pe, void *to, const void *from, size_t bytes);
 

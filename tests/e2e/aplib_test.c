@@ -200,6 +200,13 @@ TEST(a_sender_that_ends_as_its_message_is_fetched_does_not_spoil_it)
                 0);
 }
 
+TEST(a_cell_may_end_with_gets_to_its_stack_under_way)
+{
+    const char *slow = "orrery exec -p ap3000 -n 4 --set link.latency=100ms " SUITE;
+    CHECK_EQUAL(shell("%s late-get", slow).status, 0);
+    CHECK_EQUAL(shell("%s late-flags", slow).status, 0);
+}
+
 UNLESS_SANITIZED(the_example_in_the_manual_runs_and_the_header_serves_cxx)
 {
     const char *source = read_text(SOURCE_FOLDER "/tests/programs/aplib/apart/average.c");

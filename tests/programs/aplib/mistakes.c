@@ -99,6 +99,21 @@ static void be_hasty(void)
     }
 }
 
+/* On slow links the cell ends first, and these variables' stack is by then in other use. */
+__attribute__((noinline)) static void leave_get_behind(void)
+{
+    char local[LONG];
+    ap_get(left, local, bulk, LONG, NULL, &flag);
+}
+
+__attribute__((noinline)) static void leave_flags_behind(void)
+{
+    ap_flag_t locals[256] = {0};
+    for (size_t i = 0; i < sizeof locals / sizeof *locals; i++) {
+        ap_get(left, bulk, &word, sizeof word, NULL, &locals[i]);
+    }
+}
+
 void make_mistake(const char *name)
 {
     orrery_compute(me == 2 ? 1e6 : 0, 0); /* so that it comes last */
@@ -110,4 +125,6 @@ void make_mistake(const char *name)
     ON("deadlock", deadlock())
     ON("no-sync", me == 2 ? (void)ap_recv(3, 0, NULL, 0) : ap_sync(AP_XY))
     ON("hasty", be_hasty())
+    ON("late-get", leave_get_behind())
+    ON("late-flags", leave_flags_behind())
 }
