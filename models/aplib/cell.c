@@ -6,9 +6,6 @@
 #include "models/aplib/ring.h"
 #include "models/shmem/pe.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 const params_t *aplib_params;
 
 static struct {
@@ -26,11 +23,11 @@ cell_t *cell_self(void)
     return cell_of(cell_id());
 }
 
+/* Any of a cell's threads may look up a number, or abort. */
 static void check_running(const char *call)
 {
     if (process_self == NULL) {
-        fprintf(stderr, "orrery: %s was called outside main; start with 'orrery exec'\n", call);
-        _Exit(1);
+        cpu_check_caller(call, "APlib");
     }
     if (layer.cells == NULL) {
         engine_fail(1, "rank %d called %s, but only the aplib stack has APlib, and it has no MPI",
@@ -48,11 +45,8 @@ void cell_check_started(const char *call)
 
 static void check_thread(const char *call)
 {
+    cpu_check_caller(call, "APlib");
     check_running(call);
-    if (!cpu_is_rank_thread()) {
-        engine_fail(1, "%s was called from a second thread; only a cell's first may call APlib",
-                    call);
-    }
 }
 
 static bool enter_any_time(const char *call)

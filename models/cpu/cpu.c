@@ -9,6 +9,8 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
 /* A rank that reads its clock this often in a row, with no other call and next to no work between,
@@ -191,6 +193,26 @@ bool cpu_needs_counter(void)
 bool cpu_is_rank_thread(void)
 {
     return is_rank_thread;
+}
+
+COLD G_NORETURN static void reject_caller(const char *call, const char *library)
+{
+    if (cpu.cores == NULL) {
+        fprintf(stderr, "orrery: %s was called before main; start with 'orrery exec'\n", call);
+        _Exit(1);
+    }
+    if (!is_rank_thread) {
+        engine_fail(1, "%s was called from a second thread; only a rank's first may call %s", call,
+                    library);
+    }
+    engine_fail(1, "%s was called after every rank had ended", call);
+}
+
+void cpu_check_caller(const char *call, const char *library)
+{
+    if (!is_rank_thread || process_self == NULL) {
+        reject_caller(call, library);
+    }
 }
 
 double cpu_read_clock(void)

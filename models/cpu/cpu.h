@@ -16,6 +16,9 @@ void cpu_resume(bool program_has_control);
 bool cpu_program_has_control(void);
 bool cpu_is_rank_thread(void);
 
+/* Ends the run unless that call of a library comes from a running rank's first thread. */
+void cpu_check_caller(const char *call, const char *library);
+
 bool cpu_needs_counter(void);
 
 /* Call before the program loads if it may call cpu_watch_memory(), whose turns are counted. */

@@ -1,6 +1,5 @@
 #include "models/pvm/task.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 pvm_job_t pvm_job;
@@ -12,23 +11,13 @@ pvm_task_t *pvm_task_with(int tid)
     return exists ? &pvm_job.tasks[rank] : NULL;
 }
 
-static void check_caller(const char *call)
-{
-    if (engine_ranks() == 0) {
-        fprintf(stderr, "orrery: %s was called before main; start with 'orrery exec'\n", call);
-        _Exit(1);
-    }
-    if (pvm_job.tasks == NULL) {
-        engine_fail(1, "%s was called, but this stack has no PVM; choose the pvm stack", call);
-    }
-    if (!cpu_is_rank_thread() || process_self == NULL) {
-        engine_fail(1, "%s was called from a second thread, or after every task had ended", call);
-    }
-}
-
 pvm_frame_t pvm_call_enter(const char *call)
 {
-    check_caller(call);
+    cpu_check_caller(call, "PVM");
+    if (pvm_job.tasks == NULL) {
+        engine_fail(1, "rank %d called %s, but only the pvm stack has PVM", process_self->rank,
+                    call);
+    }
     pvm_task_t *self = pvm_self();
     pvm_frame_t frame = {cpu_pause(), self->call};
     if (!self->may_start) {

@@ -4,9 +4,6 @@
 #include "models/shmem/shmem_layer.h"
 #include "models/shmem/symmetric.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 /* Where a program's own code takes no time, a spin through a call such as shmem_fence would stop
  * the clock. After this many calls in a row that send nothing and take no time, each takes a tick.
  */
@@ -68,21 +65,6 @@ double shmem_layer_bytes(void)
     return layer.bytes;
 }
 
-static void check_thread(const char *call)
-{
-    if (layer.states == NULL) {
-        fprintf(stderr, "orrery: %s was called before main; start with 'orrery exec'\n", call);
-        _Exit(1);
-    }
-    if (!cpu_is_rank_thread()) {
-        engine_fail(1, "%s was called from a second thread; only a PE's first may call SHMEM",
-                    call);
-    }
-    if (process_self == NULL) {
-        engine_fail(1, "%s was called after every PE had ended", call);
-    }
-}
-
 G_NORETURN static void fail_phase(const char *call)
 {
     engine_fail(1, "PE %d called %s %s", pe_self(), call,
@@ -92,7 +74,7 @@ G_NORETURN static void fail_phase(const char *call)
 
 static bool enter_any_time(const char *call)
 {
-    check_thread(call);
+    cpu_check_caller(call, "SHMEM");
     self()->call = call;
     return cpu_pause();
 }
@@ -213,7 +195,7 @@ void start_pes(int npes)
 /* Programs call it both themselves and from an exit handler, so a second call does nothing. */
 void shmem_finalize(void)
 {
-    check_thread(__func__);
+    cpu_check_caller(__func__, "SHMEM");
     if (self()->phase != PE_FINALIZED) {
         PE_ENTER();
         pe_complete();
@@ -236,7 +218,7 @@ void shmem_global_exit(int status)
 static int answer(const char *call, bool wants_count)
 {
     if (process_self == NULL) {
-        check_thread(call);
+        cpu_check_caller(call, "SHMEM");
     } else if (self()->phase == PE_BEFORE_INIT) {
         fail_phase(call);
     }

@@ -58,6 +58,7 @@ TEST(failures_explain_themselves)
         {"unfinished", 1, "rank 3 exited with status 0 without calling MPI_Finalize"},
         {"quit", 1, "rank 3 exited with status 0 without calling MPI_Finalize"},
         {"crash", 139, "rank 3 ended on signal 11"},
+        {"destructor", 1, "MPI_Wtime was called after every rank had ended"},
         {"overflow", 139, "raise process.stack"},
         {"truncate", 1, "rank 3: MPI_Recv: message truncated"},
         {"bad-rank", 1, "rank 3: MPI_Send: invalid rank"},

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 static const char *how;
+static int outlives_the_ranks;
 static char buffer[100000];
 
 static int is(const char *name)
@@ -23,6 +24,13 @@ __attribute__((noinline)) static int use_a_large_array(void)
     return array[0];
 }
 
+__attribute__((destructor)) static void call_at_the_very_end(void)
+{
+    if (outlives_the_ranks) {
+        MPI_Wtime();
+    }
+}
+
 static void fail_alone(void)
 {
     if (is("abort")) {
@@ -34,6 +42,8 @@ static void fail_alone(void)
     } else if (is("crash")) {
         printf("last words");
         raise(SIGSEGV);
+    } else if (is("destructor")) {
+        outlives_the_ranks = 1;
     } else if (is("overflow")) {
         use_a_large_array();
     } else if (is("truncate")) {

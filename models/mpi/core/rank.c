@@ -3,9 +3,6 @@
 #include "models/engine/trace.h"
 #include "models/mpi/mpi_layer.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 mpi_job_t mpi_job;
 
 void mpi_layer_init(const params_t *params, const device_t *device)
@@ -15,14 +12,7 @@ void mpi_layer_init(const params_t *params, const device_t *device)
 
 HOT call_frame_t call_enter(const char *name, bool needs_init)
 {
-    if (!cpu_is_rank_thread()) {
-        if (mpi_job.ranks == NULL) {
-            fprintf(stderr, "orrery: %s was called before main; start with 'orrery exec'\n", name);
-            _Exit(1);
-        }
-        engine_fail(1, "%s was called from a second thread; only MPI_THREAD_FUNNELED is provided",
-                    name);
-    }
+    cpu_check_caller(name, "MPI");
     mpi_rank_t *self = mpi_self();
     call_frame_t frame = {self->call, self->errors, cpu_pause()};
     if (frame.from_program) {
