@@ -62,6 +62,8 @@ TEST(failures_explain_themselves)
         {"overflow", 139, "raise process.stack"},
         {"truncate", 1, "rank 3: MPI_Recv: message truncated"},
         {"bad-rank", 1, "rank 3: MPI_Send: invalid rank"},
+        {"null-result", 1, "rank 3: MPI_Type_size: invalid argument: size is a null pointer"},
+        {"null-handle", 1, "rank 3: MPI_Comm_free: invalid argument: comm is a null pointer"},
         {"swapped", 1, "check the argument order"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         ran_t ran = shell("ulimit -c 0; " EXEC "$PROGRAMS/failing %s", cases[i].how);

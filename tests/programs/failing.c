@@ -52,6 +52,10 @@ static void fail_alone(void)
     } else if (is("bad-rank")) {
         MPI_Send(buffer, 1, MPI_CHAR, 4, 0, MPI_COMM_WORLD);
 #ifdef ORRERY
+    } else if (is("null-result")) {
+        MPI_Type_size(MPI_INT, NULL);
+    } else if (is("null-handle")) {
+        MPI_Comm_free(NULL);
     } else if (is("swapped")) {
         MPI_Allreduce(buffer, buffer + 8, 1, MPI_SUM, MPI_INT, MPI_COMM_WORLD);
 #endif

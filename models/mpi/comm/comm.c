@@ -64,6 +64,7 @@ int comm_check_rank(const comm_t *comm, int rank, int error_class)
 int MPI_Comm_free(MPI_Comm *comm)
 {
     ENTER();
+    REQUIRE_POINTER(comm);
     USE_COMM(freed, *comm);
     REQUIRE(*comm != MPI_COMM_WORLD && *comm != MPI_COMM_SELF, MPI_ERR_COMM,
             "a predefined communicator cannot be freed");
@@ -102,6 +103,7 @@ int MPI_Comm_group(MPI_Comm comm, MPI_Group *group)
 {
     ENTER();
     USE_COMM(found, comm);
+    REQUIRE_POINTER(group);
     *group = group_publish(group_hold(found->local));
     return MPI_SUCCESS;
 }
@@ -110,6 +112,7 @@ int MPI_Comm_test_inter(MPI_Comm comm, int *flag)
 {
     ENTER();
     USE_COMM(found, comm);
+    REQUIRE_POINTER(flag);
     *flag = comm_is_inter(found);
     return MPI_SUCCESS;
 }
@@ -118,6 +121,7 @@ int MPI_Comm_remote_size(MPI_Comm comm, int *size)
 {
     ENTER();
     USE_COMM(found, comm);
+    REQUIRE_POINTER(size);
     REQUIRE_INTER(found);
     *size = found->peers->size;
     return MPI_SUCCESS;
@@ -127,6 +131,7 @@ int MPI_Comm_remote_group(MPI_Comm comm, MPI_Group *group)
 {
     ENTER();
     USE_COMM(found, comm);
+    REQUIRE_POINTER(group);
     REQUIRE_INTER(found);
     *group = group_publish(group_hold(found->peers));
     return MPI_SUCCESS;
@@ -137,6 +142,7 @@ int MPI_Comm_compare(MPI_Comm comm1, MPI_Comm comm2, int *result)
     ENTER();
     USE_COMM(first, comm1);
     USE_COMM(second, comm2);
+    REQUIRE_POINTER(result);
     int local = group_compare(first->local, second->local);
     int remote = group_compare(first->peers, second->peers);
     *result = first == second ? MPI_IDENT : MAX(MPI_CONGRUENT, MAX(local, remote));
@@ -147,6 +153,7 @@ int MPI_Comm_compare(MPI_Comm comm1, MPI_Comm comm2, int *result)
 int MPI_Comm_get_parent(MPI_Comm *comm)
 {
     ENTER();
+    REQUIRE_POINTER(comm);
     *comm = MPI_COMM_NULL;
     return MPI_SUCCESS;
 }

@@ -49,6 +49,7 @@ int MPI_Comm_dup(MPI_Comm comm, MPI_Comm *newcomm)
 {
     ENTER();
     USE_COMM(parent, comm);
+    REQUIRE_POINTER(newcomm);
     comm_t *copy = NULL;
     TRY(comm_duplicate_privately(parent, &copy));
     return copy_properties(parent, copy, newcomm);
@@ -65,6 +66,8 @@ int MPI_Comm_idup(MPI_Comm comm, MPI_Comm *newcomm, MPI_Request *request)
 {
     ENTER();
     USE_COMM(parent, comm);
+    REQUIRE_POINTER(newcomm);
+    REQUIRE_POINTER(request);
     comm_t *copy = copy_of(parent, propose_context());
     schedule_start(collective_plan_greatest(parent, &copy->context), request);
     return copy_properties(parent, copy, newcomm);
@@ -111,6 +114,7 @@ int MPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm *newcomm)
 {
     ENTER();
     USE_COMM(parent, comm);
+    REQUIRE_POINTER(newcomm);
     REQUIRE(color >= 0 || color == MPI_UNDEFINED, MPI_ERR_ARG, "the color is negative (%d)", color);
     g_autofree ballot_t *local = g_new0(ballot_t, (size_t)parent->local->size);
     g_autofree ballot_t *remote =
@@ -174,6 +178,7 @@ int MPI_Comm_create(MPI_Comm comm, MPI_Group group, MPI_Comm *newcomm)
     ENTER();
     USE_COMM(parent, comm);
     USE_GROUP(members, group);
+    REQUIRE_POINTER(newcomm);
     TRY(check_subgroup(parent, members));
     if (comm_is_inter(parent)) {
         return MPI_Comm_split(comm, members->rank == MPI_UNDEFINED ? MPI_UNDEFINED : 0,
@@ -187,6 +192,7 @@ int MPI_Comm_create_group(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *new
     ENTER();
     USE_COMM(parent, comm);
     USE_GROUP(members, group);
+    REQUIRE_POINTER(newcomm);
     REQUIRE_INTRA(parent);
     REQUIRE(tag >= 0, MPI_ERR_TAG, "the tag is negative (%d)", tag);
     TRY(check_subgroup(parent, members));
@@ -205,6 +211,7 @@ int MPI_Intercomm_create(MPI_Comm local_comm, int local_leader, MPI_Comm peer_co
 {
     ENTER();
     USE_COMM(local, local_comm);
+    REQUIRE_POINTER(newcomm);
     REQUIRE_INTRA(local);
     TRY(comm_check_rank(local, local_leader, MPI_ERR_RANK));
     bool is_leader = local->local->rank == local_leader;
@@ -238,6 +245,7 @@ int MPI_Intercomm_merge(MPI_Comm comm, int high, MPI_Comm *newcomm)
 {
     ENTER();
     USE_COMM(inter, comm);
+    REQUIRE_POINTER(newcomm);
     REQUIRE_INTER(inter);
     int is_high = high != 0;
     int other_is_high = 0;

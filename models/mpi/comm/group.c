@@ -127,6 +127,7 @@ int MPI_Group_size(MPI_Group group, int *size)
 {
     ENTER();
     USE_GROUP(members, group);
+    REQUIRE_POINTER(size);
     *size = members->size;
     return MPI_SUCCESS;
 }
@@ -135,6 +136,7 @@ int MPI_Group_rank(MPI_Group group, int *rank)
 {
     ENTER();
     USE_GROUP(members, group);
+    REQUIRE_POINTER(rank);
     *rank = members->rank;
     return MPI_SUCCESS;
 }
@@ -142,6 +144,7 @@ int MPI_Group_rank(MPI_Group group, int *rank)
 int MPI_Group_free(MPI_Group *group)
 {
     ENTER();
+    REQUIRE_POINTER(group);
     USE_GROUP(members, *group);
     if (*group != MPI_GROUP_EMPTY) {
         group_release(members);
@@ -178,6 +181,7 @@ int MPI_Group_compare(MPI_Group group1, MPI_Group group2, int *result)
     ENTER();
     USE_GROUP(first, group1);
     USE_GROUP(second, group2);
+    REQUIRE_POINTER(result);
     *result = group_compare(first, second);
     return MPI_SUCCESS;
 }
@@ -207,6 +211,7 @@ static int combine(MPI_Group group1, MPI_Group group2, set_operation_t operation
 {
     USE_GROUP(first, group1);
     USE_GROUP(second, group2);
+    REQUIRE_POINTER(newgroup);
     GArray *members =
         operation == UNION
             ? add_members(add_members(members_new(), first, first, true), second, first, false)
@@ -237,6 +242,7 @@ static int select_ranks(MPI_Group handle, int n, const int *ranks, bool include,
                         MPI_Group *newgroup)
 {
     USE_GROUP(group, handle);
+    REQUIRE_POINTER(newgroup);
     REQUIRE_COUNT(n);
     g_autofree bool *is_named = g_new0(bool, (size_t)group->size + 1);
     for (int i = 0; i < n; i++) {

@@ -36,6 +36,7 @@ static void set_layout(MPI_Comm handle, int topology, int which, const int *valu
 static int map_first_ranks(MPI_Comm handle, double nodes, int *newrank)
 {
     USE_COMM(comm, handle);
+    REQUIRE_POINTER(newrank);
     REQUIRE_INTRA(comm);
     REQUIRE(nodes >= 0 && nodes <= comm->local->size, MPI_ERR_ARG,
             "the topology has %.0f nodes, but the communicator %d ranks", nodes, comm->local->size);
@@ -52,6 +53,7 @@ int MPI_Topo_test(MPI_Comm comm, int *kind)
 {
     ENTER();
     USE_COMM(found, comm);
+    REQUIRE_POINTER(kind);
     *kind = found->topology;
     return MPI_SUCCESS;
 }
@@ -125,6 +127,7 @@ int MPI_Cartdim_get(MPI_Comm comm, int *ndims)
 {
     ENTER();
     USE_TOPOLOGY(grid, comm, MPI_CART);
+    REQUIRE_POINTER(ndims);
     *ndims = length_of(grid, SIDES);
     return MPI_SUCCESS;
 }
@@ -167,6 +170,7 @@ int MPI_Cart_rank(MPI_Comm comm, const int *coords, int *rank)
 {
     ENTER();
     USE_TOPOLOGY(grid, comm, MPI_CART);
+    REQUIRE_POINTER(rank);
     int result = 0;
     for (int i = 0; i < length_of(grid, SIDES); i++) {
         int coordinate = wrap(grid, i, coords[i]);
@@ -193,6 +197,8 @@ int MPI_Cart_shift(MPI_Comm comm, int direction, int disp, int *rank_source, int
 {
     ENTER();
     USE_TOPOLOGY(grid, comm, MPI_CART);
+    REQUIRE_POINTER(rank_source);
+    REQUIRE_POINTER(rank_dest);
     REQUIRE(direction >= 0 && direction < length_of(grid, SIDES), MPI_ERR_DIMS,
             "the grid has no dimension %d", direction);
     *rank_source = neighbour(grid, direction, -(long)disp);
@@ -256,6 +262,8 @@ int MPI_Graphdims_get(MPI_Comm comm, int *nnodes, int *nedges)
 {
     ENTER();
     USE_TOPOLOGY(graph, comm, MPI_GRAPH);
+    REQUIRE_POINTER(nnodes);
+    REQUIRE_POINTER(nedges);
     *nnodes = length_of(graph, INDEX);
     *nedges = length_of(graph, EDGES);
     return MPI_SUCCESS;
@@ -281,6 +289,7 @@ int MPI_Graph_neighbors_count(MPI_Comm comm, int rank, int *nneighbors)
 {
     ENTER();
     USE_TOPOLOGY(graph, comm, MPI_GRAPH);
+    REQUIRE_POINTER(nneighbors);
     TRY(comm_check_rank(graph, rank, MPI_ERR_RANK));
     const int *index = values_of(graph, INDEX);
     *nneighbors = index[rank] - (rank > 0 ? index[rank - 1] : 0);

@@ -78,6 +78,7 @@ static void keyval_release(keyval_t *key)
 
 static int free_keyval(int *keyval)
 {
+    REQUIRE_POINTER(keyval);
     USE_HANDLE(keyval_t, key, keyval_find, HANDLE_KEYVAL, *keyval);
     keyval_release(key);
     *keyval = MPI_KEYVAL_INVALID;
@@ -222,6 +223,8 @@ MPI_Aint attribute_for_fortran(int keyval, void *value)
 
 static int get_attribute(int handle, int keyval, void **value, int *flag)
 {
+    REQUIRE_POINTER(value);
+    REQUIRE_POINTER(flag);
     if (handle_predefined(HANDLE_KEYVAL, keyval, PREDEFINED_KEYS) >= 0) {
         *flag = get_predefined(handle, keyval, value);
         return MPI_SUCCESS;
@@ -247,8 +250,10 @@ static int set_name(int handle, const char *name)
     return MPI_SUCCESS;
 }
 
-static int get_name(int handle, char *name, int *length)
+static int get_name(int handle, char *name, int *resultlen)
 {
+    REQUIRE_POINTER(name);
+    REQUIRE_POINTER(resultlen);
     GHashTable *names = mpi_self()->names;
     const char *text = names != NULL ? g_hash_table_lookup(names, GINT_TO_POINTER(handle)) : NULL;
     const datatype_t *type = datatype_find(handle);
@@ -258,7 +263,7 @@ static int get_name(int handle, char *name, int *length)
                : type != NULL && type->name != NULL ? type->name
                                                     : "";
     }
-    *length = (int)g_strlcpy(name, text, MPI_MAX_OBJECT_NAME);
+    *resultlen = (int)g_strlcpy(name, text, MPI_MAX_OBJECT_NAME);
     return MPI_SUCCESS;
 }
 
@@ -268,6 +273,7 @@ static int get_name(int handle, char *name, int *length)
                                    int *keyval, void *extra_state)                                 \
     {                                                                                              \
         ENTER();                                                                                   \
+        REQUIRE_POINTER(keyval);                                                                   \
         *keyval =                                                                                  \
             keyval_new((keyval_t){.copy = copy_fn, .destroy = delete_fn, .extra = extra_state});   \
         return MPI_SUCCESS;                                                                        \

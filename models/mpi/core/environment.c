@@ -8,6 +8,7 @@
 int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
 {
     ENTER_ANY_TIME();
+    REQUIRE_POINTER(provided);
     mpi_rank_t *self = mpi_self();
     (void)argc;
     (void)argv;
@@ -98,6 +99,7 @@ int MPI_Get_version(int *version, int *subversion)
 int MPI_Query_thread(int *provided)
 {
     ENTER();
+    REQUIRE_POINTER(provided);
     *provided = mpi_self()->thread_level;
     return MPI_SUCCESS;
 }
@@ -122,6 +124,8 @@ int MPI_Get_library_version(char *name, int *resultlen)
 int MPI_Get_processor_name(char *name, int *resultlen)
 {
     ENTER_ANY_TIME();
+    REQUIRE_POINTER(name);
+    REQUIRE_POINTER(resultlen);
     size_t length = g_strlcpy(name, bridge_host_name(process_self->host), MPI_MAX_PROCESSOR_NAME);
     *resultlen = (int)MIN(length, MPI_MAX_PROCESSOR_NAME - 1);
     return MPI_SUCCESS;
@@ -131,6 +135,7 @@ int MPI_Alloc_mem(MPI_Aint size, MPI_Info info, void *baseptr)
 {
     ENTER();
     (void)info;
+    REQUIRE_POINTER(baseptr);
     REQUIRE(size >= 0, MPI_ERR_ARG, "the size is negative (%ld)", size);
     *(void **)baseptr = malloc((size_t)MAX(size, 1));
     REQUIRE(*(void **)baseptr != NULL, MPI_ERR_NO_MEM, "cannot allocate %ld bytes", size);

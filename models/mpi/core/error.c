@@ -121,6 +121,7 @@ void error_report(int code, const char *format, ...)
 int MPI_Error_class(int errorcode, int *errorclass)
 {
     ENTER_ANY_TIME();
+    REQUIRE_POINTER(errorclass);
     REQUIRE(text_of(errorcode) != NULL, MPI_ERR_ARG, "%d is not an error code", errorcode);
     *errorclass = added_code(errorcode) != NULL ? added_code(errorcode)->error_class : errorcode;
     return MPI_SUCCESS;
@@ -129,6 +130,8 @@ int MPI_Error_class(int errorcode, int *errorclass)
 int MPI_Error_string(int errorcode, char *string, int *resultlen)
 {
     ENTER_ANY_TIME();
+    REQUIRE_POINTER(string);
+    REQUIRE_POINTER(resultlen);
     const char *text = text_of(errorcode);
     REQUIRE(text != NULL, MPI_ERR_ARG, "%d is not an error code", errorcode);
     *resultlen = (int)g_strlcpy(string, text, MPI_MAX_ERROR_STRING);
@@ -138,6 +141,7 @@ int MPI_Error_string(int errorcode, char *string, int *resultlen)
 int MPI_Add_error_code(int errorclass, int *errorcode)
 {
     ENTER();
+    REQUIRE_POINTER(errorcode);
     if (mpi_self()->error_codes == NULL) {
         mpi_self()->error_codes = g_ptr_array_new();
     }
@@ -163,12 +167,13 @@ int MPI_Add_error_string(int errorcode, const char *string)
     return MPI_SUCCESS;
 }
 
-static int create_handler(MPI_Handler_function *function, MPI_Errhandler *handle)
+static int create_handler(MPI_Handler_function *function, MPI_Errhandler *errhandler)
 {
     REQUIRE_POINTER(function);
+    REQUIRE_POINTER(errhandler);
     handler_t *handler = g_new(handler_t, 1);
     handler->function = function;
-    *handle = handle_new(HANDLE_ERRHANDLER, handler);
+    *errhandler = handle_new(HANDLE_ERRHANDLER, handler);
     return MPI_SUCCESS;
 }
 
@@ -182,6 +187,7 @@ static int check_handler(MPI_Errhandler handle)
 int MPI_Errhandler_free(MPI_Errhandler *errhandler)
 {
     ENTER();
+    REQUIRE_POINTER(errhandler);
     TRY(check_handler(*errhandler));
     *errhandler = MPI_ERRHANDLER_NULL;
     return MPI_SUCCESS;
@@ -226,6 +232,7 @@ static MPI_Errhandler *file_handler(MPI_File handle)
     {                                                                                              \
         ENTER();                                                                                   \
         USE_HANDLE(MPI_Errhandler, place, find, kind, object);                                     \
+        REQUIRE_POINTER(errhandler);                                                               \
         *errhandler = *place;                                                                      \
         return MPI_SUCCESS;                                                                        \
     }                                                                                              \

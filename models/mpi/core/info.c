@@ -38,6 +38,7 @@ static guint position_of(const GPtrArray *entries, const char *key)
 int MPI_Info_create(MPI_Info *info)
 {
     ENTER();
+    REQUIRE_POINTER(info);
     *info = handle_new(HANDLE_INFO, g_ptr_array_new_with_free_func(g_free));
     return MPI_SUCCESS;
 }
@@ -45,6 +46,7 @@ int MPI_Info_create(MPI_Info *info)
 int MPI_Info_free(MPI_Info *info)
 {
     ENTER();
+    REQUIRE_POINTER(info);
     USE_OWN_INFO(entries, *info);
     g_ptr_array_unref(entries);
     handle_free(*info);
@@ -85,6 +87,8 @@ int MPI_Info_get(MPI_Info info, const char *key, int valuelen, char *value, int 
 {
     ENTER();
     USE_INFO(entries, info);
+    REQUIRE_POINTER(value);
+    REQUIRE_POINTER(flag);
     REQUIRE_COUNT(valuelen);
     guint position = position_of(entries, key);
     *flag = position < entries->len;
@@ -98,6 +102,8 @@ int MPI_Info_get_valuelen(MPI_Info info, const char *key, int *valuelen, int *fl
 {
     ENTER();
     USE_INFO(entries, info);
+    REQUIRE_POINTER(valuelen);
+    REQUIRE_POINTER(flag);
     guint position = position_of(entries, key);
     *flag = position < entries->len;
     if (*flag) {
@@ -120,6 +126,7 @@ int MPI_Info_get_nkeys(MPI_Info info, int *nkeys)
 {
     ENTER();
     USE_INFO(entries, info);
+    REQUIRE_POINTER(nkeys);
     *nkeys = (int)entries->len / 2;
     return MPI_SUCCESS;
 }
@@ -128,6 +135,7 @@ int MPI_Info_get_nthkey(MPI_Info info, int n, char *key)
 {
     ENTER();
     USE_INFO(entries, info);
+    REQUIRE_POINTER(key);
     REQUIRE(n >= 0 && (guint)n < entries->len / 2, MPI_ERR_ARG, "there is no key number %d", n);
     g_strlcpy(key, entries->pdata[2 * (size_t)n], MPI_MAX_INFO_KEY + 1);
     return MPI_SUCCESS;

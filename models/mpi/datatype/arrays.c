@@ -46,6 +46,7 @@ int MPI_Type_create_subarray(int ndims, const int *sizes, const int *subsizes, c
 {
     ENTER();
     USE_TYPE(old, oldtype);
+    REQUIRE_POINTER(newtype);
     TRY(check_array(ndims, order));
     g_autofree share_t *shares = g_new(share_t, (size_t)ndims);
     for (int i = 0; i < ndims; i++) {
@@ -71,6 +72,7 @@ int MPI_Type_create_darray(int size, int rank, int ndims, const int *gsizes, con
 {
     ENTER();
     USE_TYPE(old, oldtype);
+    REQUIRE_POINTER(newtype);
     TRY(check_array(ndims, order));
     REQUIRE(rank >= 0 && rank < size, MPI_ERR_RANK, "rank %d is not one of %d", rank, size);
     g_autofree share_t *shares = g_new(share_t, (size_t)ndims);

@@ -16,6 +16,7 @@ int MPI_Type_contiguous(int count, MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
     ENTER();
     USE_TYPE(old, oldtype);
+    REQUIRE_POINTER(newtype);
     REQUIRE_COUNT(count);
     datatype_t *type = datatype_of_run((run_t){0, 0, 1, count, old});
     recipe_add_integers(type, &count, 1);
@@ -27,6 +28,7 @@ int MPI_Type_vector(int count, int blocklength, int stride, MPI_Datatype oldtype
 {
     ENTER();
     USE_TYPE(old, oldtype);
+    REQUIRE_POINTER(newtype);
     REQUIRE_COUNT(count);
     REQUIRE_COUNT(blocklength);
     datatype_t *type =
@@ -40,6 +42,7 @@ int MPI_Type_create_hvector(int count, int blocklength, MPI_Aint stride, MPI_Dat
 {
     ENTER();
     USE_TYPE(old, oldtype);
+    REQUIRE_POINTER(newtype);
     REQUIRE_COUNT(count);
     REQUIRE_COUNT(blocklength);
     datatype_t *type = datatype_of_run((run_t){0, stride, count, blocklength, old});
@@ -75,6 +78,7 @@ static int check_list(const block_list_t *list, int length_count, int type_count
 
 static int create_list(const block_list_t *list, MPI_Datatype *newtype)
 {
+    REQUIRE_POINTER(newtype);
     bool is_struct = list->combiner == MPI_COMBINER_STRUCT;
     int length_count = list->has_one_length ? 1 : list->count;
     int type_count = is_struct ? list->count : 1;
@@ -151,6 +155,7 @@ int MPI_Type_create_resized(MPI_Datatype oldtype, MPI_Aint lb, MPI_Aint extent,
 {
     ENTER();
     USE_TYPE(old, oldtype);
+    REQUIRE_POINTER(newtype);
     datatype_t *type = datatype_of_run((run_t){0, 0, 1, 1, old});
     datatype_resize(type, lb, extent);
     recipe_add_addresses(type, (MPI_Aint[]){lb, extent}, 2);
@@ -161,6 +166,7 @@ int MPI_Type_dup(MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
     ENTER();
     USE_TYPE(old, oldtype);
+    REQUIRE_POINTER(newtype);
     datatype_t *type = datatype_of_run((run_t){0, 0, 1, 1, old});
     type->is_committed = old->is_committed;
     TRY(publish(type, MPI_COMBINER_DUP, old, newtype));
@@ -170,6 +176,7 @@ int MPI_Type_dup(MPI_Datatype oldtype, MPI_Datatype *newtype)
 int MPI_Type_commit(MPI_Datatype *datatype)
 {
     ENTER();
+    REQUIRE_POINTER(datatype);
     USE_TYPE(type, *datatype);
     type->is_committed = true;
     return MPI_SUCCESS;
@@ -178,6 +185,7 @@ int MPI_Type_commit(MPI_Datatype *datatype)
 int MPI_Type_free(MPI_Datatype *datatype)
 {
     ENTER();
+    REQUIRE_POINTER(datatype);
     USE_TYPE(type, *datatype);
     REQUIRE(type->name == NULL, MPI_ERR_TYPE, "%s is predefined, and cannot be freed", type->name);
     TRY(attributes_delete_all(*datatype));

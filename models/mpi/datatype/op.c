@@ -160,6 +160,7 @@ int MPI_Op_create(MPI_User_function *user_fn, int commute, MPI_Op *op)
 {
     ENTER();
     REQUIRE_POINTER(user_fn);
+    REQUIRE_POINTER(op);
     *op = handle_new(HANDLE_OP, g_memdup2(&(user_op_t){user_fn, commute != 0}, sizeof(user_op_t)));
     return MPI_SUCCESS;
 }
@@ -167,6 +168,7 @@ int MPI_Op_create(MPI_User_function *user_fn, int commute, MPI_Op *op)
 int MPI_Op_free(MPI_Op *op)
 {
     ENTER();
+    REQUIRE_POINTER(op);
     USE_HANDLE(user_op_t, user, user_op_find, HANDLE_OP, *op);
     g_free(user);
     handle_free(*op);
@@ -177,6 +179,7 @@ int MPI_Op_free(MPI_Op *op)
 int MPI_Op_commutative(MPI_Op op, int *commute)
 {
     ENTER();
+    REQUIRE_POINTER(commute);
     if (handle_predefined(HANDLE_OP, op, PREDEFINED_OPS) >= 0) {
         *commute = op != MPI_REPLACE && op != MPI_NO_OP;
         return MPI_SUCCESS;

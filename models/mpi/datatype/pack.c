@@ -19,6 +19,7 @@ int MPI_Pack(const void *inbuf, int incount, MPI_Datatype datatype, void *outbuf
 {
     ENTER();
     USE_COMM(context, comm);
+    REQUIRE_POINTER(position);
     buffer_t buffer;
     TRY(buffer_describe(inbuf, incount, datatype, &buffer));
     TRY(check_room(buffer.size, *position, outsize));
@@ -32,6 +33,7 @@ int MPI_Unpack(const void *inbuf, int insize, int *position, void *outbuf, int o
 {
     ENTER();
     USE_COMM(context, comm);
+    REQUIRE_POINTER(position);
     buffer_t buffer;
     TRY(buffer_describe(outbuf, outcount, datatype, &buffer));
     TRY(check_room(buffer.size, *position, insize));
@@ -45,6 +47,7 @@ int MPI_Pack_size(int incount, MPI_Datatype datatype, MPI_Comm comm, int *size)
     ENTER();
     USE_COMM(context, comm);
     USE_TYPE(type, datatype);
+    REQUIRE_POINTER(size);
     REQUIRE_COUNT(incount);
     *size = incount * type->size <= G_MAXINT ? (int)(incount * type->size) : MPI_UNDEFINED;
     return MPI_SUCCESS;
@@ -101,6 +104,7 @@ int MPI_Pack_external_size(const char *datarep, int incount, MPI_Datatype dataty
 {
     ENTER();
     USE_TYPE(type, datatype);
+    REQUIRE_POINTER(size);
     REQUIRE_COUNT(incount);
     REQUIRE(strcmp(datarep, "external32") == 0, MPI_ERR_UNSUPPORTED_DATAREP,
             "'%s' is not external32", datarep);
@@ -114,6 +118,7 @@ int MPI_Pack_external_size(const char *datarep, int incount, MPI_Datatype dataty
 static int convert(const char *datarep, int count, MPI_Datatype datatype, converter_t converter,
                    MPI_Aint size, MPI_Aint *position)
 {
+    REQUIRE_POINTER(position);
     MPI_Aint bytes = 0;
     TRY(MPI_Pack_external_size(datarep, count, datatype, &bytes));
     TRY(check_room((size_t)bytes, *position, size));

@@ -154,6 +154,7 @@ datatype_t *datatype_find(MPI_Datatype handle)
 int MPI_Type_match_size(int typeclass, int size, MPI_Datatype *datatype)
 {
     ENTER();
+    REQUIRE_POINTER(datatype);
     MPI_Datatype first = typeclass == MPI_TYPECLASS_INTEGER ? MPI_INTEGER1
                          : typeclass == MPI_TYPECLASS_REAL  ? MPI_REAL4
                                                             : MPI_COMPLEX8;

@@ -5,6 +5,7 @@ int MPI_Type_size_x(MPI_Datatype datatype, MPI_Count *size)
 {
     ENTER();
     USE_TYPE(type, datatype);
+    REQUIRE_POINTER(size);
     *size = type->size;
     return MPI_SUCCESS;
 }
@@ -13,6 +14,7 @@ int MPI_Type_size(MPI_Datatype datatype, int *size)
 {
     ENTER();
     USE_TYPE(type, datatype);
+    REQUIRE_POINTER(size);
     *size = type->size <= G_MAXINT ? (int)type->size : MPI_UNDEFINED;
     return MPI_SUCCESS;
 }
@@ -23,6 +25,8 @@ int MPI_Type_size(MPI_Datatype datatype, int *size)
     {                                                                                              \
         ENTER();                                                                                   \
         USE_TYPE(type, datatype);                                                                  \
+        REQUIRE_POINTER(lb);                                                                       \
+        REQUIRE_POINTER(extent);                                                                   \
         lb[0] = type->lower;                                                                       \
         *extent = type->upper - type->lower;                                                       \
         return MPI_SUCCESS;                                                                        \
@@ -49,6 +53,7 @@ int MPI_Type_ub(MPI_Datatype datatype, MPI_Aint *displacement)
 {
     ENTER();
     USE_TYPE(type, datatype);
+    REQUIRE_POINTER(displacement);
     *displacement = type->ub;
     return MPI_SUCCESS;
 }
@@ -58,6 +63,10 @@ int MPI_Type_get_envelope(MPI_Datatype datatype, int *num_integers, int *num_add
 {
     ENTER();
     USE_TYPE(type, datatype);
+    REQUIRE_POINTER(num_integers);
+    REQUIRE_POINTER(num_addresses);
+    REQUIRE_POINTER(num_datatypes);
+    REQUIRE_POINTER(combiner);
     const recipe_t *recipe = &type->recipe;
     *num_integers = recipe->integers != NULL ? (int)recipe->integers->len : 0;
     *num_addresses = recipe->addresses != NULL ? (int)recipe->addresses->len : 0;

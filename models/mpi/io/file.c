@@ -58,6 +58,7 @@ int MPI_File_open(MPI_Comm comm, const char *filename, int amode, MPI_Info info,
     error_route_to(MPI_FILE_NULL, mpi_self()->file_errors);
     USE_COMM(parent, comm);
     (void)info;
+    REQUIRE_POINTER(fh);
     *fh = MPI_FILE_NULL;
     REQUIRE_INTRA(parent);
     TRY(check_mode(amode));
@@ -88,6 +89,7 @@ static int share_outcome(const file_t *file, int number)
 int MPI_File_close(MPI_File *fh)
 {
     ENTER();
+    REQUIRE_POINTER(fh);
     USE_FILE(file, *fh);
     TRY(MPI_Barrier(file->comm->handle));
     bool has_failed = file->comm->local->rank == 0 &&
@@ -125,6 +127,7 @@ int MPI_File_get_size(MPI_File fh, MPI_Offset *size)
 {
     ENTER();
     USE_FILE(file, fh);
+    REQUIRE_POINTER(size);
     struct stat status;
     process_sync();
     TRY(fstat(file->descriptor, &status) == 0 ? MPI_SUCCESS : file_raise(errno, file->path));
@@ -160,6 +163,7 @@ int MPI_File_get_amode(MPI_File fh, int *amode)
 {
     ENTER();
     USE_FILE(file, fh);
+    REQUIRE_POINTER(amode);
     *amode = file->mode;
     return MPI_SUCCESS;
 }
@@ -184,6 +188,7 @@ int MPI_File_get_atomicity(MPI_File fh, int *flag)
 {
     ENTER();
     USE_FILE(file, fh);
+    REQUIRE_POINTER(flag);
     *flag = file->is_atomic;
     return MPI_SUCCESS;
 }
@@ -229,6 +234,7 @@ int MPI_File_get_position(MPI_File fh, MPI_Offset *offset)
 {
     ENTER();
     USE_FILE(file, fh);
+    REQUIRE_POINTER(offset);
     *offset = file->position;
     return MPI_SUCCESS;
 }

@@ -84,6 +84,8 @@ static int access_file(MPI_File fh, int manner, MPI_Offset offset, const void *a
 static int start_access(MPI_File fh, int manner, MPI_Offset offset, const void *address, int count,
                         MPI_Datatype datatype, MPI_Request *request)
 {
+    USE_FILE(file, fh);
+    REQUIRE_POINTER(request);
     MPI_Status status = {0};
     TRY(access_file(fh, manner, offset, address, count, datatype, &status));
     *request = request_of_status(&status);

@@ -74,6 +74,8 @@ int MPI_Buffer_attach(void *buffer, int size)
 int MPI_Buffer_detach(void *buffer_addr, int *size)
 {
     ENTER();
+    REQUIRE_POINTER(buffer_addr);
+    REQUIRE_POINTER(size);
     mpi_rank_t *self = mpi_self();
     while (self->send_buffer_used > 0) {
         progress_wait();

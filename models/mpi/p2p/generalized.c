@@ -69,6 +69,7 @@ int MPI_Grequest_start(MPI_Grequest_query_function *query_fn, MPI_Grequest_free_
                        MPI_Request *request)
 {
     ENTER();
+    REQUIRE_POINTER(request);
     generalized_t *own = g_new(generalized_t, 1);
     *own = (generalized_t){
         .query = query_fn, .release = free_fn, .cancel = cancel_fn, .extra = extra_state};

@@ -185,6 +185,7 @@ int MPI_Test(MPI_Request *request, int *flag, MPI_Status *status)
 {
     ENTER();
     TRY(check_all(1, request));
+    REQUIRE_POINTER(flag);
     *flag = test(all_are_done, 1, request);
     return *flag ? complete(request, status) : MPI_SUCCESS;
 }
@@ -193,6 +194,7 @@ int MPI_Request_get_status(MPI_Request request, int *flag, MPI_Status *status)
 {
     ENTER();
     TRY(check_all(1, &request));
+    REQUIRE_POINTER(flag);
     *flag = test(all_are_done, 1, &request);
     return *flag ? read_status(request, status) : MPI_SUCCESS;
 }
@@ -208,6 +210,7 @@ int MPI_Testall(int count, MPI_Request *array_of_requests, int *flag, MPI_Status
 {
     ENTER();
     TRY(check_all(count, array_of_requests));
+    REQUIRE_POINTER(flag);
     *flag = test(all_are_done, count, array_of_requests);
     return *flag ? complete_all(count, array_of_requests, array_of_statuses) : MPI_SUCCESS;
 }
@@ -216,6 +219,7 @@ int MPI_Waitany(int count, MPI_Request *array_of_requests, int *index, MPI_Statu
 {
     ENTER();
     TRY(check_all(count, array_of_requests));
+    REQUIRE_POINTER(index);
     wait(any_is_done, count, array_of_requests);
     return complete_any(count, array_of_requests, index, status);
 }
@@ -225,6 +229,8 @@ int MPI_Testany(int count, MPI_Request *array_of_requests, int *index, int *flag
 {
     ENTER();
     TRY(check_all(count, array_of_requests));
+    REQUIRE_POINTER(index);
+    REQUIRE_POINTER(flag);
     *flag = test(any_is_done, count, array_of_requests);
     *index = MPI_UNDEFINED;
     return *flag ? complete_any(count, array_of_requests, index, status) : MPI_SUCCESS;
@@ -235,6 +241,7 @@ int MPI_Waitsome(int count, MPI_Request *array_of_requests, int *outcount, int *
 {
     ENTER();
     TRY(check_all(count, array_of_requests));
+    REQUIRE_POINTER(outcount);
     progress_poll(); /* so that a busy peer cannot starve the others */
     wait(any_is_done, count, array_of_requests);
     return complete_some(count, array_of_requests, outcount, array_of_indices, array_of_statuses);
@@ -245,6 +252,7 @@ int MPI_Testsome(int count, MPI_Request *array_of_requests, int *outcount, int *
 {
     ENTER();
     TRY(check_all(count, array_of_requests));
+    REQUIRE_POINTER(outcount);
     *outcount = 0;
     if (any_is_done(count, array_of_requests)) {
         progress_poll(); /* as in MPI_Waitsome; test() polls only when none is done */
@@ -279,6 +287,7 @@ int MPI_Start(MPI_Request *request)
 int MPI_Cancel(MPI_Request *request)
 {
     ENTER();
+    REQUIRE_POINTER(request);
     USE_REQUEST(found, *request);
     REQUIRE(found->kind->cancel != NULL, MPI_ERR_REQUEST,
             "this kind of request cannot be cancelled");
@@ -302,6 +311,7 @@ static bool advance_orphan(task_t *task)
 int MPI_Request_free(MPI_Request *request)
 {
     ENTER();
+    REQUIRE_POINTER(request);
     USE_REQUEST(found, *request);
     handle_free(*request);
     *request = MPI_REQUEST_NULL;

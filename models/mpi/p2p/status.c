@@ -38,6 +38,7 @@ int MPI_Get_count(const MPI_Status *status, MPI_Datatype datatype, int *count)
     ENTER();
     USE_TYPE(type, datatype);
     REQUIRE_POINTER(status);
+    REQUIRE_POINTER(count);
     MPI_Count bytes = bytes_of(status);
     *count = type->size == 0           ? 0
              : bytes % type->size == 0 ? narrowed(bytes / type->size)
@@ -50,6 +51,7 @@ int MPI_Get_elements_x(const MPI_Status *status, MPI_Datatype datatype, MPI_Coun
     ENTER();
     USE_TYPE(type, datatype);
     REQUIRE_POINTER(status);
+    REQUIRE_POINTER(count);
     *count = datatype_elements_in(type, bytes_of(status));
     return MPI_SUCCESS;
 }
@@ -57,6 +59,7 @@ int MPI_Get_elements_x(const MPI_Status *status, MPI_Datatype datatype, MPI_Coun
 int MPI_Get_elements(const MPI_Status *status, MPI_Datatype datatype, int *count)
 {
     ENTER();
+    REQUIRE_POINTER(count);
     MPI_Count elements = 0;
     TRY(MPI_Get_elements_x(status, datatype, &elements));
     *count = narrowed(elements);
@@ -84,6 +87,7 @@ int MPI_Test_cancelled(const MPI_Status *status, int *flag)
 {
     ENTER();
     REQUIRE_POINTER(status);
+    REQUIRE_POINTER(flag);
     *flag = status->orrery_cancelled != 0;
     return MPI_SUCCESS;
 }

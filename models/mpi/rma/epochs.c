@@ -113,6 +113,7 @@ int MPI_Win_test(MPI_Win win, int *flag)
 {
     ENTER();
     USE_WINDOW(window, win);
+    REQUIRE_POINTER(flag);
     progress_poll();
     *flag = window->completions_due <= 0;
     if (*flag) {

@@ -19,6 +19,7 @@ window_t *window_find(MPI_Win handle)
 static int create(segment_t own, int flavor, MPI_Comm handle, MPI_Win *win)
 {
     USE_COMM(parent, handle);
+    REQUIRE_POINTER(win);
     REQUIRE_INTRA(parent);
     REQUIRE(own.size >= 0, MPI_ERR_SIZE, "the size is negative (%ld)", own.size);
     REQUIRE(own.unit > 0, MPI_ERR_DISP, "the displacement unit is %d", own.unit);
@@ -49,6 +50,8 @@ int MPI_Win_allocate(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm,
                      MPI_Win *win)
 {
     ENTER();
+    USE_COMM(parent, comm);
+    REQUIRE_POINTER(baseptr);
     TRY(create((segment_t){NULL, size, disp_unit}, MPI_WIN_FLAVOR_ALLOCATE, comm, win));
     window_t *window = window_find(*win);
     TRY(MPI_Alloc_mem(size, info, &window->allocation));
@@ -62,6 +65,7 @@ int MPI_Win_allocate_shared(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Com
 {
     ENTER();
     USE_COMM(parent, comm);
+    REQUIRE_POINTER(baseptr);
     const group_t *group = parent->local;
     for (int rank = 0; rank < group->size; rank++) {
         REQUIRE(node_of_rank(group_world_rank(group, rank)) == node_of_rank(process_self->rank),
@@ -92,6 +96,9 @@ int MPI_Win_shared_query(MPI_Win win, int rank, MPI_Aint *size, int *disp_unit, 
 {
     ENTER();
     USE_WINDOW(window, win);
+    REQUIRE_POINTER(size);
+    REQUIRE_POINTER(disp_unit);
+    REQUIRE_POINTER(baseptr);
     REQUIRE(window->segments != NULL, MPI_ERR_RMA_FLAVOR, "it is not a shared window");
     if (rank == MPI_PROC_NULL) {
         for (rank = 0; rank < window->comm->local->size - 1 && window->segments[rank].size == 0;
@@ -146,6 +153,7 @@ int MPI_Win_get_group(MPI_Win win, MPI_Group *group)
 int MPI_Win_free(MPI_Win *win)
 {
     ENTER();
+    REQUIRE_POINTER(win);
     USE_WINDOW(window, *win);
     TRY(MPI_Win_fence(MPI_MODE_NOSUCCEED, *win));
     parcels_collect(window, true);
