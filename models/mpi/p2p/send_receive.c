@@ -22,24 +22,23 @@ static int carry_out(message_mode_t mode, manner_t manner, const void *buf, int 
 
 #define SEND_PARAMETERS                                                                            \
     const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm
-#define SEND(mode, manner, request)                                                                \
-    ENTER();                                                                                       \
-    return carry_out(mode, manner, buf, count, datatype, dest, tag, comm, request,                 \
-                     MPI_STATUS_IGNORE)
 
 /* Each mode of sending has the same three calls. */
 #define DEFINE_SENDS(mode, blocking, immediate, persistent)                                        \
     int blocking(SEND_PARAMETERS)                                                                  \
     {                                                                                              \
-        SEND(mode, BLOCKING, NULL);                                                                \
+        ENTER();                                                                                   \
+        return carry_out(mode, BLOCKING, buf, count, datatype, dest, tag, comm, NULL, NULL);       \
     }                                                                                              \
     int immediate(SEND_PARAMETERS, MPI_Request *request)                                           \
     {                                                                                              \
-        SEND(mode, IMMEDIATE, request);                                                            \
+        ENTER();                                                                                   \
+        return carry_out(mode, IMMEDIATE, buf, count, datatype, dest, tag, comm, request, NULL);   \
     }                                                                                              \
     int persistent(SEND_PARAMETERS, MPI_Request *request)                                          \
     {                                                                                              \
-        SEND(mode, PERSISTENT, request);                                                           \
+        ENTER();                                                                                   \
+        return carry_out(mode, PERSISTENT, buf, count, datatype, dest, tag, comm, request, NULL);  \
     }
 
 DEFINE_SENDS(MODE_STANDARD, MPI_Send, MPI_Isend, MPI_Send_init)
