@@ -1,27 +1,10 @@
-/* Starting, ending, failing, and the frame round every call. */
+/* Starting, failing, and the frame round every call. */
 #include "models/aplib/cell.h"
 
 #include "models/aplib/grid.h"
-#include "models/aplib/library.h"
-#include "models/aplib/ring.h"
 #include "models/shmem/pe.h"
 
-const params_t *aplib_params;
-
-static struct {
-    cell_t *cells;
-    double messages, bytes;
-} layer;
-
-cell_t *cell_of(int cell)
-{
-    return &layer.cells[cell];
-}
-
-cell_t *cell_self(void)
-{
-    return cell_of(cell_id());
-}
+aplib_job_t aplib_job;
 
 /* Any of a cell's threads may look up a number, or abort. */
 static void check_running(const char *call)
@@ -29,7 +12,7 @@ static void check_running(const char *call)
     if (process_self == NULL) {
         cpu_check_caller(call, "APlib");
     }
-    if (layer.cells == NULL) {
+    if (aplib_job.cells == NULL) {
         engine_fail(1, "rank %d called %s, but only the aplib stack has APlib, and it has no MPI",
                     cell_id(), call);
     }
@@ -119,14 +102,14 @@ void *cell_scratch(size_t bytes)
 
 void cell_count(size_t bytes)
 {
-    layer.messages++;
-    layer.bytes += (double)bytes;
+    aplib_job.messages++;
+    aplib_job.bytes += (double)bytes;
 }
 
 void cell_charge_poll(void)
 {
     params_mark(NEEDS_APLIB_POLL);
-    process_advance(aplib_value(PARAM_APLIB_POLL_TIME));
+    process_advance(aplib_param(PARAM_APLIB_POLL_TIME));
 }
 
 void cell_await_flag(const ap_flag_t *flag, long count)
@@ -169,69 +152,3 @@ double ap_time(void)
     cpu_resume(from_program);
     return now;
 }
-
-static void init(const params_t *params, const library_program_t *program)
-{
-    aplib_params = params;
-    layer.cells = g_new0(cell_t, (size_t)engine_ranks());
-    rings_init();
-    params_mark(NEEDS_APLIB);
-    if (!program->is_built_in) {
-        cpu_keep_counter(); /* which lets a spin on a flag end */
-    }
-}
-
-static void leave(void)
-{
-    cell_self()->has_ended = true;
-}
-
-static void describe_number(GString *text, const char *name, int number)
-{
-    if (number == AP_ANY) {
-        g_string_append_printf(text, "any %s", name);
-    } else {
-        g_string_append_printf(text, "%s %d", name, number);
-    }
-}
-
-static bool describe_wait(int rank, GString *text)
-{
-    const cell_t *cell = cell_of(rank);
-    const cell_wait_t *wait = &cell->wait;
-    g_string_append(text, cell->call != NULL ? cell->call : "outside APlib");
-    if (wait->kind == WAIT_FLAG) {
-        g_string_append_printf(text, " for a flag to reach %ld; it is %ld", wait->count,
-                               *wait->flag);
-    } else if (wait->kind != WAIT_UNTOLD && wait->message.type == TYPE_COLLECTIVE) {
-        g_string_append_printf(text, ", waiting for cell %d", wait->message.cell);
-    } else if (wait->kind == WAIT_MESSAGE) {
-        describe_number(g_string_append(text, " from "), "cell", wait->message.cell);
-        describe_number(g_string_append(text, ", "), "type", wait->message.type);
-    } else if (wait->kind == WAIT_FETCH) {
-        g_string_append_printf(text,
-                               " to cell %d, type %d; its %zu bytes are over aplib.short_limit, so "
-                               "it waits for the receive, which ap_isend would not",
-                               wait->message.cell, wait->message.type, wait->message.bytes);
-    }
-    if (wait->kind == WAIT_MESSAGE) {
-        ring_describe(rank, text);
-    }
-    return true;
-}
-
-static double total_messages(void)
-{
-    return layer.messages;
-}
-
-static double total_bytes(void)
-{
-    return layer.bytes;
-}
-
-const library_t aplib_library = {.init = init,
-                                 .leave = leave,
-                                 .describe_wait = describe_wait,
-                                 .messages = total_messages,
-                                 .bytes = total_bytes};

@@ -29,11 +29,17 @@ typedef struct cell {
     unsigned allocations; /* calls of ap_alloc */
 } cell_t;
 
-extern const params_t *aplib_params;
+typedef struct aplib_job {
+    const params_t *params;
+    cell_t *cells;
+    double messages, bytes;
+} aplib_job_t;
 
-static inline double aplib_value(param_id_t id)
+extern aplib_job_t aplib_job;
+
+static inline double aplib_param(param_id_t id)
 {
-    return aplib_params->values[id];
+    return aplib_job.params->values[id];
 }
 
 static inline int cell_id(void)
@@ -41,8 +47,15 @@ static inline int cell_id(void)
     return process_self->rank;
 }
 
-cell_t *cell_of(int cell);
-cell_t *cell_self(void);
+static inline cell_t *cell_of(int cell)
+{
+    return &aplib_job.cells[cell];
+}
+
+static inline cell_t *cell_self(void)
+{
+    return cell_of(cell_id());
+}
 
 /* Fails unless a cell that has called ap_init is running. */
 void cell_check_started(const char *call);

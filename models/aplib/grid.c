@@ -62,7 +62,7 @@ void grid_init(void)
     if (grid.width > 0) {
         return;
     }
-    int width = (int)aplib_value(PARAM_APLIB_WIDTH);
+    int width = (int)aplib_param(PARAM_APLIB_WIDTH);
     if (width > 0 && engine_ranks() % width != 0) {
         engine_fail(2,
                     "aplib.width is %d, but %d cells do not make whole rows of that many; give a "

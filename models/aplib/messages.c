@@ -19,11 +19,11 @@
 
 static void start_send(int cell, envelope_t envelope)
 {
-    envelope.is_long = (double)envelope.bytes > aplib_value(PARAM_APLIB_SHORT_LIMIT);
+    envelope.is_long = (double)envelope.bytes > aplib_param(PARAM_APLIB_SHORT_LIMIT);
     nic_message_t *entry = nic_message_new(envelope.is_long ? 0 : envelope.bytes);
     *envelope_of(entry) = envelope;
     cell_count(envelope.bytes);
-    process_advance(aplib_value(PARAM_APLIB_SEND_OVERHEAD));
+    process_advance(aplib_param(PARAM_APLIB_SEND_OVERHEAD));
     nic_copy(entry->payload, envelope.data, entry->length);
     ring_push(cell, entry);
     if (!envelope.is_long) {
@@ -75,7 +75,7 @@ static void take(nic_message_t *entry, void *buffer)
     envelope_t envelope = *envelope_of(entry);
     int cell = entry->source;
     remote_charge_notice_from(cell);
-    process_advance(aplib_value(PARAM_APLIB_RECV_OVERHEAD));
+    process_advance(aplib_param(PARAM_APLIB_RECV_OVERHEAD));
     nic_copy(buffer, entry->payload, entry->length);
     ring_remove_found();
     if (envelope.is_long) {

@@ -33,7 +33,7 @@ void rings_init(void)
 {
     rings = g_new0(ring_t, (size_t)engine_ranks());
     for (int cell = 0; cell < engine_ranks(); cell++) {
-        rings[cell].room = (size_t)aplib_value(PARAM_APLIB_RING);
+        rings[cell].room = (size_t)aplib_param(PARAM_APLIB_RING);
     }
 }
 
@@ -45,13 +45,13 @@ static size_t room_for(const nic_message_t *entry)
 static void overflow(nic_message_t *entry)
 {
     params_mark(NEEDS_APLIB_OVERFLOW);
-    if ((overflow_t)aplib_value(PARAM_APLIB_OVERFLOW) == OVERFLOW_FAIL) {
+    if ((overflow_t)aplib_param(PARAM_APLIB_OVERFLOW) == OVERFLOW_FAIL) {
         engine_fail(
             1,
             "cell %d: its ring is full: a message from cell %d needs %zu bytes, and %zu of "
             "%.0f are free; receive sooner, raise aplib.ring, or set aplib.overflow to spill",
             entry->target, entry->source, room_for(entry), rings[entry->target].room,
-            aplib_value(PARAM_APLIB_RING));
+            aplib_param(PARAM_APLIB_RING));
     }
     envelope_of(entry)->is_spilled = true;
 }
@@ -119,7 +119,7 @@ nic_message_t *ring_find(int cell, int type, bool wait)
     ring_t *ring = &rings[cell_id()];
     queue_find_t find = ring->index != NULL ? queue_index_find(ring->index, label_of(cell, type))
                                             : (queue_find_t){0};
-    process_advance((double)find.passed * aplib_value(PARAM_APLIB_MATCH_TIME));
+    process_advance((double)find.passed * aplib_param(PARAM_APLIB_MATCH_TIME));
     ring->before_found = find.before;
     for (size_t passed = 0;; passed++) {
         if (passed == QUEUE_LONG_SEARCH && ring->index == NULL) {
@@ -135,7 +135,7 @@ nic_message_t *ring_find(int cell, int type, bool wait)
         if (entry == NULL || matches(entry, cell, type)) {
             return entry;
         }
-        process_advance(aplib_value(PARAM_APLIB_MATCH_TIME));
+        process_advance(aplib_param(PARAM_APLIB_MATCH_TIME));
         ring->before_found = entry;
     }
 }
@@ -145,7 +145,7 @@ void ring_remove_found(void)
     ring_t *ring = &rings[cell_id()];
     nic_message_t *entry = *next_link(ring);
     if (envelope_of(entry)->is_spilled) {
-        process_advance(aplib_value(PARAM_APLIB_SPILL_TIME));
+        process_advance(aplib_param(PARAM_APLIB_SPILL_TIME));
         nic_charge_copy(entry->length);
     } else {
         process_sync(); /* what arrives before now must not find this room */
