@@ -44,7 +44,7 @@ endif()
 
 add_executable(launch launcher/main.c)
 target_link_libraries(launch PRIVATE liborrery)
-add_executable(launch-smpi launcher/main_smpi.c launcher/job_link.c)
+add_executable(launch-smpi launcher/main_smpi.c launcher/job_link.c launcher/services.c)
 target_include_directories(launch-smpi PRIVATE ${ORRERY_INCLUDE})
 target_link_libraries(launch-smpi PRIVATE engine params)
 orrery_launch_without_ns3(launch launch-smpi)
