@@ -6,7 +6,7 @@
 
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
 
-void *buffer_allocate(size_t bytes)
+void *checkpoint_allocate(size_t bytes)
 {
     char *buffer = g_malloc(bytes);
     if (bytes >= 2 * HUGE_PAGE_BYTES) {
@@ -93,7 +93,7 @@ GBytes *checkpoint_merge(GBytes *earlier, GBytes *later)
     if (header.releases > 0) {
         return checkpoint_empty(header);
     }
-    char *memory = buffer_allocate(g_bytes_get_size(earlier) + g_bytes_get_size(later));
+    char *memory = checkpoint_allocate(g_bytes_get_size(earlier) + g_bytes_get_size(later));
     size_t bytes = combine_runs(runs_write(memory, header), earlier, later, words_merge);
     return g_bytes_new_take(memory, bytes + combine_reductions(memory + bytes, earlier, later));
 }
@@ -107,10 +107,10 @@ static word_t words_compose(word_t one, word_t other)
 GBytes *checkpoint_compose(GBytes *one, GBytes *other)
 {
     size_t most = g_bytes_get_size(one) + g_bytes_get_size(other);
-    g_autofree checkpoint_header_t *sum = buffer_allocate(most);
+    g_autofree checkpoint_header_t *sum = checkpoint_allocate(most);
     combine_runs(runs_write(sum, (checkpoint_header_t){0}), one, other, words_compose);
 
-    run_writer_t writer = runs_write(buffer_allocate(runs_most_bytes(most)), *sum);
+    run_writer_t writer = runs_write(checkpoint_allocate(runs_most_bytes(most)), *sum);
     run_reader_t reader = runs_read(sum);
     for (run_t run; runs_next(&reader, &run);) {
         runs_add_difference(&writer, run.address, NULL, run.changes, run.words);

@@ -7,7 +7,7 @@
 #include <glib.h>
 
 /* For g_bytes_new_take(). Large ones come in huge pages, which the host maps much sooner. */
-void *buffer_allocate(size_t bytes);
+void *checkpoint_allocate(size_t bytes);
 
 static inline const checkpoint_header_t *checkpoint_of(GBytes *checkpoint)
 {

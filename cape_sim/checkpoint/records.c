@@ -48,7 +48,7 @@ GBytes *records_encode(GBytes *checkpoint)
     const checkpoint_header_t *header = checkpoint_of(checkpoint);
     size_t reduction_bytes = g_bytes_get_size(checkpoint) - header->runs_end;
     size_t records_end = (HEAD_WORDS + write_records(header, NULL)) * WORD_BYTES;
-    word_t *words = buffer_allocate(records_end + reduction_bytes);
+    word_t *words = checkpoint_allocate(records_end + reduction_bytes);
     checkpoint_header_t head = *header;
     head.runs_end = (uint32_t)records_end;
     memset(words, 0, HEAD_WORDS * sizeof *words);
@@ -65,7 +65,7 @@ GBytes *records_decode(GBytes *records)
     const checkpoint_header_t *head = checkpoint_of(records);
     const word_t *end = words + head->runs_end / WORD_BYTES;
     /* A word's record grows most, by half. */
-    run_writer_t writer = runs_write(buffer_allocate(size + size / 2), *head);
+    run_writer_t writer = runs_write(checkpoint_allocate(size + size / 2), *head);
     marker_t marker = MARKER_NONE;
     for (const word_t *at = words + HEAD_WORDS; at < end;) {
         marker = *at < FIRST_ADDRESS ? (marker_t)*at++ : marker;

@@ -36,7 +36,7 @@ void conflicts_init(const char *program_path)
 /* `start` becomes the offset in the image of the variable, or failing that of its page. */
 static char *describe(size_t offset, size_t *start)
 {
-    const image_segment_t *segment = link_segment_at(process_link, offset);
+    const image_segment_t *segment = link_segment_at(processes_link, offset);
     uintptr_t address = (uintptr_t)segment->start + (offset - segment->offset);
     *start = offset - offset % PAGE_BYTES;
     if (segment->kind != SEGMENT_DATA) {

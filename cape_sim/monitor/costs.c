@@ -60,7 +60,7 @@ static void serve_while_working(double seconds)
     }
 }
 
-void cost_spend(phase_t phase, double seconds)
+void costs_spend(phase_t phase, double seconds)
 {
     costs.seconds[phase] += seconds;
     if (seconds <= 0) {
@@ -75,20 +75,20 @@ void cost_spend(phase_t phase, double seconds)
     }
 }
 
-void cost_spend_pass(phase_t phase, param_id_t bandwidth, size_t bytes)
+void costs_spend_pass(phase_t phase, param_id_t bandwidth, size_t bytes)
 {
-    cost_spend(phase, (double)bytes / cape_param(bandwidth));
+    costs_spend(phase, (double)bytes / cape_param(bandwidth));
 }
 
-void cost_count_wait(phase_t phase, double since)
+void costs_count_wait(phase_t phase, double since)
 {
     costs.seconds[phase] += process_self->clock - since;
 }
 
-GBytes *cost_merge(GBytes *earlier, GBytes *later)
+GBytes *costs_merge(GBytes *earlier, GBytes *later)
 {
-    cost_spend_pass(PHASE_MERGE, PARAM_CAPE_MERGE_BANDWIDTH,
-                    g_bytes_get_size(earlier) + g_bytes_get_size(later));
+    costs_spend_pass(PHASE_MERGE, PARAM_CAPE_MERGE_BANDWIDTH,
+                     g_bytes_get_size(earlier) + g_bytes_get_size(later));
     return checkpoint_merge(earlier, later);
 }
 

@@ -32,16 +32,16 @@ double cape_param(param_id_t id);
 void costs_set_serving(bool is_serving);
 
 /* Keeps the calling node's CPU busy. */
-void cost_spend(phase_t phase, double seconds);
+void costs_spend(phase_t phase, double seconds);
 
 /* Likewise, for a pass over that many bytes at the rate that the parameter gives. */
-void cost_spend_pass(phase_t phase, param_id_t bandwidth, size_t bytes);
+void costs_spend_pass(phase_t phase, param_id_t bandwidth, size_t bytes);
 
 /* Counts the time from then until now, in which nothing was spent, as part of that phase. */
-void cost_count_wait(phase_t phase, double since);
+void costs_count_wait(phase_t phase, double since);
 
 /* checkpoint_merge(), at its cost. */
-GBytes *cost_merge(GBytes *earlier, GBytes *later);
+GBytes *costs_merge(GBytes *earlier, GBytes *later);
 
 void costs_report(void (*report)(const char *name, double value, const char *unit), double time);
 

@@ -41,7 +41,7 @@ static GBytes *message_of(GBytes *checkpoint, bool has_reductions, const void *i
     checkpoint_header_t header = *checkpoint_of(checkpoint);
     const char *reductions = (const char *)checkpoint_of(checkpoint) + header.runs_end;
     size_t reduction_bytes = has_reductions ? g_bytes_get_size(checkpoint) - header.runs_end : 0;
-    char *message = buffer_allocate(HEAD_BYTES + bytes + reduction_bytes);
+    char *message = checkpoint_allocate(HEAD_BYTES + bytes + reduction_bytes);
     header.runs_end = (uint32_t)(HEAD_BYTES + bytes);
     memcpy(mempcpy(mempcpy(message, &header, HEAD_BYTES), image, bytes), reductions,
            reduction_bytes);
@@ -56,12 +56,12 @@ static GBytes *image_in(GBytes *message)
 
 static void hand_out_images(const team_t *team)
 {
-    process_order(0, ORDER_SAVE_IMAGE, NULL);
+    processes_order(0, ORDER_SAVE_IMAGE, NULL);
     original.bytes = 0;
-    lengthen_original(process_link->data_bytes);
-    memcpy(original.words, process_link->data, original.bytes);
+    lengthen_original(processes_link->data_bytes);
+    memcpy(original.words, processes_link->data, original.bytes);
     g_autoptr(GBytes) image = g_bytes_new_static(original.words, original.bytes);
-    cost_spend_pass(PHASE_EXCHANGE, PARAM_CAPE_MERGE_BANDWIDTH, original.bytes);
+    costs_spend_pass(PHASE_EXCHANGE, PARAM_CAPE_MERGE_BANDWIDTH, original.bytes);
     for (int thread = 0; thread < team->threads; thread++) {
         if (team_node_of(team, thread) != 0) {
             wire_send(team_node_of(team, thread), image);
@@ -77,8 +77,8 @@ static void full_fork(node_t *node)
     }
     for (int i = 0; i < node->thread_count; i++) {
         g_autoptr(GBytes) image = wire_receive(0);
-        process_order(node->threads[i].number, ORDER_LOAD_IMAGE, image);
-        cost_spend_pass(PHASE_EXCHANGE, PARAM_CAPE_INJECT_BANDWIDTH, g_bytes_get_size(image));
+        processes_order(node->threads[i].number, ORDER_LOAD_IMAGE, image);
+        costs_spend_pass(PHASE_EXCHANGE, PARAM_CAPE_INJECT_BANDWIDTH, g_bytes_get_size(image));
     }
 }
 
@@ -87,11 +87,11 @@ static GBytes *pack(node_t *node, thread_t *thread)
     g_autoptr(GBytes) checkpoint = node_save(node, thread);
     size_t bytes = 0;
     if (checkpoint_of(checkpoint)->releases == 0) {
-        process_order(thread->number, ORDER_SAVE_IMAGE, NULL);
-        bytes = process_link->data_bytes;
+        processes_order(thread->number, ORDER_SAVE_IMAGE, NULL);
+        bytes = processes_link->data_bytes;
     }
-    GBytes *message = message_of(checkpoint, true, process_link->data, bytes);
-    cost_spend_pass(PHASE_DIFF, PARAM_CAPE_MERGE_BANDWIDTH, bytes);
+    GBytes *message = message_of(checkpoint, true, processes_link->data, bytes);
+    costs_spend_pass(PHASE_DIFF, PARAM_CAPE_MERGE_BANDWIDTH, bytes);
     return message;
 }
 
@@ -107,7 +107,7 @@ static GBytes *compare_with_original(GBytes *message)
                         image_bytes / WORD_BYTES);
     size_t bytes = runs_finish(&writer);
     memcpy((char *)writer.header + bytes, (const char *)header + header->runs_end, reduction_bytes);
-    cost_spend_pass(PHASE_DIFF, PARAM_CAPE_DIFF_BANDWIDTH, image_bytes);
+    costs_spend_pass(PHASE_DIFF, PARAM_CAPE_DIFF_BANDWIDTH, image_bytes);
     return g_bytes_new_take(g_realloc(writer.header, bytes + reduction_bytes),
                             bytes + reduction_bytes);
 }
@@ -124,7 +124,7 @@ static void fold_into_original(GBytes *checkpoint)
     for (reduction_t share; reductions_next(&shares, &share);) {
         reduction_fold(&share, (char *)original.words + reduction_image_offset(&share));
     }
-    cost_spend_pass(PHASE_MERGE, PARAM_CAPE_MERGE_BANDWIDTH, g_bytes_get_size(checkpoint));
+    costs_spend_pass(PHASE_MERGE, PARAM_CAPE_MERGE_BANDWIDTH, g_bytes_get_size(checkpoint));
 }
 
 static void full_catch_up(const GPtrArray *released)

@@ -47,7 +47,7 @@ void home_start_team(team_t team)
     home.releases = 0;
 }
 
-/* Serving is not interrupted, so it does not go through cost_spend(). */
+/* Serving is not interrupted, so it does not go through costs_spend(). */
 static GBytes *compose(GBytes *one, GBytes *other)
 {
     process_advance((double)(g_bytes_get_size(one) + g_bytes_get_size(other)) /

@@ -86,7 +86,7 @@ static episode_t follow_sequential_code(const node_t *node)
     g_autofree episode_t *episode = g_queue_pop_head(episodes);
     if (cape.model->is_incremental) {
         node_compute(episode->flops, episode->bytes);
-        cost_spend(PHASE_PROGRAM, episode->other_seconds);
+        costs_spend(PHASE_PROGRAM, episode->other_seconds);
     }
     return (episode_t){.threads = episode->threads};
 }
@@ -117,7 +117,7 @@ static void run_region(node_t *node, int threads)
     if (cape.model->fork != NULL) {
         cape.model->fork(node);
     }
-    cost_count_wait(PHASE_FORK, start);
+    costs_count_wait(PHASE_FORK, start);
     do {
         const thread_t *ended = node_run(node);
         if (ended != NULL) {

@@ -25,7 +25,7 @@ GBytes *master_gather(node_t *node, packing_t packing)
         g_autoptr(GBytes) message = slave == 0 ? pack(node, thread, packing) : wire_receive(slave);
         g_ptr_array_add(parts, packing.unpack(message));
     }
-    return checkpoints_fold((GBytes **)parts->pdata, parts->len, cost_merge);
+    return checkpoints_fold((GBytes **)parts->pdata, parts->len, costs_merge);
 }
 
 GBytes *master_broadcast(GBytes *message)

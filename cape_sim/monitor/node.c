@@ -51,17 +51,17 @@ void node_start_team(node_t *node, team_t team)
 
 void node_compute(double flops, double bytes)
 {
-    cost_spend(PHASE_PROGRAM, cpu_account(flops, 0) + cpu_account(0, bytes));
+    costs_spend(PHASE_PROGRAM, cpu_account(flops, 0) + cpu_account(0, bytes));
 }
 
 /* Other nodes use the link while this one spends time, so its data is taken first. */
 static GBytes *give_order(node_t *node, thread_t *thread, order_kind_t order, GBytes *data)
 {
-    process_link->answer = thread->answer;
-    process_link->flops_per_byte = cpu_flops_per_byte();
-    call_t call = process_order(thread->number, order, data);
+    processes_link->answer = thread->answer;
+    processes_link->flops_per_byte = cpu_flops_per_byte();
+    call_t call = processes_order(thread->number, order, data);
     bool has_data = call.kind == CALL_HOME || call.kind == CALL_METRIC || order == ORDER_SAVE;
-    GBytes *taken = has_data ? process_take_data() : NULL;
+    GBytes *taken = has_data ? processes_take_data() : NULL;
     thread->call = call.kind != CALL_OBEYED ? call : thread->call;
 
     const work_t *work = &call.work;
@@ -75,10 +75,10 @@ static GBytes *give_order(node_t *node, thread_t *thread, order_kind_t order, GB
     node_compute(work->flops, work->bytes);
     if (node->pays_for_tracking) {
         cape_totals.faults += (double)work->faults;
-        cost_spend(PHASE_TRACK, (double)work->faults * cape_param(PARAM_CAPE_FAULT_TIME));
+        costs_spend(PHASE_TRACK, (double)work->faults * cape_param(PARAM_CAPE_FAULT_TIME));
     }
     if (node->pays_for_tracking || call.kind == CALL_HOME) {
-        cost_spend_pass(PHASE_DIFF, PARAM_CAPE_DIFF_BANDWIDTH, work->compared_bytes);
+        costs_spend_pass(PHASE_DIFF, PARAM_CAPE_DIFF_BANDWIDTH, work->compared_bytes);
     }
     return taken;
 }
@@ -86,21 +86,21 @@ static GBytes *give_order(node_t *node, thread_t *thread, order_kind_t order, GB
 static GBytes *give_owed(node_t *node, thread_t *thread, order_kind_t order)
 {
     g_autoptr(GBytes) owed = g_steal_pointer(&thread->owed);
-    cost_spend_pass(PHASE_INJECT, PARAM_CAPE_INJECT_BANDWIDTH,
-                    owed != NULL ? g_bytes_get_size(owed) : 0);
+    costs_spend_pass(PHASE_INJECT, PARAM_CAPE_INJECT_BANDWIDTH,
+                     owed != NULL ? g_bytes_get_size(owed) : 0);
     return give_order(node, thread, order, owed);
 }
 
 static void ask_home(thread_t *thread, GBytes *changes)
 {
     request_kind_t kind = thread->call.request.kind;
-    cost_spend(PHASE_LOCKS, cape_param(PARAM_CAPE_CALL_TIME));
+    costs_spend(PHASE_LOCKS, cape_param(PARAM_CAPE_CALL_TIME));
     thread->releases += request_releases(kind);
     thread->state = kind == REQUEST_UNLOCK ? THREAD_READY : THREAD_ASKING;
     double start = process_self->clock;
     wire_post(0, (note_t){.thread = thread->number, .request = thread->call.request},
               changes != NULL && checkpoint_has_runs(changes) ? changes : NULL);
-    cost_count_wait(PHASE_LOCKS, start);
+    costs_count_wait(PHASE_LOCKS, start);
 }
 
 static void take_turn(node_t *node, thread_t *thread)
@@ -112,7 +112,7 @@ static void take_turn(node_t *node, thread_t *thread)
     } else if (call->kind == CALL_CLOCK || call->kind == CALL_SLEEP) {
         double seconds = cape_param(PARAM_CAPE_CALL_TIME) + call->value;
         node->other_seconds += seconds;
-        cost_spend(PHASE_PROGRAM, seconds);
+        costs_spend(PHASE_PROGRAM, seconds);
         thread->answer.time = process_self->clock;
     } else if (call->kind == CALL_METRIC) {
         const char *name = g_bytes_get_data(data, NULL);
@@ -136,7 +136,7 @@ static void await_answer(void)
 {
     double start = process_self->clock;
     wire_wait();
-    cost_count_wait(PHASE_LOCKS, start);
+    costs_count_wait(PHASE_LOCKS, start);
 }
 
 const thread_t *node_run(node_t *node)
@@ -189,7 +189,7 @@ GBytes *node_save(node_t *node, thread_t *thread)
     checkpoint_header_t header = {.stamp = (uint32_t)thread->number,
                                   .meetings = thread->call.meeting & (AT_BARRIER | AT_END),
                                   .releases = thread->releases & CHECKPOINT_MOST_RELEASES};
-    cost_spend(PHASE_DIFF, cape_param(PARAM_CAPE_CALL_TIME));
+    costs_spend(PHASE_DIFF, cape_param(PARAM_CAPE_CALL_TIME));
     GBytes *saved =
         header.releases > 0 ? checkpoint_empty(header) : give_order(node, thread, ORDER_SAVE, NULL);
     checkpoint_header_t *written = (checkpoint_header_t *)checkpoint_of(saved); /* not yet shared */
@@ -206,11 +206,11 @@ void node_inject(node_t *node, order_kind_t order, GBytes *data, meeting_t meeti
                        "parallel region; all of a team must meet the same barriers");
     }
     for (int i = 0; meeting == AT_BARRIER && i < node->thread_count; i++) {
-        process_order(node->threads[i].number, order, data);
+        processes_order(node->threads[i].number, order, data);
     }
     if (meeting == AT_END && node->rank == 0) {
-        process_order(0, order, data);
+        processes_order(0, order, data);
     }
-    cost_spend_pass(PHASE_INJECT, PARAM_CAPE_INJECT_BANDWIDTH,
-                    g_bytes_get_size(data) * (size_t)MAX(node->thread_count, 1));
+    costs_spend_pass(PHASE_INJECT, PARAM_CAPE_INJECT_BANDWIDTH,
+                     g_bytes_get_size(data) * (size_t)MAX(node->thread_count, 1));
 }

@@ -19,7 +19,7 @@ enum {
     SIGNAL_STATUS_BASE = 128 /* as shells report a process that a signal ended */
 };
 
-link_t *process_link;
+link_t *processes_link;
 
 /* The thread whose process is on its way out, and will call no more. */
 static int exiting_thread = -1;
@@ -35,15 +35,15 @@ static void die_with_launcher(void *launcher)
 static int open_link(void)
 {
     int file = memfd_create("orrery-cape", MFD_CLOEXEC);
-    process_link = file >= 0 && ftruncate(file, LINK_BYTES) == 0
-                       ? mmap(NULL, LINK_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
-                       : MAP_FAILED;
-    if (process_link == MAP_FAILED) {
+    processes_link = file >= 0 && ftruncate(file, LINK_BYTES) == 0
+                         ? mmap(NULL, LINK_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                         : MAP_FAILED;
+    if (processes_link == MAP_FAILED) {
         engine_fail(1, "CAPE cannot reserve %zu GiB of address space: %s; lift 'ulimit -v' and -f",
                     LINK_BYTES >> 30, g_strerror(errno));
     }
-    sem_init(&process_link->monitor_turn, 1, 0);
-    sem_init(&process_link->thread_turns[0], 1, 0);
+    sem_init(&processes_link->monitor_turn, 1, 0);
+    sem_init(&processes_link->thread_turns[0], 1, 0);
     return file;
 }
 
@@ -51,12 +51,12 @@ void processes_start(const params_t *params, const library_program_t *program, i
 {
     cpu_model_t model = program->is_built_in ? CPU_NONE : params->values[PARAM_CPU_MODEL];
     int file = open_link();
-    process_link->layout_bytes = sizeof(link_t);
-    process_link->usual_threads = usual_threads;
-    process_link->stack_bytes = (size_t)params->values[PARAM_PROCESS_STACK];
-    process_link->seed = (unsigned)params->values[PARAM_SEED];
-    process_link->counts_code = model == CPU_COUNTED;
-    process_link->host_speed = model == CPU_MEASURED ? params->values[PARAM_CPU_HOST_SPEED] : 0;
+    processes_link->layout_bytes = sizeof(link_t);
+    processes_link->usual_threads = usual_threads;
+    processes_link->stack_bytes = (size_t)params->values[PARAM_PROCESS_STACK];
+    processes_link->seed = (unsigned)params->values[PARAM_SEED];
+    processes_link->counts_code = model == CPU_COUNTED;
+    processes_link->host_speed = model == CPU_MEASURED ? params->values[PARAM_CPU_HOST_SPEED] : 0;
 
     g_autofree char *number = g_strdup_printf("%d", LINK_FD);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), LINK_VARIABLE, number, TRUE);
@@ -70,7 +70,7 @@ void processes_start(const params_t *params, const library_program_t *program, i
             NULL, (const char *const *)program->argv, (const char *const *)environment,
             G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CHILD_INHERITS_STDIN, die_with_launcher,
             &(pid_t){getpid()}, -1, -1, -1, &file, (const int[]){LINK_FD}, 1,
-            &process_link->processes[0], NULL, NULL, NULL, &error)) {
+            &processes_link->processes[0], NULL, NULL, NULL, &error)) {
         engine_fail(2, "%s", error->message);
     }
     close(file);
@@ -78,7 +78,7 @@ void processes_start(const params_t *params, const library_program_t *program, i
 
 static call_t report_end(int thread, int status)
 {
-    const char *reason = process_link->last_words;
+    const char *reason = processes_link->last_words;
     if (WIFSIGNALED(status)) {
         reason = WTERMSIG(status) == SIGKILL ? "the host may have run out of memory" : reason;
         engine_fail(SIGNAL_STATUS_BASE + WTERMSIG(status),
@@ -96,42 +96,42 @@ static bool await_turn(void)
 {
     gint64 until = g_get_real_time() + LIFE_CHECK_MICROSECONDS;
     struct timespec deadline = {until / G_USEC_PER_SEC, until % G_USEC_PER_SEC * 1000};
-    return sem_timedwait(&process_link->monitor_turn, &deadline) == 0;
+    return sem_timedwait(&processes_link->monitor_turn, &deadline) == 0;
 }
 
-call_t process_order(int thread, order_kind_t order, GBytes *data)
+call_t processes_order(int thread, order_kind_t order, GBytes *data)
 {
-    process_link->order = order;
-    process_link->data_bytes = data != NULL ? g_bytes_get_size(data) : 0;
-    if (process_link->data_bytes > 0) {
-        memcpy(process_link->data, g_bytes_get_data(data, NULL), process_link->data_bytes);
+    processes_link->order = order;
+    processes_link->data_bytes = data != NULL ? g_bytes_get_size(data) : 0;
+    if (processes_link->data_bytes > 0) {
+        memcpy(processes_link->data, g_bytes_get_data(data, NULL), processes_link->data_bytes);
     }
-    sem_post(&process_link->thread_turns[thread]);
+    sem_post(&processes_link->thread_turns[thread]);
     bool is_exiting = thread == exiting_thread;
     while (is_exiting || !await_turn()) {
         int status = 0;
-        if (waitpid(process_link->processes[thread], &status, is_exiting ? 0 : WNOHANG) > 0) {
+        if (waitpid(processes_link->processes[thread], &status, is_exiting ? 0 : WNOHANG) > 0) {
             return report_end(thread, status);
         }
     }
-    exiting_thread = process_link->call.kind == CALL_EXITING ? thread : exiting_thread;
-    return process_link->call;
+    exiting_thread = processes_link->call.kind == CALL_EXITING ? thread : exiting_thread;
+    return processes_link->call;
 }
 
-GBytes *process_take_data(void)
+GBytes *processes_take_data(void)
 {
-    size_t bytes = wire_check_size(process_link->data_bytes);
-    return bytes > 0
-               ? g_bytes_new_take(memcpy(buffer_allocate(bytes), process_link->data, bytes), bytes)
-               : NULL;
+    size_t bytes = wire_check_size(processes_link->data_bytes);
+    return bytes > 0 ? g_bytes_new_take(
+                           memcpy(checkpoint_allocate(bytes), processes_link->data, bytes), bytes)
+                     : NULL;
 }
 
 void processes_end_region(int threads)
 {
     for (int thread = 1; thread < threads; thread++) {
-        kill(process_link->processes[thread], SIGKILL);
+        kill(processes_link->processes[thread], SIGKILL);
     }
     for (int thread = 1; thread < threads; thread++) {
-        waitpid(process_link->processes[thread], NULL, 0);
+        waitpid(processes_link->processes[thread], NULL, 0);
     }
 }

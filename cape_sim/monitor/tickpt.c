@@ -16,7 +16,7 @@
 /* Frees the list. */
 static GBytes *merge_list(GPtrArray *list)
 {
-    GBytes *merged = checkpoints_fold((GBytes **)list->pdata, list->len, cost_merge);
+    GBytes *merged = checkpoints_fold((GBytes **)list->pdata, list->len, costs_merge);
     g_ptr_array_unref(list);
     return merged;
 }
@@ -39,7 +39,7 @@ static GBytes *merge_with(GBytes *own, int to, int from)
 {
     g_autoptr(GBytes) kept = own;
     g_autoptr(GBytes) received = wire_swap(to, own, from);
-    return from < process_self->rank ? cost_merge(received, kept) : cost_merge(kept, received);
+    return from < process_self->rank ? costs_merge(received, kept) : costs_merge(kept, received);
 }
 
 static GBytes *merge_by_doubling(GBytes *own)

@@ -77,7 +77,7 @@ void wire_close(void)
 static GBytes *receive_changes(int from, size_t bytes)
 {
     device_request_t request;
-    void *changes = buffer_allocate(bytes);
+    void *changes = checkpoint_allocate(bytes);
     start_receive(&request, from, TAG_CHANGES, changes, bytes);
     progress_until_done(&request, false);
     return g_bytes_new_take(changes, bytes);
@@ -164,7 +164,7 @@ static uint32_t size_of(GBytes *bytes)
 GBytes *wire_swap(int to, GBytes *bytes, int from)
 {
     uint32_t size = wire_swap_word(to, size_of(bytes), from);
-    void *received = buffer_allocate(size);
+    void *received = checkpoint_allocate(size);
     swap(to, bytes != NULL ? g_bytes_get_data(bytes, NULL) : NULL, size_of(bytes), from, received,
          size);
     return from != WIRE_NOBODY ? g_bytes_new_take(received, size) : NULL;
@@ -181,7 +181,7 @@ GBytes *wire_broadcast(GBytes *bytes, bool uses_mpi)
     }
     uint32_t size = size_of(bytes);
     MPI_Bcast(&size, 1, MPI_UINT32_T, 0, MPI_COMM_WORLD);
-    char *data = is_root ? (char *)g_bytes_get_data(bytes, NULL) : buffer_allocate(size);
+    char *data = is_root ? (char *)g_bytes_get_data(bytes, NULL) : checkpoint_allocate(size);
     for (size_t done = 0; done < size; done += INT_MAX) {
         MPI_Bcast(data + done, (int)MIN(size - done, INT_MAX), MPI_BYTE, 0, MPI_COMM_WORLD);
     }

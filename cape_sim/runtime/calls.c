@@ -158,7 +158,7 @@ int calls_thread(void)
     return own_thread;
 }
 
-answer_t call_monitor(call_t call)
+answer_t monitor_call(call_t call)
 {
     if (monitor_link == NULL) {
         runtime_fail("a process that a CAPE program forks cannot use OpenMP");

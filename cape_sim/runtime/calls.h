@@ -20,7 +20,7 @@ void calls_start_thread(int thread);
 int calls_thread(void);
 
 /* Obeys the monitor's orders until it answers. */
-answer_t call_monitor(call_t call);
+answer_t monitor_call(call_t call);
 
 /* Ends the run with this message. */
 __attribute__((noreturn, format(printf, 1, 2))) void runtime_fail(const char *format, ...);

@@ -48,7 +48,7 @@ answer_t home_ask(request_t request)
     }
     monitor_link->data_bytes =
         releases && region_is_running() ? tracker_release(monitor_link->data) : 0;
-    return call_monitor((call_t){.kind = CALL_HOME, .request = request});
+    return monitor_call((call_t){.kind = CALL_HOME, .request = request});
 }
 
 void lock_take(uint64_t key, uint64_t turn)

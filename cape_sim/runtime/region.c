@@ -75,7 +75,7 @@ static void *run_thread(void *unused)
         modules_save_private(kept->values);
         kept->bytes = region.private_bytes;
     }
-    call_monitor((call_t){.kind = CALL_JOIN, .meeting = AT_END}); /* which ends the process */
+    monitor_call((call_t){.kind = CALL_JOIN, .meeting = AT_END}); /* which ends the process */
     return NULL;
 }
 
@@ -129,9 +129,9 @@ static void run_first_thread(void)
     for (int thread = 1; thread < region.threads; thread++) {
         fork_thread(thread);
     }
-    call_monitor((call_t){.kind = CALL_FORK, .threads = region.threads});
+    monitor_call((call_t){.kind = CALL_FORK, .threads = region.threads});
     region.body();
-    call_monitor((call_t){.kind = CALL_JOIN, .meeting = AT_END});
+    monitor_call((call_t){.kind = CALL_JOIN, .meeting = AT_END});
     tracker_stop();
 }
 
@@ -162,7 +162,7 @@ void region_barrier(void)
         region.sees_first_stack = false;
         stack_allow(0, false);
     }
-    call_monitor((call_t){.kind = CALL_JOIN, .meeting = AT_BARRIER});
+    monitor_call((call_t){.kind = CALL_JOIN, .meeting = AT_BARRIER});
 }
 
 void region_give_private(void *pointer, const char *frame)

@@ -36,7 +36,7 @@ void orrery_metric(const char *name, double value, const char *unit, orrery_comb
     if (monitor_link != NULL) {
         char *text = (char *)monitor_link->data;
         monitor_link->data_bytes = (size_t)(stpcpy(stpcpy(text, name) + 1, unit) + 1 - text);
-        call_monitor((call_t){.kind = CALL_METRIC, .value = value, .combine = (int)combine});
+        monitor_call((call_t){.kind = CALL_METRIC, .value = value, .combine = (int)combine});
     }
 }
 
@@ -80,11 +80,11 @@ bool clocks_are_emulated(void)
 
 double clocks_read(void)
 {
-    return call_monitor((call_t){.kind = CALL_CLOCK}).time;
+    return monitor_call((call_t){.kind = CALL_CLOCK}).time;
 }
 
 void clocks_sleep(double seconds, bool is_absolute)
 {
     seconds -= is_absolute ? clocks_read() : 0;
-    call_monitor((call_t){.kind = CALL_SLEEP, .value = fmax(seconds, 0)});
+    monitor_call((call_t){.kind = CALL_SLEEP, .value = fmax(seconds, 0)});
 }

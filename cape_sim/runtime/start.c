@@ -30,7 +30,7 @@ __attribute__((constructor)) static void attach(void)
 __attribute__((destructor)) static void report_exit(void)
 {
     if (monitor_link != NULL) {
-        call_monitor((call_t){.kind = CALL_EXITING});
+        monitor_call((call_t){.kind = CALL_EXITING});
         monitor_link = NULL;
     }
 }

@@ -9,7 +9,7 @@
 
 bool array_exists(const adlib_array_t *array)
 {
-    return g_hash_table_contains(own_state()->storages, GSIZE_TO_POINTER(array->storage));
+    return g_hash_table_contains(library_self()->storages, GSIZE_TO_POINTER(array->storage));
 }
 
 void array_check(const adlib_array_t *array, const char *name)
@@ -82,15 +82,15 @@ static void allocate(adlib_array_t *array)
         DEMAND(array->data != NULL, "out of memory for %ld elements of %zu bytes", count,
                array_element_size(array));
     }
-    array->storage = ++own_state()->storages_made;
-    g_hash_table_insert(own_state()->storages, GSIZE_TO_POINTER(array->storage), array->data);
+    array->storage = ++library_self()->storages_made;
+    g_hash_table_insert(library_self()->storages, GSIZE_TO_POINTER(array->storage), array->data);
     array->data = array->data != NULL ? array_element(array, ghosts_before) : NULL;
 }
 
 adlib_array_t adlib_array(adlib_type_t type, adlib_group_t group, int rank,
                           const adlib_range_t *ranges)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     DEMAND(type >= ADLIB_BOOL && type != 0,
            "type is %ld; give one such as ADLIB_DOUBLE, or ADLIB_TYPE of your own", type);
     team_check(&group, "group");
@@ -107,7 +107,7 @@ adlib_array_t adlib_array(adlib_type_t type, adlib_group_t group, int rank,
 
 adlib_array_t adlib_array_like(adlib_type_t type, adlib_array_t model)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     array_check(&model, "model");
     return adlib_array(type, model.group, model.rank, model.ranges);
 }
@@ -124,7 +124,7 @@ void array_drop_dimension(adlib_array_t *array, int dimension)
 
 adlib_array_t adlib_array_without(adlib_type_t type, adlib_array_t model, int dimension)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     array_check(&model, "model");
     array_check_dimension(&model, dimension, "model");
     array_drop_dimension(&model, dimension);
@@ -133,9 +133,9 @@ adlib_array_t adlib_array_without(adlib_type_t type, adlib_array_t model, int di
 
 void adlib_free(adlib_array_t array)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     array_check(&array, "array");
-    g_hash_table_remove(own_state()->storages, GSIZE_TO_POINTER(array.storage));
+    g_hash_table_remove(library_self()->storages, GSIZE_TO_POINTER(array.storage));
 }
 
 adlib_array_t array_span(const adlib_array_t *array, int dimension, long from, long count)
@@ -178,7 +178,7 @@ adlib_subscript_t adlib_single(long index)
 
 adlib_array_t adlib_section(adlib_array_t array, int count, const adlib_subscript_t *subscripts)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     array_check(&array, "array");
     DEMAND(count == array.rank, "array has rank %d, and needs as many subscripts, not %d",
            array.rank, count);

@@ -92,7 +92,7 @@ static parcel_t *parcel_for(const block_schedule_t *step, way_t way, int peer)
 /* Each rank sends to the next first, and so hears first from the one before. */
 static int compare_turns(const void *a, const void *b, void *way)
 {
-    const adlib_state_t *self = own_state();
+    const adlib_state_t *self = library_self();
     int sign = *(const way_t *)way == WAY_OUT ? 1 : -1;
     int first = sign * ((*(parcel_t *const *)a)->peer - self->rank) + self->ranks;
     int second = sign * ((*(parcel_t *const *)b)->peer - self->rank) + self->ranks;
@@ -130,7 +130,7 @@ static void run_step(void *part)
         charge_unless_in_place(step, parcel);
         mpj_send(parcel->peer, pack(step, parcel), bytes_of(step, parcel));
     }
-    parcel_t *staying = parcel_for(step, WAY_OUT, own_state()->rank);
+    parcel_t *staying = parcel_for(step, WAY_OUT, library_self()->rank);
     if (staying != NULL) {
         copy_parcel(step, parcel_for(step, WAY_IN, staying->peer), WAY_IN, pack(step, staying));
         plan_charge_packing(staying->elements, step->size); /* a real library copies it once */
@@ -245,7 +245,7 @@ void block_schedule_add(block_schedule_t *step, way_t way, int peer, const patch
         *parcel =
             (parcel_t){.peer = peer, .patches = g_array_new(FALSE, FALSE, sizeof(stored_patch_t))};
         g_hash_table_insert(step->parcel_of_peer[way], GINT_TO_POINTER(peer), parcel);
-        if (peer != own_state()->rank) {
+        if (peer != library_self()->rank) {
             g_ptr_array_add(step->messages[way], parcel);
         }
     }

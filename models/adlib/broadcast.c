@@ -21,7 +21,7 @@ static void run_broadcast(void *part)
 
 adlib_schedule_t *adlib_broadcast_schedule(void *value, adlib_array_t from)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     plan_t *plan = plan_begin("broadcast");
     DEMAND_POINTER(value);
     plan_take_array(plan, &from, "from");
@@ -32,7 +32,7 @@ adlib_schedule_t *adlib_broadcast_schedule(void *value, adlib_array_t from)
                from.ranges[from.rank - 1].extent, from.rank - 1);
         from = array_pin(&from, from.rank - 1, 0);
     }
-    const adlib_group_t *active = &own_state()->active;
+    const adlib_group_t *active = &library_self()->active;
     int root = team_member(active, team_rank(&from.group, 0));
     broadcast_t broadcast = {tree_schedule_over(active, root, 1, array_element_size(&from)),
                              from.data, value};
@@ -42,6 +42,6 @@ adlib_schedule_t *adlib_broadcast_schedule(void *value, adlib_array_t from)
 
 void adlib_broadcast(void *value, adlib_array_t from)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     plan_run_once(adlib_broadcast_schedule(value, from));
 }

@@ -62,7 +62,7 @@ static void place_all(const data_schedule_t *step)
 static void run_step(void *part)
 {
     const data_schedule_t *step = part;
-    int self = own_state()->rank;
+    int self = library_self()->rank;
     char *own_buffer = NULL;
     for (guint i = 0; i < step->incoming->len; i++) {
         const batch_t *batch = step->incoming->pdata[i];
@@ -143,8 +143,8 @@ void data_schedule_request(data_schedule_t *step, int peer, long own_offset, lon
 /* The members in turn from the caller's next, so that no peer gets all messages at once. */
 static int peer_in_turn(const adlib_group_t *group, int turn)
 {
-    int first = team_member(group, own_state()->rank);
-    first = first >= 0 ? first : own_state()->rank;
+    int first = team_member(group, library_self()->rank);
+    first = first >= 0 ? first : library_self()->rank;
     return team_rank(group, (first + 1 + turn) % team_size(group));
 }
 
@@ -157,7 +157,7 @@ static void send_requests(data_schedule_t *step, const adlib_group_t *holders)
             runtime_charge(COST_REQUEST, batch->offsets->len);
             g_ptr_array_add(step->puts ? step->outgoing : step->incoming, batch);
         }
-        if (peer != own_state()->rank) {
+        if (peer != library_self()->rank) {
             mpj_send(peer, batch != NULL ? batch->words->data : NULL,
                      batch != NULL ? batch->words->len * sizeof(long) : 0);
         }
@@ -170,7 +170,7 @@ static void expect_requests(data_schedule_t *step, int peer, GPtrArray *served)
 {
     const batch_t *own = g_hash_table_lookup(step->requested, GINT_TO_POINTER(peer));
     batch_t *batch = new_batch(peer);
-    if (peer != own_state()->rank) {
+    if (peer != library_self()->rank) {
         size_t bytes = mpj_probe(peer);
         g_array_set_size(batch->words, (guint)(bytes / sizeof(long)));
         mpj_receive(peer, batch->words->data, bytes);

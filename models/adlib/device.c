@@ -25,7 +25,7 @@ typedef struct mpj {
 
 static mpj_t *own_device(void)
 {
-    return own_state()->device;
+    return library_self()->device;
 }
 
 mpj_t *mpj_open(int *rank, int *ranks)

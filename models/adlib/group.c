@@ -24,7 +24,7 @@ static adlib_group_t team_of_grid(const adlib_group_t *parent, int dimensions, c
 
 adlib_group_t team_of_all(void)
 {
-    return team_of_grid(NULL, 1, &own_state()->ranks);
+    return team_of_grid(NULL, 1, &library_self()->ranks);
 }
 
 void team_check(const adlib_group_t *group, const char *name)
@@ -102,7 +102,7 @@ int team_member(const adlib_group_t *group, int rank)
 
 bool team_has_caller(const adlib_group_t *group)
 {
-    return team_member(group, own_state()->rank) >= 0;
+    return team_member(group, library_self()->rank) >= 0;
 }
 
 bool team_equals(const adlib_group_t *a, const adlib_group_t *b)
@@ -112,7 +112,7 @@ bool team_equals(const adlib_group_t *a, const adlib_group_t *b)
 
 bool team_contains(const adlib_group_t *outer, const adlib_group_t *inner)
 {
-    if (team_equals(outer, inner) || team_size(outer) == own_state()->ranks) {
+    if (team_equals(outer, inner) || team_size(outer) == library_self()->ranks) {
         return true;
     }
     int size = team_size(inner);
@@ -126,18 +126,18 @@ bool team_contains(const adlib_group_t *outer, const adlib_group_t *inner)
 adlib_group_t team_along(const layout_t *grid, int dimension)
 {
     adlib_group_t line = {grid, {FREE, FREE, FREE, FREE, FREE, FREE, FREE}};
-    layout_locate(grid, own_state()->rank, line.fixed);
+    layout_locate(grid, library_self()->rank, line.fixed);
     line.fixed[dimension] = FREE;
     return line;
 }
 
 adlib_group_t adlib_grid(int dimensions, const int *sides)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     DEMAND(dimensions >= 1 && dimensions <= ADLIB_MOST_DIMENSIONS, "dimensions is %d; give 1 to %d",
            dimensions, ADLIB_MOST_DIMENSIONS);
     DEMAND_POINTER(sides);
-    const adlib_group_t *active = &own_state()->active;
+    const adlib_group_t *active = &library_self()->active;
     int available = team_size(active);
     int chosen[ADLIB_MOST_DIMENSIONS] = {0};
     double given = 1;
@@ -155,12 +155,12 @@ adlib_group_t adlib_grid(int dimensions, const int *sides)
         mpj_choose_sides(available - available % (int)given, dimensions, chosen);
     }
     /* So that a grid is the same one inside an ADLIB_ON of all ranks as outside. */
-    return team_of_grid(available == own_state()->ranks ? NULL : active, dimensions, chosen);
+    return team_of_grid(available == library_self()->ranks ? NULL : active, dimensions, chosen);
 }
 
 adlib_group_t adlib_restrict(adlib_group_t group, int dimension, int coordinate)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     int side = adlib_side(group, dimension);
     DEMAND(coordinate >= 0 && coordinate < side,
            "coordinate is %d; those of dimension %d are 0 to %d", coordinate, dimension, side - 1);
@@ -172,14 +172,14 @@ adlib_group_t adlib_restrict(adlib_group_t group, int dimension, int coordinate)
 
 int adlib_size(adlib_group_t group)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     team_check(&group, "group");
     return team_size(&group);
 }
 
 int adlib_side(adlib_group_t group, int dimension)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     team_check(&group, "group");
     team_check_dimension(&group, dimension);
     return group.grid->sides[dimension];
@@ -187,14 +187,14 @@ int adlib_side(adlib_group_t group, int dimension)
 
 int adlib_member(adlib_group_t group)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     team_check(&group, "group");
-    return team_member(&group, own_state()->rank);
+    return team_member(&group, library_self()->rank);
 }
 
 int adlib_coordinate(adlib_group_t group, int dimension)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     int member = adlib_member(group);
     team_check_dimension(&group, dimension);
     return member >= 0 ? team_of_member(&group, member).fixed[dimension] : -1;
@@ -202,14 +202,14 @@ int adlib_coordinate(adlib_group_t group, int dimension)
 
 adlib_group_t adlib_active(void)
 {
-    ENTER_ADLIB();
-    return own_state()->active;
+    ADLIB_ENTER();
+    return library_self()->active;
 }
 
 adlib_scope_t_ adlib_enter_(adlib_group_t group)
 {
-    ENTER_ADLIB_AS("ADLIB_ON");
-    adlib_state_t *self = own_state();
+    ADLIB_ENTER_AS("ADLIB_ON");
+    adlib_state_t *self = library_self();
     team_check(&group, "group");
     DEMAND(team_contains(&self->active, &group), "group has ranks outside the active group");
     adlib_scope_t_ scope = {self->active, team_has_caller(&group)};
@@ -219,5 +219,5 @@ adlib_scope_t_ adlib_enter_(adlib_group_t group)
 
 void adlib_leave_(const adlib_scope_t_ *scope)
 {
-    own_state()->active = scope->outer;
+    library_self()->active = scope->outer;
 }

@@ -22,7 +22,7 @@ typedef struct face {
 static int rank_at(const adlib_range_t *range, int coordinate)
 {
     if (range->dimension == COLLAPSED) {
-        return own_state()->rank;
+        return library_self()->rank;
     }
     adlib_group_t line = team_along(range->grid, range->dimension);
     return team_rank(&line, coordinate);
@@ -111,7 +111,7 @@ static void add_steps(plan_t *plan, const adlib_array_t *array, const adlib_halo
 
 adlib_halo_t adlib_halo_of(adlib_array_t array)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     array_check(&array, "array");
     adlib_halo_t halo = {.corners = true};
     for (int d = 0; d < ADLIB_MOST_DIMENSIONS; d++) {
@@ -145,7 +145,7 @@ static void take_halo(plan_t *plan, const adlib_array_t *array, const adlib_halo
 
 adlib_schedule_t *adlib_write_halo_schedule(adlib_array_t array, const adlib_halo_t *halo)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     plan_t *plan = plan_begin("halo");
     plan_take_array(plan, &array, "array");
     adlib_halo_t chosen = halo != NULL ? *halo : adlib_halo_of(array);
@@ -156,6 +156,6 @@ adlib_schedule_t *adlib_write_halo_schedule(adlib_array_t array, const adlib_hal
 
 void adlib_write_halo(adlib_array_t array, const adlib_halo_t *halo)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     plan_run_once(adlib_write_halo_schedule(array, halo));
 }

@@ -45,9 +45,10 @@ G_NORETURN static void reject(const inspection_t *inspection, const tour_t *tour
     for (int d = 0; d < tour->array->rank; d++) {
         g_string_append_printf(place, "%s%ld", d > 0 ? ", " : "", tour->indices[d].global);
     }
-    misuse("%s is out of bounds at [%s]: index %ld, where dimension %d of %s has an extent of %ld",
-           subscript_names[dimension], place->str, index, dimension, inspection->subscripted_name,
-           inspection->subscripted->ranges[dimension].extent);
+    library_fail(
+        "%s is out of bounds at [%s]: index %ld, where dimension %d of %s has an extent of %ld",
+        subscript_names[dimension], place->str, index, dimension, inspection->subscripted_name,
+        inspection->subscripted->ranges[dimension].extent);
 }
 
 /* Returns the offset of the element that the subscripts name, and who holds it. */
@@ -73,7 +74,7 @@ static long find_element(const inspection_t *inspection, const tour_t *tour, adl
 adlib_schedule_t *adlib_gather_schedule(adlib_array_t to, adlib_array_t from,
                                         const adlib_array_t *subscripts, const adlib_array_t *mask)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     inspection_t inspection = {&to, &from, "to", "from", subscripts, mask};
     plan_t *plan = begin_irregular("gather", &to, &from, &inspection);
     data_schedule_t *step = data_schedule_new(plan, &to, &from, false, OPERATOR_REPLACE);
@@ -81,7 +82,7 @@ adlib_schedule_t *adlib_gather_schedule(adlib_array_t to, adlib_array_t from,
         if (tour_is_chosen(&tour, mask)) {
             adlib_group_t holders;
             long offset = find_element(&inspection, &tour, &holders);
-            data_schedule_request(step, nearest_holder(&holders, own_state()->rank),
+            data_schedule_request(step, nearest_holder(&holders, library_self()->rank),
                                   tour_offset(&tour, &to), offset, 0);
         }
     }
@@ -101,7 +102,7 @@ static void request_puts(data_schedule_t *step, const inspection_t *inspection, 
     adlib_group_t own_holders = array_own_holders(from);
     for (int copy = 0, copies = team_size(&readers); copy < copies; copy++) {
         int reader = team_rank(&readers, copy);
-        if (nearest_holder(&own_holders, reader) == own_state()->rank) {
+        if (nearest_holder(&own_holders, reader) == library_self()->rank) {
             data_schedule_request(step, reader, tour_offset(tour, from), offset, order);
         }
     }
@@ -127,7 +128,7 @@ static plan_t *plan_scatter(const adlib_array_t *to, const adlib_array_t *from,
 adlib_schedule_t *adlib_scatter_schedule(adlib_array_t to, adlib_array_t from,
                                          const adlib_array_t *subscripts, const adlib_array_t *mask)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     return plan_scatter(&to, &from, subscripts, mask, OPERATOR_REPLACE);
 }
 
@@ -135,7 +136,7 @@ adlib_schedule_t *adlib_scatter_combine_schedule(adlib_array_t to, adlib_array_t
                                                  const adlib_array_t *subscripts,
                                                  const adlib_array_t *mask, adlib_operator_t op)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     array_check(&from, "from");
     operator_check(op, ADLIB_SUM, ADLIB_ALL, &from, "from");
     return plan_scatter(&to, &from, subscripts, mask, op);
@@ -144,20 +145,20 @@ adlib_schedule_t *adlib_scatter_combine_schedule(adlib_array_t to, adlib_array_t
 void adlib_gather(adlib_array_t to, adlib_array_t from, const adlib_array_t *subscripts,
                   const adlib_array_t *mask)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     plan_run_once(adlib_gather_schedule(to, from, subscripts, mask));
 }
 
 void adlib_scatter(adlib_array_t to, adlib_array_t from, const adlib_array_t *subscripts,
                    const adlib_array_t *mask)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     plan_run_once(adlib_scatter_schedule(to, from, subscripts, mask));
 }
 
 void adlib_scatter_combine(adlib_array_t to, adlib_array_t from, const adlib_array_t *subscripts,
                            const adlib_array_t *mask, adlib_operator_t op)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     plan_run_once(adlib_scatter_combine_schedule(to, from, subscripts, mask, op));
 }

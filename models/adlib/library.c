@@ -6,7 +6,7 @@
 bool library_enter(const char *call)
 {
     runtime_enter(call);
-    adlib_state_t *self = own_state();
+    adlib_state_t *self = library_self();
     if (self == NULL || self->device == NULL) {
         runtime_fail(g_strdup_printf("%s was called %s", call,
                                      self == NULL ? "before adlib_init" : "after adlib_finalize"));
@@ -19,23 +19,23 @@ bool library_enter(const char *call)
 void library_leave(const bool *is_outermost)
 {
     if (*is_outermost) {
-        own_state()->call = NULL;
+        library_self()->call = NULL;
     }
     runtime_leave();
 }
 
-void misuse(const char *format, ...)
+void library_fail(const char *format, ...)
 {
     va_list args;
     va_start(args, format);
     char *detail = g_strdup_vprintf(format, args);
     va_end(args);
-    runtime_fail(g_strdup_printf("%s: %s", own_state()->call, detail));
+    runtime_fail(g_strdup_printf("%s: %s", library_self()->call, detail));
 }
 
 const void *library_intern(const void *bytes, size_t size)
 {
-    GHashTable *interned = own_state()->interned;
+    GHashTable *interned = library_self()->interned;
     g_autoptr(GBytes) wanted = g_bytes_new(bytes, size);
     if (!g_hash_table_contains(interned, wanted)) {
         g_hash_table_add(interned, g_bytes_ref(wanted));
@@ -46,7 +46,7 @@ const void *library_intern(const void *bytes, size_t size)
 void adlib_init(void)
 {
     runtime_enter(__func__);
-    if (own_state() != NULL) {
+    if (library_self() != NULL) {
         runtime_fail("adlib_init was called twice");
     }
     adlib_state_t *self = g_new0(adlib_state_t, 1);
@@ -62,32 +62,32 @@ void adlib_init(void)
 /* Arrays stay, so that the program can still read its own elements. */
 void adlib_finalize(void)
 {
-    ENTER_ADLIB();
-    adlib_state_t *self = own_state();
+    ADLIB_ENTER();
+    adlib_state_t *self = library_self();
     DEMAND(team_size(&self->active) == self->ranks, "it is within ADLIB_ON; call it on all ranks");
     g_clear_pointer(&self->device, mpj_close);
 }
 
 int adlib_rank(void)
 {
-    ENTER_ADLIB();
-    return own_state()->rank;
+    ADLIB_ENTER();
+    return library_self()->rank;
 }
 
 int adlib_ranks(void)
 {
-    ENTER_ADLIB();
-    return own_state()->ranks;
+    ADLIB_ENTER();
+    return library_self()->ranks;
 }
 
 double adlib_time(void)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     return mpj_time();
 }
 
 adlib_times_t adlib_times(void)
 {
-    ENTER_ADLIB();
-    return own_state()->times;
+    ADLIB_ENTER();
+    return library_self()->times;
 }

@@ -17,7 +17,7 @@ typedef struct adlib_state {
     GHashTable *schedules; /* those that have not been freed */
 } adlib_state_t;
 
-static inline adlib_state_t *own_state(void)
+static inline adlib_state_t *library_self(void)
 {
     return *runtime_state();
 }
@@ -27,13 +27,13 @@ bool library_enter(const char *call);
 void library_leave(const bool *is_outermost);
 
 /* The first line of every public function. Macros give their own name. */
-#define ENTER_ADLIB_AS(call)                                                                       \
+#define ADLIB_ENTER_AS(call)                                                                       \
     __attribute__((cleanup(library_leave), unused)) const bool is_outermost = library_enter(call)
-#define ENTER_ADLIB() ENTER_ADLIB_AS(__func__)
+#define ADLIB_ENTER() ADLIB_ENTER_AS(__func__)
 
 /* Ends the run, with the rank and the call before the message. */
-G_NORETURN void misuse(const char *format, ...) G_GNUC_PRINTF(1, 2);
-#define DEMAND(condition, ...) ((condition) ? (void)0 : misuse(__VA_ARGS__))
+G_NORETURN void library_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
+#define DEMAND(condition, ...) ((condition) ? (void)0 : library_fail(__VA_ARGS__))
 #define DEMAND_POINTER(pointer) DEMAND((pointer) != NULL, #pointer " is a null pointer")
 
 /* A lasting copy, the same one for equal bytes, so that values can be compared by address. */

@@ -13,7 +13,7 @@ adlib_loop_t_ adlib_loop_(adlib_range_t range, long from, long to, long step)
     if (from == 0 && to == ADLIB_END && step == 1 && range.stride != 0) {
         return loop_over(&range); /* the usual inner loop needs no checks */
     }
-    ENTER_ADLIB_AS("ADLIB_FOR");
+    ADLIB_ENTER_AS("ADLIB_FOR");
     range_check(&range, "range");
     adlib_loop_t_ loop = loop_over(&range);
     loop.span = range_span(&range, from, to, step, "the span");
@@ -36,7 +36,7 @@ adlib_index_t adlib_resume_(adlib_loop_t_ *loop)
 
 adlib_index_t adlib_index(adlib_range_t range, long global)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     range_check(&range, "range");
     range_check_index(&range, global, "global");
     long cell = range_cell(&range, global);
@@ -61,7 +61,7 @@ static long local_extent(const adlib_range_t *range)
 
 long adlib_local_extent(adlib_range_t range)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     range_check(&range, "range");
     return local_extent(&range);
 }
@@ -91,7 +91,7 @@ static bool holds_or_mirrors(const adlib_range_t *range, const adlib_index_t *in
 void *adlib_checked_(adlib_array_t array, size_t size, int count, const adlib_index_t *indices,
                      const char *name, const char *file, int line)
 {
-    ENTER_ADLIB_AS("ADLIB_AT");
+    ADLIB_ENTER_AS("ADLIB_AT");
     const char *problem = !array_exists(&array) ? "is not an array, or has been freed"
                           : array.data == NULL  ? "is not held by this rank; use ADLIB_ON"
                           : count != array.rank ? "has another rank than the number of indices"

@@ -26,7 +26,7 @@ plan_t *plan_begin(const char *operation)
     plan_t *plan = g_new(plan_t, 1);
     *plan = (plan_t){.operation = operation,
                      .signature = {.operation = g_str_hash(operation)},
-                     .active = own_state()->active,
+                     .active = library_self()->active,
                      .parts = g_array_new(FALSE, FALSE, sizeof(part_t)),
                      .operands = g_array_new(FALSE, FALSE, sizeof(operand_t)),
                      .began = runtime_clock()};
@@ -85,8 +85,8 @@ void plan_add(plan_t *plan, void (*run)(void *part), void (*release)(void *part)
 
 plan_t *plan_end(plan_t *plan)
 {
-    own_state()->times.build += runtime_clock() - plan->began;
-    g_hash_table_add(own_state()->schedules, plan);
+    library_self()->times.build += runtime_clock() - plan->began;
+    g_hash_table_add(library_self()->schedules, plan);
     return plan;
 }
 
@@ -94,19 +94,19 @@ void plan_charge_packing(long elements, size_t element_bytes)
 {
     double before = runtime_clock();
     runtime_charge_packing(elements, (size_t)elements * element_bytes);
-    own_state()->times.pack += runtime_clock() - before;
+    library_self()->times.pack += runtime_clock() - before;
 }
 
 static void check_plan(const plan_t *plan)
 {
-    DEMAND(g_hash_table_contains(own_state()->schedules, plan),
+    DEMAND(g_hash_table_contains(library_self()->schedules, plan),
            "schedule is not one, or has been freed");
 }
 
 void adlib_execute(adlib_schedule_t *schedule)
 {
-    ENTER_ADLIB();
-    adlib_state_t *self = own_state();
+    ADLIB_ENTER();
+    adlib_state_t *self = library_self();
     check_plan(schedule);
     DEMAND(team_size(&self->active) == team_size(&schedule->active) &&
                team_contains(&self->active, &schedule->active),
@@ -132,12 +132,12 @@ void adlib_execute(adlib_schedule_t *schedule)
 
 void adlib_schedule_free(adlib_schedule_t *schedule)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     if (schedule == NULL) {
         return;
     }
     check_plan(schedule);
-    g_hash_table_remove(own_state()->schedules, schedule);
+    g_hash_table_remove(library_self()->schedules, schedule);
     for (guint i = 0; i < schedule->parts->len; i++) {
         const part_t *part = &g_array_index(schedule->parts, part_t, i);
         part->release(part->data);

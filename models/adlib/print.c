@@ -133,14 +133,14 @@ static adlib_array_t copy_on_root(plan_t *plan, const adlib_array_t *array)
         ranges[d] = adlib_collapsed(array->ranges[d].extent);
     }
     adlib_array_t copy =
-        adlib_array(array->type, team_of_member(&own_state()->active, 0), array->rank, ranges);
+        adlib_array(array->type, team_of_member(&library_self()->active, 0), array->rank, ranges);
     block_schedule_add_remap(block_schedule_new(plan, array->type), &copy, array);
     return copy;
 }
 
 adlib_schedule_t *adlib_print_schedule(const char *format, int count, const adlib_array_t *arrays)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     static const char *const names[ADLIB_MOST_DIMENSIONS] = {
         "array 0", "array 1", "array 2", "array 3", "array 4", "array 5", "array 6"};
     plan_t *plan = plan_begin("print");
@@ -165,15 +165,15 @@ adlib_schedule_t *adlib_print_schedule(const char *format, int count, const adli
 
 void adlib_print(const char *format, int count, const adlib_array_t *arrays)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     plan_run_once(adlib_print_schedule(format, count, arrays));
 }
 
 void adlib_printf(const char *format, ...)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     DEMAND_POINTER(format);
-    if (team_member(&own_state()->active, own_state()->rank) == 0) {
+    if (team_member(&library_self()->active, library_self()->rank) == 0) {
         va_list args;
         va_start(args, format);
         vprintf(format, args); /* NOLINT(clang-analyzer-valist.Uninitialized): it is set */

@@ -112,7 +112,7 @@ static adlib_range_t range_over(long extent, const adlib_group_t *grid, int dime
     team_check(grid, "grid");
     team_check_dimension(grid, dimension);
     int coordinates[ADLIB_MOST_DIMENSIONS] = {0};
-    bool is_in_grid = layout_locate(grid->grid, own_state()->rank, coordinates);
+    bool is_in_grid = layout_locate(grid->grid, library_self()->rank, coordinates);
     range.grid = grid->grid;
     range.dimension = dimension;
     range.parts = grid->grid->sides[dimension];
@@ -122,7 +122,7 @@ static adlib_range_t range_over(long extent, const adlib_group_t *grid, int dime
 
 adlib_range_t adlib_block(long extent, adlib_group_t grid, int dimension)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     adlib_range_t range = range_over(extent, &grid, dimension);
     range.block = (range.block + range.parts - 1) / range.parts;
     return range;
@@ -130,7 +130,7 @@ adlib_range_t adlib_block(long extent, adlib_group_t grid, int dimension)
 
 adlib_range_t adlib_block_cyclic(long extent, long block, adlib_group_t grid, int dimension)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     adlib_range_t range = range_over(extent, &grid, dimension);
     DEMAND(block >= 1, "block is %ld; give 1 or more", block);
     range.block = MIN(block, range.block);
@@ -139,13 +139,13 @@ adlib_range_t adlib_block_cyclic(long extent, long block, adlib_group_t grid, in
 
 adlib_range_t adlib_cyclic(long extent, adlib_group_t grid, int dimension)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     return adlib_block_cyclic(extent, 1, grid, dimension);
 }
 
 adlib_range_t adlib_irregular(const long *sizes, adlib_group_t grid, int dimension)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     DEMAND_POINTER(sizes);
     int parts = range_over(0, &grid, dimension).parts;
     g_autofree long *starts = g_new0(long, (size_t)parts + 1);
@@ -161,13 +161,13 @@ adlib_range_t adlib_irregular(const long *sizes, adlib_group_t grid, int dimensi
 
 adlib_range_t adlib_collapsed(long extent)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     return whole_range(extent);
 }
 
 adlib_range_t adlib_ghosts(adlib_range_t range, int low, int high)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     range_check(&range, "range");
     DEMAND(low >= 0 && high >= 0, "low and high are %d and %d; give 0 or more", low, high);
     DEMAND(range_is_whole(&range), "range is a subrange; add ghost cells to the whole one");
@@ -180,14 +180,14 @@ adlib_range_t adlib_ghosts(adlib_range_t range, int low, int high)
 
 adlib_range_t adlib_subrange(adlib_range_t range, long from, long to, long step)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     range_check(&range, "range");
     return range_span(&range, from, to, step, "the span");
 }
 
 int adlib_owner(adlib_range_t range, long index)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     range_check(&range, "range");
     range_check_index(&range, index, "index");
     return range_owner(&range, range_cell(&range, index));

@@ -93,11 +93,11 @@ static plan_t *end_reduction(plan_t *plan, reduction_t reduction, adlib_operator
     DEMAND(reduction.result != NULL, "result is a null pointer");
     if (reduction.from.data != NULL) {
         adlib_group_t copies = array_own_holders(&reduction.from);
-        bool is_first = team_rank(&copies, 0) == own_state()->rank;
+        bool is_first = team_rank(&copies, 0) == library_self()->rank;
         reduction.elements = is_first ? local_elements(&reduction.from) : 0;
     }
     reduction.mask = mask != NULL ? *mask : (adlib_array_t){0};
-    reduction.tallies = tallies_new(op, type, 1, &own_state()->active);
+    reduction.tallies = tallies_new(op, type, 1, &library_self()->active);
     plan_add(plan, run_reduction, free_reduction, g_memdup2(&reduction, sizeof reduction));
     return plan_end(plan);
 }
@@ -105,7 +105,7 @@ static plan_t *end_reduction(plan_t *plan, reduction_t reduction, adlib_operator
 adlib_schedule_t *adlib_reduce_schedule(adlib_result_t *result, adlib_operator_t op,
                                         adlib_array_t from, const adlib_array_t *mask)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     plan_t *plan = plan_begin("reduction");
     plan_take_array(plan, &from, "from");
     plan_take_number(plan, op);
@@ -117,7 +117,7 @@ adlib_schedule_t *adlib_reduce_schedule(adlib_result_t *result, adlib_operator_t
 adlib_schedule_t *adlib_dot_product_schedule(adlib_result_t *result, adlib_array_t left,
                                              adlib_array_t right, const adlib_array_t *mask)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     plan_t *plan = plan_begin("dot product");
     plan_take_array(plan, &left, "left");
     plan_take_array(plan, &right, "right");
@@ -135,7 +135,7 @@ adlib_schedule_t *adlib_dot_product_schedule(adlib_result_t *result, adlib_array
 
 adlib_result_t adlib_reduce(adlib_operator_t op, adlib_array_t from, const adlib_array_t *mask)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     adlib_result_t result = {0};
     plan_run_once(adlib_reduce_schedule(&result, op, from, mask));
     return result;
@@ -143,7 +143,7 @@ adlib_result_t adlib_reduce(adlib_operator_t op, adlib_array_t from, const adlib
 
 double adlib_dot_product(adlib_array_t left, adlib_array_t right, const adlib_array_t *mask)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     adlib_result_t result = {0};
     plan_run_once(adlib_dot_product_schedule(&result, left, right, mask));
     return result.real;
@@ -152,7 +152,7 @@ double adlib_dot_product(adlib_array_t left, adlib_array_t right, const adlib_ar
 #define DEFINE_REDUCTION(type, name, op, field)                                                    \
     type name(adlib_array_t from, const adlib_array_t *mask)                                       \
     {                                                                                              \
-        ENTER_ADLIB();                                                                             \
+        ADLIB_ENTER();                                                                             \
         return adlib_reduce(op, from, mask).field;                                                 \
     }
 
@@ -175,12 +175,12 @@ static double locate(long *location, adlib_operator_t op, const adlib_array_t *f
 
 double adlib_maxloc(long *location, adlib_array_t from, const adlib_array_t *mask)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     return locate(location, ADLIB_MAXLOC, &from, mask);
 }
 
 double adlib_minloc(long *location, adlib_array_t from, const adlib_array_t *mask)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     return locate(location, ADLIB_MINLOC, &from, mask);
 }

@@ -111,7 +111,7 @@ static plan_t *plan_reduction(line_reduction_t reduction, adlib_operator_t op, b
         adlib_group_t sharers =
             range->dimension != COLLAPSED
                 ? team_along(range->grid, range->dimension)
-                : team_of_member(&from->group, team_member(&from->group, own_state()->rank));
+                : team_of_member(&from->group, team_member(&from->group, library_self()->rank));
         reduction.elements = local_elements(from);
         reduction.tallies = tallies_new(op, from->type, lines, &sharers);
         plan_add(plan, run_reduction, free_reduction, g_memdup2(&reduction, sizeof reduction));
@@ -123,7 +123,7 @@ adlib_schedule_t *adlib_reduce_dim_schedule(adlib_array_t to, adlib_operator_t o
                                             adlib_array_t from, int dimension,
                                             const adlib_array_t *mask)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     return plan_reduction((line_reduction_t){.to = to, .from = from, .dimension = dimension}, op,
                           false, mask);
 }
@@ -132,7 +132,7 @@ adlib_schedule_t *adlib_locate_dim_schedule(adlib_array_t to, adlib_array_t loca
                                             adlib_operator_t op, adlib_array_t from, int dimension,
                                             const adlib_array_t *mask)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     line_reduction_t reduction = {
         .to = to, .from = from, .locations = locations, .dimension = dimension};
     return plan_reduction(reduction, op, true, mask);
@@ -141,13 +141,13 @@ adlib_schedule_t *adlib_locate_dim_schedule(adlib_array_t to, adlib_array_t loca
 void adlib_reduce_dim(adlib_array_t to, adlib_operator_t op, adlib_array_t from, int dimension,
                       const adlib_array_t *mask)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     plan_run_once(adlib_reduce_dim_schedule(to, op, from, dimension, mask));
 }
 
 void adlib_locate_dim(adlib_array_t to, adlib_array_t locations, adlib_operator_t op,
                       adlib_array_t from, int dimension, const adlib_array_t *mask)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     plan_run_once(adlib_locate_dim_schedule(to, locations, op, from, dimension, mask));
 }

@@ -67,7 +67,7 @@ static GArray *list_shares(const adlib_range_t *own, const adlib_range_t *other)
 
 static void add_for_peers(const pairing_t *pairing)
 {
-    int self = own_state()->rank;
+    int self = library_self()->rank;
     adlib_group_t peers = array_holders(pairing->other, pairing->coordinates);
     if (pairing->way == WAY_IN) {
         block_schedule_add(pairing->step, WAY_IN, nearest_holder(&peers, self), &pairing->patch);
@@ -128,7 +128,7 @@ void block_schedule_add_remap(block_schedule_t *step, const adlib_array_t *to,
 
 adlib_schedule_t *adlib_remap_schedule(adlib_array_t to, adlib_array_t from)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     plan_t *plan = plan_begin("remap");
     plan_take_array(plan, &to, "to");
     plan_take_array(plan, &from, "from");
@@ -141,6 +141,6 @@ adlib_schedule_t *adlib_remap_schedule(adlib_array_t to, adlib_array_t from)
 
 void adlib_remap(adlib_array_t to, adlib_array_t from)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     plan_run_once(adlib_remap_schedule(to, from));
 }

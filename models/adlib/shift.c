@@ -55,14 +55,14 @@ static plan_t *plan_shift(const adlib_array_t *to, const adlib_array_t *from, lo
 adlib_schedule_t *adlib_shift_schedule(adlib_array_t to, adlib_array_t from, long amount,
                                        int dimension)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     return plan_shift(&to, &from, amount, dimension, ADLIB_EDGE);
 }
 
 adlib_schedule_t *adlib_cshift_schedule(adlib_array_t to, adlib_array_t from, long amount,
                                         int dimension)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     return plan_shift(&to, &from, amount, dimension, ADLIB_CYCL);
 }
 
@@ -81,7 +81,7 @@ static adlib_array_t line_of(const adlib_array_t *array, int dimension, const to
 adlib_schedule_t *adlib_skew_schedule(adlib_array_t to, adlib_array_t from, adlib_array_t amounts,
                                       int dimension, adlib_mode_t mode)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     plan_t *plan = begin_shift("skew", &to, &from, dimension);
     plan_take_array(plan, &amounts, "amounts");
     plan_take_number(plan, mode);
@@ -101,19 +101,19 @@ adlib_schedule_t *adlib_skew_schedule(adlib_array_t to, adlib_array_t from, adli
 
 void adlib_shift(adlib_array_t to, adlib_array_t from, long amount, int dimension)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     plan_run_once(adlib_shift_schedule(to, from, amount, dimension));
 }
 
 void adlib_cshift(adlib_array_t to, adlib_array_t from, long amount, int dimension)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     plan_run_once(adlib_cshift_schedule(to, from, amount, dimension));
 }
 
 void adlib_skew(adlib_array_t to, adlib_array_t from, adlib_array_t amounts, int dimension,
                 adlib_mode_t mode)
 {
-    ENTER_ADLIB();
+    ADLIB_ENTER();
     plan_run_once(adlib_skew_schedule(to, from, amounts, dimension, mode));
 }

@@ -7,7 +7,7 @@ tree_schedule_t tree_schedule_over(const adlib_group_t *group, int root, long el
                                    size_t element_bytes)
 {
     int size = team_size(group);
-    int place = (team_member(group, own_state()->rank) - root + size) % size;
+    int place = (team_member(group, library_self()->rank) - root + size) % size;
     tree_schedule_t tree = {.parent = -1, .elements = elements, .element_bytes = element_bytes};
     for (int bit = 1; bit < size && tree.parent < 0; bit *= 2) {
         if ((place & bit) != 0) {
