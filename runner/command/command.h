@@ -4,14 +4,16 @@
 
 #include "runner/scenario/plan.h"
 
-#define EXEC_OPTIONS "+psnPSoFTY"
-
 enum {
     EXIT_DONE = 0,
     EXIT_RUN_FAILED = 1,
     EXIT_BAD_INPUT = 2,
     EXIT_SIGNAL_BASE = 128
 };
+
+typedef struct shard {
+    guint number, count; /* from 1; both 0 for the whole sweep */
+} shard_t;
 
 typedef struct options {
     GPtrArray *operands;
@@ -23,28 +25,29 @@ typedef struct options {
     GPtrArray *within, *between, *compared; /* files */
     const char *anchor, *report;
     guint jobs;
-    bool has_jobs, markdown, help, is_quiet, explains, traces;
+    bool markdown, help, is_quiet, explains, traces;
 
     bool is_fresh, is_on_slurm;
-    double memory;              /* 0 where not given, */
-    guint shard, shards, tasks; /* as are these */
-    GPtrArray *for_sbatch;      /* its options */
-    const char *task_of;        /* the hash of the sweep that submitted this command */
+    shard_t shard;
+    double memory;         /* 0 where not given, */
+    guint tasks;           /* as is this */
+    GPtrArray *for_sbatch; /* its options */
+    const char *task_of;   /* the hash of the sweep that submitted this command */
 } options_t;
 
 typedef struct command {
     const char *name;
     int (*carry_out)(const options_t *options, GError **error);
-    const char *options; /* see options_parse() */
+    const char *options; /* the full names of those that it takes, with spaces between */
     const char *usage, *summary, *details;
+    bool takes_program; /* so its options end at the first operand */
 } command_t;
 
 /* Ends with a NULL name. */
 extern const command_t command_table[];
 
-/* `accepted` has the letters of the options that the command takes; a leading '+' ends the
- * options at the first operand. */
-bool options_parse(int argc, char **argv, const char *accepted, options_t *options, GError **error);
+/* `words` follow the command's name, and end with NULL. */
+bool options_parse(const command_t *command, char **words, options_t *options, GError **error);
 
 /* The value of an option such as --set, as a mapping of one key. NULL on error. */
 node_t *options_read_pair(const char *option, const char *pair, GError **error);

@@ -22,21 +22,25 @@ static void print_overview(FILE *stream)
           stream);
 }
 
-static int dispatch(int argc, char **argv, GError **error)
+/* NULL on error. */
+static const command_t *find_command(const char *name, GError **error)
 {
     GPtrArray *names = arena_list();
     for (const command_t *command = command_table; command->name != NULL; command++) {
+        if (strcmp(command->name, name) == 0) {
+            return command;
+        }
         list_add(names, command->name);
     }
-    int position = names_find(names, argv[0]);
-    if (position < 0) {
-        error_set(error, PLACE_NONE, "unknown command '%s'; %s", argv[0],
-                  names_suggest(names, argv[0]));
-        return EXIT_BAD_INPUT;
-    }
-    const command_t *command = &command_table[position];
+    error_set(error, PLACE_NONE, "unknown command '%s'; %s", name, names_suggest(names, name));
+    return NULL;
+}
+
+static int dispatch(char **words, GError **error)
+{
+    const command_t *command = find_command(words[0], error);
     options_t options;
-    if (!options_parse(argc - 1, argv + 1, command->options, &options, error)) {
+    if (command == NULL || !options_parse(command, words + 1, &options, error)) {
         return EXIT_BAD_INPUT;
     }
     if (options.help) {
@@ -48,11 +52,11 @@ static int dispatch(int argc, char **argv, GError **error)
 }
 
 /* Under the name mpiexec, for build systems and scripts, exec has defaults and no summary. */
-static int act_as_mpiexec(int argc, char **argv, GError **error)
+static int act_as_mpiexec(char **words, GError **error)
 {
     const char *platform = g_getenv("ORRERY_PLATFORM");
     options_t options;
-    if (!options_parse(argc - 1, argv + 1, EXEC_OPTIONS, &options, error)) {
+    if (!options_parse(find_command("exec", NULL), words, &options, error)) {
         return EXIT_BAD_INPUT;
     }
     if (options.help || options.operands->len == 0) {
@@ -68,32 +72,33 @@ static int act_as_mpiexec(int argc, char **argv, GError **error)
     return command_exec(&options, error);
 }
 
-static int act_as_orrery(int argc, char **argv, GError **error)
+static int act_as_orrery(char **words, GError **error)
 {
-    if (argc < 2) {
+    if (words[0] == NULL) {
         print_overview(stderr);
         return EXIT_BAD_INPUT;
     }
-    if (g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, argv[1])) {
+    if (g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, words[0])) {
         print_overview(stdout);
         return EXIT_DONE;
     }
-    if (strcmp(argv[1], "--version") == 0) {
+    if (strcmp(words[0], "--version") == 0) {
         puts("orrery " ORRERY_VERSION);
         return EXIT_DONE;
     }
-    return dispatch(argc - 1, argv + 1, error);
+    return dispatch(words, error);
 }
 
 int main(int argc, char **argv)
 {
+    (void)argc;
     /* Only the character set follows the user's locale; numbers keep their decimal point. */
     setlocale(LC_CTYPE, "");
     /* A limit on file sizes is then an error like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
     g_autoptr(GError) error = NULL;
     int status =
-        (g_str_has_suffix(argv[0], "mpiexec") ? act_as_mpiexec : act_as_orrery)(argc, argv, &error);
+        (g_str_has_suffix(argv[0], "mpiexec") ? act_as_mpiexec : act_as_orrery)(argv + 1, &error);
     fflush(stdout);
     if (error != NULL) {
         fprintf(stderr, "orrery: %s\n", text_printable(error->message));

@@ -4,29 +4,36 @@
 #include "support/list.h"
 #include "support/yaml_reader.h"
 
+#include <stddef.h>
 #include <string.h>
 
 enum {
     MOST_JOBS = 4096
 };
 
-/* Options with a capital letter have no short form. */
-static const struct option_entry {
-    const char *name;
-    char letter;
-    bool takes_value;
-} option_table[] = {{"--output", 'o', true},    {"--jobs", 'j', true},    {"--platform", 'p', true},
-                    {"--stack", 's', true},     {"--ranks", 'n', true},   {"-np", 'n', true},
-                    {"--ppn", 'P', true},       {"--set", 'S', true},     {"--format", 'F', true},
-                    {"--markdown", 'M', false}, {"--help", 'h', false},   {"--base", 'b', true},
-                    {"--within", 'W', true},    {"--between", 'B', true}, {"--compare", 'C', true},
-                    {"--anchor", 'A', true},    {"--report", 'R', true},  {"--explain", 'X', false},
-                    {"--trace", 'T', false},    {"--only", 'O', true},    {"--fresh", 'N', false},
-                    {"--memory", 'Y', true},    {"--shard", 'K', true},   {"--on", 'L', true},
-                    {"--partition", 'Q', true}, {"--account", 'U', true}, {"--time", 'E', true},
-                    {"--tasks", 'G', true},     {"--sbatch", 'Z', true},  {"--task-of", 'H', true}};
+/* An option as it was given. */
+typedef struct given {
+    const char *name, *value;
+    void *field; /* of options_t, in the type that its reader takes */
+} given_t;
 
-static bool read_count(const char *text, guint most, guint *count)
+typedef bool reader_t(const given_t *given, GError **error);
+
+static bool read_text(const given_t *given, GError **error)
+{
+    (void)error;
+    *(const char **)given->field = given->value;
+    return true;
+}
+
+static bool read_item(const given_t *given, GError **error)
+{
+    (void)error;
+    list_add(*(GPtrArray **)given->field, given->value);
+    return true;
+}
+
+static bool parse_count(const char *text, guint most, guint *count)
 {
     guint64 number = 0;
     bool is_valid = g_ascii_string_to_unsigned(text, 10, 1, most, &number, NULL);
@@ -34,182 +41,187 @@ static bool read_count(const char *text, guint most, guint *count)
     return is_valid;
 }
 
-static bool read_shard(options_t *options, const char *value, GError **error)
+static bool read_jobs(const given_t *given, GError **error)
 {
-    g_auto(GStrv) parts = g_strsplit(value, "/", -1);
-    return (g_strv_length(parts) == 2 && read_count(parts[1], PLAN_MOST_RUNS, &options->shards) &&
-            read_count(parts[0], options->shards, &options->shard)) ||
-           FAIL(error, "--shard: '%s' is not K/N with K from 1 to N, such as 2/8", value);
+    return parse_count(given->value, MOST_JOBS, given->field) ||
+           FAIL(error, "-j: '%s' is not a number of jobs; give 1 to %d", given->value, MOST_JOBS);
+}
+
+static bool read_tasks(const given_t *given, GError **error)
+{
+    return parse_count(given->value, PLAN_MOST_RUNS, given->field) ||
+           FAIL(error, "--tasks: '%s' is not a number of tasks; give 1 to %d", given->value,
+                PLAN_MOST_RUNS);
+}
+
+static bool read_shard(const given_t *given, GError **error)
+{
+    shard_t *shard = given->field;
+    g_auto(GStrv) parts = g_strsplit(given->value, "/", -1);
+    return (g_strv_length(parts) == 2 && parse_count(parts[1], PLAN_MOST_RUNS, &shard->count) &&
+            parse_count(parts[0], shard->count, &shard->number)) ||
+           FAIL(error, "--shard: '%s' is not K/N with K from 1 to N, such as 2/8", given->value);
 }
 
 /* A bare number would be bytes, which nobody means. */
-static bool read_memory(options_t *options, const char *value, GError **error)
+static bool read_memory(const given_t *given, GError **error)
 {
-    if (!units_parse_as(value, DIMENSION_SIZE, &options->memory, error)) {
+    double *bytes = given->field;
+    if (!units_parse_as(given->value, DIMENSION_SIZE, bytes, error)) {
         return FAIL_WITHIN(error, PLACE_NONE, "--memory");
     }
-    return options->memory >= 0x1p20 ||
-           FAIL(error, "--memory: '%s' is too little; give a size such as 8GiB", value);
+    return *bytes >= 0x1p20 ||
+           FAIL(error, "--memory: '%s' is too little; give a size such as 8GiB", given->value);
 }
 
-static bool apply_to_sweep(options_t *options, const struct option_entry *option, const char *value,
-                           GError **error)
+static bool read_formats(const given_t *given, GError **error)
 {
-    switch (option->letter) {
-    case 'K':
-        return read_shard(options, value, error);
-    case 'Y':
-        return read_memory(options, value, error);
-    case 'G':
-        return read_count(value, PLAN_MOST_RUNS, &options->tasks) ||
-               FAIL(error, "--tasks: '%s' is not a number of tasks; give 1 to %d", value,
-                    PLAN_MOST_RUNS);
-    case 'L':
-        options->is_on_slurm = strcmp(value, "slurm") == 0;
-        return options->is_on_slurm || strcmp(value, "local") == 0 ||
-               FAIL(error, "--on: '%s' is neither slurm nor local; --shard serves other schedulers",
-                    value);
-    case 'Z':
-        list_add(options->for_sbatch, value);
-        return g_str_has_prefix(value, "--") ||
-               FAIL(error, "--sbatch: '%s' is not a long option of sbatch, such as --qos=low",
-                    value);
-    case 'Q':
-    case 'U':
-    case 'E':
-        list_add(options->for_sbatch, arena_printf("%s=%s", option->name, value));
-        break;
-    case 'O':
-        list_add(options->choices, value);
-        break;
-    case 'N':
-        options->is_fresh = true;
-        break;
-    case 'H':
-        options->task_of = value;
-        break;
-    default:
-        g_assert_not_reached();
+    g_auto(GStrv) formats = g_strsplit(given->value, ",", -1);
+    for (char **format = formats; *format != NULL; format++) {
+        if (!figure_check_format(*format, (place_t){"--format", 0}, error)) {
+            return false;
+        }
+        names_add(*(GPtrArray **)given->field, arena_text(*format));
     }
     return true;
 }
 
+static bool read_scheduler(const given_t *given, GError **error)
+{
+    bool *is_slurm = given->field;
+    *is_slurm = strcmp(given->value, "slurm") == 0;
+    return *is_slurm || strcmp(given->value, "local") == 0 ||
+           FAIL(error, "--on: '%s' is neither slurm nor local; --shard serves other schedulers",
+                given->value);
+}
+
+/* For one that sbatch knows by the same name. */
+static bool read_for_sbatch(const given_t *given, GError **error)
+{
+    (void)error;
+    list_add(*(GPtrArray **)given->field, arena_printf("%s=%s", given->name, given->value));
+    return true;
+}
+
+static bool read_sbatch_option(const given_t *given, GError **error)
+{
+    return g_str_has_prefix(given->value, "--")
+               ? read_item(given, error)
+               : FAIL(error, "--sbatch: '%s' is not a long option of sbatch, such as --qos=low",
+                      given->value);
+}
+
+typedef struct option {
+    const char *name;
+    const char *brief; /* its short form, or NULL */
+    reader_t *read;    /* NULL for a flag */
+    size_t field;
+} option_t;
+
+#define FIELD(name) offsetof(options_t, name)
+
+static const option_t option_table[] = {
+    {"--output", "-o", read_text, FIELD(output)},
+    {"--jobs", "-j", read_jobs, FIELD(jobs)},
+    {"--platform", "-p", read_text, FIELD(platform)},
+    {"--stack", "-s", read_text, FIELD(stack)},
+    {"--ranks", "-n", read_text, FIELD(ranks)},
+    {"-np", NULL, read_text, FIELD(ranks)},
+    {"--ppn", NULL, read_text, FIELD(ppn)},
+    {"--set", NULL, read_item, FIELD(settings)},
+    {"--format", NULL, read_formats, FIELD(formats)},
+    {"--markdown", NULL, NULL, FIELD(markdown)},
+    {"--help", "-h", NULL, FIELD(help)},
+    {"--base", "-b", read_text, FIELD(platform)},
+    {"--within", NULL, read_item, FIELD(within)},
+    {"--between", NULL, read_item, FIELD(between)},
+    {"--compare", NULL, read_item, FIELD(compared)},
+    {"--anchor", NULL, read_text, FIELD(anchor)},
+    {"--report", NULL, read_text, FIELD(report)},
+    {"--explain", NULL, NULL, FIELD(explains)},
+    {"--trace", NULL, NULL, FIELD(traces)},
+    {"--only", NULL, read_item, FIELD(choices)},
+    {"--fresh", NULL, NULL, FIELD(is_fresh)},
+    {"--memory", NULL, read_memory, FIELD(memory)},
+    {"--shard", NULL, read_shard, FIELD(shard)},
+    {"--on", NULL, read_scheduler, FIELD(is_on_slurm)},
+    {"--partition", NULL, read_for_sbatch, FIELD(for_sbatch)},
+    {"--account", NULL, read_for_sbatch, FIELD(for_sbatch)},
+    {"--time", NULL, read_for_sbatch, FIELD(for_sbatch)},
+    {"--tasks", NULL, read_tasks, FIELD(tasks)},
+    {"--sbatch", NULL, read_sbatch_option, FIELD(for_sbatch)},
+    {"--task-of", NULL, read_text, FIELD(task_of)},
+};
+
+static GPtrArray *list_accepted(const command_t *command)
+{
+    g_auto(GStrv) names = g_strsplit(arena_printf("--help %s", command->options), " ", -1);
+    GPtrArray *accepted = arena_list();
+    for (size_t i = 0; i < G_N_ELEMENTS(option_table); i++) {
+        if (g_strv_contains((const char *const *)names, option_table[i].name)) {
+            list_add(accepted, &option_table[i]);
+        }
+    }
+    return accepted;
+}
+
+/* Finds "--name", "--name=value", "-x" or "-xvalue"; `attached` gets the value, or NULL. */
+static const option_t *find_option(const GPtrArray *accepted, const char *word,
+                                   const char **attached, GError **error)
+{
+    size_t length = strcspn(word, "=");
+    const char *name = arena_take(g_strndup(word, length));
+    GPtrArray *names = arena_list();
+    LIST_FOR_EACH (const option_t, option, accepted) {
+        if (strcmp(option->name, name) == 0) {
+            *attached = word[length] == '=' ? word + length + 1 : NULL;
+            return option;
+        }
+        list_add(names, option->name);
+    }
+    LIST_FOR_EACH (const option_t, option, accepted) {
+        if (option->brief != NULL && g_str_has_prefix(word, option->brief)) {
+            *attached = word[2] != '\0' ? word + 2 : NULL;
+            return option;
+        }
+    }
+    error_set(error, PLACE_NONE, "unknown option '%s'; %s", name, names_suggest(names, name));
+    return NULL;
+}
+
+/* Leaves `*at` at the option's last word. */
+static bool read_option(const GPtrArray *accepted, char ***at, options_t *options, GError **error)
+{
+    const char *word = **at;
+    const char *value = NULL;
+    const option_t *option = find_option(accepted, word, &value, error);
+    if (option == NULL) {
+        return false;
+    }
+    void *field = (char *)options + option->field;
+    if (option->read == NULL) {
+        *(bool *)field = true;
+        return true;
+    }
+    value = value != NULL ? value : *++*at;
+    return value != NULL && *value != '\0'
+               ? option->read(&(given_t){option->name, value, field}, error)
+               : FAIL(error, "%s needs a value", word);
+}
+
 static bool check_together(const options_t *options, GError **error)
 {
-    if (options->is_on_slurm && options->shard > 0) {
+    if (options->is_on_slurm && options->shard.number > 0) {
         return FAIL(error, "--on slurm makes its own shards; give --tasks in place of --shard");
     }
-    if (options->task_of != NULL && options->shard == 0) {
+    if (options->task_of != NULL && options->shard.number == 0) {
         return FAIL(error, "--task-of is for the tasks that --on slurm submits; leave it out");
     }
     return options->is_on_slurm || (options->for_sbatch->len == 0 && options->tasks == 0) ||
            FAIL(error, "--partition, --account, --time, --tasks and --sbatch need --on slurm");
 }
 
-static bool add_formats(options_t *options, const char *value, GError **error)
-{
-    g_auto(GStrv) formats = g_strsplit(value, ",", -1);
-    for (char **format = formats; *format != NULL; format++) {
-        if (!figure_check_format(*format, (place_t){"--format", 0}, error)) {
-            return false;
-        }
-        names_add(options->formats, arena_text(*format));
-    }
-    return true;
-}
-
-static bool apply(options_t *options, const struct option_entry *option, const char *value,
-                  GError **error)
-{
-    switch (option->letter) {
-    case 'j':
-        options->has_jobs = true;
-        return read_count(value, MOST_JOBS, &options->jobs) ||
-               FAIL(error, "-j: '%s' is not a number of jobs; give 1 to %d", value, MOST_JOBS);
-    case 'F':
-        return add_formats(options, value, error);
-    case 'S':
-        list_add(options->settings, value);
-        break;
-    case 'W':
-        list_add(options->within, value);
-        break;
-    case 'B':
-        list_add(options->between, value);
-        break;
-    case 'C':
-        list_add(options->compared, value);
-        break;
-    case 'M':
-        options->markdown = true;
-        break;
-    case 'X':
-        options->explains = true;
-        break;
-    case 'T':
-        options->traces = true;
-        break;
-    case 'h':
-        options->help = true;
-        break;
-    case 'o':
-        options->output = value;
-        break;
-    case 'b':
-    case 'p':
-        options->platform = value;
-        break;
-    case 's':
-        options->stack = value;
-        break;
-    case 'n':
-        options->ranks = value;
-        break;
-    case 'A':
-        options->anchor = value;
-        break;
-    case 'R':
-        options->report = value;
-        break;
-    case 'P':
-        options->ppn = value;
-        break;
-    default:
-        return apply_to_sweep(options, option, value, error);
-    }
-    return true;
-}
-
-/* Finds "--name", "--name=value", "-x" or "-xvalue"; `attached` gets the value, or NULL. */
-static const struct option_entry *find_option(const char *word, const char *accepted,
-                                              const char **attached, GError **error)
-{
-    GPtrArray *names = arena_list();
-    size_t length = strcspn(word, "=");
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < G_N_ELEMENTS(option_table); i++) {
-            const struct option_entry *option = &option_table[i];
-            if (option->letter != 'h' && strchr(accepted, option->letter) == NULL) {
-                continue;
-            }
-            names_add(names, option->name);
-            if (pass == 0 && strlen(option->name) == length &&
-                !strncmp(word, option->name, length)) {
-                *attached = word[length] == '=' ? word + length + 1 : NULL;
-                return option;
-            }
-            if (pass == 1 && g_ascii_islower(option->letter) && word[1] == option->letter) {
-                *attached = word[2] != '\0' ? word + 2 : NULL;
-                return option;
-            }
-        }
-    }
-    const char *name = arena_take(g_strndup(word, length));
-    error_set(error, PLACE_NONE, "unknown option '%s'; %s", name, names_suggest(names, name));
-    return NULL;
-}
-
-bool options_parse(int argc, char **argv, const char *accepted, options_t *options, GError **error)
+bool options_parse(const command_t *command, char **words, options_t *options, GError **error)
 {
     *options = (options_t){.operands = arena_list(),
                            .settings = arena_list(),
@@ -219,35 +231,23 @@ bool options_parse(int argc, char **argv, const char *accepted, options_t *optio
                            .within = arena_list(),
                            .between = arena_list(),
                            .compared = arena_list(),
-                           .operands_before_dashes = G_MAXUINT,
-                           .jobs = g_get_num_processors()};
+                           .operands_before_dashes = G_MAXUINT};
+    const GPtrArray *accepted = list_accepted(command);
     bool only_operands = false;
-    for (int i = 0; i < argc; i++) {
-        const char *word = argv[i];
+    for (char **at = words; *at != NULL; at++) {
+        const char *word = *at;
         if (only_operands || word[0] != '-' || word[1] == '\0') {
             list_add(options->operands, word);
-            only_operands = only_operands || accepted[0] == '+';
-            continue;
-        }
-        if (strcmp(word, "--") == 0) {
+            only_operands = only_operands || command->takes_program;
+        } else if (strcmp(word, "--") == 0) {
             only_operands = true;
             options->operands_before_dashes = options->operands->len;
-            continue;
-        }
-        const char *value = NULL;
-        const struct option_entry *option = find_option(word, accepted, &value, error);
-        if (option == NULL) {
+        } else if (!read_option(accepted, &at, options, error)) {
             return false;
         }
-        if (option->takes_value && value == NULL) {
-            value = ++i < argc ? argv[i] : "";
-        }
-        if (option->takes_value && *value == '\0') {
-            return FAIL(error, "%s needs a value", word);
-        }
-        if (!apply(options, option, value != NULL ? value : "", error)) {
-            return false;
-        }
+    }
+    if (options->jobs == 0) {
+        options->jobs = options->is_on_slurm ? 1 : g_get_num_processors();
     }
     return check_together(options, error);
 }

@@ -32,7 +32,7 @@ int command_run(const options_t *options, GError **error)
         has_files(options, error)
             ? recipe_plan(options->operands, options->settings, options->choices, error)
             : NULL;
-    bool is_shared_out = options->is_on_slurm || options->shard > 0;
+    bool is_shared_out = options->is_on_slurm || options->shard.number > 0;
     return plan != NULL && (is_shared_out || cost_check_memory(plan->runs, options->memory, error))
                ? run_plan(plan, choose_folder(options), options, error)
                : EXIT_BAD_INPUT;
@@ -43,7 +43,7 @@ int command_explain(const options_t *options, GError **error)
     options_t explaining = *options;
     explaining.explains = true;
     if (options->platform != NULL &&
-        (options->choices->len > 0 || options->shard > 0 || options->is_on_slurm)) {
+        (options->choices->len > 0 || options->shard.number > 0 || options->is_on_slurm)) {
         error_set(error, PLACE_NONE,
                   "--only, --shard and --on are for a scenario's runs; leave them out with -p");
         return EXIT_BAD_INPUT;

@@ -68,7 +68,7 @@ static void announce_reuse(const GPtrArray *runs)
 static bool prepare_folder(const sweep_t *sweep, const GPtrArray *runs, const options_t *options,
                            GError **error)
 {
-    kept_t kept = kept_new(sweep, options->shard > 0, options->is_fresh);
+    kept_t kept = kept_new(sweep, options->shard.number > 0, options->is_fresh);
     bool is_ready =
         (options->task_of != NULL ||
          (output_folder_clear_reports(sweep->folder, error) && kept_set_aside(&kept, error) &&
@@ -140,21 +140,24 @@ static int sum_up_shard(const sweep_t *sweep, const GPtrArray *runs, const optio
         }
     }
     printf("Shard %u/%u: %u of %u runs succeeded, in %s. 'orrery report' joins the shards.\n",
-           options->shard, options->shards, succeeded, runs->len, text_printable(sweep->folder));
+           options->shard.number, options->shard.count, succeeded, runs->len,
+           text_printable(sweep->folder));
     return status;
 }
 
 static int run_shard(sweep_t *sweep, const options_t *options, GError **error)
 {
     const char *hash = sweep_hash(sweep->plan->study);
-    const GPtrArray *runs = sweep_deal(sweep->plan, options->shards)->pdata[options->shard - 1];
+    const GPtrArray *runs =
+        sweep_deal(sweep->plan, options->shard.count)->pdata[options->shard.number - 1];
     if (options->task_of != NULL && strcmp(options->task_of, hash) != 0) {
         error_set(error, PLACE_NONE,
                   "this is not the sweep that was submitted: its program, its inputs or Orrery "
                   "have changed since, or differ on this node; submit it again");
         return EXIT_BAD_INPUT;
     }
-    if (!output_folder_share(sweep->folder, hash, options->shard, options->shards, error) ||
+    if (!output_folder_share(sweep->folder, hash, options->shard.number, options->shard.count,
+                             error) ||
         !prepare_folder(sweep, runs, options, error)) {
         return EXIT_BAD_INPUT;
     }
@@ -168,7 +171,6 @@ static int run_on_slurm(sweep_t *sweep, const options_t *options, GError **error
     const plan_t *plan = sweep->plan;
     guint count = MIN(plan->runs->len, options->tasks > 0 ? options->tasks : USUAL_TASKS);
     const GPtrArray *shards = sweep_deal(plan, count);
-    sweep->jobs = options->has_jobs ? options->jobs : 1;
     GPtrArray *requests =
         names_from((const char *const[]){arena_printf("--cpus-per-task=%u", sweep->jobs), NULL});
     if (sweep->memory > 0 && !isinf(sweep->memory)) {
@@ -198,7 +200,7 @@ int run_plan(const plan_t *plan, const char *folder, const options_t *options, G
     if (!explain_check(plan, error)) {
         return EXIT_BAD_INPUT;
     }
-    return options->is_on_slurm ? run_on_slurm(&sweep, options, error)
-           : options->shard > 0 ? run_shard(&sweep, options, error)
-                                : run_here(&sweep, options, error);
+    return options->is_on_slurm        ? run_on_slurm(&sweep, options, error)
+           : options->shard.number > 0 ? run_shard(&sweep, options, error)
+                                       : run_here(&sweep, options, error);
 }
