@@ -3,37 +3,13 @@
 #define ORRERY_REPORTS_STUDY_H
 
 #include "models/params/units.h"
+#include "reports/result.h"
 #include "support/node.h"
-
-#define STATUS_OK "ok"
-#define STATUS_FAILED "failed"
-#define STATUS_TIMEOUT "timeout"
-#define STATUS_NOT_RUN "not-run"
-
-/* The unit of a metric that is a percentage. */
-#define METRIC_PERCENT "%"
-
-typedef struct metric {
-    const char *name;
-    double value;
-    const char *unit;
-} metric_t;
 
 typedef struct column {
     const char *name;
     dimension_t dimension; /* of its cells that are numbers */
 } column_t;
-
-typedef struct result {
-    int id;
-    const char *status;
-    const char *message; /* why it did not succeed */
-    json_t *cells;       /* column name to text */
-    GPtrArray *metrics;  /* none unless it succeeded */
-    json_t *account;     /* where its time went (see account.h); NULL if that is not known */
-    GPtrArray *sources;  /* of a result that is worked out from runs; NULL for a run */
-    const char *hash;    /* of all the run's inputs; NULL unless it is part of a sweep */
-} result_t;
 
 typedef struct parameter_value {
     double number;
@@ -118,43 +94,8 @@ void study_narrow(study_t *study, GPtrArray *results);
 void study_note_parameter(study_t *study, const platform_sheet_t *platform, const char *name,
                           const char *value, const char *origin);
 
-/* Adds another study's runs, marked with `source`. */
+/* merge.c: adds another study's runs, marked with `source`. */
 void study_merge(study_t *study, const study_t *other, const char *source);
-
-result_t *result_new(int id);
-
-/* A result to be worked out from those runs. It has the cells that they share, and the first's id.
- */
-result_t *result_derive(const GPtrArray *runs);
-
-bool result_is_ok(const result_t *result);
-
-/* Any status but not-run. */
-bool result_has_ended(const result_t *result);
-
-/* Takes how another run with the same inputs went, and keeps its own number and cells. */
-void result_take_outcome(result_t *result, const result_t *other);
-
-/* Empty where the column does not apply to the run. */
-const char *result_cell(const result_t *result, const char *column);
-void result_set_cell(result_t *result, const char *column, const char *text);
-
-const metric_t *result_metric(const result_t *result, const char *name);
-void result_add_metric(result_t *result, const char *name, double value, const char *unit);
-
-/* Those that Orrery itself reports: time, compute, messages, bytes and the counts of algorithms. */
-bool metric_is_standard(const char *name);
-
-/* The metrics of interest in these runs: the programs' own, or else `time`. */
-GPtrArray *results_headline_metrics(const GPtrArray *results);
-
-/* So for rates and availability. */
-bool metric_rises_with_gain(const metric_t *metric);
-
-/* By how many percent of `base` it is better than that. */
-double metric_gain(const metric_t *metric, const metric_t *base);
-
-const char *metric_format(const metric_t *metric);
 
 /* Like units_format(), but sizes either side of a threshold never round to the same text. */
 const char *study_format_quantity(quantity_t quantity);
