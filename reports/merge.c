@@ -17,15 +17,47 @@ static bool same_request(const request_t *a, const request_t *b)
     return same;
 }
 
+static request_t *find_request(const GPtrArray *requests, const request_t *wanted)
+{
+    LIST_FOR_EACH (request_t, request, requests) {
+        if (same_request(request, wanted)) {
+            return request;
+        }
+    }
+    return NULL;
+}
+
 static void merge_requests(GPtrArray *requests, const GPtrArray *others)
 {
     LIST_FOR_EACH (const request_t, other, others) {
-        bool is_new = true;
-        LIST_FOR_EACH (const request_t, request, requests) {
-            is_new = is_new && !same_request(request, other);
-        }
-        if (is_new) {
+        if (find_request(requests, other) == NULL) {
             list_add(requests, other);
+        }
+    }
+}
+
+static const char *mark_source(const char *source, const char *earlier)
+{
+    return *earlier != '\0' ? arena_printf("%s/%s", source, earlier) : source;
+}
+
+/* A figure compares all folders, but a claim is only about those whose scenarios made it. */
+static void merge_claims(study_t *study, const study_t *other, const char *source)
+{
+    GPtrArray *all = arena_list();
+    LIST_FOR_EACH (const result_t, result, other->results) {
+        names_add(all, result_cell(result, SOURCE_COLUMN));
+    }
+    LIST_FOR_EACH (const request_t, claim, other->claims) {
+        request_t *merged = find_request(study->claims, claim);
+        if (merged == NULL) {
+            merged = ARENA_NEW(request_t);
+            *merged = (request_t){claim->spec, claim->file, claim->experiments, arena_list()};
+            list_add(study->claims, merged);
+        }
+        const GPtrArray *seen = claim->sources != NULL ? claim->sources : all;
+        LIST_FOR_EACH (const char, earlier, seen) {
+            names_add(merged->sources, mark_source(source, earlier));
         }
     }
 }
@@ -44,9 +76,8 @@ static void merge_platforms(study_t *study, const study_t *other)
 static void merge_results(GPtrArray *results, const GPtrArray *others, const char *source)
 {
     LIST_FOR_EACH (result_t, result, others) {
-        const char *earlier = result_cell(result, SOURCE_COLUMN);
         result_set_cell(result, SOURCE_COLUMN,
-                        *earlier != '\0' ? arena_printf("%s/%s", source, earlier) : source);
+                        mark_source(source, result_cell(result, SOURCE_COLUMN)));
         list_add(results, result);
     }
 }
@@ -73,6 +104,7 @@ void study_merge(study_t *study, const study_t *other, const char *source)
             list_add(study->experiments, experiment);
         }
     }
+    merge_claims(study, other, source);
     merge_results(study->results, other->results, source);
     merge_results(study->extra_results, other->extra_results, source);
     g_ptr_array_extend(study->variations, other->variations, NULL, NULL);
@@ -85,7 +117,6 @@ void study_merge(study_t *study, const study_t *other, const char *source)
     }
     merge_requests(study->figures, other->figures);
     merge_requests(study->fits, other->fits);
-    merge_requests(study->claims, other->claims);
     merge_platforms(study, other);
     g_ptr_array_extend(study->sections, other->sections, NULL, NULL);
     study->gathers_published = study->gathers_published || other->gathers_published;

@@ -115,7 +115,9 @@ GPtrArray *select_for_request(const study_t *study, const request_t *request, GP
     const node_t *where = node_get(request->spec, "where");
     GPtrArray *chosen = arena_list();
     LIST_FOR_EACH (const result_t, result, study->results) {
-        if (names_contain(request->experiments, result_cell(result, "experiment"))) {
+        if (names_contain(request->experiments, result_cell(result, "experiment")) &&
+            (request->sources == NULL ||
+             names_contain(request->sources, result_cell(result, SOURCE_COLUMN)))) {
             list_add(chosen, result);
         }
     }

@@ -116,9 +116,10 @@ static json_t *pack_section(const void *item)
 static json_t *pack_request(const void *item)
 {
     const request_t *request = item;
-    return json_pack("{so so so}", "file", pack_text(source_key(request->file)), "experiments",
+    return json_pack("{so so so so*}", "file", pack_text(source_key(request->file)), "experiments",
                      pack_list(request->experiments, pack_text), "spec",
-                     node_to_json(request->spec));
+                     node_to_json(request->spec), "sources",
+                     request->sources != NULL ? pack_list(request->sources, pack_text) : NULL);
 }
 
 static json_t *pack_row(const void *item)
@@ -240,9 +241,11 @@ static void *unpack_section(json_t *value, const char *file)
 static void *unpack_request(json_t *value, const char *file)
 {
     request_t *request = ARENA_NEW(request_t);
+    GPtrArray *sources = unpack_list(value, "sources", unpack_text, file);
     *request = (request_t){node_from_json(json_object_get(value, "spec"), (place_t){file, 0}),
                            source_path_of_key(text_at(value, "file")),
-                           unpack_list(value, "experiments", unpack_text, file)};
+                           unpack_list(value, "experiments", unpack_text, file),
+                           sources->len > 0 ? sources : NULL};
     return request;
 }
 

@@ -36,6 +36,7 @@ typedef struct request {
     const node_t *spec;
     const char *file;       /* that its paths are relative to */
     GPtrArray *experiments; /* names of those that it can see */
+    GPtrArray *sources;     /* of merged results, the same; NULL if it sees all */
 } request_t;
 
 typedef struct parameter_row {

@@ -192,7 +192,7 @@ static bool choose_application(const fit_reader_t *reader, const node_t *spec, G
                        "say which runs are the application's: add 'experiment' or 'where'");
     }
     /* An experiment's fit may estimate another experiment's runs. */
-    request_t request = {spec, fit->request->file, fit->request->experiments};
+    request_t request = {spec, fit->request->file, fit->request->experiments, NULL};
     if (node_get(spec, "experiment") != NULL) {
         request.experiments = arena_list();
         LIST_FOR_EACH (const experiment_t, experiment, fit->study->experiments) {

@@ -154,7 +154,7 @@ static void add_figure(study_t *study, const char *experiment, json_t *spec)
 {
     request_t *request = ARENA_NEW(request_t);
     *request = (request_t){node_from_json(spec, PLACE_NONE), "calibrate",
-                           names_from((const char *const[]){experiment, NULL})};
+                           names_from((const char *const[]){experiment, NULL}), NULL};
     list_add(study->figures, request);
     json_decref(spec);
 }

@@ -242,7 +242,7 @@ static void add_requests(GPtrArray *requests, const GPtrArray *specs, const char
 {
     LIST_FOR_EACH (const node_t, spec, specs) {
         request_t *request = ARENA_NEW(request_t);
-        *request = (request_t){spec, file, experiments};
+        *request = (request_t){spec, file, experiments, NULL};
         list_add(requests, request);
     }
 }

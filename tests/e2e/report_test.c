@@ -178,6 +178,25 @@ TEST(folders_are_merged_and_compared)
     CHECK_HAS(shell("orrery report a b -o a").err, "holds the results of runs");
 }
 
+TEST(a_merged_claim_is_only_about_the_folders_that_made_it)
+{
+    write_text("a/s.yaml",
+               "{platform: qsnet, app: pingpong, expect: [{claim: Quick, max: 0.3ms}]}");
+    write_text("b/s.yaml",
+               "{platform: ap3000, app: pingpong, expect: [{claim: Slow, min: 0.3ms}]}");
+    ran_t ran =
+        shell("(orrery run a/s.yaml -o quick && orrery run b/s.yaml -o slow && orrery run "
+              "a/s.yaml -o late --set net.latency=x10) >log; orrery report quick slow -o out");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_HAS(ran.out, "Quick");
+    CHECK_HAS(ran.out, "Slow");
+    CHECK_TEXT(shell("orrery report out").out, ran.out);
+    ran = shell("orrery report out late -o more");
+    CHECK_EQUAL(ran.status, 1);
+    CHECK_HAS(ran.out, " at late; expected at most");
+    CHECK_HAS(ran.out, "holds     Slow");
+}
+
 /* samples/format-1 was written by release 0.1.0, and is never to be changed. */
 TEST(what_was_stored_in_format_1_still_opens)
 {

@@ -50,7 +50,7 @@ static const findings_t *fit_with(const study_t *study, const char *yaml)
 {
     request_t *request = ARENA_NEW(request_t); /* the fit keeps it */
     *request = (request_t){yaml_read(yaml, "s.yaml", NULL), "s.yaml",
-                           names_from((const char *const[]){"e", NULL})};
+                           names_from((const char *const[]){"e", NULL}), NULL};
     const fit_t *fit = fit_parse(study, request, NULL, arena_list(), NULL);
     INSIST(fit != NULL);
     return findings_make(fit, NULL);
