@@ -53,12 +53,12 @@ static void note_idle_axes(const study_t *study, const experiment_t *experiment,
 }
 
 /* Where other variants differ, the axis as a whole is not idle. */
-static void note_idle_variants(const study_t *study, const experiment_t *experiment, GPtrArray *notes)
+static void note_idle_variants(const study_t *study, const experiment_t *experiment,
+                               GPtrArray *notes)
 {
     GPtrArray *results = study_results_of(study, experiment->name);
     const char *baseline = NULL;
-    g_autofree const result_t **partners =
-        table_find_partners(study, experiment, &baseline);
+    g_autofree const result_t **partners = table_find_partners(study, experiment, &baseline);
     GPtrArray *idle = arena_list();
     GPtrArray *effective = arena_list();
     if (partners == NULL || strcmp(baseline, experiment->baseline) != 0) {

@@ -109,7 +109,8 @@ bool resolve_program(choice_t *choice, run_t *run, GError **error)
 {
     value_t app;
     value_t program;
-    if (!choice_read(choice, "app", &app, error) || !choice_read(choice, "program", &program, error)) {
+    if (!choice_read(choice, "app", &app, error) ||
+        !choice_read(choice, "program", &program, error)) {
         return false;
     }
     if (app.text != NULL) {

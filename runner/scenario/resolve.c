@@ -114,7 +114,7 @@ static bool resolve_machine(choice_t *choice, run_t *run, GError **error)
         }
         list_add(machine->changes, change);
         choice_set_cell(choice, run, binding->name, change->value.text,
-                 param_table[change->id].setting.dimension);
+                        param_table[change->id].setting.dimension);
     }
     return machine_resolve(machine, error);
 }
