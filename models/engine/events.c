@@ -139,6 +139,7 @@ bool events_fire_next(double horizon)
             return false;
         }
         enter_earliest_bucket();
+        assert(queue.due.first != NULL);
     }
     block_t *block = queue.due.first;
     event_t *event = block->entries[queue.fired++].event;

@@ -333,21 +333,32 @@ bool loader_is_private(const void *address)
     return _dl_find_object((void *)address, &found) == 0 && is_a_copy(found.dlfo_link_map->l_name);
 }
 
+/* All ranks share one copy of a built-in program. */
+G_NORETURN static void run_built_in(void)
+{
+    static void *handle;
+    int (*main_function)(int, char **, char **) = NULL;
+    handle = handle != NULL ? handle : open_module(loader.program, true);
+    *(void **)&main_function = dlsym(handle, "main");
+    rank_run_main(main_function);
+}
+
+/* Returns the clones' model. */
+static void *start_clone(int rank, char **argv)
+{
+    static void *model;
+    model = model != NULL ? model : prepare_clones();
+    clone_start(rank - loader.first_clone, argv);
+    return model;
+}
+
 void loader_run(char **argv)
 {
-    static void *shared; /* a built-in program, or the clones' model */
-    int rank = process_self->rank;
     if (loader.scratch_folder == NULL) {
-        int (*main_function)(int, char **, char **) = NULL;
-        shared = shared != NULL ? shared : open_module(loader.program, true);
-        *(void **)&main_function = dlsym(shared, "main");
-        rank_run_main(main_function);
+        run_built_in();
     }
-    shared = rank == loader.first_clone ? prepare_clones() : shared;
-    void *handle = rank < loader.first_clone ? open_private_copy(true) : shared;
-    if (rank >= loader.first_clone) {
-        clone_start(rank - loader.first_clone, argv);
-    }
+    int rank = process_self->rank;
+    void *handle = rank < loader.first_clone ? open_private_copy(true) : start_clone(rank, argv);
     struct link_map *map = NULL;
     dlinfo(handle, RTLD_DI_LINKMAP, &map);
     mpi_layer_set_fortran_sentinels(address_for(rank, dlsym(handle, "orrery_mpi_")));
