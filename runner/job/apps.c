@@ -45,16 +45,6 @@ const app_t *app_find(const char *name)
     return NULL;
 }
 
-const setting_t *app_find_setting(const app_t *app, const char *name)
-{
-    for (const setting_t *setting = app->settings; setting->name != NULL; setting++) {
-        if (strcmp(setting->name, name) == 0) {
-            return setting;
-        }
-    }
-    return NULL;
-}
-
 const char *app_path(const app_t *app, const stack_entry_t *stack)
 {
     static const char *const endings[] = {

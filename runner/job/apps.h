@@ -35,7 +35,6 @@ GPtrArray *app_names(void);
 
 /* NULL if there is none. */
 const app_t *app_find(const char *name);
-const setting_t *app_find_setting(const app_t *app, const char *name);
 
 /* Its file, or that of its twin for that stack. */
 const char *app_path(const app_t *app, const stack_entry_t *stack);
