@@ -4,6 +4,7 @@
 #include "runner/job/environment.h"
 #include "runner/job/outcome.h"
 #include "runner/job/plugin.h"
+#include "runner/job/scratch.h"
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/install.h"
@@ -95,8 +96,8 @@ static bool open_job(child_t *child, int *fds, GError **error)
     if (job.is_built_in || job.is_probe || run->stack->interface == INTERFACE_OPENMP) {
         return true;
     }
-    g_autofree char *scratch = g_dir_make_tmp("orrery-XXXXXX", error);
-    g_strlcpy(child->job->scratch_folder, scratch != NULL ? path_absolute(scratch) : "",
+    const char *scratch = scratch_make(error);
+    g_strlcpy(child->job->scratch_folder, scratch != NULL ? scratch : "",
               sizeof job.scratch_folder);
     return scratch != NULL;
 }

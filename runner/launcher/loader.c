@@ -228,7 +228,6 @@ static void *open_module(const char *path, bool runs_code)
 /* A constructor may block, and other ranks then load meanwhile. */
 static void *open_private_copy(bool runs_code)
 {
-    static int loaded;
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < loader.modules->len; i++) {
         g_ptr_array_add(paths, copy_path(process_self->rank, i));
@@ -240,10 +239,6 @@ static void *open_private_copy(bool runs_code)
     void *handle = open_module(paths->pdata[0], runs_code);
     for (guint i = 0; i < paths->len; i++) {
         unlink(paths->pdata[i]);
-    }
-    /* Now, so that nothing is left even if the runner is killed. */
-    if (++loaded == MIN(engine_ranks(), loader.first_clone + 1)) {
-        rmdir(loader.scratch_folder);
     }
     return handle;
 }

@@ -88,3 +88,19 @@ TEST(what_a_program_starts_ends_with_its_run_or_the_command)
                  "await_end out/runs/1/stdout.txt; kill -KILL $!; await_end out/runs/2/stdout.txt");
     CHECK_EQUAL(ran.status, 0);
 }
+
+TEST(a_kill_while_the_ranks_load_leaves_no_copy_of_the_program)
+{
+    write_text("slow.c",
+               "#include <mpi.h>\n#include <stdio.h>\n"
+               "__attribute__((constructor)) static void stay(void)"
+               "{ fclose(fopen(\"loading\", \"w\")); for (volatile int i = 0;;) i = 0; }\n"
+               "int main(void) { MPI_Init(0, 0); return MPI_Finalize(); }\n");
+    ran_t ran =
+        shell("orrery-cc -o slow slow.c && mkdir 'a $tmp' && export TMPDIR='a $tmp' || exit; "
+              "orrery exec -p t3e -n 2 ./slow & "
+              "until [ -e loading ]; do sleep 0.05; done; find \"$TMPDIR\" -type f | wc -l; "
+              "kill -9 $!; timeout 20 sh -c 'until rmdir \"$TMPDIR\"; do sleep 0.05; done'");
+    CHECK_TEXT(ran.out, "1\n");
+    CHECK_EQUAL(ran.status, 0);
+}

@@ -125,8 +125,9 @@ TEST(an_interruption_keeps_finished_runs_and_leaves_nothing_behind)
             shell("cp $PROGRAMS/failing stuck; rm -rf out; mkdir -p tmp; TMPDIR=$PWD/tmp orrery "
                   "run s.yaml -o out -j 1 >/dev/null & "
                   "until [ -s out/runs/2/stdout.txt ]; do sleep 0.05; done; kill -%s $!; wait; "
-                  "while [ -e /proc/$(cat out/runs/2/stdout.txt)/cwd ]; do sleep 0.05; done; ls "
-                  "tmp; orrery report out >/dev/null",
+                  "while [ -e /proc/$(cat out/runs/2/stdout.txt)/cwd ]; do sleep 0.05; done; "
+                  "timeout 20 sh -c 'while ls tmp | grep -q .; do sleep 0.05; done'; ls tmp; "
+                  "orrery report out >/dev/null",
                   signals[i]);
         CHECK_TEXT(ran.out, "");
         CHECK_HAS(read_text("out/results.csv"), "\n1,ok,");
