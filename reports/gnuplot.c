@@ -22,6 +22,7 @@ enum {
     LINE_HEIGHT = 20,
     LEGEND_SAMPLE = 60,
     BAR_LABEL_WIDTH = 32,
+    BAR_LABEL_HEIGHT = 15,
     MOST_COVERS = 3 /* that a series' marks grow to show from under */
 };
 
@@ -241,6 +242,16 @@ static void emit_crossovers(const canvas_t *canvas, const panel_t *panel)
     }
 }
 
+/* The end of the bar, or the baseline where that would strike through the label. */
+static double bar_label_foot(const plot_t *plot, const point_t *point)
+{
+    const axis_t *y = &plot->y;
+    double end = point->y + copysign(plot_interval(plot, point), point->y);
+    double room = (axis_position(y, plot->baseline) - axis_position(y, end)) /
+                  (axis_position(y, y->most) - axis_position(y, y->least)) * panel_height(plot);
+    return point->y > 0 && room > 0 && room < BAR_LABEL_HEIGHT ? plot->baseline : end;
+}
+
 static void emit_bar_labels(const canvas_t *canvas, const panel_t *panel)
 {
     const plot_t *plot = canvas->plot;
@@ -258,8 +269,7 @@ static void emit_bar_labels(const canvas_t *canvas, const panel_t *panel)
                  "set label \"%s\" at %.10g,%.10g center font \",9\" textcolor rgb " INK
                  " offset 0,%g\n",
                  plot_format_value(plot, point->y), point->x + bar_offset(plot, series),
-                 point->y + copysign(plot_interval(plot, point), point->y),
-                 point->y < 0 ? -0.6 : 0.6);
+                 bar_label_foot(plot, point), point->y < 0 ? -0.6 : 0.6);
         }
     }
 }

@@ -50,6 +50,20 @@ TEST(ratios_and_overlays_are_drawn_from_the_data)
     CHECK_HAS(read_text("out/report.html"), "Table 2");
 }
 
+TEST(the_baseline_strikes_through_no_label_of_a_bar)
+{
+    run_scenario(
+        "{platform: t3e, app: pingpong, params: {bytes: 0}, set: {net.latency: [x1, x0.98, "
+        "x0.5]}, figures: {name: f, kind: bars, x: net.latency, y: latency, ratio: {net.latency: "
+        "x1}}}",
+        "");
+    ran_t ran =
+        shell("sed -n 's/^set label \"\\([0-9.]*\\)\" at .*,\\([0-9.]*\\) center.*/\\1 \\2/p' "
+              "out/figures/f.gp | sort -u");
+    CHECK_HAS(ran.out, "\n0.98 1\n");
+    CHECK_HAS(ran.out, " 0.5");
+}
+
 #define FACTORIAL                                                                                  \
     "app: pingpong\nparams: {iterations: 1}\ncases:\n  - {platform: t3e}\n"                        \
     "  - {platform: qsnet, net.latency: [x1, x2], bytes: [8, 4KiB]}\n"
