@@ -20,6 +20,7 @@
 #include <unistd.h>
 
 #define REDRAW_SECONDS 0.25
+#define SAME_TERMINATION_SECONDS 2
 #define TAKEN_OVER "another orrery is using '%s'; give each sweep a folder of its own"
 
 typedef struct pool {
@@ -169,7 +170,21 @@ static void start_more(pool_t *pool)
     }
 }
 
-static void tend_children(pool_t *pool)
+/* A scheduler that ends a job signals each of its processes, and may reach a run before this one.
+ * Such a run has not failed. */
+static bool is_ended_with_pool(pool_t *pool, const signals_t *signals, int wait_status)
+{
+    if (!WIFSIGNALED(wait_status) || WTERMSIG(wait_status) != SIGTERM) {
+        return false;
+    }
+    double deadline = child_now() + SAME_TERMINATION_SECONDS;
+    while (pool->interruption == 0 && child_now() < deadline) {
+        pool->interruption = signals_wait(signals, REDRAW_SECONDS);
+    }
+    return pool->interruption != 0;
+}
+
+static void tend_children(pool_t *pool, const signals_t *signals)
 {
     for (guint i = pool->children->len; i-- > 0;) {
         child_t *child = pool->children->pdata[i];
@@ -183,6 +198,9 @@ static void tend_children(pool_t *pool)
         if (wait4(child->pid, &wait_status, WNOHANG, &usage) == child->pid) {
             child->run->cost =
                 (cost_t){child_now() - child->start_time, 1024 * (double)usage.ru_maxrss};
+            if (child->stopped_as == NULL && is_ended_with_pool(pool, signals, wait_status)) {
+                child->stopped_as = STATUS_NOT_RUN;
+            }
             child_collect(child, wait_status);
             count_ended(pool, child);
             g_ptr_array_remove_index(pool->children, i);
@@ -218,7 +236,7 @@ int pool_run(const GPtrArray *runs, const pool_options_t *options)
             progress_show(&pool.progress);
         }
         wait_for_news(&pool, &signals);
-        tend_children(&pool);
+        tend_children(&pool, &signals);
     }
     if (!is_attached) {
         progress_clear(&pool.progress);

@@ -13,6 +13,20 @@ TEST(a_killed_sweep_goes_on_where_it_was)
     CHECK_TEXT(take_log(), "+a -a +b +b -b +c -c ");
 }
 
+TEST(a_run_that_is_terminated_just_before_the_command_has_not_failed)
+{
+    write_watched("params: {id: [a, b]}");
+#define TERMINATING_B                                                                              \
+    HOLDING_B                                                                                      \
+    "await test -s out/runs/2/stdout.txt; kill $(cut -d ' ' -f 2 out/runs/2/stdout.txt); "
+    CHECK_EQUAL(AWAITING(TERMINATING_B "await_end out/runs/2/stdout.txt; kill $!; wait $!").status,
+                143);
+    CHECK_HAS(read_text("out/results.csv"), "\n2,not-run,");
+    take_log();
+    CHECK_EQUAL(AWAITING(TERMINATING_B "wait $!").status, 1);
+    CHECK_HAS(read_text("out/results.csv"), "\n2,failed,");
+}
+
 /* The states that a kill can leave: a run that has moved, one that has not, and drafts. */
 TEST(a_kill_while_runs_are_renumbered_loses_none)
 {
