@@ -111,10 +111,10 @@ TEST(a_kill_while_the_ranks_load_leaves_no_copy_of_the_program)
                "{ fclose(fopen(\"loading\", \"w\")); for (volatile int i = 0;;) i = 0; }\n"
                "int main(void) { MPI_Init(0, 0); return MPI_Finalize(); }\n");
     ran_t ran =
-        shell("orrery-cc -o slow slow.c && mkdir 'a $tmp' && export TMPDIR='a $tmp' || exit; "
-              "orrery exec -p t3e -n 2 ./slow & "
-              "until [ -e loading ]; do sleep 0.05; done; find \"$TMPDIR\" -type f | wc -l; "
-              "kill -9 $!; timeout 20 sh -c 'until rmdir \"$TMPDIR\"; do sleep 0.05; done'");
+        AWAITING("orrery-cc -o slow slow.c && mkdir 'a $tmp' && export TMPDIR='a $tmp' || exit; "
+                 "orrery exec -p t3e -n 2 ./slow & "
+                 "await test -e loading; find \"$TMPDIR\" -type f | wc -l; "
+                 "kill -9 $!; timeout 20 sh -c 'until rmdir \"$TMPDIR\"; do sleep 0.05; done'");
     CHECK_TEXT(ran.out, "1\n");
     CHECK_EQUAL(ran.status, 0);
 }

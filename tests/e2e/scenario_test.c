@@ -116,7 +116,11 @@ TEST(a_folder_that_is_not_orrerys_is_left_alone)
 
 TEST(an_interruption_keeps_finished_runs_and_leaves_nothing_behind)
 {
-    static const char *const signals[] = {"TERM", "KILL"};
+    /* Only after a kill may the temporary files outlast the command, until its watcher acts. */
+    static const struct {
+        const char *name, *wait;
+    } signals[] = {{"TERM", ""},
+                   {"KILL", "timeout 20 sh -c 'while ls tmp | grep -q .; do sleep 0.05; done';"}};
     write_text(
         "s.yaml",
         "{platform: t3e, program: stuck, ranks: 4, args: '${how}', params: {how: [fine, spin]}}");
@@ -126,9 +130,8 @@ TEST(an_interruption_keeps_finished_runs_and_leaves_nothing_behind)
                   "run s.yaml -o out -j 1 >/dev/null & "
                   "until [ -s out/runs/2/stdout.txt ]; do sleep 0.05; done; kill -%s $!; wait; "
                   "while [ -e /proc/$(cat out/runs/2/stdout.txt)/cwd ]; do sleep 0.05; done; "
-                  "timeout 20 sh -c 'while ls tmp | grep -q .; do sleep 0.05; done'; ls tmp; "
-                  "orrery report out >/dev/null",
-                  signals[i]);
+                  "%s ls tmp; orrery report out >/dev/null",
+                  signals[i].name, signals[i].wait);
         CHECK_TEXT(ran.out, "");
         CHECK_HAS(read_text("out/results.csv"), "\n1,ok,");
         CHECK_HAS(read_text("out/results.csv"), "\n2,not-run,");
