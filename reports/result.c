@@ -90,8 +90,7 @@ void result_add_metric(result_t *result, const char *name, double value, const c
 
 bool metric_is_standard(const char *name)
 {
-    static const char *const standard[] = {"time", "compute", "messages", "bytes", NULL};
-    return g_strv_contains(standard, name) || g_str_has_prefix(name, ALGORITHM_METRIC_PREFIX) ||
+    return param_is_metric_of_every_run(name) || g_str_has_prefix(name, ALGORITHM_METRIC_PREFIX) ||
            g_str_has_prefix(name, STACK_METRIC_PREFIX);
 }
 

@@ -55,6 +55,12 @@ bool param_change_parse(const char *name, const char *text, place_t place, param
     return true;
 }
 
+bool param_is_metric_of_every_run(const char *name)
+{
+    static const char *const names[] = {"time", "compute", "messages", "bytes", NULL};
+    return g_strv_contains(names, name);
+}
+
 const char *param_algorithm_metric(param_id_t id, int choice)
 {
     const setting_t *setting = &param_table[id].setting;

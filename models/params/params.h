@@ -207,6 +207,9 @@ bool param_change_parse(const char *name, const char *text, place_t place, param
 #define ALGORITHM_METRIC_PREFIX "calls."
 const char *param_algorithm_metric(param_id_t id, int choice);
 
+/* Whether every run has a metric of that name, which a program then cannot take. */
+bool param_is_metric_of_every_run(const char *name);
+
 /* Of the metrics that a stack gives about itself, as "stack.memory". */
 #define STACK_METRIC_PREFIX "stack."
 

@@ -13,14 +13,13 @@ void orrery_metric(const char *name, double value, const char *unit, orrery_comb
     while (position < job->metric_count && strcmp(job->metrics[position].name, name) != 0) {
         position++;
     }
-    const char *problem =
-        !isfinite(value) ? "its value is not finite"
-        : *name == '\0' || MAX(strlen(name), strlen(unit)) >= JOB_NAME_BYTES
-            ? "its name needs 1 to 63 bytes, and its unit at most 63"
-        : g_strv_contains((const char *const[]){"time", "compute", "messages", "bytes", NULL}, name)
-            ? "every run has a metric of that name"
-        : position == JOB_MOST_METRICS ? "a run has too many metrics"
-                                       : NULL;
+    const char *problem = !isfinite(value) ? "its value is not finite"
+                          : *name == '\0' || MAX(strlen(name), strlen(unit)) >= JOB_NAME_BYTES
+                              ? "its name needs 1 to 63 bytes, and its unit at most 63"
+                          : param_is_metric_of_every_run(name)
+                              ? "every run has a metric of that name"
+                          : position == JOB_MOST_METRICS ? "a run has too many metrics"
+                                                         : NULL;
     if (problem != NULL) {
         job_fail(1, g_strdup_printf("orrery_metric cannot report '%s': %s", name, problem));
     }
