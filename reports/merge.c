@@ -104,7 +104,7 @@ void study_merge(study_t *study, const study_t *other, const char *source)
             list_add(study->experiments, experiment);
         }
     }
-    merge_claims(study, other, source);
+    merge_claims(study, other, source); /* while its results have their own sources */
     merge_results(study->results, other->results, source);
     merge_results(study->extra_results, other->extra_results, source);
     g_ptr_array_extend(study->variations, other->variations, NULL, NULL);

@@ -151,8 +151,9 @@ static bool resolve_input(choice_t *choice, run_t *run, const node_t *node, GErr
         return FAIL_WITHIN(error, node->place, "inputs");
     }
     /* A path below the scenario's folder keeps its place; any other keeps only its name. */
+    const char *path = source_path_beside(choice->block->file, text);
     input_t *input = ARENA_NEW(input_t);
-    input->path = path_absolute(source_path_beside(choice->block->file, text));
+    input->path = path_absolute(path);
     const char *folder = path_absolute(source_path_beside(choice->block->file, "."));
     if (g_str_has_prefix(arena_printf("%s/", folder), arena_printf("%s/", input->path))) {
         return FAIL_AT(error, node->place, "'%s' holds the scenario itself; name the files needed",
@@ -162,7 +163,7 @@ static bool resolve_input(choice_t *choice, run_t *run, const node_t *node, GErr
                       ? input->path + strlen(folder) + 1
                       : arena_take(g_path_get_basename(input->path));
     list_add(run->inputs, input);
-    return check_exists(source_path_beside(choice->block->file, text), node->place, error);
+    return check_exists(path, node->place, error);
 }
 
 bool resolve_files(choice_t *choice, run_t *run, GError **error)
