@@ -13,6 +13,7 @@
     <prop id="orrery.size" value="routers"/>
 
     <prop id="origin:topology.kind" value="published: ARCHER2's user guide, hardware page"/>
+    <prop id="origin:topology.cables" value="assumed: they stand in for adaptive routing"/>
     <prop id="origin:link.bandwidth" value="fitted: to seven IMB ping-pongs on ARCHER2 (hpc-uk/archer-benchmarks)"/>
     <prop id="origin:link.latency" value="assumed: consistent with ARCHER2's ping-pongs, but not determined by them"/>
     <prop id="origin:cpu.speed" value="assumed: what one core sustains in compiled code"/>

@@ -1,5 +1,6 @@
 #include "models/platform/machine.h"
 
+#include "models/platform/rewire.h"
 #include "support/arena.h"
 #include "support/list.h"
 
@@ -64,77 +65,6 @@ static bool apply_changes(machine_t *machine, GError **error)
     return true;
 }
 
-static bool choose_shape(machine_t *machine, GError **error)
-{
-    const platform_t *platform = machine->platform;
-    const param_change_t *new_kind = machine_change(machine, PARAM_TOPOLOGY_KIND);
-    const param_change_t *new_shape = machine_change(machine, PARAM_TOPOLOGY_SHAPE);
-    topology_kind_t kind =
-        new_kind != NULL ? (topology_kind_t)new_kind->value.number : platform->topology.kind;
-    shape_t shape;
-
-    if (new_shape != NULL) {
-        machine->is_rewired = true;
-        return (shape_parse(new_shape->value.text, &shape, error) &&
-                topology_from_shape(kind, &shape, &machine->topology, error)) ||
-               FAIL_WITHIN(error, new_shape->place, "topology.shape");
-    }
-    if (!platform->sized_to_job && kind == platform->topology.kind) {
-        return true;
-    }
-    machine->is_rewired = true;
-    if (platform->grows_by_routers && kind == TOPOLOGY_DRAGONFLY) {
-        topology_grow_dragonfly(&machine->topology, machine->nodes_used);
-        return true;
-    }
-    shape = topology_fit(kind, &platform->topology,
-                         platform->sized_to_job ? machine->nodes_used : machine->nodes);
-    return topology_from_shape(kind, &shape, &machine->topology, error);
-}
-
-static bool choose_taper(machine_t *machine, GError **error)
-{
-    const param_change_t *change = machine_change(machine, PARAM_TOPOLOGY_TAPER);
-    double own = MAX(1, topology_taper(&machine->platform->topology));
-    if (change == NULL) {
-        /* A reshaped tree keeps the file's taper, which its leaves must then allow. */
-        return !machine->is_rewired || machine->topology.kind != TOPOLOGY_FAT_TREE ||
-               topology_set_taper(&machine->topology, own, error) ||
-               FAIL_WITHIN(error, machine->platform->cluster->place, "set topology.taper");
-    }
-    machine->is_rewired = true;
-    double taper = apply_change(machine, PARAM_TOPOLOGY_TAPER, own);
-    return (setting_check_range(&param_table[PARAM_TOPOLOGY_TAPER].setting, taper, error) &&
-            topology_set_taper(&machine->topology, taper, error)) ||
-           FAIL_WITHIN(error, change->place, "topology.taper");
-}
-
-static bool is_about_topology(param_id_t id)
-{
-    return id == PARAM_TOPOLOGY_KIND || id == PARAM_TOPOLOGY_SHAPE || id == PARAM_TOPOLOGY_TAPER;
-}
-
-static bool choose_topology(machine_t *machine, GError **error)
-{
-    if (machine->platform->cluster == NULL) {
-        LIST_FOR_EACH (const param_change_t, change, machine->changes) {
-            if (is_about_topology(change->id)) {
-                return FAIL_AT(error, change->place,
-                               "%s needs a platform of one <cluster>, which %s is not; edit that "
-                               "file instead",
-                               param_table[change->id].setting.name, machine->platform->path);
-            }
-        }
-        return true;
-    }
-    machine->topology = machine->platform->topology;
-    if (!choose_shape(machine, error) || !choose_taper(machine, error)) {
-        return false;
-    }
-    machine->nodes = shape_nodes(&machine->topology.shape);
-    return true;
-}
-
 static bool check_room(const machine_t *machine, GError **error)
 {
     const param_change_t *shape = machine_change(machine, PARAM_TOPOLOGY_SHAPE);
@@ -172,10 +102,8 @@ static bool check_stacks(const machine_t *machine, GError **error)
 
 bool machine_resolve(machine_t *machine, GError **error)
 {
-    machine->is_rewired = false;
-    machine->nodes = (int)machine->platform->hosts->len;
     machine->nodes_used = (machine->ranks + machine->ppn - 1) / machine->ppn;
-    return apply_changes(machine, error) && choose_topology(machine, error) &&
+    return apply_changes(machine, error) && rewire_machine(machine, error) &&
            check_room(machine, error) && check_stacks(machine, error) &&
            check_rank(machine, PARAM_SLOW_RANK, error) &&
            check_rank(machine, PARAM_SLOW_PEER, error);
@@ -184,19 +112,8 @@ bool machine_resolve(machine_t *machine, GError **error)
 const char *machine_format(const machine_t *machine, param_id_t id)
 {
     const setting_t *setting = &param_table[id].setting;
-    if (is_about_topology(id) && machine->platform->cluster == NULL) {
-        return NULL;
-    }
-    if (id == PARAM_TOPOLOGY_KIND) {
-        return setting_format(setting, machine->topology.kind);
-    }
-    if (id == PARAM_TOPOLOGY_SHAPE) {
-        return shape_format(&machine->topology.shape, "x");
-    }
-    if (id == PARAM_TOPOLOGY_TAPER) {
-        return machine->topology.kind == TOPOLOGY_FAT_TREE
-                   ? setting_format(setting, topology_taper(&machine->topology))
-                   : NULL;
+    if (param_is_about_topology(id)) {
+        return rewire_format(machine, id);
     }
     double least = machine->params.values[id];
     double greatest = machine_apply(machine, id, machine->platform->greatest.values[id]);
@@ -246,7 +163,8 @@ char *machine_name_node(const machine_t *machine, int node)
 {
     const platform_t *platform = machine->platform;
     return machine->is_rewired
-               ? g_strdup_printf("%s%d%s", element_text(platform->cluster, "prefix", ""), node,
+               ? g_strdup_printf("%s%d%s", element_text(platform->cluster, "prefix", ""),
+                                 rewire_node_number(machine, node),
                                  element_text(platform->cluster, "suffix", ""))
                : g_strdup(platform->hosts->pdata[node]);
 }

@@ -13,7 +13,7 @@ typedef struct machine {
 
     params_t params; /* with the changes and net.* applied */
     topology_t topology;
-    bool is_rewired; /* the topology is not the file's */
+    bool is_rewired; /* the topology need not be the file's */
     int nodes, nodes_used;
 } machine_t;
 

@@ -2,6 +2,7 @@
 #include "models/platform/machine.h"
 
 #include "models/platform/outline.h"
+#include "models/platform/rewire.h"
 #include "support/arena.h"
 #include "support/list.h"
 
@@ -48,7 +49,7 @@ static void write_attributes(writer_t *writer, const element_t *element)
         }
     }
     if (is_rewired) {
-        write_text_attribute(writer, "radical", arena_printf("0-%d", machine->nodes - 1));
+        write_text_attribute(writer, "radical", rewire_radical(machine));
         write_text_attribute(writer, "topology", topology_simgrid_kind(&machine->topology));
         write_text_attribute(writer, "topo_parameters",
                              topology_simgrid_parameters(&machine->topology));

@@ -15,7 +15,8 @@
 #define SHIPPED_FOLDER "share/orrery/platforms"
 
 enum {
-    LONGEST_HOST_NAME = 255
+    LONGEST_HOST_NAME = 255,
+    GREATEST_HOST_NUMBER = G_MAXINT - SHAPE_MOST_NODES - 1 /* a larger shape numbers on from it */
 };
 
 static GHashTable *loaded; /* by path */
@@ -57,12 +58,13 @@ static bool read_range(const char *text, guint64 *first, guint64 *last)
 {
     g_auto(GStrv) ends = g_strsplit(*text != '\0' ? text : " ", "-", 2);
     return g_ascii_string_to_unsigned(g_strstrip(ends[0]), 10, 0, G_MAXINT, first, NULL) &&
-           g_ascii_string_to_unsigned(g_strstrip(ends[ends[1] != NULL]), 10, *first, G_MAXINT, last,
-                                      NULL);
+           g_ascii_string_to_unsigned(g_strstrip(ends[ends[1] != NULL]), 10, *first,
+                                      GREATEST_HOST_NUMBER, last, NULL);
 }
 
 static bool add_radical(survey_t *survey, const element_t *element, GError **error)
 {
+    platform_t *platform = survey->platform;
     const attribute_t *radical = element_attribute(element, "radical");
     g_auto(GStrv) ranges = g_strsplit(*radical->text != '\0' ? radical->text : " ", ",", -1);
     for (char **range = ranges; *range != NULL; range++) {
@@ -73,7 +75,7 @@ static bool add_radical(survey_t *survey, const element_t *element, GError **err
                            "radical '%s' is not a list of ranges; write one such as 0-15 or 1-4,9",
                            radical->text);
         }
-        if (!check_room(survey->platform, last - first + 1, radical->place, error)) {
+        if (!check_room(platform, last - first + 1, radical->place, error)) {
             return false;
         }
         for (guint64 number = first; number <= last; number++) {
@@ -82,6 +84,8 @@ static bool add_radical(survey_t *survey, const element_t *element, GError **err
             if (!add_host(survey, name, element, error)) {
                 return false;
             }
+            list_add(platform->host_numbers, GINT_TO_POINTER((int)number));
+            platform->greatest_host_number = MAX(platform->greatest_host_number, (int)number);
         }
     }
     return true;
@@ -167,6 +171,7 @@ const platform_t *platform_parse(const char *text, const char *path, GError **er
                              .native_stack = "mpi-host",
                              .notes = arena_list(),
                              .hosts = arena_list(),
+                             .host_numbers = arena_list(),
                              .root = element_read(text, path, error)};
     params_set_defaults(&platform->params);
     platform->greatest = platform->params;

@@ -17,7 +17,9 @@ typedef struct platform {
     const element_t *cluster; /* set if the platform is one cluster and nothing else */
     topology_t topology;      /* of that cluster */
     GPtrArray *hosts;         /* names, in the order written */
-    int cores;                /* of the smallest host */
+    GPtrArray *host_numbers;  /* from the radicals, as GINT_TO_POINTER() */
+    int greatest_host_number;
+    int cores; /* of the smallest host */
 
     /* Where hosts or links differ, `params` has the least value and `greatest` the other end. */
     params_t params, greatest;

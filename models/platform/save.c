@@ -1,5 +1,6 @@
 #include "models/platform/save.h"
 
+#include "models/platform/rewire.h"
 #include "support/arena.h"
 #include "support/list.h"
 
@@ -106,7 +107,7 @@ static void append_attributes(const saver_t *saver, const element_t *element)
         append_attribute(saver, "core", arena_printf("%d", saver->words->cores));
     }
     if (is_rewired) {
-        append_attribute(saver, "radical", arena_printf("0-%d", machine->nodes - 1));
+        append_attribute(saver, "radical", rewire_radical(machine));
         append_attribute(saver, "topology", topology_simgrid_kind(&machine->topology));
         append_attribute(saver, "topo_parameters", topology_simgrid_parameters(&machine->topology));
     }
@@ -130,9 +131,23 @@ static void append_element(const saver_t *saver, const element_t *element, int d
     g_string_append_printf(saver->text, "%*s</%s>\n", 2 * depth, "", element->name);
 }
 
+/* A platform that is sized to each job is saved at its file's size, as the pattern for all jobs. */
+static machine_t at_own_size(const machine_t *machine)
+{
+    machine_t whole = *machine;
+    whole.nodes_used = (int)machine->platform->hosts->len;
+    whole.is_rewired = false;
+    if (rewire_first_change(machine) != NULL && !rewire_machine(&whole, NULL)) {
+        whole = *machine; /* the settings suit only the smaller one */
+        whole.is_rewired = true;
+    }
+    return whole;
+}
+
 const char *machine_save(const machine_t *machine, const platform_words_t *words)
 {
-    saver_t saver = {machine, words,
+    machine_t whole = at_own_size(machine);
+    saver_t saver = {&whole, words,
                      g_string_new("<?xml version=\"1.0\"?>\n"
                                   "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">\n"
                                   "<platform version=\"4.1\">\n")};

@@ -104,6 +104,9 @@ bool topology_read(const element_t *cluster, int hosts, topology_t *topology, GE
                        "radical=\"0-%d\" or change the topology",
                        text, nodes, hosts, nodes - 1);
     }
+    if (!topology_check_attributes(&read, cluster, error)) {
+        return false;
+    }
     *topology = read;
     return true;
 }
@@ -144,30 +147,39 @@ static void search_torus(shape_t *trial, int side, int nodes_left, shape_t *best
     }
 }
 
-static shape_t fit_fat_tree(int arity, int nodes)
+/* The model's top level says how large the model is, not how large its switches are. */
+static int switch_size(const topology_t *model, int level)
+{
+    if (model->kind != TOPOLOGY_FAT_TREE) {
+        return USUAL_ARITY;
+    }
+    return MAX(model->shape.sides[level < model->shape.count - 1 ? level : 0], 2);
+}
+
+static shape_t fit_fat_tree(const topology_t *model, int nodes)
 {
     shape_t shape = {0};
-    for (; nodes > arity && shape.count < SHAPE_MOST_SIDES - 1; nodes = divide_up(nodes, arity)) {
-        shape.sides[shape.count++] = arity;
+    while (nodes > switch_size(model, shape.count) && shape.count < SHAPE_MOST_SIDES - 1) {
+        shape.sides[shape.count] = switch_size(model, shape.count);
+        nodes = divide_up(nodes, shape.sides[shape.count++]);
     }
     /* A lone leaf switch keeps all its ports, so that any taper of it makes sense. */
-    shape.sides[shape.count] = shape.count == 0 ? arity : nodes;
+    shape.sides[shape.count] = shape.count == 0 ? switch_size(model, 0) : nodes;
     shape.count++;
     return shape;
 }
 
 shape_t topology_fit(topology_kind_t kind, const topology_t *model, int nodes)
 {
-    bool same_kind = kind == model->kind;
     nodes = MAX(nodes, 2);
     if (kind == TOPOLOGY_TORUS) {
-        shape_t trial = {.count = same_kind ? model->shape.count : USUAL_TORUS_SIDES};
+        shape_t trial = {.count = kind == model->kind ? model->shape.count : USUAL_TORUS_SIDES};
         shape_t best = {0};
         search_torus(&trial, 0, nodes, &best);
         return best;
     }
     if (kind == TOPOLOGY_FAT_TREE) {
-        return fit_fat_tree(same_kind ? MAX(model->shape.sides[0], 2) : USUAL_ARITY, nodes);
+        return fit_fat_tree(model, nodes);
     }
     if (kind == TOPOLOGY_DRAGONFLY) {
         int side = (int)ceil(cbrt(nodes) - 1e-9);
@@ -185,33 +197,73 @@ void topology_grow_dragonfly(topology_t *topology, int nodes)
     sides[0] = divide_up(routers, sides[2]);
 }
 
-double topology_taper(const topology_t *topology)
+double topology_taper(const topology_t *topology, int level)
 {
-    if (topology->kind != TOPOLOGY_FAT_TREE || topology->shape.count < 2) {
+    if (topology->kind != TOPOLOGY_FAT_TREE || level >= topology->shape.count) {
         return 1;
     }
-    return (double)topology->shape.sides[0] * topology->cables[0] /
-           ((double)topology->parents[1] * topology->cables[1]);
+    return (double)topology->shape.sides[level - 1] * topology->cables[level - 1] /
+           ((double)topology->parents[level] * topology->cables[level]);
 }
 
-bool topology_set_taper(topology_t *topology, double taper, GError **error)
+bool topology_set_taper(topology_t *topology, int level, double taper, GError **error)
 {
-    if (topology->kind != TOPOLOGY_FAT_TREE) {
-        return taper == 1 || FAIL(error, "only a fat tree can be tapered; remove this, or set "
-                                         "topology.kind to fat-tree");
+    double links_down = (double)topology->shape.sides[level - 1] * topology->cables[level - 1];
+    int cables = topology->cables[level];
+    double parents = links_down / taper / cables;
+    if (parents >= 0.99 && parents <= SHAPE_MOST_NODES && fabs(parents - rint(parents)) <= 0.01) {
+        topology->parents[level] = (int)rint(parents);
+        return true;
     }
-    int children = topology->shape.sides[0];
-    double uplinks = children / taper;
-    if (uplinks < 0.99 || fabs(uplinks - rint(uplinks)) > 0.01) {
-        GPtrArray *possible = arena_list();
-        for (int count = children; count >= 1 && possible->len < 16; count--) {
-            list_add(possible, arena_printf("%.4g", (double)children / count));
-        }
-        return FAIL(error, "a leaf switch with %d nodes cannot have %.3g links up; choose from: %s",
-                    children, uplinks, names_join(possible, ", "));
+    const char *links_up = arena_printf("%.3g links up", links_down / taper);
+    if (cables > 1) {
+        links_up = arena_printf("%s in bundles of %d (topology.cables)", links_up, cables);
     }
-    topology->parents[1] = (int)rint(uplinks);
-    topology->cables[1] = topology->cables[0];
+    if (level > 1) {
+        return FAIL(error,
+                    "to keep its taper of %.4g, a switch of level %d with %.0f links down would "
+                    "need %s; choose another shape or number of cables, or edit topo_parameters",
+                    taper, level, links_down, links_up);
+    }
+    GPtrArray *possible = arena_list();
+    for (long count = (long)(links_down / cables); count >= 1 && possible->len < 16; count--) {
+        list_add(possible, arena_printf("%.4g", links_down / (double)(count * cables)));
+    }
+    return FAIL(error, "a leaf switch with %.0f links down cannot have %s; %s%s", links_down,
+                links_up,
+                possible->len > 0 ? "choose topology.taper from: " : "lower topology.cables",
+                names_join(possible, ", "));
+}
+
+static double count_switches(const topology_t *tree)
+{
+    double switches = 0;
+    double on_level = shape_nodes(&tree->shape);
+    for (int level = 0; level < tree->shape.count; level++) {
+        on_level = on_level / tree->shape.sides[level] * tree->parents[level];
+        switches += on_level;
+    }
+    return switches;
+}
+
+bool topology_check_attributes(const topology_t *topology, const element_t *cluster, GError **error)
+{
+    const attribute_t *backbone = element_attribute(cluster, "bb_bw");
+    const attribute_t *limiter = element_attribute(cluster, "limiter_link");
+    if (backbone != NULL && topology->kind != TOPOLOGY_STAR) {
+        return FAIL_AT(error, backbone->place,
+                       "bb_bw: only a star (a FLAT cluster) has a backbone; remove bb_bw and "
+                       "bb_lat to wire the cluster as a %s",
+                       setting_format(&param_table[PARAM_TOPOLOGY_KIND].setting, topology->kind));
+    }
+    /* SimGrid would give a switch's limiter the name of a node's, and abort. */
+    if (limiter != NULL && topology->kind == TOPOLOGY_FAT_TREE &&
+        count_switches(topology) > shape_nodes(&topology->shape)) {
+        return FAIL_AT(error, limiter->place,
+                       "limiter_link: SimGrid cannot limit a fat tree of more switches (%.0f) than "
+                       "nodes (%d); remove it, or use larger switches",
+                       count_switches(topology), shape_nodes(&topology->shape));
+    }
     return true;
 }
 
