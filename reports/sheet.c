@@ -183,7 +183,7 @@ static guint8 guess_mark(const sheet_t *sheet, guint column, bool has_comma,
         return own != 0 ? own : all;
     }
     if (has_comma) {
-        return content == SHEET_MEASUREMENTS && sheet->separator != ',' ? MARK_COMMA : 0;
+        return content == SHEET_MEASUREMENTS && sheet->separator == ';' ? MARK_COMMA : 0;
     }
     return content == SHEET_COUNTS && sheet->separator == ';' ? MARK_COMMA : MARK_POINT;
 }

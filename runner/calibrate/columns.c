@@ -1,5 +1,5 @@
 /* A plain table of sizes and times, or sizes and rates, as a script or a spreadsheet saves it. */
-#include "reports/sheet.h"
+#include "runner/calibrate/header.h"
 #include "runner/calibrate/table.h"
 #include "support/arena.h"
 #include "support/list.h"
@@ -8,80 +8,24 @@
 #include <math.h>
 #include <string.h>
 
-#define EXAMPLE "'bytes,latency (us)'"
-
-/* The least time in a column without a unit tells seconds from microseconds, unless it is between
- * these. */
-#define MOST_IN_SECONDS 1e-3
-#define LEAST_IN_MICROSECONDS 0.05
-
-typedef struct column_use {
-    guint position;
-    quantity_t unit; /* of no dimension if the header names none */
-    const char *heading;
-} column_use_t;
+/* Columns that say what was run, so that rows which differ in them are not repeats. */
+#define SETTING                                                                                    \
+    "^(\\w+[ _])?(benchmark|test|op|operation|collective|placement|mode|type|kind|device|mpi|"     \
+    "library|network|system|machine|cluster|platform|nodes?|ppn|threads|window)([ _]name)?$"
+#define RANKS "^(n|num)?[ _#]?(ranks|procs|processes|tasks)$|^np$|^comm[ _]size$"
+#define PAIRS "^(n|num)?[ _#]?pairs$"
 
 typedef struct reader {
     table_t *table;
     const sheet_t *sheet;
-    column_use_t size, value;
-    bool is_round_trip, lacks_unit;
+    header_t header;
+    const sheet_row_t *first; /* of the measurements */
 } reader_t;
-
-/* From the last word of "latency (us)", "time_us" or "MB/s". */
-static quantity_t unit_in(const char *name)
-{
-    g_auto(GStrv) words = g_strsplit_set(name, " _()[]", -1);
-    quantity_t unit = {1, DIMENSION_NONE};
-    for (char **word = words; *word != NULL; word++) {
-        /* "min" is a minimum, and single letters are mostly names. */
-        if (!pattern_matches("^(min|[dfhmw])$", *word)) {
-            units_parse_loose_unit(*word, &unit);
-        }
-    }
-    return unit;
-}
-
-/* The first column whose name has the pattern, and that has a mean if some do. */
-static bool find_column(const GPtrArray *names, const char *pattern, guint skipped,
-                        column_use_t *use)
-{
-    bool is_found = false;
-    for (guint i = 0; i < names->len; i++) {
-        if (i != skipped && pattern_matches(pattern, names->pdata[i]) &&
-            (!is_found || pattern_matches("avg|mean|median", names->pdata[i]))) {
-            *use = (column_use_t){i, unit_in(names->pdata[i]), names->pdata[i]};
-            is_found = true;
-        }
-    }
-    return is_found;
-}
-
-static bool read_header(reader_t *reader, const GPtrArray *names)
-{
-    column_use_t size;
-    column_use_t value;
-    if (!find_column(names, "size|length|^(\\w*[ _(])?bytes?\\)?$|^n$", G_MAXUINT, &size)) {
-        return false;
-    }
-    if (find_column(names, "time|lat|rtt|round|(^|[ _([])([num\xc2\xb5]?s|\\w*sec\\w*)[])]?$|^t$",
-                    size.position, &value)) {
-        reader->table->op = OP_PINGPONG;
-        reader->is_round_trip = pattern_matches("rtt|round", names->pdata[value.position]);
-    } else if (find_column(names, "bandwidth|bw|throughput|/s|bps", size.position, &value)) {
-        reader->table->op = OP_STREAM;
-    } else {
-        return false;
-    }
-    reader->size = size;
-    reader->value = value;
-    return true;
-}
 
 static bool read_cell(const reader_t *reader, const sheet_row_t *row, const column_use_t *use,
                       quantity_t *quantity, GError **error)
 {
-    bool is_size = use == &reader->size;
+    bool is_size = use == &reader->header.size;
     const char *text =
         sheet_number(reader->sheet, row, use->position,
                      is_size && use->unit.value == 1 ? SHEET_COUNTS : SHEET_MEASUREMENTS);
@@ -99,90 +43,155 @@ static bool read_cell(const reader_t *reader, const sheet_row_t *row, const colu
     return true;
 }
 
-static bool read_row(reader_t *reader, const sheet_row_t *row, GError **error)
+static bool fail_for_want_of_unit(const reader_t *reader, const sheet_row_t *row, GError **error)
 {
-    place_t place = row->place;
-    quantity_t size;
-    quantity_t value;
-    if (!read_cell(reader, row, &reader->size, &size, error) ||
-        !read_cell(reader, row, &reader->value, &value, error)) {
-        return FAIL_WITHIN(error, place, "a row needs a size and a time");
+    const header_t *header = &reader->header;
+    if (header->row == NULL) {
+        return FAIL_AT(error, row->place,
+                       "no header says what these numbers are; put one above them with their "
+                       "unit, such as 'bytes,latency (us)' or 'bytes,bandwidth (MB/s)'");
     }
-    if (value.dimension == DIMENSION_BANDWIDTH) {
-        reader->table->op = OP_STREAM;
-    } else if (table_has_rates(reader->table) ||
-               (value.dimension != DIMENSION_TIME && value.dimension != DIMENSION_NONE)) {
-        return FAIL_AT(error, place,
-                       "give the unit in the header, as in " EXAMPLE
-                       " or 'bytes,bandwidth (MB/s)'");
+    const char *name = header->value.heading;
+    return FAIL_AT(error, header->row->place,
+                   "the column '%s' has no unit; write the one that it is in, such as '%s (%s)' or "
+                   "'%s (%s)'",
+                   name, name, header->has_rates ? "MB/s" : "us", name,
+                   header->has_rates ? "Gb/s" : "ns");
+}
+
+/* A decimal comma between commas, or a space in a name between spaces, shifts the columns. */
+static bool check_width(const reader_t *reader, const sheet_row_t *row, GError **error)
+{
+    guint width = reader->header.row != NULL ? reader->header.row->filled : 2;
+    if (pattern_matches("^\\d", sheet_cell(row, width)) ||
+        (reader->sheet->separator == ' ' && row->filled < width)) {
+        return FAIL_AT(error, row->place,
+                       "this row has %u cells for %u named columns; name each column in a header, "
+                       "with quotes round any cell that holds the separator",
+                       row->filled, width);
     }
-    if (!(value.value > 0) || size.value < 0) {
-        return FAIL_AT(error, place,
-                       "a measurement must be above zero; correct or remove this row");
-    }
-    reader->lacks_unit = reader->lacks_unit || value.dimension == DIMENSION_NONE;
-    table_add_row(reader->table, size.value, value.value / (reader->is_round_trip ? 2 : 1));
     return true;
 }
 
-static bool guess_unit(const table_t *table, GPtrArray *notes, GError **error)
+static bool check_settings(const reader_t *reader, const sheet_row_t *row, GError **error)
 {
-    double least = INFINITY;
-    LIST_FOR_EACH (const point_t, point, table->points) {
-        least = MIN(least, point->y);
+    const sheet_row_t *names = reader->header.row;
+    for (guint i = 0; names != NULL && i < names->filled; i++) {
+        const char *name = sheet_cell(names, i);
+        const char *cell = sheet_cell(row, i);
+        double number = g_ascii_strtod(cell, NULL);
+        if ((pattern_matches(RANKS, name) && number > 2) ||
+            (pattern_matches(PAIRS, name) && number > 1)) {
+            return FAIL_AT(error, row->place,
+                           "this row has %s %s, and a table must be of one pair of ranks; keep "
+                           "only those rows",
+                           name, cell);
+        }
+        if (pattern_matches(SETTING, name) && *cell != '\0' &&
+            g_ascii_strcasecmp(cell, sheet_cell(reader->first, i)) != 0) {
+            return FAIL_AT(error, row->place,
+                           "the column '%s' changes from '%s' to '%s'; put each in a file of its "
+                           "own, or remove that column if they are repeats",
+                           name, sheet_cell(reader->first, i), cell);
+        }
     }
-    if (least > MOST_IN_SECONDS && least < LEAST_IN_MICROSECONDS) {
-        return FAIL_AT(error, table->place,
-                       "times from %g up could be in any unit; name it in a header, as in " EXAMPLE,
-                       least);
-    }
-    LIST_FOR_EACH (point_t, point, table->points) {
-        point->y *= least > MOST_IN_SECONDS ? 1e-6 : 1;
-    }
-    list_add(notes,
-             arena_printf("%s: its times have no unit, and are taken as one way and in %s; a "
-                          "header such as " EXAMPLE " settles that",
-                          table->place.file, least > MOST_IN_SECONDS ? "microseconds" : "seconds"));
     return true;
+}
+
+static bool read_row(reader_t *reader, const sheet_row_t *row, GError **error)
+{
+    const header_t *header = &reader->header;
+    table_t *table = reader->table;
+    quantity_t size;
+    quantity_t value;
+    if (!read_cell(reader, row, &header->size, &size, error) ||
+        !read_cell(reader, row, &header->value, &value, error)) {
+        return FAIL_WITHIN(error, row->place, "a row needs a size and a time");
+    }
+    if (value.dimension != DIMENSION_TIME && value.dimension != DIMENSION_BANDWIDTH) {
+        return fail_for_want_of_unit(reader, row, error);
+    }
+    const char *op = value.dimension == DIMENSION_TIME ? OP_PINGPONG : OP_STREAM;
+    if (reader->first == NULL) {
+        reader->first = row;
+        table->place = row->place;
+        table->op = op;
+    }
+    if (!table_is(table, op)) {
+        return FAIL_AT(error, row->place, "times and rates are mixed; give a file of each");
+    }
+    if (!(value.value > 0) || size.value < 0) {
+        return FAIL_AT(error, row->place,
+                       "a measurement must be above zero; correct or remove this row");
+    }
+    bool is_bytes = size.dimension == DIMENSION_NONE || header->size.unit.value == 1;
+    if ((size.dimension != DIMENSION_NONE && size.dimension != DIMENSION_SIZE) ||
+        (is_bytes && size.value != rint(size.value) &&
+         !pattern_matches("b", sheet_cell(row, header->size.position)))) {
+        return FAIL_AT(error, row->place,
+                       "'%s' is not a whole number of bytes; write it without marks, or name its "
+                       "unit, as in 'size (KiB)'",
+                       sheet_cell(row, header->size.position));
+    }
+    table_add_row(table, size.value, value.value / (header->is_round_trip ? 2 : 1));
+    return check_width(reader, row, error) && check_settings(reader, row, error);
 }
 
 /* A title may start with a digit too, but once the rows have begun none is passed over. */
 static bool is_data(const reader_t *reader, const sheet_row_t *row)
 {
     return !row->is_comment &&
-           pattern_matches(reader->table->points->len > 0
+           pattern_matches(reader->first != NULL
                                ? "^[-+]?\\d"
                                : "^[-+]?\\d[\\d.,' ]*(e\\+?\\d+)?\\s*([kmg]?i?b(ytes?)?)?$",
-                           sheet_cell(row, reader->size.position));
+                           sheet_cell(row, reader->header.size.position));
+}
+
+/* The same header may come again, as when files were joined. */
+static bool check_no_other_header(const reader_t *reader, const sheet_row_t *row, GError **error)
+{
+    header_t other;
+    const sheet_row_t *names = reader->header.row;
+    if (!header_read(row, &other) ||
+        (row->is_comment && other.value.unit.dimension == DIMENSION_NONE) ||
+        (names != NULL &&
+         strcmp(names_join(names->cells, ","), names_join(row->cells, ",")) == 0)) {
+        return true;
+    }
+    return FAIL_AT(error, row->place, "another table starts here; put it in a file of its own");
 }
 
 bool table_read_columns(const char *text, table_t *table, GPtrArray *notes, GError **error)
 {
-    reader_t reader = {.table = table,
-                       .sheet = sheet_read(text, table->place.file),
-                       .size = {0, {1, DIMENSION_NONE}, ""},
-                       .value = {1, {1, DIMENSION_NONE}, ""}};
+    reader_t reader = {
+        .table = table,
+        .sheet = sheet_read(text, table->place.file),
+        .header = {.size = {0, {1, DIMENSION_NONE}, ""}, .value = {1, {1, DIMENSION_NONE}, ""}}};
+    const header_t *header = &reader.header;
     GPtrArray *skipped = arena_list();
-    table->place.line = 0;
     LIST_FOR_EACH (const sheet_row_t, row, reader.sheet->rows) {
-        const char *note = sheet_describe_skipped(row, reader.size.position, reader.value.position);
+        const char *note =
+            sheet_describe_skipped(row, header->size.position, header->value.position);
         if (is_data(&reader, row)) {
-            table->place.line = table->place.line > 0 ? table->place.line : row->place.line;
+            if (header->complaint != NULL) {
+                return FAIL_AT(error, header->row->place, "%s", header->complaint);
+            }
             if (!read_row(&reader, row, error)) {
                 return false;
             }
-        } else if (table->points->len == 0 && read_header(&reader, row->cells)) {
+        } else if (reader.first == NULL && header_read(row, &reader.header)) {
             g_ptr_array_set_size(skipped, 0); /* they were titles */
+        } else if (reader.first != NULL && !check_no_other_header(&reader, row, error)) {
+            return false;
         } else if (note != NULL) {
             list_add(skipped, note);
         }
     }
     g_ptr_array_extend(notes, skipped, NULL, NULL);
     if (table->points->len == 0) {
-        return FAIL_AT(
-            error, table->place,
-            "found no measurements; give the output of an OSU or Intel MPI benchmark or of "
-            "NetPIPE, or a table under a header such as " EXAMPLE);
+        return FAIL_AT(error, table->place,
+                       "found no measurements; give the output of an OSU or Intel MPI benchmark or "
+                       "of NetPIPE, or a table under a header such as 'bytes,latency (us)'");
     }
-    return !reader.lacks_unit || guess_unit(table, notes, error);
+    return true;
 }

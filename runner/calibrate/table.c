@@ -7,17 +7,12 @@
 #include <math.h>
 #include <string.h>
 
-/* No network takes a message from one process to another in less. */
-#define QUICKEST_NETWORK 0.75e-6
-
 /* A change of protocol moves a curve by less than this factor, or for more than one row. */
 #define SPIKE 1.5
 #define STEEPEST_FALL 0.25
 
 /* A message that takes this many times as long as the shortest is bound by bandwidth. */
 #define BANDWIDTH_BOUND 8
-
-#define WORD(pattern) "(?<![a-z0-9])" pattern "(?![a-z0-9])"
 
 enum {
     SHORTEST_ROWS = 5,
@@ -127,84 +122,4 @@ void table_drop_spikes(table_t *table)
             list_add(table->points, rows[i]);
         }
     }
-}
-
-static bool is_named(const table_t *table, const char *pattern)
-{
-    return g_regex_match_simple(pattern, table->label, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
-/* A job of two nodes often has its first two ranks on one, so speed counts for more than a name. */
-static void place_pair(table_t *table)
-{
-    bool is_pingpong = table_is(table, OP_PINGPONG);
-    table->why_there = "by its name";
-    if (is_pingpong && table_short_time(table) < QUICKEST_NETWORK &&
-        !is_named(table, "inter.?node|between")) {
-        table->where = WHERE_WITHIN_NODE;
-        table->why_there = "too quick for a network";
-    } else if (is_named(table, "intra|within|shm|" WORD("(same|single|one|on|1).?nodes?"))) {
-        table->where = WHERE_WITHIN_NODE;
-    } else {
-        table->where = WHERE_BETWEEN_NODES;
-        table->why_there =
-            is_named(table, "inter|between|\\d.?nodes") ? table->why_there : "assumed";
-    }
-}
-
-static bool place_collective(table_t *table, int ranks, int ppn, int cores, GError **error)
-{
-    g_autoptr(GRegex) pattern =
-        g_regex_new(WORD("(\\d+).?nodes?"), G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    table->ranks = table->ranks > 0 ? table->ranks : ranks;
-    if (table->ranks < 2) {
-        return FAIL_AT(error, table->place, "this %s table does not say on how many ranks; give -n",
-                       table->op);
-    }
-    gint64 nodes = g_regex_match(pattern, table->label, 0, &match)
-                       ? g_ascii_strtoll(arena_take(g_match_info_fetch(match, 1)), NULL, 10)
-                       : 0;
-    bool has_nodes = nodes > 0 && table->ranks % nodes == 0;
-    table->ppn = MIN(table->ranks, ppn > 0 ? ppn : has_nodes ? (int)(table->ranks / nodes) : cores);
-    table->why_there = ppn > 0 ? "as given" : has_nodes ? "by its name" : "assumed";
-    return true;
-}
-
-/* A stream has no latency to judge by, so it goes with the ping-pongs if all
- * were within a node. */
-static void follow_pingpongs(table_t *table, const GPtrArray *tables)
-{
-    bool some_are_between = false;
-    bool some_are_within = false;
-    LIST_FOR_EACH (const table_t, other, tables) {
-        if (table_is(other, OP_PINGPONG)) {
-            some_are_between = some_are_between || other->where == WHERE_BETWEEN_NODES;
-            some_are_within = some_are_within || other->where == WHERE_WITHIN_NODE;
-        }
-    }
-    table->where = some_are_within && !some_are_between ? WHERE_WITHIN_NODE : table->where;
-}
-
-bool tables_place(const GPtrArray *tables, int ranks, int ppn, int cores, GError **error)
-{
-    LIST_FOR_EACH (table_t, table, tables) {
-        table->why_there = "as given";
-        if (!table_is_of_a_pair(table) && !place_collective(table, ranks, ppn, cores, error)) {
-            return false;
-        }
-        if (table_is_of_a_pair(table) && table->where == WHERE_UNKNOWN) {
-            place_pair(table);
-        }
-    }
-    LIST_FOR_EACH (table_t, table, tables) {
-        if (table_has_rates(table) && strcmp(table->why_there, "assumed") == 0) {
-            follow_pingpongs(table, tables);
-        }
-        if (table_is_of_a_pair(table)) {
-            table->ranks = 2;
-            table->ppn = table->where == WHERE_WITHIN_NODE ? 2 : 1;
-        }
-    }
-    return true;
 }

@@ -19,6 +19,9 @@ typedef struct table {
     whereabouts_t where;
     const char *why_there;
     bool is_fitted; /* and not only compared with */
+
+    const char *refusal; /* what it is, if that is nothing Orrery has a model of */
+    bool could_be_stream, could_be_doubled; /* NetPIPE's output may not tell its mode */
 } table_t;
 
 #define OP_PINGPONG "pingpong"
@@ -38,7 +41,7 @@ double table_peak_rate(const table_t *table);
 /* Whether its messages get long enough for that rate to be the machine's. */
 bool table_shows_bandwidth(const table_t *table);
 
-/* reader.c: adds each table in the file, and a note on each thing that was skipped or guessed. */
+/* reader.c: adds each table in the file, and a note on each thing that was skipped. */
 bool tables_read(const char *path, GPtrArray *tables, GPtrArray *notes, GError **error);
 
 /* columns.c: the same for text that is a plain table of sizes and times. */
@@ -52,8 +55,8 @@ void table_merge_repeats(table_t *table);
  * as far out. */
 void table_drop_spikes(table_t *table);
 
-/* Settles where each table's ranks were. `ranks` and `ppn` are the user's word on collectives, or
- * 0; `cores` is the platform's. */
-bool tables_place(const GPtrArray *tables, int ranks, int ppn, int cores, GError **error);
+/* placement.c: settles where each table's ranks were, if `where` does not say yet. `ranks` and
+ * `ppn` are the user's word on collectives, or 0. */
+bool tables_place(const GPtrArray *tables, int ranks, int ppn, GError **error);
 
 #endif

@@ -2,6 +2,7 @@
 #include "runner/calibrate/calibrate.h"
 #include "reports/report.h"
 #include "reports/store.h"
+#include "runner/calibrate/seal.h"
 #include "runner/command/command.h"
 #include "runner/command/output_folder.h"
 #include "runner/job/plugin.h"
@@ -40,22 +41,6 @@ static bool read_count(const char *option, const char *text, int *count, GError 
     }
     *count = (int)number;
     return true;
-}
-
-/* Only a platform is replaced, so that a slip of the hand costs no measurements. */
-static bool check_output(const char *path, GError **error)
-{
-    g_autofree char *text = NULL;
-    if (path == NULL || !g_file_test(path, G_FILE_TEST_EXISTS)) {
-        return true;
-    }
-    return (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-            g_file_get_contents(path, &text, NULL, NULL) &&
-            (*text == '\0' || strstr(text, "<platform") != NULL)) ||
-           FAIL(error,
-                "-o would overwrite '%s', which is not a platform file; choose a new name, such as "
-                "mine.xml",
-                path);
 }
 
 static bool has_file(const GPtrArray *files, const char *file)
@@ -100,7 +85,7 @@ static bool read_request(calibrating_t *state, GError **error)
         !units_parse_as(options->anchor, DIMENSION_TIME, &state->anchor_time, error)) {
         return FAIL_WITHIN(error, PLACE_NONE, "--anchor");
     }
-    return check_output(options->output, error) &&
+    return (options->output == NULL || seal_check(options->output, error)) &&
            read_count("-n", options->ranks, &state->ranks, error) &&
            read_count("--ppn", options->ppn, &state->ppn, error);
 }
@@ -110,17 +95,23 @@ static bool read_file(calibrating_t *state, const char *file, GError **error)
 {
     const options_t *options = state->options;
     bool is_compared = has_file(options->compared, file);
+    bool is_within = has_file(options->within, file);
+    bool is_between = has_file(options->between, file);
     GPtrArray *tables = arena_list();
     GPtrArray *unused = arena_list();
+    if (is_within && is_between) {
+        return FAIL(error, "'%s' is given with both --within and --between; keep one", file);
+    }
     if (!tables_read(file, tables, state->notes, error)) {
         return false;
     }
     LIST_FOR_EACH (table_t, table, tables) {
         table->is_fitted = has_file(state->files, file) &&
                            (table_is(table, OP_PINGPONG) || table_is(table, OP_STREAM));
-        table->where = has_file(options->within, file)    ? WHERE_WITHIN_NODE
-                       : has_file(options->between, file) ? WHERE_BETWEEN_NODES
-                                                          : WHERE_UNKNOWN;
+        if (is_within || is_between) {
+            table->where = is_within ? WHERE_WITHIN_NODE : WHERE_BETWEEN_NODES;
+            table->why_there = "as given";
+        }
         if (table->is_fitted || is_compared) {
             list_add(state->fitting.tables, table);
         } else {
@@ -163,8 +154,7 @@ static bool read_tables(calibrating_t *state, GError **error)
                     "have %u; add osu_latency's output, or give them with --compare",
                     LEAST_FITTED_ROWS, rows);
     }
-    if (!tables_place(state->fitting.tables, state->ranks, state->ppn, state->fitting.base->cores,
-                      error)) {
+    if (!tables_place(state->fitting.tables, state->ranks, state->ppn, error)) {
         return false;
     }
     trial_name_tables(state->fitting.tables);
@@ -208,8 +198,10 @@ static bool write_platform(calibrating_t *state, GError **error)
     fitting_t *fitting = &state->fitting;
     fitting->words.cores = fitting->base->cores < state->ppn ? state->ppn : 0;
     const char *text = fitting_save(fitting, error);
-    return text != NULL && folder_create(arena_take(g_path_get_dirname(path)), error) &&
-           file_write(path, text, error);
+    /* The file was checked before the fit, but may have been edited during it. */
+    return text != NULL && seal_check(path, error) &&
+           folder_create(arena_take(g_path_get_dirname(path)), error) &&
+           file_write(path, seal_append(text), error);
 }
 
 static const plan_t *plan_report(calibrating_t *state, GError **error)

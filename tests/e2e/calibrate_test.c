@@ -95,7 +95,8 @@ TEST(what_the_data_does_not_reach_stays_as_in_the_base)
     CHECK_HAS(shell("orrery calibrate short.csv -o new.xml").out, "bandwidth is still the base's");
     CHECK_TEXT(shell("orrery show new.xml | grep -c 'nic.bandwidth  *12.29 GB/s'").out, "1\n");
     write_text("rates.csv", "bytes,MB/s\n8,20\n1024,1500\n65536,5000\n1048576,5100\n");
-    CHECK_HAS(shell("orrery calibrate rates.csv -o new.xml").out, "latency is still the base's");
+    CHECK_HAS(shell("orrery calibrate --between rates.csv -o new.xml").out,
+              "latency is still the base's");
     CHECK_TEXT(shell("orrery show new.xml | grep -c 'nic.fetch_time  *222.2 ns'").out, "1\n");
 }
 
@@ -107,6 +108,9 @@ TEST(a_collective_is_predicted_and_never_fitted)
     ran_t ran =
         shell("orrery calibrate --base infiniband --compare all.txt -n 8 --ppn 4 --report out");
     CHECK_HAS(ran.out, "Mean error 50.0% over the 1 rows predicted");
+    ran = shell("cp all.txt 2nodes.txt; orrery calibrate --compare 2nodes.txt -n 8");
+    CHECK_EQUAL(ran.status, 2);
+    CHECK_HAS(ran.err, "give --ppn");
     ran = shell("orrery calibrate all.txt -n 8 -o new.xml");
     CHECK_EQUAL(ran.status, 2);
     CHECK_HAS(ran.err, "a fit needs a ping-pong or a stream");
@@ -116,9 +120,9 @@ TEST(the_cpu_is_anchored_on_one_timed_run)
 {
     write_cluster(4, "");
     ran_t ran =
-        shell("orrery calibrate --base p.xml -o p.xml --anchor 50ms -n 4 -- halo --flops 1e6");
+        shell("orrery calibrate --base p.xml -o fit.xml --anchor 50ms -n 4 -- halo --flops 1e6");
     CHECK_EQUAL(ran.status, 0);
-    exec_ok("-p p.xml -n 4 -- halo --flops 1e6");
+    exec_ok("-p fit.xml -n 4 -- halo --flops 1e6");
     CHECK_NEAR(value_of("time"), 0.05, 1e-3);
     ran = shell("orrery calibrate --base p.xml -o q.xml --anchor 1us -n 4 -- halo --flops 1e6");
     CHECK_EQUAL(ran.status, 2);
@@ -137,4 +141,39 @@ TEST(measurements_are_never_overwritten_and_their_names_stay_text)
     CHECK_EQUAL(shell("orrery calibrate ./'<'* -o new.xml --report out").status, 0);
     CHECK_LACKS(read_text("out/report.html"), "<b>&");
     CHECK_HAS(shell("orrery show new.xml").out, "Calibrated on <b>&\"${x}`.csv");
+}
+
+TEST(only_an_unedited_platform_of_calibrates_own_is_replaced)
+{
+    write_text("a.csv", "bytes,us\n8,2\n64,2\n4096,3\n1048576,100\n");
+    write_cluster(4, "");
+    CHECK_EQUAL(shell("orrery calibrate a.csv -o new.xml").status, 0);
+    CHECK_EQUAL(shell("orrery calibrate a.csv --base new.xml -o new.xml").status, 0);
+    shell("sed 's/Calibrated on/Ours, on/' new.xml >edited.xml; ln -s new.xml link.xml;"
+          "(cat new.xml; echo '<!-- mine -->') >noted.xml; sed '$d' new.xml >unsealed.xml");
+    static const char *const kept[] = {"p.xml", "edited.xml", "noted.xml", "unsealed.xml",
+                                       "link.xml"};
+    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++) {
+        const char *before = read_text(kept[i]);
+        /* The missing file shows that the refusal comes before any work. */
+        ran_t ran = shell("orrery calibrate missing.csv -o %s", kept[i]);
+        CHECK_EQUAL(ran.status, 2);
+        CHECK_HAS(ran.err, arena_printf("would overwrite '%s'", kept[i]));
+        CHECK_TEXT(read_text(kept[i]), before);
+        CHECK_EQUAL(shell("orrery check %s", kept[i]).status, 0);
+    }
+}
+
+TEST(a_name_does_not_place_the_ranks_and_the_terminal_says_what_did)
+{
+    write_text("shmem_1node.csv", "bytes,us\n8,5.7\n1024,7\n65536,60\n1048576,900\n");
+    CHECK_HAS(shell("orrery calibrate shmem_1node.csv -o new.xml").out,
+              "between nodes (too slow for shared memory)");
+    exec_ok("-p new.xml -n 2 --ppn 1 -- pingpong --bytes 1MiB");
+    CHECK_NEAR(value_of("latency"), 900e-6, 0.03);
+    CHECK_HAS(shell("orrery calibrate --compare shmem_1node.csv --within shmem_1node.csv").out,
+              "within a node (as given)");
+    CHECK_HAS(
+        shell("orrery calibrate --between shmem_1node.csv --within shmem_1node.csv -o x.xml").err,
+        "both --within and --between");
 }

@@ -7,7 +7,7 @@ void fuzz_one(const char *bytes, size_t size)
     g_autoptr(GError) error = NULL;
     GPtrArray *tables = arena_list();
     bool is_valid = tables_read(fuzz_file(bytes, size), tables, arena_list(), &error) &&
-                    tables_place(tables, 0, 0, 16, &error);
+                    tables_place(tables, 0, 16, &error);
     g_assert(is_valid == (error == NULL));
     for (guint i = 0; is_valid && i < tables->len; i++) {
         table_t *table = tables->pdata[i];
