@@ -33,11 +33,12 @@ typedef struct task {
 
 typedef struct follower {
     sweep_t *sweep;
-    const slurm_t *slurm;
+    slurm_t *slurm;
     guint shards;
     GPtrArray *tasks; /* those that are not over, by shard */
     const char *logs;
     progress_t progress;
+    bool has_told_of_hold;
 } follower_t;
 
 static GPtrArray *task_arguments(const follower_t *follower, guint first_shard)
@@ -79,8 +80,10 @@ static bool submit_array(const follower_t *follower, const GPtrArray *tasks, GEr
         task->id = arena_printf("%s_%u", job, task->shard - first);
         task->fruitless_attempts++;
     }
+    const char *cluster = follower->slurm->clusters;
     progress_clear(&follower->progress);
-    fprintf(stderr, "orrery: submitted Slurm job %s, with %u task%s\n", job, tasks->len,
+    fprintf(stderr, "orrery: submitted Slurm job %s%s, with %u task%s\n", job,
+            cluster != NULL ? arena_printf(" on %s", text_printable(cluster)) : "", tasks->len,
             tasks->len == 1 ? "" : "s");
     return true;
 }
@@ -128,19 +131,35 @@ static void read_results(follower_t *follower, task_t *task)
     }
 }
 
-/* Returns whether it is to be submitted again. */
-static bool judge_lost(const follower_t *follower, const task_t *task, const char *state)
+static const char *remedy_for(const follower_t *follower, const task_t *task,
+                              const slurm_status_t *status)
 {
     const char *log = path_join(follower->logs, arena_printf("%u.log", task->shard + 1));
+    if (strcmp(status->cause, "TIMEOUT") == 0) {
+        return "raise --time";
+    }
+    if (strcmp(status->cause, "OUT_OF_MEMORY") == 0) {
+        return "raise --memory";
+    }
+    if (status->phase == SLURM_STUCK) {
+        return "Slurm would not start it, so check what the job asks for";
+    }
+    if (g_file_test(log, G_FILE_TEST_EXISTS)) {
+        return arena_printf("see %s", log);
+    }
+    return "the nodes must see Orrery and this folder at the same paths";
+}
+
+/* Returns whether it is to be submitted again. */
+static bool judge_lost(const follower_t *follower, const task_t *task, const slurm_status_t *status)
+{
     bool goes_on = task->fruitless_attempts < MOST_FRUITLESS_ATTEMPTS;
-    const char *remedy = strcmp(state, "TIMEOUT") == 0         ? "raise --time"
-                         : strcmp(state, "OUT_OF_MEMORY") == 0 ? "raise --memory"
-                         : g_file_test(log, G_FILE_TEST_EXISTS)
-                             ? arena_printf("see %s", log)
-                             : "the nodes must see Orrery and this folder at the same paths";
+    const char *state = text_printable(status->cause);
+    const char *remedy = remedy_for(follower, task, status);
     progress_clear(&follower->progress);
-    fprintf(stderr, "orrery: task %s ended too soon (%s); %s\n", task->id, text_printable(state),
-            goes_on ? "submitting it again" : "giving up on it");
+    fprintf(stderr, "orrery: task %s %s (%s); %s\n", task->id,
+            status->phase == SLURM_STUCK ? "would never start, and is cancelled" : "ended too soon",
+            state, goes_on ? "submitting it again" : "giving up on it");
     LIST_FOR_EACH (const run_t, run, task->unfinished) {
         if (!goes_on && !result_has_ended(run->result)) {
             run->result->message = arena_printf("its Slurm task was lost %d times, last as %s; %s",
@@ -150,23 +169,41 @@ static bool judge_lost(const follower_t *follower, const task_t *task, const cha
     return goes_on;
 }
 
-/* Results are read after the statuses, so that a task that has ended has written all it will. */
-static void take_stock(follower_t *follower, GHashTable *statuses)
+static void tell_of_hold(follower_t *follower, const task_t *task, const slurm_status_t *status)
 {
+    if (!follower->has_told_of_hold) {
+        follower->has_told_of_hold = true;
+        progress_clear(&follower->progress);
+        fprintf(stderr, "orrery: task %s is held (%s); waiting for '%s release jobname=%s'\n",
+                task->id, text_printable(status->cause),
+                slurm_spell_command(follower->slurm, "scontrol"), follower->slurm->job_name);
+    }
+}
+
+/* Results are read after the statuses, so that a task that has ended has written all it will. */
+static bool take_stock(follower_t *follower, GHashTable *statuses, GError **error)
+{
+    static const slurm_status_t gone = {SLURM_ENDED, "gone"};
     guint running = 0;
     const char *obstacle = NULL;
     for (guint i = follower->tasks->len; i-- > 0;) {
         task_t *task = follower->tasks->pdata[i];
         const slurm_status_t *status = g_hash_table_lookup(statuses, task->id);
-        if (status != NULL && strcmp(status->state, "PENDING") == 0) {
-            obstacle = strcmp(status->reason, "None") != 0 ? status->reason : obstacle;
+        status = status != NULL ? status : &gone;
+        if (status->phase == SLURM_HELD) {
+            tell_of_hold(follower, task, status);
+        }
+        if (status->phase == SLURM_WAITING || status->phase == SLURM_HELD) {
+            obstacle = strcmp(status->cause, "None") != 0 ? status->cause : obstacle;
             continue;
         }
+        if (status->phase == SLURM_STUCK && !slurm_cancel_task(follower->slurm, task->id, error)) {
+            return false;
+        }
         read_results(follower, task);
-        if (status != NULL && !status->has_ended) {
+        if (status->phase == SLURM_RUNNING) {
             running++;
-        } else if (task->unfinished->len > 0 &&
-                   judge_lost(follower, task, status != NULL ? status->state : "gone")) {
+        } else if (task->unfinished->len > 0 && judge_lost(follower, task, status)) {
             task->id = NULL;
         } else {
             g_ptr_array_remove_index(follower->tasks, i);
@@ -175,6 +212,7 @@ static void take_stock(follower_t *follower, GHashTable *statuses)
     follower->progress.remark = arena_printf(
         "%u running%s", running,
         obstacle != NULL ? arena_printf(", others waiting (%s)", text_printable(obstacle)) : "");
+    return true;
 }
 
 static bool follow(follower_t *follower, const signals_t *signals, GError **error)
@@ -195,7 +233,9 @@ static bool follow(follower_t *follower, const signals_t *signals, GError **erro
         g_autoptr(GHashTable) statuses = slurm_list(follower->slurm, &silence);
         if (statuses != NULL) {
             last_answer = child_now();
-            take_stock(follower, statuses);
+            if (!take_stock(follower, statuses, error)) {
+                return false;
+            }
         } else if (child_now() - last_answer > MOST_SILENCE_SECONDS) {
             return FAIL(error, "%s", silence->message);
         } else {
@@ -222,8 +262,9 @@ static void add_task(follower_t *follower, guint shard, const GPtrArray *runs)
 
 bool tasks_run(sweep_t *sweep, const slurm_t *slurm, const GPtrArray *shards, GError **error)
 {
+    slurm_t chosen = *slurm;
     follower_t follower = {.sweep = sweep,
-                           .slurm = slurm,
+                           .slurm = &chosen,
                            .shards = shards->len,
                            .tasks = arena_list(),
                            .logs = path_join(sweep->folder, TASK_LOGS_NAME),
@@ -236,7 +277,7 @@ bool tasks_run(sweep_t *sweep, const slurm_t *slurm, const GPtrArray *shards, GE
     progress_clear(&follower.progress);
     if (follower.tasks->len > 0) {
         g_autoptr(GError) problem = NULL;
-        if (!slurm_cancel(slurm, &problem)) {
+        if (!slurm_cancel(follower.slurm, &problem)) {
             fprintf(stderr, "orrery: %s\n", problem->message);
         }
     }
