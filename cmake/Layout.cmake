@@ -17,10 +17,12 @@ foreach(header ${headers})
   string(REGEX REPLACE ".*/include/" "" name ${header})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${header} ${ORRERY_INCLUDE}/${name} SYMBOLIC)
 endforeach()
-# An installation keeps the name mpiexec out of bin/, where it would take a real MPI's place.
-file(CREATE_LINK orrery ${ORRERY_BIN}/mpiexec SYMBOLIC)
+# An installation keeps these names out of bin/, where they would take a real MPI's place.
+foreach(name mpiexec mpirun)
+  file(CREATE_LINK orrery ${ORRERY_BIN}/${name} SYMBOLIC)
+  file(CREATE_LINK ../../../bin/orrery ${ORRERY_LIBEXEC}/bin/${name} SYMBOLIC)
+endforeach()
 file(CREATE_LINK orrery ${ORRERY_BIN}/orrery-mpiexec SYMBOLIC)
-file(CREATE_LINK ../../../bin/orrery ${ORRERY_LIBEXEC}/bin/mpiexec SYMBOLIC)
 # A run's library path, so that a program uses this Orrery wherever it was built.
 foreach(library liborrery.so liborrery_cape.so)
   file(CREATE_LINK ../../${library} ${ORRERY_LIBEXEC}/runtime/${library} SYMBOLIC)

@@ -1,5 +1,5 @@
 # The orrery command. It does not link SimGrid, which would slow every start.
-orrery_sources(sources command job scenario calibrate explain sweep)
+orrery_sources(sources command mpiexec job scenario calibrate explain sweep)
 list(FILTER sources EXCLUDE REGEX /main\\.c$)
 add_library(runner STATIC ${sources})
 target_link_libraries(runner PUBLIC reports platform PRIVATE PkgConfig::GSL)

@@ -46,8 +46,11 @@ typedef struct command {
 /* Ends with a NULL name. */
 extern const command_t command_table[];
 
-/* `words` follow the command's name, and end with NULL. */
-bool options_parse(const command_t *command, char **words, options_t *options, GError **error);
+/* NULL on error. */
+const command_t *command_find(const char *name, GError **error);
+
+/* `argv` starts with the command's name, and ends with NULL. */
+bool options_parse(const command_t *command, char **argv, options_t *options, GError **error);
 
 /* The value of an option such as --set, as a mapping of one key. NULL on error. */
 node_t *options_read_pair(const char *option, const char *pair, GError **error);

@@ -1,14 +1,12 @@
 #include "runner/command/command.h"
-#include "support/arena.h"
+#include "runner/mpiexec/mpiexec.h"
 #include "support/grid.h"
-#include "support/list.h"
+#include "support/printed.h"
 
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-
-#define MPIEXEC_PLATFORM "qsnet2"
 
 static void print_overview(FILE *stream)
 {
@@ -22,25 +20,11 @@ static void print_overview(FILE *stream)
           stream);
 }
 
-/* NULL on error. */
-static const command_t *find_command(const char *name, GError **error)
-{
-    GPtrArray *names = arena_list();
-    for (const command_t *command = command_table; command->name != NULL; command++) {
-        if (strcmp(command->name, name) == 0) {
-            return command;
-        }
-        list_add(names, command->name);
-    }
-    error_set(error, PLACE_NONE, "unknown command '%s'; %s", name, names_suggest(names, name));
-    return NULL;
-}
-
 static int dispatch(char **words, GError **error)
 {
-    const command_t *command = find_command(words[0], error);
+    const command_t *command = command_find(words[0], error);
     options_t options;
-    if (command == NULL || !options_parse(command, words + 1, &options, error)) {
+    if (command == NULL || !options_parse(command, words, &options, error)) {
         return EXIT_BAD_INPUT;
     }
     if (options.help) {
@@ -49,27 +33,6 @@ static int dispatch(char **words, GError **error)
         return EXIT_DONE;
     }
     return command->carry_out(&options, error);
-}
-
-/* Under the name mpiexec, for build systems and scripts, exec has defaults and no summary. */
-static int act_as_mpiexec(char **words, GError **error)
-{
-    const char *platform = g_getenv("ORRERY_PLATFORM");
-    options_t options;
-    if (!options_parse(find_command("exec", NULL), words, &options, error)) {
-        return EXIT_BAD_INPUT;
-    }
-    if (options.help || options.operands->len == 0) {
-        puts("Usage: mpiexec [-n RANKS] [options of 'orrery exec'] PROGRAM [ARG]...\n\n"
-             "The platform is that of -p, or else $ORRERY_PLATFORM, or else " MPIEXEC_PLATFORM ".");
-        return options.help ? EXIT_DONE : EXIT_BAD_INPUT;
-    }
-    if (options.platform == NULL) {
-        options.platform = platform != NULL && *platform != '\0' ? platform : MPIEXEC_PLATFORM;
-    }
-    options.ranks = options.ranks != NULL ? options.ranks : "1";
-    options.is_quiet = true;
-    return command_exec(&options, error);
 }
 
 static int act_as_orrery(char **words, GError **error)
@@ -97,9 +60,11 @@ int main(int argc, char **argv)
     /* A limit on file sizes is then an error like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
     g_autoptr(GError) error = NULL;
-    int status =
-        (g_str_has_suffix(argv[0], "mpiexec") ? act_as_mpiexec : act_as_orrery)(argv + 1, &error);
-    fflush(stdout);
+    bool is_launcher = g_str_has_suffix(argv[0], "mpiexec") || g_str_has_suffix(argv[0], "mpirun");
+    int status = is_launcher ? mpiexec_run(argv, &error) : act_as_orrery(argv + 1, &error);
+    if (!printed_check("orrery") && status == EXIT_DONE) {
+        status = EXIT_RUN_FAILED;
+    }
     if (error != NULL) {
         fprintf(stderr, "orrery: %s\n", text_printable(error->message));
     }

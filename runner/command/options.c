@@ -1,9 +1,11 @@
 #include "reports/figure.h"
 #include "runner/command/command.h"
+#include "runner/sweep/slurm.h"
 #include "support/arena.h"
 #include "support/list.h"
 #include "support/yaml_reader.h"
 
+#include <getopt.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -43,15 +45,32 @@ static bool parse_count(const char *text, guint most, guint *count)
 
 static bool read_jobs(const given_t *given, GError **error)
 {
-    return parse_count(given->value, MOST_JOBS, given->field) ||
-           FAIL(error, "-j: '%s' is not a number of jobs; give 1 to %d", given->value, MOST_JOBS);
+    if (!parse_count(given->value, MOST_JOBS, given->field)) {
+        return FAIL(error, "-j: '%s' is not a number of jobs; give 1 to %d", given->value,
+                    MOST_JOBS);
+    }
+    return true;
+}
+
+/* The scenario checks the number. This catches a word such as -npernode. */
+static bool read_ranks(const given_t *given, GError **error)
+{
+    if (g_ascii_isalpha(given->value[0])) {
+        return FAIL(
+            error,
+            "-n: '%s' is not a number of ranks; mpiexec takes the options of other launchers",
+            given->value);
+    }
+    return read_text(given, error);
 }
 
 static bool read_tasks(const given_t *given, GError **error)
 {
-    return parse_count(given->value, PLAN_MOST_RUNS, given->field) ||
-           FAIL(error, "--tasks: '%s' is not a number of tasks; give 1 to %d", given->value,
-                PLAN_MOST_RUNS);
+    if (!parse_count(given->value, PLAN_MOST_RUNS, given->field)) {
+        return FAIL(error, "--tasks: '%s' is not a number of tasks; give 1 to %d", given->value,
+                    PLAN_MOST_RUNS);
+    }
+    return true;
 }
 
 static bool read_shard(const given_t *given, GError **error)
@@ -105,28 +124,25 @@ static bool read_for_sbatch(const given_t *given, GError **error)
 
 static bool read_sbatch_option(const given_t *given, GError **error)
 {
-    return g_str_has_prefix(given->value, "--")
-               ? read_item(given, error)
-               : FAIL(error, "--sbatch: '%s' is not a long option of sbatch, such as --qos=low",
-                      given->value);
+    return slurm_check_option(given->value, error) && read_item(given, error);
 }
 
-typedef struct option {
+typedef struct option_entry {
     const char *name;
     const char *brief; /* its short form, or NULL */
     reader_t *read;    /* NULL for a flag */
     size_t field;
-} option_t;
+} option_entry_t;
 
 #define FIELD(name) offsetof(options_t, name)
 
-static const option_t option_table[] = {
+static const option_entry_t option_table[] = {
     {"--output", "-o", read_text, FIELD(output)},
     {"--jobs", "-j", read_jobs, FIELD(jobs)},
     {"--platform", "-p", read_text, FIELD(platform)},
     {"--stack", "-s", read_text, FIELD(stack)},
-    {"--ranks", "-n", read_text, FIELD(ranks)},
-    {"-np", NULL, read_text, FIELD(ranks)},
+    {"--ranks", "-n", read_ranks, FIELD(ranks)},
+    {"--np", NULL, read_ranks, FIELD(ranks)},
     {"--ppn", NULL, read_text, FIELD(ppn)},
     {"--set", NULL, read_item, FIELD(settings)},
     {"--format", NULL, read_formats, FIELD(formats)},
@@ -153,60 +169,70 @@ static const option_t option_table[] = {
     {"--task-of", NULL, read_text, FIELD(task_of)},
 };
 
-static GPtrArray *list_accepted(const command_t *command)
+/* getopt knows short forms as long options too, since it would otherwise read -oversubscribe as -o
+ * with a value. Only these take a value in the same word, as in -j4, and theirs is checked. */
+#define JOINED_OPTIONS "j:n:"
+
+enum {
+    GETOPT_OPERAND = 1,
+    /* getopt returns this plus the option's position in the table. */
+    GETOPT_FIRST_OPTION = 256
+};
+
+static const struct option *describe_to_getopt(void)
 {
-    g_auto(GStrv) names = g_strsplit(arena_printf("--help %s", command->options), " ", -1);
-    GPtrArray *accepted = arena_list();
+    struct option *all = arena_alloc((2 * G_N_ELEMENTS(option_table) + 1) * sizeof *all);
+    struct option *next = all;
     for (size_t i = 0; i < G_N_ELEMENTS(option_table); i++) {
-        if (g_strv_contains((const char *const *)names, option_table[i].name)) {
-            list_add(accepted, &option_table[i]);
+        const option_entry_t *option = &option_table[i];
+        int argument = option->read != NULL ? required_argument : no_argument;
+        int code = GETOPT_FIRST_OPTION + (int)i;
+        *next++ = (struct option){option->name + 2, argument, NULL, code};
+        if (option->brief != NULL) {
+            *next++ = (struct option){option->brief + 1, argument, NULL, code};
         }
     }
-    return accepted;
+    return all;
 }
 
-/* Finds "--name", "--name=value", "-x" or "-xvalue"; `attached` gets the value, or NULL. */
-static const option_t *find_option(const GPtrArray *accepted, const char *word,
-                                   const char **attached, GError **error)
+/* The option for which getopt returned this code, or NULL. */
+static const option_entry_t *option_of(int code)
 {
-    size_t length = strcspn(word, "=");
-    const char *name = arena_take(g_strndup(word, length));
-    GPtrArray *names = arena_list();
-    LIST_FOR_EACH (const option_t, option, accepted) {
-        if (strcmp(option->name, name) == 0) {
-            *attached = word[length] == '=' ? word + length + 1 : NULL;
-            return option;
-        }
-        list_add(names, option->name);
-    }
-    LIST_FOR_EACH (const option_t, option, accepted) {
-        if (option->brief != NULL && g_str_has_prefix(word, option->brief)) {
-            *attached = word[2] != '\0' ? word + 2 : NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(option_table); i++) {
+        const option_entry_t *option = &option_table[i];
+        if (code == GETOPT_FIRST_OPTION + (int)i ||
+            (option->brief != NULL && code == option->brief[1])) {
             return option;
         }
     }
-    error_set(error, PLACE_NONE, "unknown option '%s'; %s", name, names_suggest(names, name));
     return NULL;
 }
 
-/* Leaves `*at` at the option's last word. */
-static bool read_option(const GPtrArray *accepted, char ***at, options_t *options, GError **error)
+/* Acts on what getopt made of `word`. */
+static bool read_option(const command_t *command, int code, const char *word, options_t *options,
+                        GError **error)
 {
-    const char *word = **at;
-    const char *value = NULL;
-    const option_t *option = find_option(accepted, word, &value, error);
-    if (option == NULL) {
-        return false;
+    g_auto(GStrv) names =
+        g_strsplit(g_strchomp((char *)arena_printf("--help %s", command->options)), " ", -1);
+    const GPtrArray *accepted = names_from((const char *const *)names);
+    bool is_faulty = code == '?' || code == ':';
+    const option_entry_t *option = option_of(is_faulty ? optopt : code);
+    if (option == NULL || !names_contain(accepted, option->name)) {
+        const char *name = arena_take(g_strndup(word, strcspn(word, "=")));
+        return FAIL(error, "unknown option '%s'; %s", name, names_suggest(accepted, name));
     }
     void *field = (char *)options + option->field;
     if (option->read == NULL) {
+        if (is_faulty) {
+            return FAIL(error, "%s takes no value; give it alone, or leave it out", option->name);
+        }
         *(bool *)field = true;
         return true;
     }
-    value = value != NULL ? value : *++*at;
-    return value != NULL && *value != '\0'
-               ? option->read(&(given_t){option->name, value, field}, error)
-               : FAIL(error, "%s needs a value", word);
+    if (is_faulty || *optarg == '\0') {
+        return FAIL(error, "%s needs a value", word);
+    }
+    return option->read(&(given_t){option->name, optarg, field}, error);
 }
 
 static bool check_together(const options_t *options, GError **error)
@@ -217,11 +243,13 @@ static bool check_together(const options_t *options, GError **error)
     if (options->task_of != NULL && options->shard.number == 0) {
         return FAIL(error, "--task-of is for the tasks that --on slurm submits; leave it out");
     }
-    return options->is_on_slurm || (options->for_sbatch->len == 0 && options->tasks == 0) ||
-           FAIL(error, "--partition, --account, --time, --tasks and --sbatch need --on slurm");
+    if (!options->is_on_slurm && (options->for_sbatch->len > 0 || options->tasks > 0)) {
+        return FAIL(error, "--partition, --account, --time, --tasks and --sbatch need --on slurm");
+    }
+    return true;
 }
 
-bool options_parse(const command_t *command, char **words, options_t *options, GError **error)
+bool options_parse(const command_t *command, char **argv, options_t *options, GError **error)
 {
     *options = (options_t){.operands = arena_list(),
                            .settings = arena_list(),
@@ -232,19 +260,27 @@ bool options_parse(const command_t *command, char **words, options_t *options, G
                            .between = arena_list(),
                            .compared = arena_list(),
                            .operands_before_dashes = G_MAXUINT};
-    const GPtrArray *accepted = list_accepted(command);
-    bool only_operands = false;
-    for (char **at = words; *at != NULL; at++) {
-        const char *word = *at;
-        if (only_operands || word[0] != '-' || word[1] == '\0') {
-            list_add(options->operands, word);
-            only_operands = only_operands || command->takes_program;
-        } else if (strcmp(word, "--") == 0) {
-            only_operands = true;
-            options->operands_before_dashes = options->operands->len;
-        } else if (!read_option(accepted, &at, options, error)) {
+    const struct option *known = describe_to_getopt();
+    /* '+' stops at the first operand, and '-' returns each in its turn. */
+    const char *letters = command->takes_program ? "+:" JOINED_OPTIONS : "-:" JOINED_OPTIONS;
+    int argc = (int)g_strv_length(argv);
+    int at = 1;
+    int code = 0;
+    optind = 0;
+    while ((code = getopt_long_only(argc, argv, letters, known, NULL)) != -1) {
+        if (code == GETOPT_OPERAND) {
+            list_add(options->operands, optarg);
+        } else if (!read_option(command, code, argv[at], options, error)) {
             return false;
         }
+        at = optind;
+    }
+    /* getopt has stepped over "--". */
+    if (optind > at) {
+        options->operands_before_dashes = options->operands->len;
+    }
+    for (int i = optind; i < argc; i++) {
+        list_add(options->operands, argv[i]);
     }
     if (options->jobs == 0) {
         options->jobs = options->is_on_slurm ? 1 : g_get_num_processors();

@@ -1,10 +1,14 @@
 /* The commands and their help, from which the man page is made too. */
 #include "runner/command/command.h"
+#include "support/arena.h"
+#include "support/list.h"
+
+#include <string.h>
 
 #define RUN_OPTIONS                                                                                \
     "--output --jobs --set --format --trace --only --fresh --memory --shard --on --partition "     \
     "--account --time --tasks --sbatch"
-#define JOB_OPTIONS "--stack --ranks -np --ppn"
+#define JOB_OPTIONS "--stack --ranks --np --ppn"
 #define SET_HELP "  --set KEY=VALUE  change a parameter or setting; [a, b] sweeps it\n"
 #define ONLY_HELP                                                                                  \
     "  --only KEY=VALUE pick the runs with that value in a column; [a, b] picks either\n"
@@ -112,3 +116,16 @@ const command_t command_table[] = {
      .details = "  -o DIR           where to write; by default in place, or for several folders\n"
                 "                   results/joined or results/comparison\n" FORMAT_HELP},
     {NULL}};
+
+const command_t *command_find(const char *name, GError **error)
+{
+    GPtrArray *names = arena_list();
+    for (const command_t *command = command_table; command->name != NULL; command++) {
+        if (strcmp(command->name, name) == 0) {
+            return command;
+        }
+        list_add(names, command->name);
+    }
+    error_set(error, PLACE_NONE, "unknown command '%s'; %s", name, names_suggest(names, name));
+    return NULL;
+}

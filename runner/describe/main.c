@@ -1,5 +1,6 @@
 /* describe schema|commands|parameters FILE: run by the build. */
 #include "runner/describe/describe.h"
+#include "support/printed.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -12,5 +13,5 @@ int main(int argc, char **argv)
     (strcmp(argv[1], "schema") == 0     ? describe_schema
      : strcmp(argv[1], "commands") == 0 ? describe_commands
                                         : describe_parameters)();
-    return fclose(stdout) == 0 ? 0 : 1;
+    return printed_check(argv[0]) ? 0 : 1;
 }

@@ -2,6 +2,7 @@
 #include "models/params/params.h"
 #include "runner/command/command.h"
 #include "runner/describe/describe.h"
+#include "runner/mpiexec/mpiexec.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -54,10 +55,12 @@ void describe_commands(void)
 {
     print_heading("orrery", 1, "run parallel programs on an emulated cluster");
     puts(".SH SYNOPSIS\n.B orrery\n.IR COMMAND \" ...\"\n.br\n.B orrery \\-\\-version\n.br\n"
-         ".B orrery\\-mpiexec\n[\\-n RANKS] PROGRAM [ARG]...\n"
+         ".B orrery\\-mpiexec\n[OPTION]... PROGRAM [ARG]...\n"
          ".SH DESCRIPTION\nOrrery runs MPI, SHMEM, PVM, OpenMP and Adlib programs on an emulated\n"
          "cluster, and draws figures of the results. Start with\n.BR \"orrery run tour\" .\n.PP\n"
-         ".B orrery\\-mpiexec\nis\n.B orrery exec\nwithout the summary.\n.SH COMMANDS");
+         ".B orrery\\-mpiexec\nis\n.B orrery exec\nwithout the summary.");
+    print_details(mpiexec_details);
+    puts(".SH COMMANDS");
     for (const command_t *command = command_table; command->name != NULL; command++) {
         printf(".SS %s\n.B orrery %s\n", command->name, command->name);
         print_line(command->usage);

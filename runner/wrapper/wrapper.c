@@ -3,6 +3,7 @@
 #include "support/arena.h"
 #include "support/install.h"
 #include "support/list.h"
+#include "support/printed.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -151,7 +152,7 @@ int main(int argc, char **argv)
     (void)argc;
     if (command.query != NULL) {
         show(&command);
-        return 0;
+        return printed_check(argv[0]) ? 0 : 1;
     }
     GPtrArray *arguments = full_command(&command);
     list_add(arguments, NULL);

@@ -164,3 +164,56 @@ TEST(a_refused_job_loses_nothing)
     CHECK_HAS(ran.err, "reusing 1 of 1 runs");
     CHECK(have_same_reports("before", "out"));
 }
+
+TEST(defaults_for_other_jobs_do_not_reach_the_tasks)
+{
+    need_cluster();
+    write_watched("params: {id: a}");
+    write_text("errors", "mine");
+    /* The limit is part of a run's hash, so a task that lacked it would refuse the sweep. */
+    ran_t ran = AWAITING("touch hold-a; OMP_THREAD_LIMIT=2 SBATCH_EXPORT=NONE SBATCH_WAIT=1 "
+                         "SBATCH_ERROR=$PWD/errors SQUEUE_PARTITION=other " ON_SLURM " 2>said & "
+                         "await grep -qs submitted said; rm hold-a; wait $!");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_TEXT(take_log(), "+a -a ");
+    CHECK_TEXT(read_text("errors"), "mine");
+}
+
+TEST(a_task_that_is_requeued_and_held_is_replaced)
+{
+    need_cluster();
+    write_watched("params: {id: a}");
+    ran_t ran = AWAITING("touch hold-a; timeout 100 " ON_SLURM " & await_log +a; "
+                         "scontrol requeuehold state=specialexit $(squeue -h -o %%i); "
+                         "await_log '+a +a'; rm hold-a; wait $!");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_HAS(ran.err, "would never start, and is cancelled (SPECIAL_EXIT); submitting it again");
+    CHECK_TEXT(shell("squeue -h -t pending,special_exit").out, "");
+}
+
+TEST(a_hold_is_waited_for_until_the_advised_command_releases_it)
+{
+    need_cluster();
+    write_text("s.yaml", "{platform: t3e, app: pingpong}");
+    ran_t ran =
+        AWAITING("timeout 100 " ON_SLURM " --sbatch --hold 2>said & "
+                 "await grep -qs 'is held' said; $(grep held said | cut -d \\' -f 2); wait $!");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_HAS(read_text("said"), "is held (JobHeldUser)");
+}
+
+TEST(srun_may_start_a_program_once_and_a_batch_script_may_too)
+{
+    need_cluster();
+    write_text("p.c", "#include <mpi.h>\n#include <stdio.h>\n"
+                      "int main(void) { MPI_Init(0, 0); puts(\"ran\"); return MPI_Finalize(); }");
+    ran_t ran = shell("orrery-cc p.c && srun -n 2 ./a.out");
+    CHECK_EQUAL(ran.status, 2);
+    CHECK_TEXT(ran.out, "");
+    CHECK_HAS(ran.err, "another launcher started it");
+    CHECK_TEXT(shell("srun -n 1 ./a.out").out, "ran\n");
+    CHECK_TEXT(AWAITING("sbatch -Q -n 2 -o said --wrap './a.out; touch over'; "
+                        "await test -e over; cat said")
+                   .out,
+               "ran\n");
+}
