@@ -6,6 +6,14 @@ install(TARGETS liborrery orrery_cape orrery_count LIBRARY DESTINATION lib ARCHI
 install(FILES ${ORRERY_BIN}/orrery-mpiexec DESTINATION bin)
 install(DIRECTORY ${ORRERY_LIBEXEC} DESTINATION lib USE_SOURCE_PERMISSIONS)
 
+# FindMPI looks for mpiexec in bin/ below each folder of the PATH, and the shell does not.
+# A package must make no folder in /usr/bin.
+install(CODE "set(for_find_mpi [[${PROJECT_SOURCE_DIR}/packaging/mpiexec_for_cmake.sh]])")
+install(CODE [[
+  if(NOT CMAKE_INSTALL_PREFIX MATCHES "/usr/?$")
+    file(INSTALL "${for_find_mpi}" DESTINATION "${CMAKE_INSTALL_PREFIX}/bin/bin" TYPE PROGRAM RENAME mpiexec)
+  endif()]])
+
 # The wrapper has written the build folder into the programs that it made, which need no run path.
 install(CODE [[
   set(folder "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/orrery")

@@ -28,6 +28,7 @@ UNLESS_SANITIZED(it_builds_and_runs_programs_and_shipped_scenarios)
                         "orrery-cc " PATTERNS "\n"
                         "orrery-mpiexec -n 2 ./a.out pingpong 2\n"
                         "../moved/lib/orrery/bin/mpiexec -n 2 ./a.out pingpong 2\n"
+                        "../moved/lib/orrery/bin/mpirun -np 2 ./a.out pingpong 2\n"
                         "orrery exec -p ethernet -s cape-tickpt -n 2 pi\n"
                         "orrery exec -p t3e -s smpi -n 2 pingpong\n"
                         "orrery-fc -fsyntax-only " SOURCE_FOLDER "/tests/programs/scale/many.f90\n"
@@ -69,6 +70,30 @@ UNLESS_SANITIZED(pkg_config_and_cmake_find_it)
     CHECK_EQUAL(ran.status, 0);
     CHECK_EQUAL(value_of("messages"), 10);
     CHECK(value_of("compute") > 0);
+}
+
+UNLESS_SANITIZED(find_mpi_takes_its_launcher_and_a_real_mpi_keeps_its_own)
+{
+    install();
+    write_text("work/real/mpiexec", "#!/bin/sh\necho \"real launcher: $*\"\n");
+    write_text("work/CMakeLists.txt",
+               "cmake_minimum_required(VERSION 3.25)\nproject(p C)\nfind_package(MPI REQUIRED)\n"
+               "add_executable(p " PATTERNS ")\nenable_testing()\n"
+               "add_test(NAME p COMMAND ${MPIEXEC_EXECUTABLE} -n 2 -o ../../out $<TARGET_FILE:p> "
+               "pingpong 10)\n"
+               "add_test(NAME other COMMAND ${MPIEXEC_EXECUTABLE} -n 3 true)\n");
+    ran_t ran = as_user("chmod +x real/mpiexec; PATH=${PATH%%:*}:$PWD/real:${PATH#*:}\n"
+                        "CC=orrery-cc cmake -B b -G Ninja; ninja -C b; ctest --test-dir b -V\n"
+                        "mpiexec typed\n");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_EQUAL(value_of("messages"), 10);
+    CHECK_HAS(ran.out, "real launcher: -n 3 true");
+    CHECK_HAS(ran.out, "real launcher: typed");
+
+    ran = as_user("rm -r ../out; PATH=$PWD/real:$PATH\n"
+                  "cmake -B b -DMPIEXEC_EXECUTABLE=orrery-mpiexec; ctest --test-dir b -R p\n");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_EQUAL(value_of("messages"), 10);
 }
 
 TEST(the_man_pages_are_well_formed_and_have_every_option)
