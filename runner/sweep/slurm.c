@@ -102,6 +102,7 @@ static char *call(GPtrArray *argv, GError **error)
                   g_strstrip(*complaint != '\0' ? complaint : output));
         return NULL;
     }
+    g_assert(output != NULL);
     return g_steal_pointer(&output);
 }
 
