@@ -74,7 +74,8 @@ bool imb_read_heading(reader_t *reader, const char *line)
     if (part != NULL) {
         reader_end_run(reader);
         if (!pattern_matches("^MPI-1 part\\W*$", part->pdata[1])) {
-            reader->variant = arena_printf("IMB's %s", (const char *)part->pdata[1]);
+            reader->variant =
+                arena_printf("the %s of the Intel MPI Benchmarks", (const char *)part->pdata[1]);
         }
     } else if (option != NULL) {
         reader->variant = arena_printf("IMB with %s", (const char *)option->pdata[1]);

@@ -49,11 +49,11 @@ static void start_table(reader_t *reader, const char *title)
     if (op == NULL) {
         return;
     }
-    if (*(const char *)parts->pdata[1] != '\0') {
-        reader_refuse(reader, on_devices);
-    }
     if (table_has_rates(reader->table)) {
         check_window(reader);
+    }
+    if (*(const char *)parts->pdata[1] != '\0') {
+        reader_refuse(reader, on_devices);
     }
     reader->size_column = table_is(reader->table, "barrier") ? -1 : 0;
     reader->value_column = reader->size_column + 1;
@@ -66,7 +66,7 @@ static void read_buffers(reader_t *reader, const char *line)
 {
     bool is_host = pattern_matches("on HOST \\(H\\) and .* on HOST \\(H\\)", line);
     if (reader->suite != SUITE_OSU) {
-        reader->variant = is_host ? NULL : on_devices;
+        reader->variant = is_host ? NULL : "a table of GPU buffers";
     } else if (!is_host) {
         reader_refuse(reader, on_devices);
     } else if (reader->table->refusal == on_devices) {
