@@ -60,7 +60,7 @@ static void read_levels(void)
 
 const wiring_t *wiring_read(void)
 {
-    const char *kind = bridge_platform_property("outline");
+    const char *kind = bridge_platform_property("orrery.outline");
     if (kind == NULL) {
         return NULL;
     }

@@ -37,6 +37,11 @@ bool element_is(const element_t *element, const char *name)
     return strcmp(element->name, name) == 0;
 }
 
+bool element_is_zone(const element_t *element)
+{
+    return element_is(element, "zone") || element_is(element, "AS");
+}
+
 attribute_t *element_add_attribute(element_t *element, const char *name, const char *text)
 {
     attribute_t *attribute = ARENA_NEW(attribute_t);

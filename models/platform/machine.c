@@ -1,5 +1,6 @@
 #include "models/platform/machine.h"
 
+#include "models/platform/loopback.h"
 #include "models/platform/rewire.h"
 #include "support/arena.h"
 #include "support/list.h"
@@ -106,7 +107,7 @@ bool machine_resolve(machine_t *machine, GError **error)
     return apply_changes(machine, error) && rewire_machine(machine, error) &&
            check_room(machine, error) && check_stacks(machine, error) &&
            check_rank(machine, PARAM_SLOW_RANK, error) &&
-           check_rank(machine, PARAM_SLOW_PEER, error);
+           check_rank(machine, PARAM_SLOW_PEER, error) && loopbacks_check_run(machine, error);
 }
 
 const char *machine_format(const machine_t *machine, param_id_t id)

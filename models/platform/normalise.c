@@ -6,6 +6,7 @@
 #include "support/arena.h"
 #include "support/list.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct writer {
@@ -37,12 +38,27 @@ static void write_quantities(writer_t *writer, const attribute_t *attribute)
     g_string_append_c(writer->text, '"');
 }
 
+/* Distances are latencies, in milliseconds. SimGrid passes over a peer's `lat`, but adds the
+ * height, the last coordinate, to each of its routes. */
+static void write_coordinates(writer_t *writer, const element_t *element, const double *place)
+{
+    const machine_t *machine = writer->machine;
+    const attribute_t *latency = element_attribute(element, "lat");
+    double added = latency != NULL ? machine_apply(machine, latency->param, latency->values[0]) : 0;
+    /* A route with neither links nor latency would be taken for a missing one. */
+    double scale = MAX(machine->params.values[PARAM_NET_LATENCY], 1e-15);
+    g_string_append_printf(writer->text, " coordinates=\"%.17g %.17g %.17g\"", place[0] * scale,
+                           place[1] * scale, fabs(place[2]) * scale + added * 1e3);
+}
+
 static void write_attributes(writer_t *writer, const element_t *element)
 {
     const machine_t *machine = writer->machine;
     bool is_rewired = machine->is_rewired && element == machine->platform->cluster;
     LIST_FOR_EACH (const attribute_t, attribute, element->attributes) {
-        if (attribute->value_count > 0) {
+        if (strcmp(attribute->name, "coordinates") == 0) {
+            write_coordinates(writer, element, attribute->values);
+        } else if (attribute->value_count > 0) {
             write_quantities(writer, attribute);
         } else if (!is_rewired || !attribute_is_about_wiring(attribute)) {
             write_text_attribute(writer, attribute->name, attribute->text);
@@ -54,10 +70,13 @@ static void write_attributes(writer_t *writer, const element_t *element)
         write_text_attribute(writer, "topo_parameters",
                              topology_simgrid_parameters(&machine->topology));
     }
-    /* SimGrid's torus has no route from a node to itself. This is its default for other zones. */
+    /* SimGrid's torus has no route from a node to itself, and a loopback with only a latency would
+     * carry nothing. This is SimGrid's default for other zones. */
     bool is_torus = is_rewired ? machine->topology.kind == TOPOLOGY_TORUS
                                : strcmp(element_text(element, "topology", ""), "TORUS") == 0;
-    if (writer->is_for_smpi && is_torus && element_attribute(element, "loopback_bw") == NULL) {
+    bool needs_loopback = is_torus || element_attribute(element, "loopback_lat") != NULL;
+    if (writer->is_for_smpi && needs_loopback &&
+        element_attribute(element, "loopback_bw") == NULL) {
         write_text_attribute(writer, "loopback_bw", "10GBps");
     }
 }

@@ -64,7 +64,7 @@ void outline_write(GString *text, const machine_t *machine)
                            "<prop id=\"bandwidth\" value=\"%.17g\"/>"
                            "<prop id=\"latency\" value=\"%.17g\"/>",
                            quantity(machine, "bw"), quantity(machine, "lat"));
-    write_text(text, "outline", topology_simgrid_kind(topology));
+    write_text(text, "orrery.outline", topology_simgrid_kind(topology));
     write_text(text, "name", element_text(cluster, "id", ""));
     write_text(text, "sharing", element_text(cluster, "sharing_policy", "SPLITDUPLEX"));
     write_levels(text, "sides", topology->shape.sides, topology->shape.count);

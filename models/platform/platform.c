@@ -1,8 +1,10 @@
 #include "models/platform/platform.h"
 
+#include "models/platform/loopback.h"
 #include "models/platform/properties.h"
 #include "models/platform/references.h"
 #include "models/platform/schema.h"
+#include "models/platform/zones.h"
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/install.h"
@@ -115,18 +117,21 @@ static void note_extremes(survey_t *survey, const element_t *element)
         if (id != PARAM_COUNT) {
             double *least = &survey->platform->params.values[id];
             double *greatest = &survey->platform->greatest.values[id];
-            *least = survey->seen[id] ? MIN(*least, attribute->values[0]) : attribute->values[0];
-            *greatest = MAX(*greatest, attribute->values[0]);
+            double value = attribute->values[attribute->in_use];
+            *least = survey->seen[id] ? MIN(*least, value) : value;
+            *greatest = MAX(*greatest, value);
             survey->seen[id] = true;
         }
+    }
+    LIST_FOR_EACH (const element_t, child, element->children) {
+        note_extremes(survey, child);
     }
 }
 
 static bool survey_element(survey_t *survey, element_t *element, GError **error)
 {
-    note_extremes(survey, element);
-    survey->parts += !element_is(element, "platform") && !element_is(element, "zone") &&
-                     !element_is(element, "AS") && !element_is(element, "prop");
+    survey->parts += !element_is(element, "platform") && !element_is_zone(element) &&
+                     !element_is(element, "prop");
     if ((element_is(element, "cluster") && !add_cluster(survey, element, error)) ||
         (element_is(element, "cabinet") && !add_radical(survey, element, error)) ||
         ((element_is(element, "host") || element_is(element, "peer")) &&
@@ -160,7 +165,14 @@ static bool survey_platform(platform_t *platform, GError **error)
     if (survey.parts > 1) {
         platform->cluster = NULL;
     }
-    return references_check(platform->root, host_names, error);
+    g_autoptr(GHashTable) links = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!references_check(platform->root, host_names, links, error) ||
+        !zones_check(platform->root, platform->notes, error) ||
+        !loopbacks_read(platform, host_names, links, error)) {
+        return false;
+    }
+    note_extremes(&survey, platform->root);
+    return true;
 }
 
 const platform_t *platform_parse(const char *text, const char *path, GError **error)
@@ -172,6 +184,7 @@ const platform_t *platform_parse(const char *text, const char *path, GError **er
                              .notes = arena_list(),
                              .hosts = arena_list(),
                              .host_numbers = arena_list(),
+                             .loopbacks = arena_list(),
                              .root = element_read(text, path, error)};
     params_set_defaults(&platform->params);
     platform->greatest = platform->params;

@@ -11,7 +11,7 @@ typedef struct platform {
     place_t native_stack_place;
     bool sized_to_job;
     bool grows_by_routers; /* and keeps its dragonfly's routers and groups as they are */
-    GPtrArray *notes;      /* what in the file is ignored */
+    GPtrArray *notes;      /* what in the file has no bearing on a run */
 
     element_t *root;
     const element_t *cluster; /* set if the platform is one cluster and nothing else */
@@ -19,7 +19,8 @@ typedef struct platform {
     GPtrArray *hosts;         /* names, in the order written */
     GPtrArray *host_numbers;  /* from the radicals, as GINT_TO_POINTER() */
     int greatest_host_number;
-    int cores; /* of the smallest host */
+    GPtrArray *loopbacks; /* each host's; see loopback.h */
+    int cores;            /* of the smallest host */
 
     /* Where hosts or links differ, `params` has the least value and `greatest` the other end. */
     params_t params, greatest;

@@ -1,5 +1,6 @@
 #include "models/platform/properties.h"
 
+#include "models/platform/loopback.h"
 #include "support/arena.h"
 #include "support/list.h"
 #include "support/pattern.h"
@@ -65,7 +66,8 @@ static bool read_parameter(platform_t *platform, const char *name, const char *t
         return FAIL(error, "this comes from the attributes of the hosts, links or cluster; change "
                            "those, or set it in the scenario");
     }
-    if (!setting_parse(&param_table[id].setting, text, false, &value, error)) {
+    if (!setting_parse(&param_table[id].setting, text, false, &value, error) ||
+        !loopback_check_property(platform, id, value.number, error)) {
         return false;
     }
     platform->params.values[id] = platform->greatest.values[id] = value.number;
@@ -122,7 +124,7 @@ static bool check_misplaced(platform_t *platform, const element_t *property, GEr
 {
     const char *written = element_text(property, "id", "");
     const element_t *parent = property->parent;
-    bool is_sure = strchr(written, '.') != NULL && names_contain(known_names(), written);
+    bool is_sure = strchr(written, '.') != NULL && names_contain(known_names(), name_of(property));
     if (!is_sure && (element_is(parent, "host") || element_is(parent, "link") ||
                      !is_for_orrery(name_of(property)))) {
         return true;
@@ -140,8 +142,8 @@ static bool read_below(platform_t *platform, element_t *parent, bool is_root_zon
     LIST_FOR_EACH (element_t, child, parent->children) {
         const char *name = is_root_zone && element_is(child, "prop") ? name_of(child) : "";
         if (!element_is(child, "prop")) {
-            bool is_zone = element_is(child, "zone") || element_is(child, "AS");
-            if (!read_below(platform, child, is_zone && parent == platform->root, error)) {
+            if (!read_below(platform, child, element_is_zone(child) && parent == platform->root,
+                            error)) {
                 return false;
             }
             list_add(kept, child);

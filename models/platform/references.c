@@ -69,28 +69,89 @@ static bool check_gateway(const directory_t *directory, const element_t *route, 
                    attribute, name->text, element_text(route, end, ""), end);
 }
 
-static bool check_hop(const directory_t *directory, const element_t *hop, GError **error)
+/* SimGrid would take another zone's host for whichever has the same position in this one. */
+static bool check_end(const directory_t *directory, const element_t *route, const char *end,
+                      GError **error)
 {
-    const char *name = element_text(hop, "id", "");
-    const element_t *link = g_hash_table_lookup(directory->links, name);
+    const attribute_t *name = element_attribute(route, end);
+    const element_t *place = name != NULL ? find_place(directory, name->text) : NULL;
+    bool reaches_down = element_is(route, "bypassZoneRoute") || element_is(route, "bypassASroute");
+    if (place == NULL || place->parent == route->parent || reaches_down) {
+        return true;
+    }
+    return FAIL_AT(error, name->place,
+                   "%s '%s' is not directly inside '%s', the zone of this <%s>; join zones with a "
+                   "<zoneRoute> in the zone that holds both",
+                   end, name->text, element_text(route->parent, "id", ""), route->name);
+}
+
+static bool is_split(const element_t *link)
+{
+    return strcmp(element_text(link, "sharing_policy", ""), "SPLITDUPLEX") == 0;
+}
+
+const element_t *references_find_link(GHashTable *links, const char *name)
+{
+    const element_t *link = g_hash_table_lookup(links, name);
+    if (link != NULL) {
+        return link;
+    }
+    link = g_hash_table_lookup(links, pattern_replace("(?-i)_(UP|DOWN)$", name, ""));
+    return link != NULL && is_split(link) ? link : NULL;
+}
+
+/* `user` is a <link_ctn> or a <host_link>, which names a link in that attribute. */
+static bool check_hop(const directory_t *directory, const element_t *user, const char *attribute,
+                      GError **error)
+{
+    const char *name = element_text(user, attribute, "");
+    const element_t *link = references_find_link(directory->links, name);
     if (link == NULL) {
-        return directory->has_other_links || pattern_matches("_(UP|DOWN)$", name) ||
-               FAIL_AT(error, hop->place, "there is no link '%s'; add it, or correct the name",
+        return directory->has_other_links ||
+               FAIL_AT(error, user->place, "there is no link '%s'; add it, or correct the name",
                        name);
     }
-    bool is_split = g_str_has_suffix(element_text(link, "sharing_policy", ""), "DUPLEX");
-    return !is_split || strcmp(element_text(hop, "direction", "NONE"), "NONE") != 0 ||
-           FAIL_AT(error, hop->place,
-                   "the link '%s' has two directions; add direction=\"UP\" or \"DOWN\"", name);
+    bool has_two_ways = is_split(link) && strcmp(element_text(link, "id", ""), name) == 0;
+    bool has_direction = strcmp(element_text(user, "direction", "NONE"), "NONE") != 0;
+    if (has_two_ways && element_is(user, "host_link")) {
+        return FAIL_AT(error, user->place,
+                       "the link '%s' has two directions; write up=\"%s_UP\" down=\"%s_DOWN\"",
+                       name, name, name);
+    }
+    if (has_two_ways && !has_direction) {
+        return FAIL_AT(error, user->place,
+                       "the link '%s' has two directions; add direction=\"UP\" or \"DOWN\"", name);
+    }
+    if (!has_two_ways && has_direction) {
+        return FAIL_AT(error, user->place,
+                       "direction: the link '%s' is not SPLITDUPLEX; make it so, or remove this",
+                       name);
+    }
+    return true;
+}
+
+static bool check_names_in(const directory_t *directory, const element_t *element, GError **error)
+{
+    if (element_is(element, "link_ctn")) {
+        return check_hop(directory, element, "id", error);
+    }
+    if (element_is(element, "host_link")) {
+        return check_hop(directory, element, "up", error) &&
+               check_hop(directory, element, "down", error);
+    }
+    if ((element_is(element, "zoneRoute") || element_is(element, "ASroute")) &&
+        (!check_gateway(directory, element, "src", "gw_src", error) ||
+         !check_gateway(directory, element, "dst", "gw_dst", error))) {
+        return false;
+    }
+    return check_end(directory, element, "src", error) &&
+           check_end(directory, element, "dst", error);
 }
 
 static bool check_routes(const directory_t *directory, const element_t *parent, GError **error)
 {
     LIST_FOR_EACH (const element_t, element, parent->children) {
-        bool joins_zones = element_is(element, "zoneRoute") || element_is(element, "ASroute");
-        if ((joins_zones && !(check_gateway(directory, element, "src", "gw_src", error) &&
-                              check_gateway(directory, element, "dst", "gw_dst", error))) ||
-            (element_is(element, "link_ctn") && !check_hop(directory, element, error)) ||
+        if (!check_names_in(directory, element, error) ||
             !check_routes(directory, element, error)) {
             return false;
         }
@@ -98,10 +159,9 @@ static bool check_routes(const directory_t *directory, const element_t *parent, 
     return true;
 }
 
-bool references_check(const element_t *root, GHashTable *hosts, GError **error)
+bool references_check(const element_t *root, GHashTable *hosts, GHashTable *links, GError **error)
 {
     g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) links = g_hash_table_new(g_str_hash, g_str_equal);
     directory_t directory = {hosts, places, links, false};
     return enter_all(&directory, root, error) && check_routes(&directory, root, error);
 }

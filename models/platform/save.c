@@ -1,5 +1,6 @@
 #include "models/platform/save.h"
 
+#include "models/platform/loopback.h"
 #include "models/platform/rewire.h"
 #include "support/arena.h"
 #include "support/list.h"
@@ -89,6 +90,13 @@ static void append_properties(const saver_t *saver)
     g_string_append_c(saver->text, '\n');
 }
 
+/* The properties then say what a node is like within, and a loopback would contradict them. */
+static bool replaces_loopback(const machine_t *machine)
+{
+    return machine_change(machine, PARAM_NODE_BANDWIDTH) != NULL ||
+           machine_change(machine, PARAM_NODE_LATENCY) != NULL;
+}
+
 static void append_attributes(const saver_t *saver, const element_t *element)
 {
     const machine_t *machine = saver->machine;
@@ -97,6 +105,7 @@ static void append_attributes(const saver_t *saver, const element_t *element)
         saver->words->cores > 0 && (element_is(element, "cluster") || element_is(element, "host"));
     LIST_FOR_EACH (const attribute_t, attribute, element->attributes) {
         if (!(is_rewired && attribute_is_about_wiring(attribute)) &&
+            !(replaces_loopback(machine) && g_str_has_prefix(attribute->name, "loopback_")) &&
             !(has_new_cores && strcmp(attribute->name, "core") == 0)) {
             append_attribute(saver, attribute->name,
                              attribute->value_count > 0 ? spell_attribute(machine, attribute)
@@ -126,7 +135,9 @@ static void append_element(const saver_t *saver, const element_t *element, int d
         append_properties(saver);
     }
     LIST_FOR_EACH (const element_t, child, element->children) {
-        append_element(saver, child, depth + 1);
+        if (!(replaces_loopback(saver->machine) && element_is_route_to_itself(child))) {
+            append_element(saver, child, depth + 1);
+        }
     }
     g_string_append_printf(saver->text, "%*s</%s>\n", 2 * depth, "", element->name);
 }
@@ -157,8 +168,7 @@ const char *machine_save(const machine_t *machine, const platform_words_t *words
     element_add_attribute(&zone, "id", "calibrated-world");
     element_add_attribute(&zone, "routing", "Full");
     /* Properties need a zone, which a lone cluster lacks. */
-    bool has_zone =
-        element_is(outermost->pdata[0], "zone") || element_is(outermost->pdata[0], "AS");
+    bool has_zone = element_is_zone(outermost->pdata[0]);
     append_element(&saver, has_zone ? outermost->pdata[0] : &zone, 1);
     g_string_append(saver.text, "</platform>\n");
     return arena_take(g_string_free(saver.text, FALSE));

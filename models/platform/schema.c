@@ -1,5 +1,6 @@
 #include "models/platform/schema.h"
 
+#include "models/platform/unmodelled.h"
 #include "support/arena.h"
 #include "support/list.h"
 #include "support/pattern.h"
@@ -9,7 +10,8 @@
 
 #define ZONE_CONTENT                                                                               \
     "prop zone AS cluster cabinet peer host router link backbone host_link route zoneRoute "       \
-    "ASroute bypassRoute bypassZoneRoute bypassASroute trace trace_connect"
+    "ASroute bypassRoute bypassZoneRoute bypassASroute trace trace_connect include "               \
+    "storage storage_type"
 
 typedef struct element_rule {
     const char *name;
@@ -18,20 +20,22 @@ typedef struct element_rule {
 
 static const element_rule_t element_rules[] = {
     {"platform", "", "version",
-     "zone AS cluster cabinet peer config trace trace_connect actor process"},
+     "zone AS cluster cabinet peer config trace trace_connect actor process include random"},
+    {"config", "", "id", "prop"},
     {"zone", "id routing", "", ZONE_CONTENT},
     {"AS", "id routing", "", ZONE_CONTENT},
     {"cluster", "id radical speed bw lat",
      "prefix suffix core sharing_policy topology topo_parameters bb_bw bb_lat bb_sharing_policy "
-     "router_id limiter_link loopback_bw loopback_lat",
+     "router_id limiter_link loopback_bw loopback_lat availability_file state_file",
      "prop"},
     {"cabinet", "id radical speed bw lat", "prefix suffix", ""},
     {"peer", "id speed bw_in bw_out", "lat coordinates speed_file availability_file state_file",
      ""},
-    {"host", "id speed", "core coordinates pstate speed_file availability_file state_file",
-     "prop disk"},
+    {"host", "id speed",
+     "core coordinates pstate speed_file availability_file state_file availability state",
+     "prop disk mount"},
     {"router", "id", "coordinates", ""},
-    {"link", "id bandwidth", "latency sharing_policy bandwidth_file latency_file state_file",
+    {"link", "id bandwidth", "latency sharing_policy bandwidth_file latency_file state_file state",
      "prop"},
     {"backbone", "id bandwidth latency", "", ""},
     {"host_link", "id up down", "", ""},
@@ -154,16 +158,35 @@ static bool read_keyword(const char *words, attribute_t *attribute, GError **err
         return FAIL(error, "unknown value '%s'; %s", attribute->text,
                     names_suggest(valid, attribute->text));
     }
+    if (strcmp(attribute->text, "FULLDUPLEX") == 0) {
+        attribute->text = "SPLITDUPLEX"; /* its newer name */
+    }
     return g_ascii_strcasecmp(attribute->text, "wifi") != 0 ||
            FAIL(error, "Wi-Fi is not modelled; use a SHARED link");
 }
 
-static bool read_attribute(attribute_t *attribute, bool *keep, GPtrArray *notes, GError **error)
+static bool read_coordinates(attribute_t *attribute, GError **error)
 {
-    *keep = !g_str_has_suffix(attribute->name, "_file");
-    if (!*keep) {
-        names_add(notes, arena_printf("%s: %s is ignored: hosts and links keep their first values",
-                                      attribute->place.file, attribute->name));
+    GPtrArray *words = words_of(pattern_replace("\\s", attribute->text, " "));
+    bool valid = words->len == COORDINATE_COUNT;
+    attribute->values = arena_alloc(COORDINATE_COUNT * sizeof(double));
+    for (guint i = 0; valid && i < COORDINATE_COUNT; i++) {
+        char *rest = NULL;
+        attribute->values[i] = g_ascii_strtod(words->pdata[i], &rest);
+        valid = *rest == '\0' && isfinite(attribute->values[i]);
+    }
+    return valid || FAIL(error, "'%s' is not three numbers of milliseconds, such as 1.5 -2 0.1",
+                         attribute->text);
+}
+
+static bool read_attribute(attribute_t *attribute, bool *keep, GError **error)
+{
+    if (!unmodelled_check_attribute(attribute, keep, error)) {
+        return false;
+    }
+    if (strcmp(attribute->name, "coordinates") == 0) {
+        *keep = *attribute->text != '\0';
+        return !*keep || read_coordinates(attribute, error);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(keyword_rules); i++) {
         if (strcmp(attribute->name, keyword_rules[i].attribute) == 0) {
@@ -199,6 +222,59 @@ static void add_defaults(element_t *element)
     }
 }
 
+static bool choose_speed(const element_t *element, GError **error)
+{
+    attribute_t *speed = element_attribute(element, "speed");
+    attribute_t *pstate = element_attribute(element, "pstate");
+    if (speed != NULL && speed->value_count > 1 && !element_is(element, "host") &&
+        !element_is(element, "cluster")) {
+        return FAIL_AT(error, speed->place, "speed: a <%s> has no power states; give one speed",
+                       element->name);
+    }
+    if (speed == NULL || pstate == NULL) {
+        return true;
+    }
+    guint64 state = 0;
+    pstate->text = pattern_replace("^\\s+|(\\.0*)?\\s*$", pstate->text, ""); /* the DTD has 0.0 */
+    if (!g_ascii_string_to_unsigned(pstate->text, 10, 0, speed->value_count - 1, &state, NULL)) {
+        return FAIL_AT(error, pstate->place,
+                       "pstate: '%s' is not one of the host's speeds; give 0 to %zu", pstate->text,
+                       speed->value_count - 1);
+    }
+    speed->in_use = state;
+    return speed->values[state] > 0 ||
+           FAIL_AT(error, pstate->place, "pstate: the speed of state %s is zero; choose another",
+                   pstate->text);
+}
+
+/* SimGrid reads these attributes, and then builds the cluster without them. */
+static bool check_cluster(const element_t *cluster, GPtrArray *notes, GError **error)
+{
+    const attribute_t *sharing = element_attribute(cluster, "sharing_policy");
+    const attribute_t *backbone_latency = element_attribute(cluster, "bb_lat");
+    const attribute_t *backbone_sharing = element_attribute(cluster, "bb_sharing_policy");
+    const attribute_t *router = element_attribute(cluster, "router_id");
+    bool has_backbone = element_attribute(cluster, "bb_bw") != NULL;
+    if (sharing != NULL && strcmp(sharing->text, "FATPIPE") == 0) {
+        return FAIL_AT(error, sharing->place,
+                       "sharing_policy: SimGrid would make a cluster's FATPIPE links SHARED; write "
+                       "SHARED or SPLITDUPLEX, or list each <host> and <link>");
+    }
+    if (backbone_latency != NULL && !has_backbone) {
+        return FAIL_AT(error, backbone_latency->place,
+                       "the backbone has bb_lat but no bandwidth; add bb_bw");
+    }
+    if (backbone_sharing != NULL && !has_backbone) {
+        note_no_bearing(notes, backbone_sharing->place, "bb_sharing_policy",
+                        "without bb_bw there is no backbone");
+    }
+    if (router != NULL && *router->text != '\0' &&
+        strcmp(element_text(cluster, "topology", "FLAT"), "FLAT") != 0) {
+        note_no_bearing(notes, router->place, "router_id", "only a FLAT cluster has a router");
+    }
+    return true;
+}
+
 static bool check_attributes(const element_rule_t *rule, element_t *element, GPtrArray *notes,
                              GError **error)
 {
@@ -218,7 +294,7 @@ static bool check_attributes(const element_rule_t *rule, element_t *element, GPt
             return FAIL_AT(error, attribute->place, "'%s' is given twice; keep one",
                            attribute->name);
         }
-        if (!read_attribute(attribute, &keep, notes, error)) {
+        if (!read_attribute(attribute, &keep, error)) {
             return FAIL_WITHIN(error, attribute->place, attribute->name);
         }
         if (keep) {
@@ -233,11 +309,8 @@ static bool check_attributes(const element_rule_t *rule, element_t *element, GPt
                            element->name, name);
         }
     }
-    if (element_attribute(element, "bb_lat") && !element_attribute(element, "bb_bw")) {
-        return FAIL_AT(error, element->place,
-                       "the backbone has bb_lat but no bandwidth; add bb_bw");
-    }
-    return true;
+    return choose_speed(element, error) &&
+           (!element_is(element, "cluster") || check_cluster(element, notes, error));
 }
 
 static const element_rule_t *rule_for(const element_t *element)
@@ -267,13 +340,18 @@ static bool check_element(const element_rule_t *rule, element_t *element, GPtrAr
                            element->name, names_suggest(valid, child->name));
         }
         if (child_rule == NULL) {
-            names_add(notes,
-                      arena_printf("%s: <%s> is ignored: only hosts, links and routes are used",
-                                   child->place.file, child->name));
-        } else if (check_element(child_rule, child, notes, error)) {
-            list_add(element_attribute(child, "dst") != NULL ? routes : kept, child);
-        } else {
+            if (!unmodelled_check_element(child, notes, error)) {
+                return false;
+            }
+            continue;
+        }
+        bool keep = !element_is(child, "config");
+        if (!check_element(child_rule, child, notes, error) ||
+            (element_is(child, "prop") && !unmodelled_check_property(child, &keep, notes, error))) {
             return false;
+        }
+        if (keep) {
+            list_add(element_attribute(child, "dst") != NULL ? routes : kept, child);
         }
     }
     g_ptr_array_extend(kept, routes, NULL, NULL);
@@ -291,11 +369,11 @@ bool schema_check(element_t *root, GPtrArray *notes, GError **error)
     }
     root->name = element_rules[0].name;
     const char *version = element_text(root, "version", "4.1");
-    if (version[0] != '4') {
-        return FAIL_AT(error, root->place,
-                       "platform version '%s' is not supported; convert the file to 4.1 with "
-                       "simgrid_update_xml",
-                       version);
+    if (!pattern_matches("^\\s*4(\\.[01]0*)?\\s*$", version)) {
+        return FAIL_AT(error, root->place, "platform version '%s' is not supported; %s", version,
+                       g_ascii_strtod(version, NULL) < 4
+                           ? "convert the file to 4.1 with simgrid_update_xml"
+                           : "write it as version 4.1");
     }
     return check_element(&element_rules[0], root, notes, error);
 }

@@ -4,7 +4,7 @@
 
 #include "models/platform/element.h"
 
-/* Checks names, reads quantities, and removes what Orrery ignores, saying so in `notes`. */
+/* Checks names, reads quantities, and removes what has no bearing, saying so in `notes`. */
 bool schema_check(element_t *root, GPtrArray *notes, GError **error);
 
 #endif

@@ -77,14 +77,14 @@ TEST(names_may_have_any_letter_case)
         "<prop id='Origin: nic.latency' value='Assumed'/>"
         "<cluster id='c' Prefix='n' radical='0-3' " LINKS
         "topology='fat-tree' topo_parameters='1;4;1;1'>"
-        "<prop id='NIC.bandwidth' value='1GB/s'/></cluster></ZONE></Platform>";
+        "<prop id='NIC_bandwidth' value='1GB/s'/></cluster></ZONE></Platform>";
     const platform_t *platform = platform_parse(text, "p", NULL);
     INSIST(platform != NULL);
     CHECK_EQUAL(platform->params.values[PARAM_NIC_LATENCY], 2e-6);
     CHECK_TEXT(platform->origins[PARAM_NIC_LATENCY], "assumed");
     CHECK_TEXT(platform->hosts->pdata[3], "n3");
     CHECK_EQUAL(platform->topology.kind, TOPOLOGY_FAT_TREE);
-    CHECK_HAS(names_join(platform->notes, ""), "'NIC.bandwidth' has no effect inside <cluster>");
+    CHECK_HAS(names_join(platform->notes, ""), "'NIC_bandwidth' has no effect inside <cluster>");
 }
 
 TEST(names_that_do_not_fit_together_are_refused_with_their_line)
@@ -107,14 +107,6 @@ TEST(names_that_do_not_fit_together_are_refused_with_their_line)
                                   cases[i][0])),
             cases[i][1]);
     }
-}
-
-TEST(a_config_block_is_dropped_and_noted)
-{
-    const char *text = "<platform><config><prop id='network/model' value='IB'/></config><cluster "
-                       "id='c' radical='0-1' " LINKS "/></platform>";
-    CHECK_LACKS(normalised(text), "network/model");
-    CHECK_HAS(names_join(platform_parse(text, "p", NULL)->notes, ""), "<config> is ignored");
 }
 
 TEST(disks_and_idle_power_states_do_no_harm)
