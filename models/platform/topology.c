@@ -231,7 +231,7 @@ bool topology_set_taper(topology_t *topology, int level, double taper, GError **
     }
     return FAIL(error, "a leaf switch with %.0f links down cannot have %s; %s%s", links_down,
                 links_up,
-                possible->len > 0 ? "choose topology.taper from: " : "lower topology.cables",
+                possible->len > 0 ? "for topology.taper, choose from: " : "lower topology.cables",
                 names_join(possible, ", "));
 }
 
