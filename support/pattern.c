@@ -9,7 +9,7 @@ static const GRegex *compile(const char *pattern)
     compiled = compiled != NULL ? compiled : g_hash_table_new(NULL, NULL);
     if (!g_hash_table_contains(compiled, pattern)) {
         g_hash_table_insert(compiled, (void *)pattern,
-                            g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL));
+                            g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_OPTIMIZE, 0, NULL));
     }
     return g_hash_table_lookup(compiled, pattern);
 }

@@ -1,12 +1,13 @@
 #include "support/source.h"
-#include "support/pattern.h"
 
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/install.h"
 #include "support/list.h"
+#include "support/pattern.h"
 
 #include <errno.h>
+#include <magic.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -39,61 +40,34 @@ const char *source_path_of_key(const char *key)
                : key;
 }
 
-static const char *utf16_encoding(const GString *bytes)
-{
-    const unsigned char *start = (const unsigned char *)bytes->str;
-    if (bytes->len < 2) {
-        return NULL;
-    }
-    if ((start[0] == 0xff && start[1] == 0xfe) || (start[0] != 0 && start[1] == 0)) {
-        return "UTF-16LE";
-    }
-    if ((start[0] == 0xfe && start[1] == 0xff) || (start[0] == 0 && start[1] != 0)) {
-        return "UTF-16BE";
-    }
-    return NULL;
-}
-
 /* NULL if the bytes are not text. */
-static char *decode(const GString *bytes)
+static const char *decode(const char *bytes, size_t size)
 {
-    const char *encoding = utf16_encoding(bytes);
-    if (encoding == NULL) {
-        encoding = g_utf8_validate_len(bytes->str, bytes->len, NULL) ? "UTF-8" : "WINDOWS-1252";
-    }
-    gsize length = 0;
-    g_autofree char *text =
-        g_convert(bytes->str, (gssize)bytes->len, "UTF-8", encoding, NULL, &length, NULL);
-    if (text == NULL || strlen(text) != length) {
-        return NULL;
-    }
-    GString *plain = g_string_sized_new(length);
-    for (const char *at = g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text; *at; at++) {
-        if (at[0] != '\r' || at[1] != '\n') {
-            g_string_append_c(plain, *at == '\r' ? '\n' : *at);
-        }
-    }
-    return g_string_free(plain, FALSE);
+    magic_t magic = magic_open(MAGIC_MIME_ENCODING);
+    magic_load(magic, "/dev/null"); /* encodings need no database */
+    magic_setparam(magic, MAGIC_PARAM_ENCODING_MAX, &size);
+    const char *encoding =
+        pattern_replace("unknown-8bit", magic_buffer(magic, bytes, size), "windows-1252");
+    char *text = g_convert(bytes, (gssize)size, "UTF-8", encoding, NULL, NULL, NULL);
+    magic_close(magic);
+    return text != NULL ? arena_take(text) : NULL;
 }
 
 /* Text that was copied from a README brings its fence along. The lines keep their numbers. */
-static const char *without_fence(const char *text)
+static const char *make_plain(const char *text)
 {
+    text = pattern_replace("\\r\\n?", pattern_replace("^\\x{feff}", text, ""), "\n");
     return g_str_has_prefix(text, "```") ? pattern_replace("(?m)^```\\w*$", text, "") : text;
 }
 
-/* Returns 0 or an errno value. */
-static int read_bytes(const char *path, GString *bytes)
+/* Up to one byte more than the limit. Returns 0 or an errno value. */
+static int read_bytes(const char *path, char *bytes, size_t *size)
 {
     FILE *file = fopen(path, "rbe");
     if (file == NULL) {
         return errno;
     }
-    char block[BUFSIZ];
-    size_t length = 0;
-    while (bytes->len <= SOURCE_MOST_BYTES && (length = fread(block, 1, sizeof block, file)) > 0) {
-        g_string_append_len(bytes, block, (gssize)length);
-    }
+    *size = fread(bytes, 1, SOURCE_MOST_BYTES + 1, file);
     int problem = ferror(file) ? errno : 0;
     fclose(file);
     return problem;
@@ -105,8 +79,9 @@ const char *source_read(const char *path, place_t asked_at, GError **error)
     if (known != NULL) {
         return known;
     }
-    g_autoptr(GString) bytes = g_string_new("");
-    int problem = read_bytes(path, bytes);
+    g_autofree char *bytes = g_malloc(SOURCE_MOST_BYTES + 1);
+    size_t size = 0;
+    int problem = read_bytes(path, bytes, &size);
     if (problem == ENOENT) {
         error_set(error, asked_at, "%s", source_describe_missing(path));
         return NULL;
@@ -115,19 +90,19 @@ const char *source_read(const char *path, place_t asked_at, GError **error)
         error_set(error, asked_at, "cannot read '%s': %s", path, g_strerror(problem));
         return NULL;
     }
-    if (bytes->len > SOURCE_MOST_BYTES) {
+    if (size > SOURCE_MOST_BYTES) {
         error_set(error, asked_at,
                   "'%s' is over the limit of %zu MiB for an input file; check the path", path,
                   SOURCE_MOST_BYTES >> 20);
         return NULL;
     }
-    g_autofree char *text = decode(bytes);
+    const char *text = size > 0 ? decode(bytes, size) : "";
     if (text == NULL) {
         error_set(error, asked_at,
                   "'%s' is not a text file; save it as UTF-8 text, or a spreadsheet as CSV", path);
         return NULL;
     }
-    json_t *stored = json_string(without_fence(text));
+    json_t *stored = json_string(make_plain(text));
     json_object_set_new(known_texts(), source_key(path), stored);
     return json_string_value(stored);
 }

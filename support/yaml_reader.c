@@ -1,9 +1,10 @@
 /* Built on libyaml's events, not its loader, so that depth and aliases are bounded as they come. */
 #include "support/yaml_reader.h"
-#include "support/pattern.h"
 
 #include "support/arena.h"
+#include "support/commas.h"
 #include "support/list.h"
+#include "support/pattern.h"
 
 #include <string.h>
 #include <yaml.h>
@@ -86,36 +87,14 @@ static bool next_event(reader_t *reader)
     return yaml_parser_parse(&reader->parser, &reader->event) || fail_on_syntax(reader);
 }
 
-static bool starts_with_three_digits(const char *text)
-{
-    return strspn(text, "0123456789") == 3;
-}
-
-/* "[1,000]" is two items to YAML. "[64,128]" really is two, so only a leading zero gives it away.
- */
-static bool check_thousands(const reader_t *reader, const node_t *list, const node_t *item)
-{
-    if (list->items->len == 0 || item->text[0] != '0' || !starts_with_three_digits(item->text)) {
-        return true;
-    }
-    const node_t *before = list->items->pdata[list->items->len - 1];
-    if (before->text[0] == '\0' || before->text[strspn(before->text, "0123456789")] != '\0' ||
-        before->text[0] == '0' || before->place.line != item->place.line) {
-        return true;
-    }
-    return FAIL_AT(reader->error, item->place,
-                   "'%s,%s' is two list items; write numbers without thousands separators (%s%s)",
-                   before->text, item->text, before->text, item->text);
-}
-
 static bool read_items(reader_t *reader, node_t *list, int depth)
 {
     while (next_event(reader)) {
         if (reader->event.type == YAML_SEQUENCE_END_EVENT) {
-            return true;
+            return commas_check_list(list, reader->error);
         }
         const node_t *item = read_node(reader, depth + 1);
-        if (item == NULL || !check_thousands(reader, list, item)) {
+        if (item == NULL) {
             return false;
         }
         list_add(list->items, item);

@@ -1,6 +1,7 @@
 #include "runner/job/outcome.h"
 
 #include "runner/job/account.h"
+#include "runner/job/printed_number.h"
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/list.h"
@@ -22,22 +23,26 @@ static bool find_in_output(const output_metric_t *metric, const char *output, do
                            GError **error)
 {
     g_autoptr(GMatchInfo) match = NULL;
-    const char *text = NULL;
+    const char *pattern = g_regex_get_pattern(metric->pattern);
+    bool has_matched = false;
+    int start = -1;
+    int end = -1;
     for (g_regex_match(metric->pattern, output, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
-        char *group = g_match_info_fetch(match, 1);
-        text = group != NULL ? arena_take(g_strstrip(group)) : "";
+        has_matched = true;
+        if (!g_match_info_fetch_pos(match, 1, &start, &end) || start < 0) {
+            start = end = 0;
+        }
     }
-    if (text == NULL) {
+    if (!has_matched) {
         return FAIL(error, "metric '%s': nothing in the program's output matches '%s'",
-                    metric->name, g_regex_get_pattern(metric->pattern));
+                    metric->name, pattern);
     }
-    g_autofree char *number = g_strdelimit(g_strdup(text), "dD", 'e'); /* Fortran's exponent */
-    char *end = NULL;
-    *value = g_ascii_strtod(number, &end) * metric->scale;
-    return (end != number && *end == '\0' && isfinite(*value)) ||
-           FAIL(error, "metric '%s': the pattern's group caught '%s', which is not a number",
-                metric->name, text);
+    if (!printed_number_read(output, start, end, pattern, value, error)) {
+        return FAIL_WITHIN(error, PLACE_NONE, arena_printf("metric '%s'", metric->name));
+    }
+    *value *= metric->scale;
+    return isfinite(*value) || FAIL(error, "metric '%s' is too large for its unit", metric->name);
 }
 
 static bool read_output_metrics(const child_t *child, GError **error)

@@ -4,7 +4,6 @@
 #include "runner/scenario/range.h"
 #include "support/arena.h"
 #include "support/list.h"
-#include "support/pattern.h"
 
 #include <string.h>
 
@@ -61,29 +60,6 @@ GPtrArray *layer_merge(const GPtrArray *below, const GPtrArray *above)
     return merged;
 }
 
-/* [8,16,128] is plain, but [8, 1,500] and [x0,5] may each have one number less than YAML sees. */
-static const char *doubt_commas(const node_t *list)
-{
-    const char *pair = NULL;
-    bool has_spaces = false;
-    for (guint i = 1; list->kind == NODE_LIST && i < list->items->len; i++) {
-        const node_t *before = list->items->pdata[i - 1];
-        const node_t *item = list->items->pdata[i];
-        has_spaces |= !item->is_crowded && item->place.line == before->place.line;
-        if (pair == NULL && item->is_crowded && g_ascii_isdigit(*item->text) &&
-            pattern_matches("^x?\\d+$", before->text)) {
-            pair = arena_printf("%s,%s", before->text, item->text);
-        }
-    }
-    if (pair == NULL || !(has_spaces || *pair == 'x' ||
-                          (list->items->len == 2 && pattern_matches(",\\d{3}$|\\D$", pair)))) {
-        return NULL;
-    }
-    return arena_printf("%s'%s' is read as two values; put a space between them, or write one "
-                        "number with a decimal point and no thousands separators",
-                        place_prefix(list->place), pair);
-}
-
 static bool read_values(const node_t *entry, GPtrArray *values, size_t room, GError **error)
 {
     GPtrArray *items = node_as_list(entry);
@@ -131,8 +107,7 @@ static bool add_binding(GPtrArray *layer, const char *name, binding_kind_t kind,
                            .place = node_key_place(entry),
                            .beside = beside,
                            .values = arena_list(),
-                           .is_column = is_axis,
-                           .doubt = is_axis ? doubt_commas(entry) : NULL};
+                           .is_column = is_axis};
     list_add(layer, binding);
     return read_values(entry, binding->values, room, error);
 }

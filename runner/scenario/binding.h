@@ -24,7 +24,6 @@ typedef struct binding {
     GPtrArray *values;  /* scalar nodes; for `args`, the one node as written */
     bool is_column;     /* results.csv shows it */
     bool is_used;       /* by some run */
-    const char *doubt;  /* a note on a comma in its list that may belong to a number, or NULL */
 } binding_t;
 
 extern const char *const binding_fields[];

@@ -9,7 +9,8 @@ static bool read_pattern(const node_t *regex, output_metric_t *metric, GError **
     if (!node_check_scalar(regex, error)) {
         return false;
     }
-    metric->pattern = g_regex_new(regex->text, G_REGEX_MULTILINE, 0, error);
+    /* Unless it is optimised, each match checks all the rest of the text for valid UTF-8. */
+    metric->pattern = g_regex_new(regex->text, G_REGEX_MULTILINE | G_REGEX_OPTIMIZE, 0, error);
     if (metric->pattern == NULL) {
         return FAIL_WITHIN(error, regex->place, "regex");
     }

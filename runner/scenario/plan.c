@@ -91,25 +91,13 @@ static GPtrArray *add_seeds(GPtrArray *layer, const block_t *block, GError **err
     }
     binding_t *seeds = ARENA_NEW(binding_t);
     *seeds = (binding_t){
-        REPETITION_COLUMN, BINDING_PARAMETER, block->place, NULL, arena_list(), true, false, NULL};
+        REPETITION_COLUMN, BINDING_PARAMETER, block->place, NULL, arena_list(), true, false};
     for (int i = 0; i < block->repetitions; i++) {
         list_add(seeds->values, node_new_scalar(units_plain(first.value.number + i), block->place));
     }
     g_ptr_array_remove(layer, (void *)own);
     list_add(layer, seeds);
     return layer;
-}
-
-/* A number that a comma has cut in two fails for some other reason, such as its want of a unit. */
-static bool fail_with_doubts(const GPtrArray *layer, GError **error)
-{
-    LIST_FOR_EACH (const binding_t, binding, layer) {
-        if (binding->doubt != NULL && error != NULL &&
-            g_str_has_prefix((*error)->message, place_prefix(binding->place))) {
-            g_prefix_error(error, "%s. As it is: ", binding->doubt);
-        }
-    }
-    return false;
 }
 
 static bool expand_layer(planner_t *planner, const block_t *block, const GPtrArray *layer,
@@ -126,14 +114,11 @@ static bool expand_layer(planner_t *planner, const block_t *block, const GPtrArr
         if (binding->kind == BINDING_VARIABLE && g_hash_table_add(planner->seen, binding)) {
             list_add(planner->variables, binding);
         }
-        if (binding->doubt != NULL) {
-            names_add(planner->plan->study->notes, binding->doubt);
-        }
     }
     do {
         run_t *run = resolve_run(&choice, error);
         if (run == NULL) {
-            return fail_with_doubts(layer, error);
+            return false;
         }
         result_set_cell(run->result, "experiment", block->experiment->name);
         result_set_cell(run->result, "variant", variant->name);

@@ -49,19 +49,19 @@ TEST(names_that_substitution_uses_keep_their_letter_case)
     CHECK_HAS(read_text("out/results.csv"), ",3,5,15,");
 }
 
-TEST(what_may_have_been_misread_gets_a_note)
+TEST(what_may_have_been_misread_is_named)
 {
     static const char *const cases[][2] = {
-        {"params: {bytes: [8, 65,536]}", "note: s.yaml:3: '65,536' is read as two values"},
-        {"set: {net.latency: [x1,5]}", "'x1,5' is read as two values"},
         {"params: {bytes: [8, 16]}\nfigures: {y: latency, overlay: {file: o.csv, citation: A}}",
-         "note: o.csv:1: skipped this row, since 'n/a' is not a number\n"
-         "note: s.yaml:4: the table's times have no unit"},
+         "note: o.csv:1: skipped this row, since 'n/a' is not a number\n"},
+        {"params: {bytes: [8, 16]}\nfigures: {y: latency, overlay: {file: u.csv, citation: A}}",
+         "s.yaml:4: the table's times have no unit; give it a header"},
         {"params: {bytes: [8,16,128], iterations: [1,2]}", "6 runs in 1 experiment\n."}};
-    write_text("o.csv", "n/a,1.5\n16,2.5\n");
+    write_text("o.csv", "n/a,1.5us\n16,2.5us\n");
+    write_text("u.csv", "8,1.5\n16,2.5\n");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         write_text("s.yaml", arena_printf(START "%s", cases[i][0]));
-        CHECK_HAS(shell("orrery check s.yaml && echo .").out, cases[i][1]);
+        CHECK_HAS(shell("orrery check s.yaml 2>&1 && echo .").out, cases[i][1]);
     }
 }
 

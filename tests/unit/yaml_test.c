@@ -15,7 +15,7 @@ TEST(what_libyaml_would_misread_is_refused)
     CHECK_HAS(error_of("a: 1\nb: 2\na: 3"), "f:3: duplicate key 'a', first given on line 1");
     CHECK_HAS(error_of("a: 1\n---\nb: 2"), "f:3: a second YAML document");
     CHECK_HAS(error_of("a: &a [*a]"), "f:1: alias '*a'");
-    CHECK_HAS(error_of("a: [1,000]"), "thousands");
+    CHECK_HAS(error_of("a: [1,000]"), "write '1000' for one");
     CHECK_HAS(error_of("set: {a:2us}"), "'a: 2us'");
     CHECK_HAS(error_of("set: {a: 1,5us}"), "in '1,5us' the comma ends the value");
     CHECK_HAS(error_of("a: 1\nb: x\x1by"), "f:2: not valid YAML: control characters");
@@ -55,14 +55,15 @@ TEST(every_encoding_gives_the_same_text)
 {
     static const char *const encodings[][2] = {{"UTF-8", "\xef\xbb\xbf"},
                                                {"UTF-16LE", "\xef\xbb\xbf"},
-                                               {"UTF-16BE", ""},
+                                               {"UTF-16BE", "\xef\xbb\xbf"},
                                                {"WINDOWS-1252", ""}};
     for (size_t i = 0; i < G_N_ELEMENTS(encodings); i++) {
         gsize length = 0;
-        g_autofree char *bytes = g_convert(arena_printf("%sa: 2\xc2\xb5s\r\n", encodings[i][1]), -1,
-                                           encodings[i][0], "UTF-8", NULL, &length, NULL);
+        g_autofree char *bytes =
+            g_convert(arena_printf("%sa: 2\xc2\xb5s \u2013\r\n", encodings[i][1]), -1,
+                      encodings[i][0], "UTF-8", NULL, &length, NULL);
         INSIST(g_file_set_contents(encodings[i][0], bytes, (gssize)length, NULL));
-        CHECK_TEXT(source_read(encodings[i][0], PLACE_NONE, NULL), "a: 2\xc2\xb5s\n");
+        CHECK_TEXT(source_read(encodings[i][0], PLACE_NONE, NULL), "a: 2\xc2\xb5s \u2013\n");
     }
 }
 
@@ -120,4 +121,32 @@ TEST(substitution_does_arithmetic_with_units)
     CHECK_HAS(substituted("${1 / 0}", true), "divided by zero");
     CHECK_HAS(substituted("${px", true), "closing");
     CHECK_HAS(substituted("${py * 2}", true), "no py");
+}
+
+TEST(a_comma_that_may_be_inside_a_number_is_refused)
+{
+    static const char *const plain[] = {
+        "[8,16,32]", "[64,128]",    "[1,2]",          "[100,200,300]", "[8,64,1KiB]", "[x1,x2]",
+        "[0.5,1]",   "[1KiB,4KiB]", "[8, '65', 536]", "[0,1us,2us]",   "[2x2,4x4]"};
+    static const char *const doubtful[][2] = {
+        {"[8, 65,536]", "write '65536' for one, or '65, 536' for two"},
+        {"[x0,5]", "write 'x0.5' for one, or 'x0, 5' for two"},
+        {"[1,5KiB]", "write '1.5KiB' for one, or '1, 5KiB' for two"},
+        {"[8,65,536]", "'65,536' may be"},
+        {"[4,194,304]", "'4,194' may be"},
+        {"[1,000,2]", "'1,000' may be"},
+        {"[1,500]", "'1,500' may be"},
+        {"[1KiB,1,5KiB]", "'1,5KiB' may be"},
+        {"[1,5x,2x]", "'1,5x' may be"},
+        {"{assumes: {a: [x2, x0,25]}}", "'x0,25' may be"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(plain); i++) {
+        harness_set_context(plain[i]);
+        CHECK(yaml_read(plain[i], "f", NULL) != NULL);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(doubtful); i++) {
+        g_autoptr(GError) error = NULL;
+        harness_set_context(doubtful[i][0]);
+        INSIST(yaml_read(doubtful[i][0], "f", &error) == NULL);
+        CHECK_HAS(error->message, doubtful[i][1]);
+    }
 }
