@@ -83,10 +83,15 @@ static bool some_run_has(const fit_t *fit, const char *name)
 static bool read_cell_name(const fit_t *fit, const char *key, const char **name, GError **error)
 {
     const node_t *node = node_get(fit->request->spec, key);
-    return node == NULL || (node_read_text(fit->request->spec, key, name, error) &&
-                            (some_run_has(fit, *name) ||
-                             FAIL_AT(error, node->place, "none of this fit's runs has '%s'; %s",
-                                     *name, names_suggest(study_column_names(fit->study), *name))));
+    if (node == NULL) {
+        return true;
+    }
+    return node_read_text(fit->request->spec, key, name, error) &&
+           (some_run_has(fit, *name) ||
+            select_fail_for_want_of_runs(
+                error, node->place,
+                arena_printf("none of this fit's runs has '%s'; %s", *name,
+                             names_suggest(study_column_names(fit->study), *name))));
 }
 
 /* `bytes`, or else the longest sweep among the program's own settings, sizes first. */
@@ -139,6 +144,18 @@ static bool read_size(const fit_reader_t *reader, GError **error)
                    fit->size, units_describe(column->dimension));
 }
 
+bool fit_do_without(const fit_reader_t *reader, GError *problem, GError **error)
+{
+    if (problem->code != SELECT_NO_RUNS) {
+        g_propagate_error(error, problem);
+        return false;
+    }
+    list_add(reader->unmatched, arena_text(problem->message));
+    list_add(reader->fit->omissions, arena_text(problem->message));
+    g_error_free(problem);
+    return true;
+}
+
 static bool read_no_op(const fit_reader_t *reader, GError **error)
 {
     fit_t *fit = reader->fit;
@@ -158,8 +175,13 @@ static bool read_no_op(const fit_reader_t *reader, GError **error)
     LIST_FOR_EACH (const node_t, entry, where->items) {
         list_add(fit->pooled, entry->key);
     }
-    fit->no_op_runs = select_where(fit->study, fit->runs, where, reader->unmatched, error);
-    return fit->no_op_runs != NULL;
+    GError *problem = NULL;
+    GPtrArray *runs = select_where(fit->study, fit->runs, where, reader->unmatched, &problem);
+    if (runs == NULL) {
+        return fit_do_without(reader, problem, error);
+    }
+    fit->no_op_runs = runs;
+    return true;
 }
 
 static bool read_columns(const fit_reader_t *reader, GError **error)
@@ -191,6 +213,7 @@ fit_t *fit_parse(const study_t *study, const request_t *request, substitute_t *s
                    .subjects = arena_list(),
                    .compositions = arena_list(),
                    .applications = arena_list(),
+                   .omissions = arena_list(),
                    .formats = arena_list()};
     fit_reader_t reader = {fit, substitute, unmatched};
     method_t method = METHOD_USUAL;

@@ -44,6 +44,7 @@ typedef struct composition {
 } composition_t;
 
 typedef struct application {
+    const node_t *spec;
     const node_t *metric; /* its emulated communication time; NULL for the usual one */
     GPtrArray *runs;
     GPtrArray *scripts; /* one for each of those runs whose calls all have models */
@@ -59,6 +60,7 @@ typedef struct fit {
     GPtrArray *pooled;             /* columns that may vary within one model */
     GPtrArray *machine_columns;    /* those in which a model must agree with a run that uses it */
     GPtrArray *subjects, *compositions, *applications, *formats;
+    GPtrArray *omissions; /* why parts of it are left out */
 } fit_t;
 
 /* Those of an entry; ends with NULL. */
@@ -70,6 +72,10 @@ typedef struct fit_reader {
     substitute_t *substitute;
     GPtrArray *unmatched;
 } fit_reader_t;
+
+/* For an optional part that could not be read. If it only lacks runs, as after --only, the fit goes
+ * on without it. Takes over `problem`. */
+bool fit_do_without(const fit_reader_t *reader, GError *problem, GError **error);
 
 /* Needs only the runs' cells, so it can be done before anything runs. `unmatched` is as for
  * select_by_value(), and also hears of models that are bound to be refused. NULL on error. */

@@ -181,7 +181,8 @@ static bool choose_application(const fit_reader_t *reader, const node_t *spec, G
     static const char *const keys[] = {"experiment", "where", "metric", "calls", NULL};
     fit_t *fit = reader->fit;
     application_t *application = ARENA_NEW(application_t);
-    *application = (application_t){.metric = node_get(spec, "metric"), .scripts = arena_list()};
+    *application =
+        (application_t){.spec = spec, .metric = node_get(spec, "metric"), .scripts = arena_list()};
     if (!node_check_map(spec, "{experiment: solver, calls: " CALLS_EXAMPLE "}", error) ||
         !node_check_keys(spec, keys, error) ||
         (application->metric != NULL && !node_check_scalar(application->metric, error))) {
@@ -207,17 +208,22 @@ static bool choose_application(const fit_reader_t *reader, const node_t *spec, G
         g_ptr_array_remove(fit->runs, run);
     }
     list_add(fit->applications, application);
-    return fit->runs->len > 0 ||
-           FAIL_AT(error, spec->place,
-                   "this leaves no runs to fit; give the application an experiment of its own");
+    return true;
 }
 
 bool scripts_choose_applications(const fit_reader_t *reader, GError **error)
 {
     GPtrArray *specs = node_as_list(node_get(reader->fit->request->spec, "estimate"));
     LIST_FOR_EACH (const node_t, spec, specs) {
-        if (!choose_application(reader, spec, error)) {
+        GError *problem = NULL;
+        if (!choose_application(reader, spec, &problem) &&
+            !fit_do_without(reader, problem, error)) {
             return false;
+        }
+        if (reader->fit->runs->len == 0) {
+            return select_fail_for_want_of_runs(
+                error, spec->place,
+                "this leaves no runs to fit; give the application an experiment of its own");
         }
     }
     return true;
@@ -296,14 +302,18 @@ bool scripts_read(const fit_reader_t *reader, GError **error)
 {
     fit_t *fit = reader->fit;
     fit->machine_columns = machine_columns(fit);
-    GPtrArray *estimates = node_as_list(node_get(fit->request->spec, "estimate"));
-    for (guint i = 0; i < estimates->len; i++) {
+    for (guint i = 0; i < fit->applications->len; i++) {
         const application_t *application = fit->applications->pdata[i];
-        if (!check_calls(fit, estimates->pdata[i], error) ||
-            !read_scripts(reader, estimates->pdata[i], application->runs, application->scripts,
-                          error)) {
+        GError *problem = NULL;
+        if (check_calls(fit, application->spec, &problem) &&
+            read_scripts(reader, application->spec, application->runs, application->scripts,
+                         &problem)) {
+            continue;
+        }
+        if (!fit_do_without(reader, problem, error)) {
             return false;
         }
+        g_ptr_array_remove_index(fit->applications, i--);
     }
     LIST_FOR_EACH (const subject_t, subject, fit->subjects) {
         for (const equivalence_t *known = equivalences; known->op != NULL; known++) {
@@ -314,7 +324,8 @@ bool scripts_read(const fit_reader_t *reader, GError **error)
     }
     GPtrArray *own = node_as_list(node_get(fit->request->spec, "compositions"));
     LIST_FOR_EACH (const node_t, spec, own) {
-        if (!read_composition(reader, spec, error)) {
+        GError *problem = NULL;
+        if (!read_composition(reader, spec, &problem) && !fit_do_without(reader, problem, error)) {
             return false;
         }
     }

@@ -25,8 +25,7 @@ study_t *view_make(const findings_t *findings, level_t level)
     return study;
 }
 
-/* Names are a scenario file's own, so a fit of the same file comes first. */
-static const findings_t *find_fit(const GPtrArray *fits, const request_t *request, GError **error)
+const findings_t *view_find_fit(const GPtrArray *fits, const request_t *request, GError **error)
 {
     const node_t *name = node_get(request->spec, "fit");
     const findings_t *found = NULL;
@@ -65,7 +64,7 @@ const study_t *view_for_request(const study_t *study, const request_t *request,
     }
     level_t level = LEVEL_MODEL;
     const char *unit = "";
-    const findings_t *findings = find_fit(study->findings, request, error);
+    const findings_t *findings = view_find_fit(study->findings, request, error);
     if (findings == NULL || !node_check_scalar(value, error) ||
         !rows_find_value(value, &level, &unit, error)) {
         return NULL;
@@ -75,7 +74,9 @@ const study_t *view_for_request(const study_t *study, const request_t *request,
     if (view->results->len == 0) {
         select_fail_for_want_of_runs(
             error, value->place,
-            arena_printf("fit '%s' estimates no run; give it an 'estimate'", findings->fit->name));
+            arena_printf("fit '%s' estimates no run; %s", findings->fit->name,
+                         findings->fit->omissions->len > 0 ? "its 'estimate' lacks runs"
+                                                           : "give it an 'estimate'"));
         return NULL;
     }
     return view;

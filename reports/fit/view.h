@@ -24,4 +24,7 @@ GPtrArray *view_sources(const study_t *view, const GPtrArray *results);
 /* Fits again with stand-ins for some runs, and maps each result to its new self. */
 GHashTable *view_refit(const study_t *view, GHashTable *stand_ins);
 
+/* The fit that a request names, where one of the same file comes first. NULL on error. */
+const findings_t *view_find_fit(const GPtrArray *fits, const request_t *request, GError **error);
+
 #endif

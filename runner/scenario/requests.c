@@ -74,7 +74,8 @@ static bool check_overlay_unit(const overlay_t *overlay, int column, const char 
                    units_describe(wanted), units_describe(given));
 }
 
-static void note_curve(study_t *study, const curve_t *curve, place_t place, dimension_t y)
+static bool check_curve(study_t *study, const curve_t *curve, place_t place, dimension_t y,
+                        GError **error)
 {
     const point_t *first = curve->points->pdata[0];
     if (curve->note != NULL) {
@@ -82,11 +83,11 @@ static void note_curve(study_t *study, const curve_t *curve, place_t place, dime
     }
     /* Whoever writes 2.5e-6 means seconds. */
     if (curve->dimensions[1] == DIMENSION_NONE && y == DIMENSION_TIME && first->y > 1e-3) {
-        names_add(study->notes,
-                  arena_printf("%sthe table's times have no unit, and are taken as seconds; a "
-                               "header such as 'bytes,latency (us)' settles that",
-                               place_prefix(place)));
+        return FAIL_AT(error, place,
+                       "the table's times have no unit; give it a header such as 'bytes,latency "
+                       "(us)'");
     }
+    return true;
 }
 
 static bool check_figure(const plan_t *plan, const request_t *request, GPtrArray *unmatched,
@@ -103,10 +104,10 @@ static bool check_figure(const plan_t *plan, const request_t *request, GPtrArray
     LIST_FOR_EACH (const overlay_t, overlay, figure->overlays) {
         dimension_t x = study_column(figure->study, figure->x)->dimension;
         if (!check_overlay_unit(overlay, 0, figure->x, x, error) ||
-            !check_overlay_unit(overlay, 1, figure->y->text, y, error)) {
+            !check_overlay_unit(overlay, 1, figure->y->text, y, error) ||
+            !check_curve(plan->study, overlay->curve, overlay->place, y, error)) {
             return false;
         }
-        note_curve(plan->study, overlay->curve, overlay->place, y);
     }
     for (guint i = 1; figure->parts != NULL && i < figure->parts->len; i++) {
         if (!check_metric(&known, figure->parts->pdata[i], error)) {
@@ -126,9 +127,10 @@ static bool check_claim(const plan_t *plan, const request_t *request, GPtrArray 
     }
     known_metrics_t known = metrics_in(plan, claim->study, claim->results, claim->metric);
     int position = names_find(known.names, claim->metric->text);
-    if (claim->table != NULL && position >= 0) {
-        note_curve(plan->study, claim->table->curve, request->spec->place,
-                   units_dimension_of_base(known.units->pdata[position]));
+    if (claim->table != NULL && position >= 0 &&
+        !check_curve(plan->study, claim->table->curve, request->spec->place,
+                     units_dimension_of_base(known.units->pdata[position]), error)) {
+        return false;
     }
     return check_metric(&known, claim->metric, error) &&
            (position < 0 || claim_check_unit(claim, known.units->pdata[position], error));
@@ -193,6 +195,11 @@ static bool check_fit(const plan_t *plan, const request_t *request, GPtrArray *u
                            "there are two fits named '%s'; give this one another 'name'",
                            fit->name);
         }
+    }
+    /* The usual name is that of the first experiment, which --only may take away. */
+    if (node_get(request->spec, "name") == NULL) {
+        node_put((node_t *)request->spec, "name", 0,
+                 node_new_scalar(fit->name, request->spec->place));
     }
     list_add(plan->study->findings, findings_make(fit, NULL));
     return true;

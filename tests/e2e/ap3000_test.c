@@ -20,3 +20,16 @@ TEST(the_study_is_valid)
 {
     CHECK_HAS(shell("orrery check papers/ap3000").out, "ok, ");
 }
+
+UNLESS_SANITIZED(a_part_of_the_study_is_judged_by_what_it_has)
+{
+    ran_t ran = shell("orrery run papers/ap3000 -o out --only experiment=pingpong");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_HAS(ran.out, "holds     PVM's copies leave it");
+    CHECK_LACKS(ran.out, "a claim is left out");
+    CHECK_HAS(ran.out, "a part of the fit 'ap3000' is left out");
+    ran = shell("orrery run papers/ap3000 -o out --only experiment=power");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_HAS(ran.out, "the fit 'ap3000' lacks its runs");
+    CHECK_LACKS(ran.out, "there is no fit");
+}
