@@ -17,9 +17,10 @@ static inline completion_t *completion_of(nic_message_t *message)
     return (completion_t *)(void *)message->header;
 }
 
-static inline nic_message_t *completion_new(completion_t completion)
+static inline nic_message_t *completion_new(int peer, completion_t completion)
 {
     nic_message_t *message = nic_message_new(0);
+    message->source = peer;
     *completion_of(message) = completion;
     return message;
 }

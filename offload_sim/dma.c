@@ -77,7 +77,8 @@ static void on_landed(nic_message_t *message)
     if (!dma.overlaps) {
         end_blocking_get(message->source, message->target);
     }
-    nic_deliver_at(message->source, completion_new((completion_t){.request = fetch->send}),
+    nic_deliver_at(message->source,
+                   completion_new(message->target, (completion_t){.request = fetch->send}),
                    events_now + message->way_back, message->is_local);
     nic_message_free(message);
     fetch->landed(fetch);

@@ -28,10 +28,10 @@ static void *offload_open(const params_t *params)
 static void offload_send(void *state, device_request_t *request)
 {
     const params_t *params = state;
-    process_advance(params->values[PARAM_MPI_SEND_OVERHEAD]);
+    net_charge_overhead(request->target, params->values[PARAM_MPI_SEND_OVERHEAD]);
     if ((double)request->capacity > params->values[PARAM_MPI_EAGER_LIMIT] &&
         !ranks_share_node(request->target, process_self->rank)) {
-        process_advance(params->values[PARAM_MPI_REGISTER_TIME]);
+        net_charge_overhead(request->target, params->values[PARAM_MPI_REGISTER_TIME]);
     }
     dma_await_fetches();
     request->completions_due = tports_send(request);
@@ -41,7 +41,7 @@ static void offload_send(void *state, device_request_t *request)
 static void offload_receive(void *state, device_request_t *request)
 {
     const params_t *params = state;
-    process_advance(params->values[PARAM_MPI_RECV_OVERHEAD]);
+    net_charge_overhead(request->target, params->values[PARAM_MPI_RECV_OVERHEAD]);
     dma_await_fetches();
     request->completions_due = 1;
     tports_receive(request);
@@ -72,14 +72,15 @@ static void offload_barrier(void *state, device_request_t *request, int first, i
     switches_enter_barrier(
         state,
         (barrier_name_t){{first, 1, count}, request->envelope.tag, request->envelope.context},
-        completion_new((completion_t){.request = request}));
+        completion_new(PEER_UNKNOWN, (completion_t){.request = request}));
 }
 
-static void complete(const completion_t *completion)
+static void complete(int peer, const completion_t *completion)
 {
     device_request_t *request = completion->request;
     if (completion->staged != NULL) {
-        nic_copy(request->data, completion->staged, MIN(request->bytes, request->capacity));
+        nic_copy_message(peer, request->data, completion->staged,
+                         MIN(request->bytes, request->capacity));
         g_free(completion->staged);
     }
     request->is_cancelled = request->is_cancelled || completion->is_withdrawn;
@@ -95,7 +96,7 @@ static bool offload_progress(void *state, bool wait)
         return false;
     }
     if (completion_of(message)->request != NULL) {
-        complete(completion_of(message));
+        complete(message->source, completion_of(message));
     }
     nic_message_free(message);
     return true;

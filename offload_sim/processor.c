@@ -139,7 +139,7 @@ static void take_turn(event_t *event)
     bool preempts =
         all.site == SITE_OWN_CPU && all.is_independent && !work->is_command && !port->is_polling;
     all.rank = work->rank;
-    all.clock = events_now + time_to_take(work);
+    all.clock = events_now + time_to_take(work) * net_factors_of(work->rank, work->peer).latency;
     /* One interrupt serves all the arrivals that queue up behind it. */
     if (preempts && events_now > processor->busy_until) {
         params_mark(NEEDS_INTERRUPT);
@@ -193,9 +193,9 @@ void processor_command(work_t *work, bool wait)
     port_t *port = &all.ports[process_self->rank];
     if (all.site == SITE_NIC) {
         await_room(port);
-        process_advance(all.values[PARAM_NIC_SEND_OVERHEAD]);
+        net_charge_overhead(work->peer, all.values[PARAM_NIC_SEND_OVERHEAD]);
     } else if (all.site == SITE_THREAD) {
-        process_advance(all.values[PARAM_OFFLOAD_THREAD_TIME]);
+        net_charge_overhead(work->peer, all.values[PARAM_OFFLOAD_THREAD_TIME]);
     }
     port->commands_given++;
     work->rank = process_self->rank;
@@ -242,8 +242,9 @@ nic_message_t *processor_poll(bool wait)
     port_t *port = &all.ports[process_self->rank];
     if (all.is_independent && all.site != SITE_OWN_CPU) {
         nic_message_t *completion = nic_receive(wait);
-        bool is_handed_over = completion != NULL && all.site == SITE_THREAD;
-        process_advance(is_handed_over ? all.values[PARAM_OFFLOAD_THREAD_TIME] : 0);
+        if (completion != NULL && all.site == SITE_THREAD) {
+            net_charge_overhead(completion->source, all.values[PARAM_OFFLOAD_THREAD_TIME]);
+        }
         return completion;
     }
     start_polling(port);
@@ -273,7 +274,10 @@ match_t processor_search(const match_queue_t *queue, const envelope_t *envelope)
 
 void processor_send(int target, nic_message_t *message)
 {
-    processor_spend(processor_is_nic() ? 0 : all.values[PARAM_NIC_SEND_OVERHEAD]);
+    if (!processor_is_nic()) {
+        processor_spend(all.values[PARAM_NIC_SEND_OVERHEAD] *
+                        net_factors_of(all.rank, target).latency);
+    }
     nic_relay(all.rank, target, message, all.clock);
 }
 

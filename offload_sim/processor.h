@@ -12,6 +12,7 @@
 typedef struct work {
     void (*run)(struct work *work); /* may free it */
     int rank;                       /* on whose behalf */
+    int peer;                       /* at the other end of its message, or PEER_UNKNOWN */
 
     /* The processor's own. */
     bool is_command;

@@ -71,6 +71,7 @@ static void on_packet(nic_message_t *message)
 {
     work_t *work = *work_of(message);
     work->rank = message->target;
+    work->peer = message->source;
     nic_message_free(message);
     processor_arrival(work);
 }
@@ -96,8 +97,9 @@ static nic_message_t *conclude(parcel_t *parcel)
 {
     completion_t completion = {.request = parcel->receive,
                                .staged = parcel->data == DATA_STAGED ? parcel->fetch.to : NULL};
+    int source = parcel->fetch.source;
     g_free(parcel);
-    return completion_new(completion);
+    return completion_new(source, completion);
 }
 
 static void discard(parcel_t *parcel)
@@ -157,7 +159,7 @@ static void run_envelope(work_t *work)
     }
     if (port->has_probed_in_vain) {
         port->has_probed_in_vain = false;
-        processor_notify(completion_new((completion_t){0}));
+        processor_notify(completion_new(work->peer, (completion_t){0}));
     }
 }
 
@@ -165,7 +167,8 @@ static void on_read_from_host(nic_message_t *packet)
 {
     parcel_t *parcel = CONTAINER_OF(*work_of(packet), parcel_t, work);
     payload_move(parcel->carried, parcel->fetch.send->data, parcel->entry.bytes);
-    nic_deliver_at(packet->source, completion_new((completion_t){.request = parcel->fetch.send}),
+    nic_deliver_at(packet->source,
+                   completion_new(packet->target, (completion_t){.request = parcel->fetch.send}),
                    events_now, false);
 }
 
@@ -191,13 +194,13 @@ bool tports_send(device_request_t *request)
     parcel_t *parcel = g_malloc(sizeof *parcel + (is_carried ? request->capacity : 0));
     *parcel = (parcel_t){
         .entry = match_describe(request),
-        .work = {.run = run_send},
+        .work = {.run = run_send, .peer = request->target},
         .fetch = {.source = process_self->rank, .target = request->target, .send = request},
         .data = is_carried ? DATA_CARRIED : DATA_AT_SENDER,
         .is_eager = is_eager,
         .is_inline = is_inline};
     if (is_inline) {
-        nic_copy(parcel->carried, request->data, request->capacity);
+        nic_copy_message(request->target, parcel->carried, request->data, request->capacity);
     }
     processor_command(&parcel->work, false);
     return !is_inline;
@@ -232,7 +235,7 @@ static void issue(order_t order)
 void tports_receive(device_request_t *request)
 {
     match_describe(request);
-    issue((order_t){.work = {.run = run_receive}, .request = request});
+    issue((order_t){.work = {.run = run_receive, .peer = request->target}, .request = request});
 }
 
 static void run_withdrawal(work_t *work)
@@ -249,7 +252,7 @@ static void run_withdrawal(work_t *work)
             discard(parcel);
         }
     }
-    processor_send(order->source, completion_new(verdict));
+    processor_send(order->source, completion_new(work->rank, verdict));
 }
 
 static void run_withdraw(work_t *work)
@@ -260,7 +263,7 @@ static void run_withdraw(work_t *work)
 
 void tports_withdraw(device_request_t *send)
 {
-    issue((order_t){.work = {.run = run_withdraw},
+    issue((order_t){.work = {.run = run_withdraw, .peer = send->target},
                     .request = send,
                     .serial = send->entry.serial,
                     .source = process_self->rank});
@@ -278,7 +281,8 @@ static void run_probe(work_t *work)
 
 bool tports_probe(device_request_t *request, bool claim)
 {
-    order_t order = {.work = {.run = run_probe}, .request = request, .claims = claim};
+    order_t order = {
+        .work = {.run = run_probe, .peer = request->target}, .request = request, .claims = claim};
     processor_command(&order.work, true);
     return order.has_succeeded;
 }
@@ -295,7 +299,7 @@ static void run_unpost(work_t *work)
 
 bool tports_unpost(device_request_t *receive)
 {
-    order_t order = {.work = {.run = run_unpost}, .request = receive};
+    order_t order = {.work = {.run = run_unpost, .peer = receive->target}, .request = receive};
     processor_command(&order.work, true);
     return order.has_succeeded;
 }

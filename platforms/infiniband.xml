@@ -14,6 +14,7 @@
 
     <prop id="origin:topology.kind" value="assumed"/>
     <prop id="origin:topology.taper" value="assumed"/>
+    <prop id="origin:topology.cables" value="assumed"/>
     <prop id="origin:link.bandwidth" value="fitted: to osu_latency and osu_bw on Cambridge's CSD3 (stackhpc/hpc-tests)"/>
     <prop id="origin:link.latency" value="fitted: to osu_latency and osu_bw on Cambridge's CSD3 (stackhpc/hpc-tests)"/>
     <prop id="origin:cpu.speed" value="assumed: what one core sustains in compiled code"/>

@@ -17,6 +17,7 @@
 
     <prop id="origin:topology.kind" value="published: a fat tree of 8-way switches; Compaq AlphaServer SC RMS manual, appendix A"/>
     <prop id="origin:topology.taper" value="assumed"/>
+    <prop id="origin:topology.cables" value="assumed"/>
     <prop id="origin:link.bandwidth" value="assumed"/>
     <prop id="origin:link.latency" value="assumed"/>
     <prop id="origin:cpu.speed" value="assumed"/>

@@ -16,6 +16,7 @@
 
     <prop id="origin:topology.kind" value="published: HP, Quadrics QsNetII Interconnect (manual)"/>
     <prop id="origin:topology.taper" value="published: as many links up as down; HP, Quadrics QsNetII Interconnect (manual)"/>
+    <prop id="origin:topology.cables" value="assumed"/>
     <prop id="origin:link.bandwidth" value="assumed"/>
     <prop id="origin:link.latency" value="assumed"/>
     <prop id="origin:cpu.speed" value="assumed"/>

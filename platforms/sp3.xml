@@ -14,6 +14,7 @@
 
     <prop id="origin:topology.kind" value="assumed: a multistage switch with four nodes to a chip"/>
     <prop id="origin:topology.taper" value="assumed"/>
+    <prop id="origin:topology.cables" value="assumed"/>
     <prop id="origin:link.bandwidth" value="assumed"/>
     <prop id="origin:link.latency" value="assumed"/>
     <prop id="origin:cpu.speed" value="assumed: four operations a cycle at the published 375 MHz; www.hpjava.org/papers/ccpe03/adlib"/>

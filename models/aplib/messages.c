@@ -23,8 +23,8 @@ static void start_send(int cell, envelope_t envelope)
     nic_message_t *entry = nic_message_new(envelope.is_long ? 0 : envelope.bytes);
     *envelope_of(entry) = envelope;
     cell_count(envelope.bytes);
-    process_advance(aplib_param(PARAM_APLIB_SEND_OVERHEAD));
-    nic_copy(entry->payload, envelope.data, entry->length);
+    net_charge_overhead(cell, aplib_param(PARAM_APLIB_SEND_OVERHEAD));
+    nic_copy_message(cell, entry->payload, envelope.data, entry->length);
     ring_push(cell, entry);
     if (!envelope.is_long) {
         ++*envelope.sent;
@@ -75,8 +75,8 @@ static void take(nic_message_t *entry, void *buffer)
     envelope_t envelope = *envelope_of(entry);
     int cell = entry->source;
     remote_charge_notice_from(cell);
-    process_advance(aplib_param(PARAM_APLIB_RECV_OVERHEAD));
-    nic_copy(buffer, entry->payload, entry->length);
+    net_charge_overhead(cell, aplib_param(PARAM_APLIB_RECV_OVERHEAD));
+    nic_copy_message(cell, buffer, entry->payload, entry->length);
     ring_remove_found();
     if (envelope.is_long) {
         fetch(cell, &envelope, buffer);

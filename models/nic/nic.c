@@ -231,19 +231,21 @@ void nic_init(const params_t *params)
 {
     static const fabric_client_t client = {build_path, on_departed};
     const double *values = params->values;
+    double latency_factor = values[PARAM_NET_LATENCY];
     nic.ports = engine_rank_array(sizeof(port_t));
-    nic.send_overhead = values[PARAM_NIC_SEND_OVERHEAD];
+    nic.send_overhead = values[PARAM_NIC_SEND_OVERHEAD] * latency_factor;
     nic.receive_overhead = values[PARAM_NIC_RECV_OVERHEAD];
-    nic.gap = 1 / values[PARAM_NIC_MESSAGE_RATE];
-    nic.dma_startup = values[PARAM_DMA_STARTUP];
-    nic.crossing = values[PARAM_BUS_LATENCY] + values[PARAM_NIC_LATENCY];
+    nic.gap = latency_factor / values[PARAM_NIC_MESSAGE_RATE];
+    nic.dma_startup = values[PARAM_DMA_STARTUP] * latency_factor;
+    nic.crossing = (values[PARAM_BUS_LATENCY] + values[PARAM_NIC_LATENCY]) * latency_factor;
     nic.copy_byte_time = 1 / values[PARAM_NODE_COPY_BANDWIDTH];
     nic.header_bytes = (size_t)values[PARAM_NIC_HEADER];
     nic.queue_depth = (size_t)values[PARAM_NIC_QUEUE_DEPTH];
     nic.inline_limit = (size_t)values[PARAM_NIC_INLINE_LIMIT];
-    nic.fetch_time = values[PARAM_NIC_FETCH_TIME];
+    nic.fetch_time = values[PARAM_NIC_FETCH_TIME] * latency_factor;
     nic.pipeline_bytes = values[PARAM_NIC_PIPELINE];
-    nic.pipeline_byte_time = 1 / values[PARAM_NIC_PIPELINE_BANDWIDTH];
+    nic.pipeline_byte_time =
+        1 / (values[PARAM_NIC_PIPELINE_BANDWIDTH] * values[PARAM_NET_BANDWIDTH]);
     nic.cache_bytes = values[PARAM_NODE_CACHE];
     nic.uncached_byte_time = MAX(0, 1 / values[PARAM_NODE_UNCACHED_BANDWIDTH] - nic.copy_byte_time);
     nic.has_caches = !isinf(nic.cache_bytes) || values[PARAM_NODE_CACHE_SPEEDUP] > 1;
@@ -253,6 +255,7 @@ void nic_init(const params_t *params)
     params_mark(nic.fetch_time > 0 ? NEEDS_REMOTE_MEMORY : 0);
     fabric_init(params, &client);
     nodes_init(params);
+    net_factors_init(params);
     memory_init(params);
 }
 
@@ -262,6 +265,7 @@ nic_message_t *nic_message_new(size_t payload_bytes)
     message->allocated = sizeof *message + payload_bytes;
     message->length = payload_bytes;
     message->handlers = NULL;
+    message->source = PEER_UNKNOWN;
     message->lane = LANE_PACKET;
     message->is_dma = message->takes_room = message->is_under_way = false;
     return message;
@@ -323,7 +327,7 @@ nic_message_t *nic_receive(bool wait)
     }
     nic_message_t *message = nic_queue_pop(&port->inbox);
     if (message != NULL) {
-        process_advance(message->is_local ? 0 : nic.receive_overhead);
+        net_charge_overhead(message->source, message->is_local ? 0 : nic.receive_overhead);
     }
     return message;
 }
@@ -331,6 +335,18 @@ nic_message_t *nic_receive(bool wait)
 void nic_charge_copy(size_t bytes)
 {
     process_advance((double)bytes * nic.copy_byte_time);
+}
+
+void nic_charge_message_copy(int peer, size_t bytes)
+{
+    process_advance((double)bytes * nic.copy_byte_time /
+                    net_factors_of(process_self->rank, peer).bandwidth);
+}
+
+void nic_copy_message(int peer, void *to, const void *from, size_t bytes)
+{
+    payload_move(to, from, bytes);
+    nic_charge_message_copy(peer, bytes);
 }
 
 void nic_copy(void *to, const void *from, size_t bytes)

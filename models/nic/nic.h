@@ -5,6 +5,7 @@
 #define ORRERY_NIC_NIC_H
 
 #include "models/fabric/fabric.h"
+#include "models/nic/net_factors.h"
 
 enum {
     NIC_HEADER_BYTES = 72
@@ -80,7 +81,8 @@ nic_message_t *nic_receive(bool wait);
 /* For handlers: puts the message in that rank's inbox. */
 void nic_deliver(int rank, nic_message_t *message);
 
-/* The message arrives for that rank at that time, with no journey. Taking a local one is free. */
+/* The message arrives for that rank at that time, with no journey. Taking a local one is free.
+ * The caller sets its source. */
 void nic_deliver_at(int rank, nic_message_t *message, double time, bool is_local);
 
 /* The fabric's number for a lane. */
@@ -89,10 +91,12 @@ uint64_t nic_channel(int source, int target, nic_lane_t lane);
 /* From one rank's memory to another's, for a signal that takes no bandwidth. */
 double nic_flight_time(int source, int target);
 
-/* Charges the caller for copying that many bytes of a message. */
+/* Charges the caller for copying that many bytes; the second makes that copy too. */
 void nic_charge_copy(size_t bytes);
-
-/* Makes that copy too. */
 void nic_copy(void *to, const void *from, size_t bytes);
+
+/* The same for a copy that a protocol makes of a message to or from that rank. */
+void nic_charge_message_copy(int peer, size_t bytes);
+void nic_copy_message(int peer, void *to, const void *from, size_t bytes);
 
 #endif

@@ -11,14 +11,15 @@ static struct {
 
 static node_hardware_t *new_node(const double *values, bridge_host_t *host)
 {
+    double factor = values[PARAM_NET_BANDWIDTH];
     node_hardware_t *node = pool_keep(sizeof *node);
     *node = (node_hardware_t){
         .host = host,
         .number = machine.nodes++,
         .members = g_array_new(FALSE, FALSE, sizeof(int)),
-        .bus = stage_make(values[PARAM_BUS_BANDWIDTH], 0, true),
-        .nic_out = stage_make(values[PARAM_NIC_BANDWIDTH], 0, true),
-        .nic_in = stage_make(values[PARAM_NIC_BANDWIDTH], 0, true),
+        .bus = stage_make(values[PARAM_BUS_BANDWIDTH] * factor, 0, true),
+        .nic_out = stage_make(values[PARAM_NIC_BANDWIDTH] * factor, 0, true),
+        .nic_in = stage_make(values[PARAM_NIC_BANDWIDTH] * factor, 0, true),
         .memory = stage_make(values[PARAM_NODE_BANDWIDTH], values[PARAM_NODE_LATENCY], true)};
     return node;
 }
@@ -61,7 +62,8 @@ void nodes_init(const params_t *params)
         g_array_append_val(node->members, rank);
         machine.node_of_rank[rank] = node;
         machine.copier_of_rank[rank] = stage_make(values[PARAM_NODE_COPY_BANDWIDTH], 0, true);
-        machine.dma_of_rank[rank] = stage_make(values[PARAM_DMA_BANDWIDTH], 0, false);
+        machine.dma_of_rank[rank] =
+            stage_make(values[PARAM_DMA_BANDWIDTH] * values[PARAM_NET_BANDWIDTH], 0, false);
     }
     if (values[PARAM_SLOW_LINK] != 1) {
         slow_a_link(values);

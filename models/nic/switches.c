@@ -4,6 +4,8 @@
  * time from the set's first member to its farthest. It takes no bandwidth. */
 #include "models/nic/switches.h"
 
+#include "models/nic/node.h"
+
 typedef struct barrier {
     int signals;
     double last_signal_at;
@@ -61,14 +63,17 @@ void switches_enter_barrier(const params_t *params, barrier_name_t name, nic_mes
         g_hash_table_insert(open, g_bytes_ref(key), barrier);
     }
     params_mark(NEEDS_MESSAGES | NEEDS_NIC_CALL | NEEDS_HARDWARE_BARRIER);
-    process_advance(params->values[PARAM_NIC_SEND_OVERHEAD]);
+    int farthest = switches_farthest(set, set.first);
+    /* To every member, the barrier is a message between nodes if the set spans any. */
+    release->source = ranks_share_node(process_self->rank, set.first) ? farthest : set.first;
+    net_charge_overhead(release->source, params->values[PARAM_NIC_SEND_OVERHEAD]);
     barrier->releases[(process_self->rank - set.first) / set.stride] = release;
     barrier->last_signal_at = MAX(barrier->last_signal_at, process_self->clock);
     if (++barrier->signals < set.count) {
         return;
     }
     double time = barrier->last_signal_at + params->values[PARAM_HARDWARE_BARRIER_TIME] +
-                  nic_flight_time(set.first, switches_farthest(set, set.first));
+                  nic_flight_time(set.first, farthest);
     for (int i = 0; i < set.count; i++) {
         nic_deliver_at(rank_set_member(set, i), barrier->releases[i], time, false);
     }

@@ -168,9 +168,6 @@ typedef uint64_t param_traits_t;
 #define NEEDS_OTHER_SOCKET TRAIT(54)
 #define NEEDS_BRUCK TRAIT(55)
 
-#define SCALES_WITH_LATENCY TRAIT(56)
-#define SCALES_AGAINST_LATENCY TRAIT(57)
-#define SCALES_WITH_BANDWIDTH TRAIT(58)
 #define ON_SMPI TRAIT(59)         /* the smpi stack honours it too */
 #define PICKS_ALGORITHM TRAIT(60) /* named "mpi." and then its collective */
 #define OF_THE_RUN TRAIT(61)      /* a choice about the run, not a fact about the machine */

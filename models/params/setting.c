@@ -61,10 +61,10 @@ static bool parse_number(const setting_t *setting, const char *text, setting_val
     if (!setting_check_range(setting, number, error)) {
         return false;
     }
-    *value = (setting_value_t){number, false,
-                               setting->dimension == DIMENSION_FACTOR
-                                   ? units_exact((quantity_t){number, DIMENSION_FACTOR})
-                                   : units_plain(number)};
+    bool is_factor = setting->dimension == DIMENSION_FACTOR;
+    *value = (setting_value_t){number, is_factor,
+                               is_factor ? units_exact((quantity_t){number, DIMENSION_FACTOR})
+                                         : units_plain(number)};
     return true;
 }
 

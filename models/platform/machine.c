@@ -35,18 +35,11 @@ static double net_factor(const machine_t *machine, param_id_t id)
 
 double machine_apply(const machine_t *machine, param_id_t id, double own_value)
 {
-    param_traits_t traits = param_table[id].traits;
     double value = apply_change(machine, id, own_value);
-    if ((traits & SCALES_WITH_LATENCY) != 0) {
+    if (id == PARAM_LINK_LATENCY) {
         return value * net_factor(machine, PARAM_NET_LATENCY);
     }
-    if ((traits & SCALES_AGAINST_LATENCY) != 0) {
-        return value / net_factor(machine, PARAM_NET_LATENCY);
-    }
-    if ((traits & SCALES_WITH_BANDWIDTH) != 0) {
-        return value * net_factor(machine, PARAM_NET_BANDWIDTH);
-    }
-    return value;
+    return id == PARAM_LINK_BANDWIDTH ? value * net_factor(machine, PARAM_NET_BANDWIDTH) : value;
 }
 
 static bool apply_changes(machine_t *machine, GError **error)

@@ -11,7 +11,7 @@ typedef struct machine {
     place_t ranks_place;
     GPtrArray *changes; /* of param_change_t, at most one for each parameter */
 
-    params_t params; /* with the changes and net.* applied */
+    params_t params; /* with the changes applied; net.* only to the links, which SimGrid is given */
     topology_t topology;
     bool is_rewired; /* the topology need not be the file's */
     int nodes, nodes_used;

@@ -70,11 +70,14 @@ static void write_attributes(writer_t *writer, const element_t *element)
         write_text_attribute(writer, "topo_parameters",
                              topology_simgrid_parameters(&machine->topology));
     }
-    /* SimGrid's torus has no route from a node to itself, and a loopback with only a latency would
-     * carry nothing. This is SimGrid's default for other zones. */
+    /* Without a loopback, SimGrid's torus has no route from a node to itself, and its other
+     * clusters send a node's own messages through the network. One with only a latency would carry
+     * nothing. This is SimGrid's default for other zones. */
     bool is_torus = is_rewired ? machine->topology.kind == TOPOLOGY_TORUS
                                : strcmp(element_text(element, "topology", ""), "TORUS") == 0;
-    bool needs_loopback = is_torus || element_attribute(element, "loopback_lat") != NULL;
+    bool needs_loopback =
+        is_torus || (element_is(element, "cluster") && machine->nodes_used < machine->ranks) ||
+        element_attribute(element, "loopback_lat") != NULL;
     if (writer->is_for_smpi && needs_loopback &&
         element_attribute(element, "loopback_bw") == NULL) {
         write_text_attribute(writer, "loopback_bw", "10GBps");

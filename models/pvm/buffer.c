@@ -1,5 +1,8 @@
 #include "models/pvm/buffer.h"
 
+#include "models/nic/net_factors.h"
+#include "models/nic/node.h"
+
 #include "models/engine/queue_index.h"
 
 typedef struct piece {
@@ -110,6 +113,44 @@ static void turn_to_packing(pvm_buffer_t *buffer)
     buffer->is_for_reading = false;
 }
 
+int pvm_buffer_sender(const pvm_buffer_t *message)
+{
+    return pvm_rank_of_tid(message->source);
+}
+
+/* net.* scale packing only for a message to another node, and its target is not known yet. So it
+ * costs the lesser of the two times now, and the rest when it is sent. */
+static void charge_packing(pvm_buffer_t *buffer, double within_node, double between_nodes)
+{
+    within_node = node_of_rank(process_self->rank)->ranks > 1 ? within_node : between_nodes;
+    double least = MIN(within_node, between_nodes);
+    process_advance(least);
+    buffer->owed[0] += within_node - least;
+    buffer->owed[1] += between_nodes - least;
+}
+
+void pvm_buffer_settle(pvm_buffer_t *buffer, int target)
+{
+    process_advance(buffer->owed[!ranks_share_node(process_self->rank, target)]);
+    buffer->owed[0] = buffer->owed[1] = 0;
+}
+
+void pvm_buffer_charge_call(pvm_buffer_t *buffer, bool is_packing)
+{
+    double seconds = pvm_param(PARAM_PVM_PACK_TIME);
+    if (is_packing) {
+        charge_packing(buffer, seconds, seconds * net_factors_between_nodes().latency);
+    } else {
+        net_charge_overhead(pvm_buffer_sender(buffer), seconds);
+    }
+}
+
+static void charge_encoding(pvm_buffer_t *buffer, int encoding, pvm_items_t items)
+{
+    double seconds = pvm_coding_time(encoding, items);
+    charge_packing(buffer, seconds, seconds / net_factors_between_nodes().bandwidth);
+}
+
 int pvm_buffer_pack(pvm_buffer_t *buffer, pvm_items_t items, bool may_not_last)
 {
     if (!pvm_items_are_valid(items)) {
@@ -138,7 +179,7 @@ int pvm_buffer_pack(pvm_buffer_t *buffer, pvm_items_t items, bool may_not_last)
         g_byte_array_set_size(buffer->body, (guint)piece.offset);
         return PvmOverflow;
     }
-    pvm_charge_coding(buffer->encoding, items);
+    charge_encoding(buffer, buffer->encoding, items);
     return PvmOk;
 }
 
@@ -153,7 +194,8 @@ int pvm_buffer_unpack(pvm_buffer_t *buffer, pvm_items_t items)
     items.count = MIN(wanted, left);
     if (items.count > 0) {
         pvm_decode(buffer->encoding, buffer->body->data + buffer->unpacked, items);
-        pvm_charge_coding(buffer->encoding, items);
+        process_advance(pvm_coding_time(buffer->encoding, items) /
+                        net_factors_of(process_self->rank, pvm_buffer_sender(buffer)).bandwidth);
         buffer->unpacked += pvm_encoded_bytes(buffer->encoding, items);
     }
     return wanted <= left ? PvmOk : PvmNoData;
@@ -166,7 +208,7 @@ void pvm_buffer_gather(pvm_buffer_t *buffer)
         own_body(buffer);
         pvm_encode(PvmDataRaw, piece->items, buffer->body->data + piece->offset);
         if (piece->items.stride != 1 && piece->items.count > 1) {
-            pvm_charge_coding(PvmDataRaw, piece->items);
+            charge_encoding(buffer, PvmDataRaw, piece->items);
         }
     }
 }

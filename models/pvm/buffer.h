@@ -27,6 +27,7 @@ typedef struct pvm_buffer {
     bool is_for_reading; /* received or made the receive buffer, and not packed since */
     size_t unpacked;
     GArray *pieces; /* of the program's memory, that were packed in place; or NULL */
+    double owed[2]; /* for packing, once it is sent within its node, or to another */
     GList link;     /* its data is NULL unless the buffer is among its task's arrivals */
 } pvm_buffer_t;
 
@@ -52,6 +53,15 @@ int pvm_buffer_start_send(int encoding);
  * buffer only notes where the items are, unless they may not last. */
 int pvm_buffer_pack(pvm_buffer_t *buffer, pvm_items_t items, bool may_not_last);
 int pvm_buffer_unpack(pvm_buffer_t *buffer, pvm_items_t items);
+
+/* Charges pvm.pack_time for a call that packs or unpacks. */
+void pvm_buffer_charge_call(pvm_buffer_t *buffer, bool is_packing);
+
+/* Charges what packing has cost beyond the least, now that the target is known. */
+void pvm_buffer_settle(pvm_buffer_t *buffer, int target);
+
+/* The rank that sent a message, or PEER_UNKNOWN. */
+int pvm_buffer_sender(const pvm_buffer_t *message);
 
 /* Reads the pieces that were packed in place. Only those with gaps cost a copy. */
 void pvm_buffer_gather(pvm_buffer_t *buffer);

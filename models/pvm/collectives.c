@@ -87,7 +87,7 @@ static int send_block(const collective_t *collective, const void *block, int ins
     g_autoptr(pvm_buffer_t) buffer =
         pvm_buffer_new(is_long ? PvmDataRaw : PvmDataDefault, pvm_self()->tid);
     buffer->occasion = collective->occasion;
-    process_advance(pvm_param(PARAM_PVM_PACK_TIME));
+    pvm_buffer_charge_call(buffer, true);
     int result =
         pvm_buffer_pack(buffer, pvm_array(block, collective->count, collective->type), false);
     if (result == PvmOk) {
@@ -100,7 +100,7 @@ static int receive_block(const collective_t *collective, void *block, int instan
 {
     g_autoptr(pvm_buffer_t) message =
         pvm_receive_block(collective->members->tids[instance], collective->tag);
-    process_advance(pvm_param(PARAM_PVM_PACK_TIME));
+    pvm_buffer_charge_call(message, false);
     return pvm_buffer_unpack(message, pvm_array(block, collective->count, collective->type));
 }
 

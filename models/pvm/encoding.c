@@ -7,7 +7,6 @@
 #include "models/pvm/encoding.h"
 
 #include "models/engine/blank.h"
-#include "models/nic/nic.h"
 #include "models/pvm/task.h"
 
 #include <string.h>
@@ -148,12 +147,13 @@ void pvm_decode(int encoding, const unsigned char *bytes, pvm_items_t items)
     }
 }
 
-void pvm_charge_coding(int encoding, pvm_items_t items)
+double pvm_coding_time(int encoding, pvm_items_t items)
 {
-    size_t bytes = pvm_encoded_bytes(encoding, items);
-    nic_charge_copy(bytes);
+    double bytes = (double)pvm_encoded_bytes(encoding, items);
+    double seconds = bytes / pvm_param(PARAM_NODE_COPY_BANDWIDTH);
     if (is_converted(encoding, items.type)) {
         params_mark(NEEDS_PVM_XDR);
-        process_advance((double)bytes / pvm_param(PARAM_PVM_XDR_BANDWIDTH));
+        seconds += bytes / pvm_param(PARAM_PVM_XDR_BANDWIDTH);
     }
+    return seconds;
 }

@@ -31,7 +31,7 @@ int pvm_encoded_count(int encoding, int type, size_t bytes);
 bool pvm_encode(int encoding, pvm_items_t items, unsigned char *bytes);
 void pvm_decode(int encoding, const unsigned char *bytes, pvm_items_t items);
 
-/* Charges the caller for one of those two. */
-void pvm_charge_coding(int encoding, pvm_items_t items);
+/* The CPU time of one of those two. */
+double pvm_coding_time(int encoding, pvm_items_t items);
 
 #endif

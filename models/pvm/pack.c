@@ -9,7 +9,7 @@ static int pack(pvm_items_t items, bool may_not_last)
     if (pvm_self()->send_buffer == NULL) {
         return PvmNoBuf;
     }
-    process_advance(pvm_param(PARAM_PVM_PACK_TIME));
+    pvm_buffer_charge_call(pvm_self()->send_buffer, true);
     return pvm_buffer_pack(pvm_self()->send_buffer, items, may_not_last);
 }
 
@@ -18,7 +18,7 @@ static int unpack(pvm_items_t items)
     if (pvm_self()->receive_buffer == NULL) {
         return PvmNoBuf;
     }
-    process_advance(pvm_param(PARAM_PVM_PACK_TIME));
+    pvm_buffer_charge_call(pvm_self()->receive_buffer, false);
     return pvm_buffer_unpack(pvm_self()->receive_buffer, items);
 }
 

@@ -6,6 +6,7 @@
 #include "models/pvm/receive.h"
 
 #include "models/engine/queue_index.h"
+#include "models/nic/net_factors.h"
 #include "models/pvm/wire.h"
 
 #include <math.h>
@@ -109,7 +110,7 @@ static pvm_buffer_t *take(int id)
     pvm_buffer_dequeue(message);
     message->is_for_reading = true;
     message->unpacked = 0; /* the program may have looked into it after a probe */
-    process_advance(pvm_param(PARAM_PVM_RECV_OVERHEAD));
+    net_charge_overhead(pvm_buffer_sender(message), pvm_param(PARAM_PVM_RECV_OVERHEAD));
     return message;
 }
 

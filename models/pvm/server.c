@@ -62,14 +62,14 @@ int pvm_server_ask(pvm_request_t *request)
     header_of(packet)->request = request;
     request->caller = self;
     params_mark(NEEDS_MESSAGES);
-    process_advance(pvm_param(PARAM_PVM_SEND_OVERHEAD));
+    net_charge_overhead(SERVER_RANK, pvm_param(PARAM_PVM_SEND_OVERHEAD));
     nic_send(SERVER_RANK, packet);
     self->request = request;
     while (!request->is_answered) {
         pvm_wire_take(INFINITY);
     }
     self->request = NULL;
-    process_advance(pvm_param(PARAM_PVM_RECV_OVERHEAD));
+    net_charge_overhead(SERVER_RANK, pvm_param(PARAM_PVM_RECV_OVERHEAD));
     /* Where messages take no time, a loop on pvm_gsize would stop the clock. */
     process_advance(process_self->clock == start ? pvm_param(PARAM_PVM_POLL_TIME) : 0);
     return request->result;

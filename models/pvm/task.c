@@ -4,10 +4,16 @@
 
 pvm_job_t pvm_job;
 
-pvm_task_t *pvm_task_with(int tid)
+int pvm_rank_of_tid(int tid)
 {
     int rank = (tid & ((1 << PVM_RANK_BITS) - 1)) - 1;
-    bool exists = rank >= 0 && rank < engine_ranks() && pvm_job.tasks[rank].tid == tid;
+    return rank < engine_ranks() ? rank : -1;
+}
+
+pvm_task_t *pvm_task_with(int tid)
+{
+    int rank = pvm_rank_of_tid(tid);
+    bool exists = rank >= 0 && pvm_job.tasks[rank].tid == tid;
     return exists ? &pvm_job.tasks[rank] : NULL;
 }
 

@@ -87,6 +87,9 @@ static inline void pvm_give(int *output, int value)
     }
 }
 
+/* Whether or not that task still lives; -1 if no rank can have had it. */
+int pvm_rank_of_tid(int tid);
+
 /* NULL if no rank has that tid. */
 pvm_task_t *pvm_task_with(int tid);
 

@@ -112,8 +112,10 @@ void pvm_wire_send(pvm_buffer_t *buffer, const int *tids, int count, int tag)
     pvm_buffer_gather(buffer);
     for (int i = 0; i < count; i++) {
         const pvm_task_t *target = pvm_task_with(tids[i]);
-        process_advance(pvm_param(PARAM_PVM_SEND_OVERHEAD));
+        net_charge_overhead(target != NULL ? target->rank : PEER_UNKNOWN,
+                            pvm_param(PARAM_PVM_SEND_OVERHEAD));
         if (target != NULL) {
+            pvm_buffer_settle(buffer, target->rank);
             send_fragments(buffer, target->rank, tag);
         } else {
             drop(tids[i]);

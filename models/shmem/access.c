@@ -13,7 +13,7 @@ void access_check_local(const char *argument, const void *address, size_t bytes)
 void access_copy(void *dest, const void *source, size_t bytes)
 {
     access_check_local("source", source, bytes);
-    remote_copy(dest, source, bytes);
+    remote_copy(process_self->rank, dest, source, bytes);
 }
 
 void access_put(void *dest, const void *source, size_t bytes, int pe)

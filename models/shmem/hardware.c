@@ -41,8 +41,8 @@ void remote_barrier(rank_set_t set)
     while (release->handlers != NULL) {
         process_block();
     }
+    net_charge_overhead(release->source, remote_params->values[PARAM_NIC_RECV_OVERHEAD]);
     nic_message_free(release);
-    process_advance(remote_params->values[PARAM_NIC_RECV_OVERHEAD]);
 }
 
 bool remote_has_multicast(rank_set_t set)

@@ -138,7 +138,8 @@ static void *change(void *old, size_t bytes, size_t alignment, void (*meet)(void
     decision_t decision = heap.last;
     meet();
     if (decision.bytes_to_move > 0) {
-        remote_copy(own.start + decision.offset, own.start + old_offset, decision.bytes_to_move);
+        remote_copy(process_self->rank, own.start + decision.offset, own.start + old_offset,
+                    decision.bytes_to_move);
         meet();
     }
     return decision.offset != NO_BLOCK ? own.start + decision.offset : NULL;

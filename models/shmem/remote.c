@@ -225,7 +225,9 @@ void remote_finish_gets(void)
     while (self()->gets > 0) {
         process_block();
     }
-    process_advance(self()->got_from_afar ? remote_params->values[PARAM_NIC_RECV_OVERHEAD] : 0);
+    process_advance(self()->got_from_afar ? remote_params->values[PARAM_NIC_RECV_OVERHEAD] *
+                                                net_factors_between_nodes().latency
+                                          : 0);
     self()->got_from_afar = false;
 }
 
@@ -411,7 +413,7 @@ void remote_await_write(void)
 void remote_charge_notice_from(int writer)
 {
     bool is_local = ranks_share_node(writer, process_self->rank);
-    process_advance(is_local ? 0 : remote_params->values[PARAM_NIC_RECV_OVERHEAD]);
+    net_charge_overhead(writer, is_local ? 0 : remote_params->values[PARAM_NIC_RECV_OVERHEAD]);
 }
 
 void remote_charge_notice(void)
@@ -419,7 +421,12 @@ void remote_charge_notice(void)
     remote_charge_notice_from(self()->last_writer);
 }
 
-void remote_copy(void *to, const void *from, size_t bytes)
+void remote_charge_overhead(int peer, double seconds)
 {
-    nic_copy(to, from, bytes);
+    net_charge_overhead(peer, seconds);
+}
+
+void remote_copy(int peer, void *to, const void *from, size_t bytes)
+{
+    nic_copy_message(peer, to, from, bytes);
 }

@@ -71,8 +71,10 @@ void remote_await_write(void);
 void remote_charge_notice(void);
 void remote_charge_notice_from(int writer);
 
-/* A copy within the caller's memory, which it pays for. */
-void remote_copy(void *to, const void *from, size_t bytes);
+/* What the caller spends on a message to or from that PE: a time, and a copy within its memory. A
+ * negative PE is one that is not known. */
+void remote_charge_overhead(int peer, double seconds);
+void remote_copy(int peer, void *to, const void *from, size_t bytes);
 
 /* hardware.c: collectives that the switches perform. */
 bool remote_has_barrier(void);

@@ -40,9 +40,7 @@ bool fitting_anchor(fitting_t *fitting, const run_t *run, double seconds, GError
         return false;
     }
     if (fabs(again.y / last.y - 1) > MOST_DRIFT) {
-        return FAIL(error,
-                    "--anchor: two equal runs took %s and %s; keep cpu.model at counted, and have "
-                    "the program ignore files that it wrote",
+        return FAIL(error, "--anchor: two equal runs took %s and %s; keep cpu.model at counted",
                     units_format_time(last.y), units_format_time(again.y));
     }
     double unanchored = last.y;

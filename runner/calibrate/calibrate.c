@@ -59,10 +59,6 @@ const char *fitting_save(const fitting_t *fitting, GError **error)
     if (!resolve_machine(fitting, &machine, error)) {
         return NULL;
     }
-    /* A machine that is sized to each job keeps the base's shape as its pattern. */
-    machine.is_rewired = fitting->is_fixed[PARAM_TOPOLOGY_KIND] ||
-                         fitting->is_fixed[PARAM_TOPOLOGY_SHAPE] ||
-                         fitting->is_fixed[PARAM_TOPOLOGY_TAPER];
     return machine_save(&machine, &fitting->words);
 }
 

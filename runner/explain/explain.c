@@ -34,13 +34,15 @@ bool explain_check(const plan_t *plan, GError **error)
                                            MOST_EXPLAINED, count);
 }
 
-/* Messages still wait for their receives, and reductions still compute. */
+/* Messages still wait for their receives, reductions still compute, and nodes stay as they are. */
 static void try_ideal_network(const run_t *run, aside_t *aside, json_t *account)
 {
     run_t *ideal = explain_copy(run);
     const double *values = run->machine.params.values;
     double time = run_scale(ideal, PARAM_NET_LATENCY, 0) &&
                           run_scale(ideal, PARAM_NET_ADDED_LATENCY, 0) &&
+                          run_scale(ideal, PARAM_HARDWARE_BARRIER_TIME,
+                                    run->machine.nodes_used > 1 ? 0 : 1) &&
                           run_scale(ideal, PARAM_NET_BANDWIDTH,
                                     0.999 * FASTEST_NETWORK / values[PARAM_NET_BANDWIDTH])
                       ? aside_measure(aside, ideal, "time")
@@ -72,8 +74,7 @@ static void explain_run(const run_t *run, aside_t *aside, json_t *account, GPtrA
             notes,
             arena_printf(
                 "run %d is explained only in part: %s. Give its input as a file and not a pipe, "
-                "keep "
-                "cpu.model at counted, and if it reads files that it wrote, run it from a scenario",
+                "and keep cpu.model at counted",
                 run->result->id, doubt));
     } else {
         explain_sensitivity(run, aside, account, notes);

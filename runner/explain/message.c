@@ -11,7 +11,6 @@
 #include <math.h>
 
 #define NUDGE 1e-3
-#define SCALES (SCALES_WITH_LATENCY | SCALES_AGAINST_LATENCY | SCALES_WITH_BANDWIDTH)
 
 /* In the order of a message's way; the others follow. */
 static const param_id_t way[] = {PARAM_MPI_SEND_OVERHEAD,   PARAM_MPI_REGISTER_TIME,
@@ -45,8 +44,13 @@ static param_id_t nth_stage(guint position)
 static bool is_a_cost(const run_t *run, param_id_t id)
 {
     double value = run->machine.params.values[id];
-    return ((param_table[id].traits & SCALES) != 0 || id == PARAM_NET_ADDED_LATENCY) && value > 0 &&
-           !isinf(value) && param_why_unused(id, run->marks) == NULL;
+    dimension_t dimension = param_table[id].setting.dimension;
+    bool is_of_machine =
+        (param_table[id].traits & OF_THE_RUN) == 0 || id == PARAM_NET_ADDED_LATENCY;
+    return is_of_machine &&
+           (dimension == DIMENSION_TIME || dimension == DIMENSION_BANDWIDTH ||
+            dimension == DIMENSION_RATE) &&
+           value > 0 && !isinf(value) && param_why_unused(id, run->marks) == NULL;
 }
 
 /* Between rank 0 and the peer, with nothing random in the way. NULL if the stack has no ping-pong.

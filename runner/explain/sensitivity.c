@@ -26,7 +26,7 @@ static bool is_worth_trying(const run_t *run, param_id_t id)
          id == PARAM_BACKGROUND_LOAD || id == PARAM_NOISE_DURATION || id == PARAM_NOISE_PERIOD);
     bool is_of_machine =
         (param->traits & OF_THE_RUN) == 0 || id == PARAM_NET_LATENCY || id == PARAM_NET_BANDWIDTH;
-    if (id == PARAM_TOPOLOGY_TAPER) {
+    if (id == PARAM_TOPOLOGY_TAPER || id == PARAM_TOPOLOGY_CABLES) {
         value = machine_format(&run->machine, id) != NULL ? 1 : 0;
     }
     return is_quantity && (is_of_machine || is_disturbance) && value > 0 && !isinf(value) &&
@@ -129,7 +129,7 @@ void explain_idle_settings(const run_t *run, aside_t *aside, json_t *account)
         if (reason == NULL && g_strcmp0(machine_format(&run->machine, id),
                                         machine_format(&without->machine, id)) == 0) {
             reason = "it is the platform's own value";
-        } else if (reason == NULL && (param_table[id].traits & SCALES_WITH_BANDWIDTH) != 0) {
+        } else if (reason == NULL && param_table[id].setting.dimension == DIMENSION_BANDWIDTH) {
             reason = "another stage is the narrowest; see the busiest hardware";
         }
         json_array_append_new(

@@ -83,15 +83,6 @@ TEST(a_shipped_platform_is_the_sum_of_its_parts)
                1e-3);
 }
 
-TEST(net_factors_scale_every_stage)
-{
-    run_scenario(
-        "{platform: t3e, app: collective, ranks: 12, ppn: 2, params: {op: alltoall, bytes: 8KiB},"
-        " variants: {today: {}, slower: {net.latency: x2, net.bandwidth: x0.5}}}",
-        "");
-    CHECK_NEAR(value_where("slower", "time"), 2 * value_where("today", "time"), 1e-9);
-}
-
 TEST(ranks_of_one_node_never_touch_the_links)
 {
     write_cluster(2, "core='2'");

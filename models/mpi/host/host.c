@@ -76,7 +76,7 @@ static bool is_eager(const host_t *host, const device_request_t *request)
 
 static void charge_eager_copy(const host_t *host, int peer, size_t bytes)
 {
-    nic_charge_copy(bytes);
+    nic_charge_message_copy(peer, bytes);
     if (ranks_share_node(peer, process_self->rank)) {
         process_advance((double)bytes / host->params->values[PARAM_NODE_QUEUE_BANDWIDTH]);
     }
@@ -94,7 +94,7 @@ HOT static void host_send(void *state, device_request_t *request)
                                      .kind = eager ? PACKET_EAGER : PACKET_OFFER,
                                      .is_blank = is_blank,
                                      .send = request};
-    process_advance(host->params->values[PARAM_MPI_SEND_OVERHEAD]);
+    net_charge_overhead(request->target, host->params->values[PARAM_MPI_SEND_OVERHEAD]);
     payload_move(message->payload, request->data, carried);
     charge_eager_copy(host, request->target, message->length);
     nic_send(request->target, message);
@@ -105,7 +105,7 @@ static void accept_message(const host_t *host, device_request_t *request, nic_me
 {
     header_t *header = header_of(message);
     header->entry.bytes = match_accept(request, &header->entry);
-    process_advance(host->params->values[PARAM_MPI_RECV_OVERHEAD]);
+    net_charge_overhead(message->source, host->params->values[PARAM_MPI_RECV_OVERHEAD]);
     if (header->kind == PACKET_EAGER) {
         payload_move(request->data, message->payload, header->is_blank ? 0 : header->entry.bytes);
         charge_eager_copy(host, message->source, header->entry.bytes);
@@ -175,7 +175,8 @@ static void on_message(host_t *host, nic_message_t *message)
     if (request != NULL) {
         accept_message(host, request, message);
     } else {
-        nic_charge_copy(message->length); /* out of the NIC's receive buffers */
+        /* Out of the NIC's receive buffers. */
+        nic_charge_message_copy(message->source, message->length);
     }
 }
 
@@ -185,6 +186,7 @@ static void on_dma_landed(nic_message_t *message)
     payload_move(header->receive->data, header->send->data, message->length);
     nic_message_t *done = nic_message_new(0);
     *header_of(done) = (header_t){.kind = PACKET_DONE, .send = header->send};
+    done->source = message->target;
     nic_deliver_at(message->source, done, events_now + message->way_back, message->is_local);
     nic_deliver(message->target, message);
 }
@@ -199,7 +201,7 @@ G_GNUC_NO_INLINE static void start_dma(const host_t *host, nic_message_t *messag
     message->is_dma = true;
     if (!message->is_local &&
         (double)message->length > host->params->values[PARAM_MPI_EAGER_LIMIT]) {
-        process_advance(host->params->values[PARAM_MPI_REGISTER_TIME]);
+        net_charge_overhead(message->source, host->params->values[PARAM_MPI_REGISTER_TIME]);
     }
     nic_send(message->source, message);
 }

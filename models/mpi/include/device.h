@@ -99,8 +99,7 @@ typedef struct host_queues {
 #define ORRERY_DEVICE const device_t orrery_device_1
 
 /* DEVICE_PARAMETER(limit, "8KiB", "What it means"); lets scenarios set device.limit. The default's
- * unit says what kind of quantity it is. net.latency scales a time, and net.bandwidth a bandwidth.
- */
+ * unit says what kind of quantity it is. */
 #define DEVICE_PARAMETER(name, initial, help)                                                      \
     __attribute__((section(".orrery_parameters"),                                                  \
                    used)) static const char device_parameter_##name[] =                            \
@@ -122,7 +121,8 @@ int device_rank(void);
 int device_ranks(void);
 bool device_is_on_own_node(int rank);
 
-/* These charge the calling rank; a copy goes at node.copy_bandwidth. */
+/* These charge the calling rank; a copy goes at node.copy_bandwidth. While the device handles a
+ * message between nodes, net.latency scales the first and net.bandwidth the second. */
 void device_spend(double seconds);
 void device_copy(void *to, const void *from, size_t bytes);
 

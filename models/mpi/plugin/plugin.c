@@ -9,7 +9,37 @@
 #include <math.h>
 #include <string.h>
 
+/* In place of x0, so that a bandwidth can make up for it. */
+#define LEAST_FACTOR 1e-30
+
 static const plugin_value_t *own_values;
+static const device_t *loaded;
+static int *peers; /* by rank */
+
+void plugin_set_peer(int peer)
+{
+    peers[process_self->rank] = peer;
+}
+
+static net_factors_t factors_of_peer(void)
+{
+    int rank = process_self->rank;
+    net_factors_t factors =
+        net_factors_of(rank, node_of_rank(rank)->ranks > 1 ? peers[rank] : PEER_UNKNOWN);
+    return (net_factors_t){MAX(factors.latency, LEAST_FACTOR), factors.bandwidth};
+}
+
+static void send_to_peer(void *state, device_request_t *request)
+{
+    plugin_set_peer(request->target);
+    loaded->send(state, request);
+}
+
+static void receive_from_peer(void *state, device_request_t *request)
+{
+    plugin_set_peer(request->target);
+    loaded->receive(state, request);
+}
 
 const device_t *plugin_load(const char *path, const plugin_value_t *values)
 {
@@ -25,15 +55,39 @@ const device_t *plugin_load(const char *path, const plugin_value_t *values)
                     "what it lacks",
                     path);
     }
+    static device_t wrapped;
     own_values = values;
-    return device;
+    loaded = device;
+    peers = g_new0(int, (size_t)engine_ranks());
+    wrapped = *device;
+    wrapped.send = send_to_peer;
+    wrapped.receive = receive_from_peer;
+    return &wrapped;
+}
+
+/* device_spend() scales every time by net.latency, which a rate must make up for. A device may read
+ * the rate only once, so that needs all its messages to be alike. */
+static double scale_bandwidth(const char *name, double bandwidth)
+{
+    net_factors_t factors = net_factors_between_nodes();
+    if (factors.latency == 1 && factors.bandwidth == 1) {
+        return bandwidth;
+    }
+    if (nodes_in_use() < engine_ranks()) {
+        engine_fail(2,
+                    "net.latency and net.bandwidth cannot scale the device's %s between nodes "
+                    "only; use ppn 1, or set the parameters themselves",
+                    name);
+    }
+    return bandwidth * factors.bandwidth * MAX(factors.latency, LEAST_FACTOR);
 }
 
 double device_parameter(const params_t *params, const char *name)
 {
     for (int i = 0; i < PLUGIN_MOST_PARAMETERS && own_values[i].name[0] != '\0'; i++) {
         if (strcmp(own_values[i].name, name) == 0) {
-            return own_values[i].value;
+            return own_values[i].is_bandwidth ? scale_bandwidth(name, own_values[i].value)
+                                              : own_values[i].value;
         }
     }
     g_autoptr(GError) error = NULL;
@@ -47,7 +101,9 @@ double device_parameter(const params_t *params, const char *name)
     /* What it does with the value is not known, so the setting must not be called idle. */
     params_mark(param_table[id].traits &
                 ~(NEEDS_SMPI | NEEDS_MESSAGES | NEEDS_NETWORK | NEEDS_NODE));
-    return params->values[id];
+    return param_table[id].setting.dimension == DIMENSION_BANDWIDTH && id != PARAM_LINK_BANDWIDTH
+               ? scale_bandwidth(name, params->values[id])
+               : params->values[id];
 }
 
 int device_rank(void)
@@ -70,12 +126,12 @@ void device_spend(double seconds)
     if (!isfinite(seconds) || seconds < 0) {
         engine_fail(1, "device_spend needs a finite time of zero or more, not %g", seconds);
     }
-    process_advance(seconds);
+    process_advance(seconds * factors_of_peer().latency);
 }
 
 void device_copy(void *to, const void *from, size_t bytes)
 {
-    nic_copy(to, from, bytes);
+    nic_copy_message(peers[process_self->rank], to, from, bytes);
 }
 
 match_entry_t device_describe(device_request_t *send)

@@ -7,7 +7,7 @@
  * With P and D as in nic.c, a put lands after D(n), and a get after P(0) + D(n), less the overheads
  * of the CPU that takes no part. */
 #include "models/engine/blank.h"
-#include "models/mpi/device.h"
+#include "models/mpi/plugin/plugin.h"
 #include "models/nic/nic.h"
 
 _Static_assert(DEVICE_HEADER_BYTES <= NIC_HEADER_BYTES, "a device's header must fit");
@@ -41,7 +41,9 @@ void *device_packet_payload(device_packet_t *packet)
 
 device_packet_t *device_packet_of(void *header)
 {
-    return CONTAINER_OF(header, nic_message_t, header);
+    device_packet_t *packet = CONTAINER_OF(header, nic_message_t, header);
+    plugin_set_peer(packet->source);
+    return packet;
 }
 
 int device_packet_source(const device_packet_t *packet)
@@ -60,7 +62,9 @@ void device_send(int target, device_packet_t *packet)
 
 device_packet_t *device_receive(bool wait)
 {
-    return nic_receive(wait);
+    device_packet_t *packet = nic_receive(wait);
+    plugin_set_peer(packet != NULL ? packet->source : PEER_UNKNOWN);
+    return packet;
 }
 
 static dma_t *dma_of(nic_message_t *message)

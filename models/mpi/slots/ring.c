@@ -96,7 +96,7 @@ void ring_send(int target, const packet_header_t *header, const void *payload)
     size_t padded_bytes = (header->length + sizeof full - 1) / sizeof full * sizeof full;
     size_t status_at = padded_bytes + offsetof(packet_header_t, status);
     g_autofree unsigned char *packet = g_malloc(status_at + sizeof full);
-    remote_copy(packet, payload, header->length);
+    remote_copy(target, packet, payload, header->length);
     memcpy(packet + padded_bytes, header, sizeof *header);
     memcpy(packet + status_at, &full, sizeof full);
 
@@ -110,10 +110,10 @@ void ring_send(int target, const packet_header_t *header, const void *payload)
     remote_put(target, &slot->header->status, &full, sizeof full);
 }
 
-static void charge_looks(double sources)
+static void charge_looks(int peer, double sources)
 {
     params_mark(NEEDS_SLOTS);
-    process_advance(sources * shape.poll_time);
+    remote_charge_overhead(peer, sources * shape.poll_time);
 }
 
 bool rings_poll(bool has_spun, packet_t *packet)
@@ -133,7 +133,7 @@ bool rings_poll(bool has_spun, packet_t *packet)
     if (nearest == NULL) {
         return false;
     }
-    charge_looks(has_spun ? (ranks + 1) / 2.0 : passed + 1);
+    charge_looks(nearest->source, has_spun ? (ranks + 1) / 2.0 : passed + 1);
     remote_charge_notice_from(nearest->source);
     self->next_source = (nearest->source + 1) % ranks;
     *packet = (packet_t){nearest->source, *nearest->first->header, nearest->first->payload};
@@ -142,7 +142,7 @@ bool rings_poll(bool has_spun, packet_t *packet)
 
 void rings_charge_empty_round(void)
 {
-    charge_looks(engine_ranks());
+    charge_looks(DEVICE_ANY, engine_ranks());
 }
 
 void ring_release(int source)

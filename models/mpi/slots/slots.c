@@ -158,7 +158,7 @@ void slots_send(void *state, device_request_t *request)
         outgoing.header.record = slots_watch(slots, request);
         outgoing.header.address = request->data;
     }
-    process_advance(slots->params->values[PARAM_MPI_SEND_OVERHEAD]);
+    remote_charge_overhead(request->target, slots->params->values[PARAM_MPI_SEND_OVERHEAD]);
     send_in_order(slots, request->target, outgoing);
 }
 
@@ -166,11 +166,12 @@ static void accept_message(slots_t *slots, device_request_t *request, incoming_t
                            const void *payload)
 {
     incoming->message.bytes = match_accept(request, &incoming->entry);
-    process_advance(slots->params->values[PARAM_MPI_RECV_OVERHEAD]);
+    remote_charge_overhead(incoming->message.source,
+                           slots->params->values[PARAM_MPI_RECV_OVERHEAD]);
     if (incoming->message.record != NULL) {
         slots->design.receive_long(slots, request, &incoming->message);
     } else {
-        remote_copy(request->data, payload, incoming->message.bytes);
+        remote_copy(incoming->message.source, request->data, payload, incoming->message.bytes);
         request->is_done = true;
     }
     g_free(incoming);
@@ -233,7 +234,8 @@ static incoming_t *new_incoming(const packet_t *packet)
 
 static void keep_payload(incoming_t *incoming, const packet_t *packet)
 {
-    remote_copy(incoming->kept + incoming->kept_bytes, packet->payload, packet->header.length);
+    remote_copy(packet->source, incoming->kept + incoming->kept_bytes, packet->payload,
+                packet->header.length);
     incoming->kept_bytes += packet->header.length;
 }
 
