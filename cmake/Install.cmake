@@ -33,7 +33,7 @@ install(DIRECTORY platforms scenarios reports/published DESTINATION share/orrery
 install(FILES ${ORRERY_SHARE}/scenario.schema.json DESTINATION share/orrery)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/man DESTINATION share)
 install(DIRECTORY docs examples DESTINATION share/doc/orrery)
-install(FILES README.md LICENSE DESTINATION share/doc/orrery)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/orrery)
 install(FILES packaging/copyright DESTINATION share/doc/orrery)
 install(FILES packaging/completion.sh DESTINATION share/bash-completion/completions RENAME orrery)
 install(DIRECTORY ${ORRERY_LIB}/cmake ${ORRERY_LIB}/pkgconfig DESTINATION lib)

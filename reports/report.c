@@ -1,11 +1,13 @@
 #include "reports/report.h"
 
 #include "reports/account.h"
+#include "reports/archive.h"
 #include "reports/assumption.h"
 #include "reports/csv.h"
 #include "reports/fit/charts.h"
 #include "reports/fit/export.h"
 #include "reports/fit/tables.h"
+#include "reports/fit/view.h"
 #include "reports/gnuplot.h"
 #include "reports/idle.h"
 #include "reports/published.h"
@@ -13,6 +15,12 @@
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/list.h"
+
+static bool write_file(const report_t *report, const char *name, const char *text, GError **error)
+{
+    const char *path = path_join(report->folder, name);
+    return archive_make_way(report->folder, path, error) && file_write(path, text, error);
+}
 
 static bool fit_models(report_t *report, GError **error)
 {
@@ -25,13 +33,29 @@ static bool fit_models(report_t *report, GError **error)
             names_add(report->notes, arena_printf("a fit is left out: %s", problem->message));
             continue;
         }
+        LIST_FOR_EACH (const char, omission, fit->omissions) {
+            names_add(report->notes,
+                      arena_printf("a part of the fit '%s' is left out: %s", fit->name, omission));
+        }
         const findings_t *findings = findings_make(fit, NULL);
         findings_note(findings, report->notes);
         fit_tabulate(findings, report->fit_tables);
         list_add(fits, findings);
     }
     g_autofree char *csv = fits->len > 0 ? fit_format_csv(fits) : NULL;
-    return csv == NULL || file_write(path_join(report->folder, FITS_CSV_NAME), csv, error);
+    return csv == NULL || write_file(report, FITS_CSV_NAME, csv, error);
+}
+
+/* Its names were checked before the runs, so a fit that is not found has been left out itself. */
+static void note_omission(report_t *report, const char *what, const request_t *request,
+                          const GError *error)
+{
+    const node_t *fit = node_get(request->spec, "fit");
+    const char *reason = error->message;
+    if (fit != NULL && view_find_fit(report->study->findings, request, NULL) == NULL) {
+        reason = arena_printf("%sthe fit '%s' lacks its runs", place_prefix(fit->place), fit->text);
+    }
+    names_add(report->notes, arena_printf("a %s is left out: %s", what, reason));
 }
 
 static GPtrArray *choose_figures(report_t *report)
@@ -46,7 +70,7 @@ static GPtrArray *choose_figures(report_t *report)
         g_autoptr(GError) error = NULL;
         const figure_t *figure = figure_parse(study, request, arena_list(), &error);
         if (figure == NULL) {
-            names_add(report->notes, arena_printf("a figure is left out: %s", error->message));
+            note_omission(report, "figure", request, error);
             continue;
         }
         list_add(figures, figure);
@@ -80,6 +104,18 @@ static void note_lost_figure(report_t *report, const GError *error)
     report->lacks_figures = true;
 }
 
+static bool make_way_for(const report_t *report, const picture_t *picture, GError **error)
+{
+    for (guint i = 0; i <= picture->formats->len; i++) {
+        const char *ending = i < picture->formats->len ? picture->formats->pdata[i] : "gp";
+        const char *path = arena_printf("%s/figures/%s.%s", report->folder, picture->name, ending);
+        if (!archive_make_way(report->folder, path, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* Writes its script, and adds it to those that are yet to be drawn. */
 static void prepare_picture(report_t *report, picture_t *picture, const GPtrArray *formats,
                             GPtrArray *undrawn)
@@ -89,7 +125,7 @@ static void prepare_picture(report_t *report, picture_t *picture, const GPtrArra
         names_add(picture->formats, format);
     }
     g_autoptr(GError) error = NULL;
-    if (folder_create(folder, &error) &&
+    if (folder_create(folder, &error) && make_way_for(report, picture, &error) &&
         (picture->tiles != NULL
              ? tiles_write(picture->tiles, folder, picture->name, picture->formats, &error)
              : gnuplot_write(picture->plot, folder, picture->name, picture->formats, &error))) {
@@ -176,7 +212,7 @@ static void judge_claims(report_t *report)
         g_autoptr(GError) error = NULL;
         const claim_t *claim = claim_parse(report->study, request, arena_list(), &error);
         if (claim == NULL) {
-            names_add(report->notes, arena_printf("a claim is left out: %s", error->message));
+            note_omission(report, "claim", request, error);
             continue;
         }
         verdict_t *verdict = claim_judge(claim->study, claim, NULL);
@@ -206,10 +242,8 @@ static bool make_sections(report_t *report, GError **error)
     g_autofree char *explained = account_format_csv(study);
     g_autofree char *published =
         report->comparisons->len > 0 ? published_format_csv(report->comparisons) : NULL;
-    return (explained == NULL ||
-            file_write(path_join(report->folder, EXPLAIN_CSV_NAME), explained, error)) &&
-           (published == NULL ||
-            file_write(path_join(report->folder, PUBLISHED_CSV_NAME), published, error));
+    return (explained == NULL || write_file(report, EXPLAIN_CSV_NAME, explained, error)) &&
+           (published == NULL || write_file(report, PUBLISHED_CSV_NAME, published, error));
 }
 
 report_t *report_write(const study_t *study, const char *folder, const GPtrArray *formats,
@@ -227,7 +261,7 @@ report_t *report_write(const study_t *study, const char *folder, const GPtrArray
                          .notes = arena_list(),
                          .failures = arena_list()};
     g_autofree char *csv = csv_format_study(study);
-    if (!file_write(path_join(folder, "results.csv"), csv, error)) {
+    if (!write_file(report, "results.csv", csv, error)) {
         return NULL;
     }
     g_ptr_array_extend(report->notes, study->notes, NULL, NULL);
@@ -246,7 +280,9 @@ report_t *report_write(const study_t *study, const char *folder, const GPtrArray
     }
     draw_pictures(report, prepare_pictures(report, formats));
     g_autofree char *html = report_format_html(report);
-    return file_write(path_join(folder, "report.html"), html, error) ? report : NULL;
+    return write_file(report, "report.html", html, error) && archive_note_written(folder, error)
+               ? report
+               : NULL;
 }
 
 bool report_is_clean(const report_t *report)

@@ -1,5 +1,6 @@
 #include "support/elf_image.h"
 
+#include <glib.h>
 #include <string.h>
 
 enum {
@@ -102,10 +103,77 @@ static Elf64_Dyn *dynamic_entry(const elf_image_t *image, long tag, int nth)
     return NULL;
 }
 
-char *elf_image_library_name(const elf_image_t *image, long tag, int nth)
+const char *elf_image_library_name(const elf_image_t *image, long tag, int nth)
 {
     const Elf64_Dyn *entry = dynamic_entry(image, tag, nth);
     return entry != NULL ? string_at(image, entry->d_un.d_val) : NULL;
+}
+
+static size_t round_to_page(size_t bytes)
+{
+    return (bytes + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
+}
+
+/* The table of segments has no room for another, so it moves to the end of the new one. */
+size_t elf_image_add_room(elf_image_t *image, size_t bytes)
+{
+    table_t old = segments_of(image);
+    size_t start = round_to_page(image->size);
+    size_t table = start + round_to_page(bytes);
+    size_t end = table + (old.count + 1) * sizeof(Elf64_Phdr);
+    unsigned char *grown = memcpy(g_malloc0(end), image->bytes, image->size);
+    Elf64_Phdr *segments = memcpy(grown + table, old.entries, old.count * sizeof *segments);
+    size_t address = 0;
+    for (size_t i = 0; i < old.count; i++) {
+        address = MAX(address, round_to_page(segments[i].p_vaddr + segments[i].p_memsz));
+    }
+    for (size_t i = 0; i < old.count; i++) {
+        if (segments[i].p_type == PT_PHDR) {
+            size_t at = address + table - start;
+            segments[i] = (Elf64_Phdr){PT_PHDR, PF_R, table, at, at, end - table, end - table, 8};
+        }
+    }
+    segments[old.count] =
+        (Elf64_Phdr){PT_LOAD, PF_R, start, address, address, end - start, end - start, PAGE_BYTES};
+    Elf64_Ehdr *header = (void *)grown;
+    header->e_phoff = table;
+    header->e_phnum++;
+    g_free(image->bytes);
+    *image = (elf_image_t){grown, end};
+    return start;
+}
+
+static bool has_string_at(const elf_image_t *image, size_t offset, const char *text)
+{
+    return g_strcmp0(string_at(image, offset), text) == 0;
+}
+
+/* Entries give a name as its distance from the string table, which the linker does not bound. */
+void elf_image_rename_library(elf_image_t *image, const char *name, size_t offset)
+{
+    static const long tags[] = {DT_NEEDED, DT_SONAME};
+    table_t segments = segments_of(image);
+    const Elf64_Phdr *room = (const Elf64_Phdr *)segments.entries + segments.count - 1;
+    const Elf64_Dyn *strings = dynamic_entry(image, DT_STRTAB, 0);
+    size_t distance =
+        room->p_vaddr + (offset - room->p_offset) - (strings != NULL ? strings->d_un.d_ptr : 0);
+    for (size_t kind = 0; kind < G_N_ELEMENTS(tags); kind++) {
+        Elf64_Dyn *entry = NULL;
+        for (int i = 0; (entry = dynamic_entry(image, tags[kind], i)) != NULL; i++) {
+            if (has_string_at(image, entry->d_un.d_val, name)) {
+                entry->d_un.d_val = distance;
+            }
+        }
+    }
+    table_t needs = section(image, SHT_GNU_verneed, 1);
+    for (size_t at = 0, step = 1; step != 0 && at + sizeof(Elf64_Verneed) <= needs.count;
+         at += step) {
+        Elf64_Verneed *need = (void *)((char *)needs.entries + at);
+        if (has_string_at(image, need->vn_file, name)) {
+            need->vn_file = (Elf64_Word)distance;
+        }
+        step = need->vn_next;
+    }
 }
 
 void elf_image_visit_imports(const elf_image_t *image,

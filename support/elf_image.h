@@ -18,7 +18,14 @@ typedef struct elf_image {
 bool elf_image_names(const elf_image_t *image, const char *name);
 
 /* The name, within the image, of the nth DT_NEEDED or DT_SONAME entry; NULL if there is none. */
-char *elf_image_library_name(const elf_image_t *image, long tag, int nth);
+const char *elf_image_library_name(const elf_image_t *image, long tag, int nth);
+
+/* Adds a last segment with that much room, which starts at the offset that is returned. The bytes
+ * move, so they must be from g_malloc(). */
+size_t elf_image_add_room(elf_image_t *image, size_t bytes);
+
+/* Makes each entry that has that library's name use the text at that offset in the room. */
+void elf_image_rename_library(elf_image_t *image, const char *name, size_t offset);
 
 void elf_image_visit_imports(const elf_image_t *image,
                              void (*visit)(const char *symbol, void *data), void *data);

@@ -93,6 +93,38 @@ bool file_write_json(const char *path, const json_t *value, GError **error)
     return file_write(path, line, error);
 }
 
+bool file_write_list(const char *path, const GPtrArray *texts, GError **error)
+{
+    g_autoptr(GString) bytes = g_string_new("");
+    LIST_FOR_EACH (const char, text, texts) {
+        g_string_append_len(bytes, text, (gssize)strlen(text) + 1);
+    }
+    return g_file_set_contents_full(path, bytes->str, (gssize)bytes->len, G_FILE_SET_CONTENTS_NONE,
+                                    0600, error);
+}
+
+GPtrArray *file_read_list(const char *path)
+{
+    g_autofree char *bytes = NULL;
+    gsize length = 0;
+    GPtrArray *texts = arena_list();
+    g_file_get_contents(path, &bytes, &length, NULL);
+    for (gsize at = 0; at < length; at += strlen(bytes + at) + 1) {
+        list_add(texts, arena_text(bytes + at));
+    }
+    return texts;
+}
+
+char *file_version(const char *path)
+{
+    struct stat status = {0};
+    if (lstat(path, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISLNK(status.st_mode))) {
+        return g_strdup_printf("%o", status.st_mode & S_IFMT);
+    }
+    return g_strdup_printf("%lu %ld %ld.%ld", status.st_ino, status.st_size, status.st_ctim.tv_sec,
+                           status.st_ctim.tv_nsec);
+}
+
 bool folder_create(const char *path, GError **error)
 {
     return g_mkdir_with_parents(path, 0777) == 0 ||

@@ -20,6 +20,14 @@ bool path_is_draft(const char *path);
 bool file_write(const char *path, const char *text, GError **error);
 bool file_write_json(const char *path, const json_t *value, GError **error);
 
+/* Texts of any bytes, for another process to read. A file that is not there gives none. */
+bool file_write_list(const char *path, const GPtrArray *texts, GError **error);
+GPtrArray *file_read_list(const char *path);
+
+/* A text that differs once the file has been changed, made or removed. Of a folder or a pipe it
+ * tells only the kind. The caller frees it. */
+char *file_version(const char *path);
+
 bool folder_create(const char *path, GError **error);
 
 /* The sorted names in a folder that end in `suffix`; none if it cannot be read. */

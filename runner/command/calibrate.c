@@ -267,7 +267,7 @@ static const plan_t *calibrate(calibrating_t *state, GError **error)
     bool is_done = fitting->given != NULL && read_request(state, error) &&
                    read_tables(state, error) && fitting_run(fitting, error) &&
                    (options->anchor == NULL || anchor(state, error)) &&
-                   output_folder_claim(state->folder, error) &&
+                   output_folder_claim_as(state->folder, FOLDER_OF_REPORTS, "--report", error) &&
                    (options->output == NULL || write_platform(state, error));
     return is_done ? plan_report(state, error) : NULL;
 }
@@ -290,10 +290,10 @@ int command_calibrate(const options_t *options, GError **error)
         trial_run(plan, fitting->tables, &fitting->aside);
         trial_add_figures(plan, fitting->tables);
         fitting_describe(fitting, plan);
-        report =
-            output_folder_clear(state.folder, error) && store_save(plan->study, state.folder, error)
-                ? report_write(plan->study, state.folder, options->formats, error)
-                : NULL;
+        report = output_folder_clear_reports(state.folder, error) &&
+                         store_save(plan->study, state.folder, error)
+                     ? report_write(plan->study, state.folder, options->formats, error)
+                     : NULL;
     }
     if (report != NULL) {
         report_print(report, stdout);

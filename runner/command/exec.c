@@ -1,6 +1,7 @@
 /* orrery exec: one run, attached to the terminal. Its options are turned into a scenario, so that
  * it is checked, stored and repeated like any other. */
 #include "reports/account.h"
+#include "reports/archive.h"
 #include "reports/report.h"
 #include "reports/store.h"
 #include "runner/command/command.h"
@@ -60,6 +61,12 @@ static bool put_program(node_t *scenario, node_t *params, const options_t *optio
     const GPtrArray *words = options->operands;
     const char *name = words->pdata[0];
     bool is_here = g_file_test(name, G_FILE_TEST_IS_REGULAR);
+    if (app_find(name) != NULL && is_here && g_file_test(name, G_FILE_TEST_IS_EXECUTABLE)) {
+        return FAIL(error,
+                    "'%s' is both a file here and a built-in program; write ./%s for the file, or "
+                    "run the built-in one from another folder",
+                    name, name);
+    }
     if (app_find(name) != NULL) {
         put_option(scenario, "app", name, NULL);
         return put_app_settings(params, app_find(name), words, error);
@@ -140,6 +147,14 @@ static void print_summary(const plan_t *plan)
     grid_print(grid, stderr, "  ");
 }
 
+static bool prepare_folder(const plan_t *plan, const char *folder, GError **error)
+{
+    const run_t *run = plan->runs->pdata[0];
+    return output_folder_claim_as(folder, FOLDER_OF_ONE_RUN, "-o", error) &&
+           archive_move(folder, store_run_folder(folder, run->result), error) &&
+           output_folder_clear_reports(folder, error) && store_save(plan->study, folder, error);
+}
+
 static bool save(const plan_t *plan, const char *folder, const options_t *options, GError **error)
 {
     const run_t *run = plan->runs->pdata[0];
@@ -166,9 +181,7 @@ int command_exec(const options_t *options, GError **error)
                          : options->traces       ? "results/trace"
                                                  : NULL;
     if (plan == NULL || !cost_check_memory(plan->runs, options->memory, error) ||
-        (folder != NULL &&
-         !(output_folder_claim(folder, error) && output_folder_clear(folder, error) &&
-           store_save(plan->study, folder, error)))) {
+        (folder != NULL && !prepare_folder(plan, folder, error))) {
         return EXIT_BAD_INPUT;
     }
     run_t *run = plan->runs->pdata[0];

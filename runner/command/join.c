@@ -3,6 +3,7 @@
 #include "reports/store.h"
 #include "runner/command/output_folder.h"
 #include "runner/command/recipe.h"
+#include "runner/job/conflicts.h"
 #include "runner/job/record.h"
 #include "runner/sweep/kept.h"
 #include "support/arena.h"
@@ -55,7 +56,7 @@ static bool gather_run(result_t *result, const GPtrArray *folders, GError **erro
             best = place;
         }
     }
-    return strcmp(best, own) == 0 || kept_copy(best, own, error);
+    return strcmp(best, own) == 0 || kept_copy(best, folders->pdata[0], own, error);
 }
 
 static const char *name_some(GPtrArray *names)
@@ -96,6 +97,19 @@ static const char *describe_missing(const study_t *study)
                                          name_some(shards), name_some(runs));
 }
 
+/* No shard has seen the others' runs. Those that conflict become failures. */
+static void check_for_conflicts(const GPtrArray *results, const char *folder)
+{
+    conflicts_t conflicts = conflicts_new(folder);
+    LIST_FOR_EACH (result_t, result, results) {
+        run_t *record = result_is_ok(result) ? record_load(store_run_folder(folder, result)) : NULL;
+        if (record != NULL) {
+            record->result = result;
+            conflicts_check(&conflicts, record, NULL);
+        }
+    }
+}
+
 /* Explanations, and the notes on settings without effect, take the plan as well as the results. */
 static void add_findings(study_t *study, const char *folder)
 {
@@ -123,7 +137,6 @@ static void add_findings(study_t *study, const char *folder)
     plan_note_idle_settings(plan);
     sweep_t sweep = {.plan = plan, .folder = folder, .jobs = 1};
     sweep_recall_explanations(&sweep);
-    kept_drop_superseded(&sweep, NULL);
     GPtrArray *results = study_all_results(study);
     for (guint i = 0; i < MIN(results->len, plan->runs->len); i++) {
         result_take_outcome(results->pdata[i], ((const run_t *)plan->runs->pdata[i])->result);
@@ -151,6 +164,7 @@ study_t *join_shards(const GPtrArray *sources, const GPtrArray *studies, const c
             return NULL;
         }
     }
+    check_for_conflicts(results, folder);
     const char *missing = describe_missing(study);
     if (missing != NULL) {
         list_add(study->notes, missing);

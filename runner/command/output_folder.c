@@ -1,17 +1,22 @@
 #include "runner/command/output_folder.h"
 
 #include "reports/account.h"
+#include "reports/archive.h"
 #include "reports/fit/export.h"
 #include "reports/published.h"
 #include "reports/store.h"
+#include "runner/command/recipe.h"
 #include "runner/sweep/tasks.h"
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/list.h"
+#include "support/pattern.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/file.h>
+#include <unistd.h>
 
 /* More than there can be shards. */
 #define SWEEP_BYTES ((off_t)1 << 20)
@@ -39,7 +44,7 @@ static bool take(const char *folder, int operation, GError **error)
     GPtrArray *names = folder_list(folder, "");
     bool is_empty = true;
     LIST_FOR_EACH (const char, name, names) {
-        is_empty = is_empty && path_is_draft(name);
+        is_empty = is_empty && (path_is_draft(name) || strcmp(name, KEPT_NAME) == 0);
     }
     return is_empty || store_is_manifest(path_join(folder, MANIFEST_NAME)) ||
            FAIL(error,
@@ -90,38 +95,59 @@ bool output_folder_share(const char *folder, const char *sweep, guint shard, gui
     return !has_rival || fail_in_use(folder, error);
 }
 
-/* Only figures that still have their script are Orrery's; a user's restyled copy is spared. */
-static bool clear_figures(const char *folder, GError **error)
+static bool remove_task_logs(const char *folder, GError **error)
 {
-    static const char *const endings[] = {"svg", "pdf", "png", "gp"};
-    GPtrArray *scripts = folder_list(folder, ".gp");
-    LIST_FOR_EACH (const char, script, scripts) {
-        g_autofree char *text = NULL;
-        const char *name = path_stem(script);
-        bool is_ours = g_file_get_contents(path_join(folder, script), &text, NULL, NULL) &&
-                       g_str_has_prefix(text, arena_printf("# %s.gp, made by Orrery", name));
-        for (size_t i = 0; is_ours && i < G_N_ELEMENTS(endings); i++) {
-            if (!tree_remove(path_join(folder, arena_printf("%s.%s", name, endings[i])), error)) {
-                return false;
-            }
+    GPtrArray *names = folder_list(folder, ".log");
+    LIST_FOR_EACH (const char, name, names) {
+        if (pattern_matches("^\\d+\\.log$", name) && !tree_remove(path_join(folder, name), error)) {
+            return false;
         }
     }
+    rmdir(folder); /* if it is empty */
     return true;
 }
 
 bool output_folder_clear_reports(const char *folder, GError **error)
 {
-    return tree_remove(path_join(folder, "results.csv"), error) &&
-           tree_remove(path_join(folder, FITS_CSV_NAME), error) &&
-           tree_remove(path_join(folder, EXPLAIN_CSV_NAME), error) &&
-           tree_remove(path_join(folder, PUBLISHED_CSV_NAME), error) &&
-           tree_remove(path_join(folder, "report.html"), error) &&
-           tree_remove(path_join(folder, TASK_LOGS_NAME), error) &&
-           clear_figures(path_join(folder, "figures"), error);
+    /* Left in place, even a changed one would pass for a result of the new runs. */
+    static const char *const tables[] = {"results.csv", "report.html", FITS_CSV_NAME,
+                                         EXPLAIN_CSV_NAME, PUBLISHED_CSV_NAME};
+    bool is_clear = archive_remove_written(folder, error) &&
+                    remove_task_logs(path_join(folder, TASK_LOGS_NAME), error);
+    for (size_t i = 0; is_clear && i < G_N_ELEMENTS(tables); i++) {
+        is_clear = archive_move(folder, path_join(folder, tables[i]), error);
+    }
+    return is_clear;
 }
 
-bool output_folder_clear(const char *folder, GError **error)
+static folder_kind_t kind_of(const char *folder)
 {
-    return output_folder_clear_reports(folder, error) &&
-           tree_remove(path_join(folder, RUNS_NAME), error);
+    json_auto_t *manifest = json_load_file(path_join(folder, MANIFEST_NAME), 0, NULL);
+    json_t *scenarios = json_object_get(json_object_get(manifest, "recipe"), "scenarios");
+    const char *first = json_string_value(json_array_get(scenarios, 0));
+    if (first == NULL) {
+        return FOLDER_OF_REPORTS;
+    }
+    bool is_swept = json_object_get(manifest, "sweep") != NULL;
+    return !is_swept && g_str_has_suffix(first, "/" UNSAVED_SCENARIO) ? FOLDER_OF_ONE_RUN
+                                                                      : FOLDER_OF_SWEEP;
+}
+
+bool output_folder_spare_manifest(const char *folder, GError **error)
+{
+    return kind_of(folder) == FOLDER_OF_REPORTS ||
+           g_file_test(path_join(folder, RUNS_NAME), G_FILE_TEST_EXISTS) ||
+           archive_move(folder, path_join(folder, MANIFEST_NAME), error);
+}
+
+bool output_folder_claim_as(const char *folder, folder_kind_t kind, const char *option,
+                            GError **error)
+{
+    if (!output_folder_claim(folder, error) || !output_folder_spare_manifest(folder, error)) {
+        return false;
+    }
+    bool is_new = !g_file_test(path_join(folder, MANIFEST_NAME), G_FILE_TEST_EXISTS);
+    return is_new || kind_of(folder) == kind ||
+           FAIL(error, "'%s' holds the results of other runs; choose another folder with %s",
+                folder, option);
 }

@@ -12,10 +12,21 @@ bool output_folder_claim(const char *folder, GError **error);
 bool output_folder_share(const char *folder, const char *sweep, guint shard, guint shards,
                          GError **error);
 
-/* Removes what an earlier command wrote there, and nothing else. */
-bool output_folder_clear(const char *folder, GError **error);
+/* Archives a manifest whose runs have no folders, since nothing else has their results. */
+bool output_folder_spare_manifest(const char *folder, GError **error);
 
-/* The same, but for the runs. */
+typedef enum folder_kind {
+    FOLDER_OF_REPORTS, /* a comparison or a calibration, which has no runs of its own */
+    FOLDER_OF_ONE_RUN,
+    FOLDER_OF_SWEEP
+} folder_kind_t;
+
+/* The same as the first, for a command that would replace all the results there. It is refused if
+ * they are of another kind. `option` is the one that names the folder. */
+bool output_folder_claim_as(const char *folder, folder_kind_t kind, const char *option,
+                            GError **error);
+
+/* Removes the reports that an earlier command wrote there. */
 bool output_folder_clear_reports(const char *folder, GError **error);
 
 #endif

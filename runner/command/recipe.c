@@ -13,8 +13,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define UNSAVED_SCENARIO "exec.yaml"
-
 /* What the command line changes. */
 typedef struct changes {
     const GPtrArray *settings; /* each --set */

@@ -4,6 +4,9 @@
 
 #include "runner/scenario/plan.h"
 
+/* The name of a scenario that has no file. */
+#define UNSAVED_SCENARIO "exec.yaml"
+
 /* Plans scenario files, or the one manifest that `files` names, with the --set and --only
  * options. NULL on error. */
 plan_t *recipe_plan(const GPtrArray *files, const GPtrArray *settings, const GPtrArray *choices,

@@ -49,15 +49,6 @@ static GPtrArray *load_all(const GPtrArray *folders, GError **error)
     return studies;
 }
 
-/* Runs take time to make, so a report never replaces another folder's. */
-static bool prepare_new_folder(const study_t *study, const char *folder, GError **error)
-{
-    if (g_file_test(path_join(folder, RUNS_NAME), G_FILE_TEST_EXISTS)) {
-        return FAIL(error, "'%s' holds the results of runs; choose another folder with -o", folder);
-    }
-    return output_folder_clear(folder, error) && store_save(study, folder, error);
-}
-
 /* NULL on error. */
 static study_t *merge(const GPtrArray *sources, const GPtrArray *studies, const char *folder,
                       GError **error)
@@ -69,10 +60,12 @@ static study_t *merge(const GPtrArray *sources, const GPtrArray *studies, const 
     }
     bool in_place =
         is_alone && strcmp(path_absolute(folder), path_absolute(sources->pdata[0])) == 0;
-    return output_folder_claim(folder, error) &&
-                   (in_place || prepare_new_folder(study, folder, error))
-               ? study
-               : NULL;
+    if (in_place) {
+        return output_folder_claim(folder, error) ? study : NULL;
+    }
+    bool is_ready = output_folder_claim_as(folder, FOLDER_OF_REPORTS, "-o", error) &&
+                    output_folder_clear_reports(folder, error) && store_save(study, folder, error);
+    return is_ready ? study : NULL;
 }
 
 int command_report(const options_t *options, GError **error)

@@ -4,6 +4,7 @@
 #include "runner/command/command.h"
 #include "runner/command/output_folder.h"
 #include "runner/explain/explain.h"
+#include "runner/job/conflicts.h"
 #include "runner/sweep/kept.h"
 #include "runner/sweep/tasks.h"
 #include "support/arena.h"
@@ -112,6 +113,7 @@ static int run_here(sweep_t *sweep, const options_t *options, GError **error)
 {
     const plan_t *plan = sweep->plan;
     if (!output_folder_claim(sweep->folder, error) ||
+        !output_folder_spare_manifest(sweep->folder, error) ||
         !prepare_folder(sweep, plan->runs, options, error)) {
         return EXIT_BAD_INPUT;
     }
@@ -179,11 +181,14 @@ static int run_on_slurm(sweep_t *sweep, const options_t *options, GError **error
     g_ptr_array_extend(requests, options->for_sbatch, NULL, NULL);
     const slurm_t *slurm = slurm_connect(sweep->folder, requests, error);
     if (slurm == NULL || !output_folder_claim(sweep->folder, error) ||
+        !output_folder_spare_manifest(sweep->folder, error) ||
         !prepare_folder(sweep, plan->runs, options, error) ||
         !output_folder_share(sweep->folder, sweep_hash(plan->study), 0, count, error)) {
         return EXIT_BAD_INPUT;
     }
     tasks_run(sweep, slurm, shards, error);
+    conflicts_t conflicts = conflicts_new(sweep->folder);
+    conflicts_check_all(&conflicts, plan->runs, *error == NULL ? error : NULL);
     plan_note_idle_settings(plan);
     sweep_recall_explanations(sweep);
     return conclude(sweep, options, error);

@@ -14,6 +14,7 @@ run_t *run_copy(const run_t *from)
     run_t *run = ARENA_NEW(run_t);
     *run = *from;
     run->is_explained = run->is_traced = false;
+    run->is_private = true;
     run->fingerprint = (fingerprint_t){0};
     run->machine.changes = arena_list();
     g_ptr_array_extend(run->machine.changes, from->machine.changes, NULL, NULL);
@@ -67,8 +68,7 @@ static int carry_out(const aside_t *aside, const GPtrArray *runs)
     LIST_FOR_EACH (const run_t, run, runs) {
         are_built_in = are_built_in && run->app != NULL;
     }
-    pool_options_t options = {
-        .mode = CHILD_QUIET, .width = are_built_in ? aside->jobs : 1, .memory = aside->memory};
+    pool_options_t options = {.mode = CHILD_QUIET, .width = aside->jobs, .memory = aside->memory};
     if (are_built_in || aside->folder == NULL) {
         return pool_run(runs, &options);
     }
@@ -76,7 +76,6 @@ static int carry_out(const aside_t *aside, const GPtrArray *runs)
         ((run_t *)runs->pdata[i])->result->id = (int)i + 1;
     }
     options.mode = CHILD_DETACHED;
-    options.width = aside->jobs;
     options.folder = aside->folder;
     int interruption = pool_run(runs, &options);
     tree_remove(aside->folder, NULL);
@@ -98,7 +97,9 @@ static void carry_out_missing(aside_t *aside, const GPtrArray *runs)
     aside->interruption = carry_out(aside, missing);
     LIST_FOR_EACH (const run_t, run, missing) {
         if (fingerprint_holds(run)) {
-            json_object_set_new(aside->records, run->result->hash, record_pack(run));
+            json_t *record = record_pack(run);
+            json_object_del(record, "accesses"); /* a repeat is kept for as long as its run is */
+            json_object_set_new(aside->records, run->result->hash, record);
         }
     }
 }

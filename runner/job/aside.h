@@ -4,7 +4,8 @@
 
 #include "runner/job/run.h"
 
-/* With a new result, which has the same cells, and with no record asked for. */
+/* With a new result, which has the same cells, and with no record asked for. It changes none of
+ * the user's files. */
 run_t *run_copy(const run_t *from);
 
 /* A factor scales the value that the run has, which its scenario may have set. */
@@ -17,7 +18,7 @@ typedef struct aside {
     guint jobs;
     double memory; /* as a pool takes it */
     /* Where users' programs get folders of their own; it is removed afterwards. Without it they
-     * work in the current folder, so one runs at a time. */
+     * work in the current folder. */
     const char *folder;
     json_t *records;  /* by hash, of runs that need not be made again; NULL if none are kept */
     int interruption; /* the signal, once one has come; nothing more is run then */

@@ -1,6 +1,8 @@
 #include "runner/job/child.h"
 
 #include "reports/account.h"
+#include "runner/job/accesses.h"
+#include "runner/job/contents.h"
 #include "runner/job/environment.h"
 #include "runner/job/outcome.h"
 #include "runner/job/plugin.h"
@@ -45,17 +47,50 @@ static int position_of(const stack_entry_t *stack)
 static void describe_plugin(const run_t *run, job_t *job)
 {
     const plugin_t *plugin = run->stack->plugin;
-    const double *values = run->machine.params.values;
     g_strlcpy(job->plugin_path, plugin->path, sizeof job->plugin_path);
     for (guint i = 0; i < plugin->settings->len; i++) {
         const setting_t *setting = plugin->settings->pdata[i];
         g_strlcpy(job->plugin_values[i].name, setting->name, PLUGIN_NAME_BYTES);
-        job->plugin_values[i].value =
-            run->device_values[i] *
-            (setting->dimension == DIMENSION_TIME        ? values[PARAM_NET_LATENCY]
-             : setting->dimension == DIMENSION_BANDWIDTH ? values[PARAM_NET_BANDWIDTH]
-                                                         : 1);
+        job->plugin_values[i].value = run->device_values[i];
+        job->plugin_values[i].is_bandwidth = setting->dimension == DIMENSION_BANDWIDTH;
     }
+}
+
+static void set_path(char *field, const char *path)
+{
+    g_strlcpy(field, path != NULL ? path_absolute(path) : "", PATH_MAX);
+}
+
+static bool is_supervised(const child_t *child)
+{
+    return child->mode != CHILD_PROBE && run_has_users_code(child->run);
+}
+
+/* A plain exec is neither reused nor repeated, so it is left free for a debugger. */
+static bool describe_files(const child_t *child, job_t *job, GError **error)
+{
+    run_t *run = child->run;
+    const char *scratch = scratch_make(error);
+    if (scratch != NULL && run->is_explained) {
+        run->originals = scratch_make(error);
+    }
+    set_path(job->scratch_folder, scratch);
+    set_path(job->run_folder, child->folder);
+    set_path(job->originals_folder, run->originals);
+    job->copies_program = run->program != NULL && run->stack->interface != INTERFACE_OPENMP;
+    if (stack_is_smpi(run->stack)) {
+        GPtrArray *libraries = arena_list();
+        g_ptr_array_extend(libraries, (GPtrArray *)contents_list_code(run->program->path), NULL,
+                           NULL);
+        g_ptr_array_remove_index(libraries, 0);
+        g_strlcpy(job->own_libraries, names_join(libraries, ";"), sizeof job->own_libraries);
+    }
+    if (run->is_private) {
+        job->files = FILES_PRIVATE;
+    } else if (run->is_explained || child->mode != CHILD_ATTACHED) {
+        job->files = FILES_WATCHED;
+    }
+    return scratch != NULL && (!run->is_explained || run->originals != NULL);
 }
 
 static bool open_job(child_t *child, int *fds, GError **error)
@@ -93,13 +128,7 @@ static bool open_job(child_t *child, int *fds, GError **error)
         return FAIL(error, "cannot share memory with the run: %s", g_strerror(errno));
     }
     child->job = shared;
-    if (job.is_built_in || job.is_probe || run->stack->interface == INTERFACE_OPENMP) {
-        return true;
-    }
-    const char *scratch = scratch_make(error);
-    g_strlcpy(child->job->scratch_folder, scratch != NULL ? scratch : "",
-              sizeof job.scratch_folder);
-    return scratch != NULL;
+    return !is_supervised(child) || describe_files(child, child->job, error);
 }
 
 static bool open_stream(const char *path, int flags, int *fd, GError **error)
@@ -174,6 +203,9 @@ static bool spawn(child_t *child, const int *fds, GError **error)
     bool on_smpi = stack_is_smpi(child->run->stack) && child->mode != CHILD_PROBE;
     const char *launcher = install_path(on_smpi ? "lib/orrery/launch-smpi" : "lib/orrery/launch");
     g_autoptr(GPtrArray) argv = g_ptr_array_new();
+    if (is_supervised(child)) {
+        list_add(argv, install_path("lib/orrery/supervise"));
+    }
     list_add(argv, launcher);
     g_ptr_array_extend(argv, child->run->argv, NULL, NULL);
     list_add(argv, NULL);
@@ -182,11 +214,12 @@ static bool spawn(child_t *child, const int *fds, GError **error)
     posix_spawnattr_t attributes;
     plan_files(child, fds, &actions);
     plan_signals(child, &attributes);
-    int failure = posix_spawn(&child->pid, launcher, &actions, &attributes, (char **)argv->pdata,
-                              environment);
+    const char *first = argv->pdata[0];
+    int failure =
+        posix_spawn(&child->pid, first, &actions, &attributes, (char **)argv->pdata, environment);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
-    return failure == 0 || FAIL(error, "cannot start '%s': %s", launcher, g_strerror(failure));
+    return failure == 0 || FAIL(error, "cannot start '%s': %s", first, g_strerror(failure));
 }
 
 static void release(child_t *child)
@@ -240,6 +273,9 @@ void child_stop(child_t *child, const char *status)
 void child_collect(child_t *child, int wait_status)
 {
     outcome_record(child, wait_status);
+    if (is_supervised(child) && child->mode == CHILD_DETACHED) {
+        child->run->accesses = accesses_collect(child->run, child->job);
+    }
     release(child);
 }
 

@@ -50,6 +50,11 @@ static const char *digest_of(const char *path, bool trusts_build_id)
     return digest;
 }
 
+const char *contents_of_file(const char *path)
+{
+    return digest_of(path, false);
+}
+
 void contents_add_tree(GChecksum *sum, const char *path)
 {
     if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
@@ -87,18 +92,24 @@ static GPtrArray *list_own_libraries(const char *path)
     return libraries;
 }
 
-void contents_add_code(GChecksum *sum, const char *path)
+const GPtrArray *contents_list_code(const char *path)
 {
     static GHashTable *listed;
     listed = listed != NULL ? listed : g_hash_table_new(g_str_hash, g_str_equal);
-    GPtrArray *libraries = g_hash_table_lookup(listed, path);
-    if (libraries == NULL) {
-        libraries = list_own_libraries(path);
-        g_hash_table_insert(listed, (void *)arena_text(path), libraries);
+    GPtrArray *files = g_hash_table_lookup(listed, path);
+    if (files == NULL) {
+        files = list_own_libraries(path);
+        g_ptr_array_insert(files, 0, (void *)arena_text(path));
+        g_hash_table_insert(listed, files->pdata[0], files);
     }
-    contents_add_tree(sum, path);
-    LIST_FOR_EACH (const char, library, libraries) {
-        contents_add_tree(sum, library);
+    return files;
+}
+
+void contents_add_code(GChecksum *sum, const char *path)
+{
+    const GPtrArray *files = contents_list_code(path);
+    LIST_FOR_EACH (const char, file, files) {
+        contents_add_tree(sum, file);
     }
 }
 

@@ -13,7 +13,7 @@ char **environment_for(const job_t *job)
     /* Fortran would otherwise hold a rank's output back until every rank had ended. */
     char **environment =
         g_environ_setenv(g_get_environ(), "GFORTRAN_UNBUFFERED_PRECONNECTED", "y", FALSE);
-    if (job->scratch_folder[0] == '\0') {
+    if (!job->copies_program) {
         return g_environ_setenv(environment, "LD_LIBRARY_PATH", path, TRUE);
     }
     /* Only a rank's own thread is charged, so all OpenMP work goes there. */

@@ -54,7 +54,7 @@ static void add_machine(GChecksum *sum, const run_t *run)
     }
 }
 
-/* Only the variables that Orrery's own libraries obey; most others differ from shell to shell. */
+/* Those that Orrery's own libraries obey. What a user's code reads is known once it has run. */
 static void add_environment(GChecksum *sum)
 {
     static const char *const names[] = {"OMP_SCHEDULE", "OMP_THREAD_LIMIT", "SHMEM_SYMMETRIC_SIZE",
@@ -72,6 +72,7 @@ static const char *digest_settings(const run_t *run)
     add_environment(sum);
     add_number(sum, run->is_explained);
     add_number(sum, run->is_traced);
+    add_number(sum, run->is_private);
     LIST_FOR_EACH (const output_metric_t, metric, run->metrics) {
         contents_add_text(sum, metric->name);
         contents_add_text(sum, g_regex_get_pattern(metric->pattern));
@@ -97,7 +98,8 @@ static const char *digest_setup(const run_t *run)
 static const char *digest_all(const run_t *run)
 {
     static const char *const binaries[] = {"lib/liborrery.so", "lib/liborrery_cape.so",
-                                           "lib/orrery/launch", "lib/orrery/launch-smpi"};
+                                           "lib/orrery/launch", "lib/orrery/launch-smpi",
+                                           "lib/orrery/supervise"};
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     contents_add_text(sum, run->fingerprint.settings);
     contents_add_build(sum, "/proc/self/exe");

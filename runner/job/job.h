@@ -20,6 +20,21 @@ enum {
 #define JOB_PLATFORM_PATH "/proc/self/fd/4"
 #define JOB_HOSTS_PATH "/proc/self/fd/5"
 
+/* The supervisor leaves this list in the scratch folder. Each row is three texts: one of the kinds
+ * below, a path or a variable's name, and the file_version() that the run found. */
+#define JOB_ACCESSES_NAME "accesses"
+#define ACCESS_READ "read"
+#define ACCESS_LOOKED_AT "looked_at"
+#define ACCESS_WROTE "wrote"
+#define ACCESS_VARIABLE "variables"
+
+/* What becomes of the files that a user's code uses outside the run's own folder. */
+typedef enum job_files {
+    FILES_UNWATCHED,
+    FILES_WATCHED, /* they are listed */
+    FILES_PRIVATE  /* that, and changes go to copies in the scratch folder */
+} job_files_t;
+
 enum {
     JOB_MOST_METRICS = 256,
     JOB_NAME_BYTES = 64,
@@ -57,17 +72,24 @@ typedef struct job_resource {
 typedef struct job {
     params_t params;
     int ranks;
-    int stack;        /* its position in stacks.def */
-    int mpi_stack;    /* that of the stack whose MPI device it uses */
-    bool is_built_in; /* so it has no mutable globals, and declares its work */
-    bool is_probe;    /* only load the platform and try its routes */
+    int stack;           /* its position in stacks.def */
+    int mpi_stack;       /* that of the stack whose MPI device it uses */
+    bool is_built_in;    /* so it has no mutable globals, and declares its work */
+    bool copies_program; /* for each rank, by way of the scratch folder */
+    bool is_probe;       /* only load the platform and try its routes */
     bool may_dump_core;
     pid_t runner;
     bool has_detail; /* which follows it in memory */
-    char scratch_folder[PATH_MAX];
-    char trace_path[PATH_MAX], plugin_path[PATH_MAX]; /* empty for none */
+    job_files_t files;
+
+    /* Each is empty for none. The originals are the user's files as they were before a run that is
+     * to be repeated: that run fills the folder, and its repeats read it. */
+    char scratch_folder[PATH_MAX], run_folder[PATH_MAX], originals_folder[PATH_MAX];
+    char trace_path[PATH_MAX], plugin_path[PATH_MAX];
+    char own_libraries[4 * PATH_MAX]; /* on the smpi stack: their paths, with ';' between */
     plugin_value_t plugin_values[PLUGIN_MOST_PARAMETERS];
 
+    bool has_started; /* so what the process does from now on is the run's doing */
     job_state_t state;
     int exit_status;
     int running_rank; /* whose code had the CPU last; -1 for none */

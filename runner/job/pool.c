@@ -103,6 +103,7 @@ static bool store(const child_t *child, GError **error)
                     "the program of run %d, one of its inputs or Orrery itself changed meanwhile",
                     child->run->result->id);
     }
+    child->run->listing = record_list_folder(child->folder);
     return record_save(child->run, child->folder, error);
 }
 
@@ -112,9 +113,11 @@ static void count_ended(pool_t *pool, const child_t *child)
     g_autoptr(GError) error = NULL;
     if (storage_error != NULL && !store(child, &error)) {
         outcome_fail(child->run, STATUS_NOT_RUN, 1, error->message);
-        if (*storage_error == NULL) {
-            *storage_error = g_steal_pointer(&error);
-        }
+    } else if (storage_error != NULL) {
+        conflicts_check(pool->options->conflicts, child->run, &error);
+    }
+    if (error != NULL && *storage_error == NULL) {
+        *storage_error = g_steal_pointer(&error);
     }
     close_if_open(child->folder_fd);
     close_if_open(child->lifeline[0]);

@@ -3,6 +3,7 @@
 #define ORRERY_JOB_POOL_H
 
 #include "runner/job/child.h"
+#include "runner/job/conflicts.h"
 
 typedef struct pool_options {
     child_mode_t mode;
@@ -11,8 +12,10 @@ typedef struct pool_options {
     const char *folder; /* of the results, or NULL */
 
     /* If this is set, each run is stored as it ends, in a folder that must not exist before. The
-     * first that cannot be stored stops the pool, and the reason goes here. */
+     * first that cannot be stored, or that conflicts with another, stops the pool, and the reason
+     * goes here. */
     GError **storage_error;
+    conflicts_t *conflicts;
 } pool_options_t;
 
 /* Returns 0, or the signal that interrupted it; no process is left either way. */

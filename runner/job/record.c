@@ -2,8 +2,16 @@
 
 #include "reports/account.h"
 #include "reports/store.h"
+#include "runner/job/contents.h"
+#include "runner/job/fingerprint.h"
 #include "support/arena.h"
 #include "support/files.h"
+#include "support/list.h"
+#include "support/pattern.h"
+
+#include <sys/stat.h>
+
+#define ORRERYS_FILES "(?-i)^(std(out|err)\\.txt|trace\\.json|orrery-(result|repeats).*)$"
 
 json_t *record_pack(const run_t *run)
 {
@@ -14,7 +22,35 @@ json_t *record_pack(const run_t *run)
                                             run->fingerprint.setup, "marks", (json_int_t)run->marks,
                                             "exit_status", run->exit_status, "wall_time",
                                             run->cost.seconds, "peak_memory", run->cost.bytes));
+    json_object_update_new(value, json_pack("{sb sO* ss*}", "private", run->is_private, "accesses",
+                                            run->accesses, "listing", run->listing));
     return value;
+}
+
+static void add_listing(GChecksum *sum, const char *folder, bool is_top)
+{
+    GPtrArray *names = folder_list(folder, "");
+    LIST_FOR_EACH (const char, name, names) {
+        const char *path = path_join(folder, name);
+        struct stat status;
+        if ((is_top && pattern_matches(ORRERYS_FILES, name)) || lstat(path, &status) != 0) {
+            continue;
+        }
+        contents_add_text(sum, name);
+        if (S_ISDIR(status.st_mode)) {
+            add_listing(sum, path, false);
+        } else {
+            contents_add_text(sum, arena_printf("%ld", status.st_size));
+        }
+    }
+    contents_add_text(sum, "/");
+}
+
+const char *record_list_folder(const char *run_folder)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    add_listing(sum, run_folder, true);
+    return fingerprint_finish(sum);
 }
 
 bool record_save(const run_t *run, const char *run_folder, GError **error)
@@ -23,7 +59,7 @@ bool record_save(const run_t *run, const char *run_folder, GError **error)
     return file_write_json(path_join(run_folder, RESULT_NAME), value, error);
 }
 
-const run_t *record_unpack(json_t *value)
+run_t *record_unpack(json_t *value)
 {
     run_t *record = ARENA_NEW(run_t);
     record->result = store_unpack_result(value);
@@ -33,10 +69,13 @@ const run_t *record_unpack(json_t *value)
     record->exit_status = (int)json_integer_value(json_object_get(value, "exit_status"));
     record->cost =
         (cost_t){account_number(value, "wall_time"), account_number(value, "peak_memory")};
+    record->is_private = json_is_true(json_object_get(value, "private"));
+    record->accesses = json_incref(json_object_get(value, "accesses"));
+    record->listing = arena_text(account_text(value, "listing"));
     return record;
 }
 
-const run_t *record_load(const char *run_folder)
+run_t *record_load(const char *run_folder)
 {
     json_auto_t *value = json_load_file(path_join(run_folder, RESULT_NAME), 0, NULL);
     return value != NULL ? record_unpack(value) : NULL;
@@ -53,4 +92,6 @@ void record_apply(const run_t *record, run_t *run)
     run->marks = record->marks;
     run->exit_status = record->exit_status;
     run->cost = record->cost;
+    run->accesses = record->accesses;
+    run->listing = record->listing;
 }

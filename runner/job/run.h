@@ -40,6 +40,8 @@ typedef struct run {
     GPtrArray *metrics;             /* of output_metric_t */
     const double *device_values;    /* of a plug-in's parameters, in their order */
     bool is_explained, is_traced;
+    bool is_private; /* the user did not ask for it, so it changes only copies of their files */
+    const char *originals; /* the folder that job.h describes, or NULL */
     fingerprint_t fingerprint;
 
     /* From its scenario, for the runs that are made from it. */
@@ -50,7 +52,14 @@ typedef struct run {
     param_traits_t marks;
     int exit_status;
     cost_t cost;
+    json_t *accesses;    /* see accesses.h; NULL unless a user's code ran */
+    const char *listing; /* see record_list_folder() */
 } run_t;
+
+static inline bool run_has_users_code(const run_t *run)
+{
+    return run->program != NULL || run->stack->plugin != NULL;
+}
 
 typedef struct input {
     const char *path; /* where it is */

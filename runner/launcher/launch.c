@@ -10,10 +10,12 @@
 #include "models/shmem/shmem_layer.h"
 #include "runner/launcher/account.h"
 #include "runner/launcher/devices.h"
+#include "runner/launcher/envp.h"
 #include "runner/launcher/host_limits.h"
 #include "runner/launcher/job_link.h"
 #include "runner/launcher/loader.h"
 #include "runner/launcher/shims.h"
+#include "support/libc/variables.h"
 
 #include <orrery.h>
 
@@ -104,6 +106,9 @@ G_NORETURN static void finish(double time)
         library()->report(report_metric, time);
     }
     account_finish(time);
+    if (job->files != FILES_UNWATCHED) {
+        envp_tell_if_read();
+    }
     job_finish();
     exit(0);
 }
@@ -226,7 +231,8 @@ void rank_run_main(int (*main_function)(int, char **, char **))
         library()->main_starts != NULL ? library()->main_starts(program_argv) : program_argv;
     argv = g_strdupv(argv); /* programs change theirs */
     cpu_resume(true);
-    exit(main_function((int)g_strv_length(argv), argv, environ));
+    exit(main_function((int)g_strv_length(argv), argv,
+                       job->files != FILES_UNWATCHED ? envp_for_main() : environ));
 }
 
 /* SMPI runs the function of this name as each process. */
@@ -277,7 +283,9 @@ int orrery_launch(int argc, char **argv)
     program_argv = argv + 1;
     host_limits_check_stacks();
     engine_init(job->ranks, &hooks);
-    loader_prepare(argv[1], job->scratch_folder[0] != '\0' ? job->scratch_folder : NULL);
+    loader_prepare(argv[1], job->copies_program ? job->scratch_folder : NULL);
+    job->has_started = true;
+    variables_forget();
 
     GPtrArray *arguments = job_simgrid_arguments(launcher_library_path(), CONTEXT_GUARD_BYTES);
     job_add_simgrid_option(arguments, "contexts/guard-size:0");

@@ -1,5 +1,5 @@
-/* The dynamic linker loads a library once for each name, so every copy gets a new name, written
- * over the old one in its own SONAME and in the NEEDED entries of those that use it. Only the first
+/* The dynamic linker loads a library once for each name, so every copy gets a new name, in
+ * its own SONAME and in the NEEDED entries of those that use it. Only the first
  * ranks get such copies, which debuggers and profilers can see; the rest get clones if they can. */
 #include "runner/launcher/loader.h"
 
@@ -9,6 +9,7 @@
 #include "runner/launcher/clones.h"
 #include "runner/launcher/host_limits.h"
 #include "runner/launcher/launch.h"
+#include "runner/launcher/libraries.h"
 #include "support/elf_image.h"
 
 #include <dlfcn.h>
@@ -20,9 +21,8 @@
 #include <string.h>
 #include <unistd.h>
 
-/* No longer than any library's name, "libx.so". */
-#define COPY_NAME_FORMAT "%07x"
-#define COPY_NAME_BYTES 8
+#define COPY_NAME_FORMAT "%08x"
+#define COPY_NAME_BYTES 9
 
 #define LINKED_RANKS 16
 
@@ -35,6 +35,8 @@
 
 typedef struct module {
     elf_image_t image;
+    size_t loaded_bytes,
+        room;            /* what of the image is loaded: up to the first, and from the second */
     GPtrArray *mentions; /* every place in any image that holds this module's name */
     guint turn;          /* of its constructors, which follow those of its libraries */
 } module_t;
@@ -44,50 +46,52 @@ static struct {
     const char *scratch_folder;
     GPtrArray *modules; /* the program first */
     GHashTable *by_name;
-    char *listing; /* where the dynamic linker finds each library */
     GHashTable *imports;
     guint turns;
     int first_clone; /* a rank */
 } loader;
 
-/* The C library is shared, with shims for its state; the others have none, and are large. */
-static bool is_shared(const char *name)
-{
-    return g_regex_match_simple("^(ld-linux|lib(orrery|c|m|mvec|dl|rt|pthread|util|gcc_s|quadmath|"
-                                "[almt]san|ubsan|c?blas|openblas\\w*|lapacke?)[.-])",
-                                name, 0, 0);
-}
-
-static char *find_library(const char *name)
-{
-    if (loader.listing == NULL) {
-        const char *argv[] = {ELF_INTERPRETER, "--list", loader.program, NULL};
-        g_autofree char *complaint = NULL;
-        int status = 0;
-        if (!g_spawn_sync(NULL, (char **)argv, NULL, 0, NULL, NULL, &loader.listing, &complaint,
-                          &status, NULL) ||
-            status != 0) {
-            engine_fail(2, "%s",
-                        complaint != NULL ? g_strchomp(complaint)
-                                          : "cannot list the program's libraries");
-        }
-    }
-    g_autofree char *quoted = g_regex_escape_string(name, -1);
-    g_autofree char *pattern = g_strdup_printf("^\\s*%s => (.*) \\(0x", quoted);
-    g_auto(GStrv) parts =
-        g_regex_split_simple(pattern, loader.listing, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
-    return g_strdup(g_strv_length(parts) > 1 ? parts[1] : name);
-}
-
 /* SimGrid has an MPI too, and a call that reached it would go silently wrong. */
 static void check_import(const char *symbol, void *path)
 {
     Dl_info found;
-    g_hash_table_add(loader.imports, (void *)symbol);
+    g_hash_table_add(loader.imports, (void *)g_intern_string(symbol));
     bool is_mpi = g_ascii_strncasecmp(symbol + (g_ascii_tolower(*symbol) == 'p'), "mpi_", 4) == 0;
     if (is_mpi && dladdr(dlsym(RTLD_DEFAULT, symbol), &found) != 0 &&
         strstr(found.dli_fname, "libsimgrid") != NULL) {
         engine_fail(2, "'%s' calls %s, which Orrery does not provide", (const char *)path, symbol);
+    }
+}
+
+static module_t *add_module(const char *name, const char *path);
+
+/* NULL for one that ranks share. */
+static module_t *find_module(const char *name)
+{
+    module_t *module = g_hash_table_lookup(loader.by_name, name);
+    g_autofree char *path = module == NULL ? libraries_find_private(loader.program, name) : NULL;
+    return path != NULL ? add_module(name, path) : module;
+}
+
+/* The old names may be short, or share their bytes with other texts, so new ones get new room. */
+static void add_libraries(module_t *module)
+{
+    elf_image_t *image = &module->image;
+    int count = 0;
+    while (elf_image_library_name(image, DT_NEEDED, count) != NULL) {
+        count++;
+    }
+    module->loaded_bytes = elf_image_loaded_size(image);
+    module->room = elf_image_add_room(image, (size_t)(count + 1) * COPY_NAME_BYTES);
+    for (int i = 0; i <= count; i++) {
+        const char *name = i < count ? elf_image_library_name(image, DT_NEEDED, i)
+                                     : elf_image_library_name(image, DT_SONAME, 0);
+        module_t *named = name != NULL && i < count ? find_module(name) : module;
+        size_t offset = module->room + (size_t)i * COPY_NAME_BYTES;
+        if (name != NULL && named != NULL) {
+            g_ptr_array_add(named->mentions, image->bytes + offset);
+            elf_image_rename_library(image, name, offset);
+        }
     }
 }
 
@@ -110,26 +114,11 @@ static module_t *add_module(const char *name, const char *path)
             path, obstacle);
     }
     elf_image_visit_imports(&module->image, check_import, (void *)path);
-    char *own_name = elf_image_library_name(&module->image, DT_SONAME, 0);
-    if (own_name != NULL) {
-        g_ptr_array_add(module->mentions, own_name);
-    }
-    char *needed = NULL;
-    for (int i = 0; (needed = elf_image_library_name(&module->image, DT_NEEDED, i)) != NULL; i++) {
-        if (is_shared(needed) || strlen(needed) < COPY_NAME_BYTES - 1) {
-            continue;
-        }
-        module_t *library = g_hash_table_lookup(loader.by_name, needed);
-        if (library == NULL) {
-            g_autofree char *library_path = find_library(needed);
-            library = add_module(needed, library_path);
-        }
-        g_ptr_array_add(library->mentions, needed);
-    }
-    module->turn = loader.turns++;
     if (!clones_can_copy(&module->image, name)) {
         loader.first_clone = engine_ranks();
     }
+    add_libraries(module);
+    module->turn = loader.turns++;
     return module;
 }
 
@@ -187,17 +176,22 @@ static guint number_of_copy(const char *path)
 static void rename_module(const module_t *module, const char *path)
 {
     for (guint i = 0; i < module->mentions->len; i++) {
-        char *mention = module->mentions->pdata[i];
-        g_strlcpy(mention, strrchr(path, '/') + 1, MIN(COPY_NAME_BYTES, strlen(mention) + 1));
+        g_strlcpy(module->mentions->pdata[i], strrchr(path, '/') + 1, COPY_NAME_BYTES);
     }
+}
+
+static bool write_part(int file, const elf_image_t *image, size_t start, size_t end)
+{
+    return pwrite(file, image->bytes + start, end - start, (off_t)start) == (ssize_t)(end - start);
 }
 
 static void write_copy(const module_t *module, const char *path)
 {
-    size_t size = elf_image_loaded_size(&module->image);
+    const elf_image_t *image = &module->image;
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700);
     errno = file >= 0 ? ENOSPC : errno;
-    if (file < 0 || write(file, module->image.bytes, size) != (ssize_t)size || close(file) != 0) {
+    if (file < 0 || !write_part(file, image, 0, module->loaded_bytes) ||
+        !write_part(file, image, module->room, image->size) || close(file) != 0) {
         engine_fail(1,
                     "cannot write rank %d's copy of the program to %s: %s; set TMPDIR to a folder "
                     "with room",
@@ -255,6 +249,7 @@ static int note_original(struct dl_phdr_info *copy, size_t size, void *originals
             original->code = (const char *)copy->dlpi_addr;
         } else if (number / loader.modules->len == (guint)loader.first_clone) {
             original->model = *copy;
+            original->model.dlpi_phnum--; /* a clone needs no names */
         }
     }
     return 0;
@@ -287,13 +282,14 @@ static void *address_for(int rank, const void *linked)
                                       : (void *)linked;
 }
 
-/* The constants that hold addresses lie within a writable segment, so they are listed first. */
+/* The constants that hold addresses lie within a writable segment, so they are listed first. The
+ * last segment has only names. */
 static void list_segments(const struct dl_phdr_info *copy, int rank, segment_sink_t add)
 {
     static const Elf64_Word types[] = {PT_GNU_RELRO, PT_LOAD};
     for (size_t kind = 0; kind < G_N_ELEMENTS(types); kind++) {
-        for (const Elf64_Phdr *part = copy->dlpi_phdr; part < copy->dlpi_phdr + copy->dlpi_phnum;
-             part++) {
+        for (const Elf64_Phdr *part = copy->dlpi_phdr;
+             part < copy->dlpi_phdr + copy->dlpi_phnum - 1; part++) {
             if (part->p_type == types[kind]) {
                 /* NOLINTNEXTLINE(performance-no-int-to-ptr): the linker gives only a number */
                 char *start = address_for(rank, (char *)(copy->dlpi_addr + part->p_vaddr));

@@ -67,6 +67,7 @@ static void add_options(GPtrArray *arguments)
     job_add_simgrid_option(arguments, "smpi/privatization:%s", job->is_built_in ? "no" : "dlopen");
     if (!job->is_built_in) {
         job_add_simgrid_option(arguments, "smpi/tmpdir:%s", job->scratch_folder);
+        job_add_simgrid_option(arguments, "smpi/privatize-libs:%s", job->own_libraries);
     }
     if ((smpi_factors_t)job_param(PARAM_SMPI_FACTORS) == SMPI_FACTORS_STOCK) {
         job_add_simgrid_option(arguments, "network/model:SMPI");
@@ -80,6 +81,7 @@ int main(int argc, char **argv)
 {
     static const bridge_smpi_watch_t watch = {on_message, on_computed, on_deadlock, on_unfinished};
     job_attach();
+    job->has_started = true;
     GPtrArray *arguments = job_simgrid_arguments(argv[1], 0);
     add_options(arguments);
     g_ptr_array_add(arguments, g_strdup("--"));

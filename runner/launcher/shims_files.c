@@ -2,6 +2,7 @@
 #include "runner/launcher/shims.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -12,8 +13,8 @@ static bool is_isolating;
 
 static const char *working_folder(void)
 {
-    g_autofree char *folder = g_get_current_dir();
-    return g_intern_string(folder);
+    char folder[PATH_MAX];
+    return g_intern_string(getcwd(folder, sizeof folder) != NULL ? folder : ".");
 }
 
 void shims_init(int ranks, bool isolates)

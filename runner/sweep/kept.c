@@ -1,7 +1,10 @@
 #include "runner/sweep/kept.h"
 
+#include "reports/archive.h"
 #include "reports/store.h"
+#include "runner/job/accesses.h"
 #include "runner/job/cost.h"
+#include "runner/job/outcome.h"
 #include "runner/job/record.h"
 #include "support/arena.h"
 #include "support/files.h"
@@ -12,9 +15,23 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The record goes first, so that half a folder never passes for a finished run. */
-static bool discard(const char *run_folder, GError **error)
+static bool is_as_run_left_it(const char *run_folder, const run_t *record)
 {
+    const char *listing = record_list_folder(run_folder);
+    return strcmp(listing, record_list_folder("")) == 0 ||
+           (record != NULL && strcmp(listing, record->listing) == 0);
+}
+
+/* Takes a run's folder out of the way. It is archived if it holds a user's files, or a result,
+ * unless that `is_replaced` by one with the same inputs. */
+static bool discard(const char *folder, const char *run_folder, bool is_replaced, GError **error)
+{
+    const run_t *record = record_load(run_folder);
+    if ((record != NULL && result_is_ok(record->result) && !is_replaced) ||
+        !is_as_run_left_it(run_folder, record)) {
+        return archive_move(folder, run_folder, error);
+    }
+    /* The record goes first, so that half a folder never passes for a finished run. */
     unlink(path_join(run_folder, RESULT_NAME));
     return tree_remove(run_folder, error);
 }
@@ -30,10 +47,10 @@ static bool move(const char *from, const char *to, GError **error)
            (rename(from, to) == 0 || fail_to_move(from, to, error));
 }
 
-bool kept_copy(const char *from, const char *run_folder, GError **error)
+bool kept_copy(const char *from, const char *folder, const char *run_folder, GError **error)
 {
     const char *draft = path_draft(run_folder);
-    bool is_copied = tree_copy(from, draft, error) && discard(run_folder, error) &&
+    bool is_copied = tree_copy(from, draft, error) && discard(folder, run_folder, false, error) &&
                      move(draft, run_folder, error);
     tree_remove(draft, NULL);
     return is_copied;
@@ -71,7 +88,7 @@ static GPtrArray *list_waiting(const char *folder)
     return paths;
 }
 
-/* If a run like it is there already, or another shard has just moved this one, that will do. */
+/* If a run like it is there already, or another shard has just moved this one, it stays. */
 static bool put_away(const char *path, const char *place, GError **error)
 {
     return folder_create(arena_take(g_path_get_dirname(place)), error) &&
@@ -87,21 +104,36 @@ static bool sort_out(kept_t *kept, const char *name, GError **error)
     guint64 id = 0;
     const run_t *planned =
         g_ascii_string_to_unsigned(name, 10, 1, runs->len, &id, NULL) ? runs->pdata[id - 1] : NULL;
-    const run_t *record = path_is_draft(name) ? NULL : load_and_learn(path);
+    if (path_is_draft(name)) {
+        return kept->is_shared || tree_remove(path, error);
+    }
+    const run_t *record = load_and_learn(path);
+    bool has_run =
+        record != NULL || g_file_test(path_join(path, OUTCOME_STDOUT), G_FILE_TEST_EXISTS);
+    if (!has_run || name[strspn(name, "0123456789")] != '\0') {
+        return true; /* a user's own */
+    }
     if (is_reusable(record) && planned != NULL && record_matches(record, planned)) {
         g_hash_table_insert(kept->placed, (void *)record->result->hash, (void *)path);
         return true;
     }
-    return (!is_reusable(record) ||
-            put_away(path, store_kept_folder(folder, record->result->hash), error)) &&
-           (kept->is_shared || discard(path, error));
+    if (!is_reusable(record)) {
+        return kept->is_shared || discard(folder, path, false, error);
+    }
+    const char *place = store_kept_folder(folder, record->result->hash);
+    const run_t *waiting = record_load(place);
+    bool has_twin = is_reusable(waiting) &&
+                    (record->accesses == NULL || json_equal(record->accesses, waiting->accesses));
+    return put_away(path, place, error) &&
+           (kept->is_shared || discard(folder, path, has_twin, error));
 }
 
 bool kept_set_aside(kept_t *kept, GError **error)
 {
     GPtrArray *waiting = list_waiting(kept->sweep->folder);
     LIST_FOR_EACH (const char, path, waiting) {
-        if (!is_reusable(load_and_learn(path)) && !kept->is_shared && !discard(path, error)) {
+        if (!is_reusable(load_and_learn(path)) && !kept->is_shared &&
+            !discard(kept->sweep->folder, path, false, error)) {
             return false;
         }
     }
@@ -114,11 +146,14 @@ bool kept_set_aside(kept_t *kept, GError **error)
     return true;
 }
 
-/* NULL unless the folder holds a success with the run's inputs. */
+/* NULL unless the folder holds a success with the run's inputs, and all that it read is as it was.
+ */
 static const run_t *find_success(const char *run_folder, const run_t *run)
 {
     const run_t *record = run_folder != NULL ? record_load(run_folder) : NULL;
-    return is_reusable(record) && record_matches(record, run) ? record : NULL;
+    return is_reusable(record) && record_matches(record, run) && accesses_hold(record->accesses)
+               ? record
+               : NULL;
 }
 
 /* Two runs of a sweep may have the same inputs. A run that cannot be copied is simply made again.
@@ -127,26 +162,25 @@ static bool fetch(const kept_t *kept, const run_t *run, const char *own, GError 
 {
     const char *waiting = store_kept_folder(kept->sweep->folder, run->result->hash);
     const char *twin = g_hash_table_lookup(kept->placed, run->result->hash);
-    if (kept->is_fresh) {
-        return discard(waiting, error);
+    if (!kept->is_fresh && find_success(waiting, run) != NULL) {
+        if (!kept->is_shared) {
+            return move(waiting, own, error);
+        }
+        kept_copy(waiting, kept->sweep->folder, own, NULL);
+        return true;
     }
-    const char *source = find_success(waiting, run) != NULL ? waiting
-                         : find_success(twin, run) != NULL  ? twin
-                                                            : NULL;
-    if (source == waiting && !kept->is_shared) {
-        return move(waiting, own, error);
+    if (!kept->is_fresh && find_success(twin, run) != NULL) {
+        kept_copy(twin, kept->sweep->folder, own, NULL);
     }
-    if (source != NULL) {
-        kept_copy(source, own, NULL);
-    }
-    return true;
+    return discard(kept->sweep->folder, waiting, kept->is_fresh, error);
 }
 
 static bool take_up(kept_t *kept, run_t *run, GError **error)
 {
     const char *own = store_run_folder(kept->sweep->folder, run->result);
     const run_t *record = kept->is_fresh ? NULL : find_success(own, run);
-    if (record == NULL && !(discard(own, error) && fetch(kept, run, own, error))) {
+    if (record == NULL && !(discard(kept->sweep->folder, own, kept->is_fresh, error) &&
+                            fetch(kept, run, own, error))) {
         return false;
     }
     record = record != NULL ? record : find_success(own, run);
@@ -158,24 +192,6 @@ static bool take_up(kept_t *kept, run_t *run, GError **error)
     return json_equal(record->result->cells, run->result->cells) || record_save(run, own, error);
 }
 
-bool kept_drop_superseded(const sweep_t *sweep, GError **error)
-{
-    g_autoptr(GHashTable) setups = g_hash_table_new(g_str_hash, g_str_equal);
-    LIST_FOR_EACH (const run_t, run, sweep->plan->runs) {
-        g_hash_table_add(setups, (void *)run->fingerprint.setup);
-    }
-    GPtrArray *waiting = list_waiting(sweep->folder);
-    LIST_FOR_EACH (const char, path, waiting) {
-        const run_t *record = record_load(path);
-        if (record != NULL && g_hash_table_contains(setups, record->fingerprint.setup) &&
-            !discard(path, error)) {
-            return false;
-        }
-    }
-    rmdir(path_join(sweep->folder, KEPT_NAME)); /* if it is empty */
-    return true;
-}
-
 bool kept_take_up(kept_t *kept, const GPtrArray *runs, GError **error)
 {
     LIST_FOR_EACH (run_t, run, runs) {
@@ -183,5 +199,8 @@ bool kept_take_up(kept_t *kept, const GPtrArray *runs, GError **error)
             return false;
         }
     }
-    return kept->is_shared || kept_drop_superseded(kept->sweep, error);
+    if (!kept->is_shared) {
+        rmdir(path_join(kept->sweep->folder, KEPT_NAME)); /* if it is empty */
+    }
+    return true;
 }

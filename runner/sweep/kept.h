@@ -24,11 +24,7 @@ bool kept_set_aside(kept_t *kept, GError **error);
 /* Gives each of these runs the result and folder of a finished one like it, or else no folder. */
 bool kept_take_up(kept_t *kept, const GPtrArray *runs, GError **error);
 
-/* Removes what waits with the setup of one of the plan's runs, or every recompilation would leave a
- * whole sweep behind. Not while shards may be starting. */
-bool kept_drop_superseded(const sweep_t *sweep, GError **error);
-
-/* Replaces a run's folder with a copy of another. */
-bool kept_copy(const char *from, const char *run_folder, GError **error);
+/* Replaces a run's folder, in that folder of results, with a copy of another. */
+bool kept_copy(const char *from, const char *folder, const char *run_folder, GError **error);
 
 #endif

@@ -68,18 +68,24 @@ GPtrArray *sweep_deal(const plan_t *plan, guint shards)
     return hands;
 }
 
+/* Private runs of a user's code go first, so that they find the files as the others will. */
 bool sweep_run(sweep_t *sweep, const GPtrArray *runs, GError **error)
 {
-    GPtrArray *missing = arena_list();
+    GPtrArray *phases[] = {arena_list(), arena_list()};
     LIST_FOR_EACH (const run_t, run, runs) {
         if (!result_is_ok(run->result)) {
-            list_add(missing, run);
+            list_add(phases[run->is_private && run_has_users_code(run) ? 0 : 1], run);
         }
     }
     GError *problem = NULL;
-    sweep->interruption =
-        pool_run(missing, &(pool_options_t){CHILD_DETACHED, sweep->jobs, sweep->memory,
-                                            sweep->folder, &problem});
+    conflicts_t conflicts = conflicts_new(sweep->folder);
+    pool_options_t options = {CHILD_DETACHED, sweep->jobs, sweep->memory,
+                              sweep->folder,  &problem,    &conflicts};
+    conflicts_check_all(&conflicts, runs, &problem);
+    for (size_t i = 0; i < G_N_ELEMENTS(phases) && problem == NULL && sweep->interruption == 0;
+         i++) {
+        sweep->interruption = pool_run(phases[i], &options);
+    }
     if (problem != NULL) {
         g_propagate_error(error, problem);
     }

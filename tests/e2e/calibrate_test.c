@@ -13,7 +13,7 @@ static void measure(const char *machine, int times)
     shell("awk -F, 'BEGIN {print \"# OSU MPI Latency Test\"} $(NF-2) == \"latency\" "
           "{print $(NF-3), $(NF-1) * 1e6}' out/results.csv >latency.txt;"
           "awk -F, 'BEGIN {print \"# OSU MPI Bandwidth Test\"} $(NF-2) == \"bandwidth\" "
-          "{print $(NF-3), $(NF-1) / 1e6}' out/results.csv >bandwidth.txt");
+          "{print $(NF-3), $(NF-1) / 1e6}' out/results.csv >bandwidth.txt; rm -r out");
 }
 
 /* In percent, over the rows of out/results.csv that do not have that text. */
@@ -105,8 +105,8 @@ TEST(a_collective_is_predicted_and_never_fitted)
     exec_ok("-p infiniband -n 8 --ppn 4 -- benchmark --op allreduce --bytes 64");
     write_text("all.txt", arena_printf("# OSU MPI Allreduce Latency Test\n64 %.6f\n",
                                        2e6 * value_of("latency")));
-    ran_t ran =
-        shell("orrery calibrate --base infiniband --compare all.txt -n 8 --ppn 4 --report out");
+    ran_t ran = shell("rm -rf out; orrery calibrate --base infiniband --compare all.txt -n 8 --ppn "
+                      "4 --report out");
     CHECK_HAS(ran.out, "Mean error 50.0% over the 1 rows predicted");
     ran = shell("cp all.txt 2nodes.txt; orrery calibrate --compare 2nodes.txt -n 8");
     CHECK_EQUAL(ran.status, 2);

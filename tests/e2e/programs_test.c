@@ -220,3 +220,36 @@ TEST(repeating_an_exec_warns_that_its_input_is_gone)
     exec_ok("-p t3e -n 1 -- $PROGRAMS/behaviour echo </dev/null");
     CHECK_HAS(shell("orrery run out -o again").out, "neither its standard input");
 }
+
+UNLESS_SANITIZED(a_library_is_each_ranks_own_whatever_its_name)
+{
+    static const char *const names[] = {"libutil.so", "libc-mesh.so", "libblas.so.3", "a.so"};
+    write_text("part.c",
+               "static int own;\nint swap(int n) { int old = own; own = n; return old; }\n");
+    write_text("versions", "V1 { global: swap; };");
+    write_text("main.c",
+               "#include <mpi.h>\nint swap(int);\nint main(void) { int rank;\n"
+               "MPI_Init(0, 0); MPI_Comm_rank(MPI_COMM_WORLD, &rank); swap(rank);\n"
+               "MPI_Barrier(MPI_COMM_WORLD); MPI_Finalize(); return swap(0) != rank; }\n");
+    /* The linker stores "a.so" as the end of this other name. */
+    INSIST(shell("orrery-cc -shared -o liba.so -xc /dev/null").status == 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        ran_t ran =
+            shell("orrery-cc -shared -o %s -Wl,-soname,%s,--version-script=versions part.c && "
+                  "orrery-cc -o main main.c ./%s -L. -Wl,--no-as-needed -la -Wl,-rpath,$PWD &&"
+                  " orrery exec -p t3e -n 20 ./main",
+                  names[i], names[i], names[i]);
+        CHECK_EQUAL(ran.status, 0);
+    }
+    CHECK_EQUAL(shell("gcc -shared -fPIC -o libpart.so part.c && smpicc -o main main.c -L. -lpart "
+                      "-Wl,-rpath,$PWD && orrery exec -p t3e -s smpi -n 4 ./main")
+                    .status,
+                0);
+}
+
+TEST(a_built_in_program_does_not_stand_in_for_a_users_own)
+{
+    ran_t ran = shell("cp $PROGRAMS/files matmul; orrery exec -p t3e -n 2 matmul");
+    CHECK_EQUAL(ran.status, 2);
+    CHECK_HAS(ran.err, "write ./matmul for the file");
+}

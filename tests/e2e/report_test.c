@@ -189,7 +189,7 @@ TEST(folders_are_merged_and_compared)
     CHECK_HAS(ran.out, "vs a");
     CHECK_HAS(ran.out, "+100.0%");
     CHECK_NEAR(value_where(",2,b,", "latency"), 2 * value_where(",2,a,", "latency"), 1e-9);
-    CHECK_HAS(shell("orrery report a b -o a").err, "holds the results of runs");
+    CHECK_HAS(shell("orrery report a b -o a").err, "holds the results of other runs");
 }
 
 TEST(a_merged_claim_is_only_about_the_folders_that_made_it)

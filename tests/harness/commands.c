@@ -39,7 +39,7 @@ void exec_ok(const char *format, ...)
     va_start(args, format);
     g_autofree char *arguments = g_strdup_vprintf(format, args);
     va_end(args);
-    CHECK_EQUAL(shell("orrery exec -o out %s", arguments).status, 0);
+    CHECK_EQUAL(shell("rm -rf out; orrery exec -o out %s", arguments).status, 0);
 }
 
 ran_t run_scenario(const char *yaml, const char *options)

@@ -2,12 +2,13 @@
 
 #include "support/files.h"
 
+/* The runs share their log through /proc, whose files Orrery does not watch. */
 void write_watched(const char *lines)
 {
     write_text("s.yaml", arena_printf("platform: t3e\nprogram: ./watched\n"
                                       "args: ['%s', '${id}']\n"
                                       "ranks: 1\n%s\n",
-                                      path_absolute("."), lines));
+                                      path_join("/proc/self/root", path_absolute(".")), lines));
     INSIST(g_file_test("watched", G_FILE_TEST_EXISTS) ||
            tree_copy(BUILD_FOLDER "/tests/programs/watched", "watched", NULL));
 }
