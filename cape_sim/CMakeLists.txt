@@ -16,7 +16,7 @@ target_link_libraries(cape PUBLIC models cape_checkpoints)
 # What a program links. It is never sanitized, since programs are not, and it cannot use GLib,
 # whose allocations it would take for the program's.
 add_library(cape_common OBJECT checkpoint/checkpoint.c checkpoint/reduction.c
-            ${PROJECT_SOURCE_DIR}/models/cpu/blocks.c)
+            ${PROJECT_SOURCE_DIR}/runtime/x86_64/blocks.c)
 set_target_properties(cape_common PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # linted once
 orrery_sources(sources runtime)
 add_library(orrery_cape SHARED ${sources})

@@ -22,7 +22,7 @@ install(CODE [[
     file(RPATH_REMOVE FILE "${program}")
   endforeach()]])
 
-file(GLOB folders models/*/include)
+file(GLOB folders models/*/*/include)
 list(TRANSFORM folders APPEND /)
 install(DIRECTORY ${folders} DESTINATION include/orrery)
 install(DIRECTORY cape_sim/include/ DESTINATION include/orrery/cape)

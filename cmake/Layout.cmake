@@ -11,8 +11,8 @@ foreach(folder platforms scenarios reports/published)
   get_filename_component(name ${folder} NAME)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${ORRERY_SHARE}/${name} SYMBOLIC)
 endforeach()
-file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} models/*/include/*.h
-     models/*/include/*/*.h)
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} models/*/*/include/*.h
+     models/*/*/include/*/*.h)
 foreach(header ${headers})
   string(REGEX REPLACE ".*/include/" "" name ${header})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${header} ${ORRERY_INCLUDE}/${name} SYMBOLIC)

@@ -1,13 +1,5 @@
-orrery_sources(sources params)
-add_library(params STATIC ${sources})
-target_link_libraries(params PUBLIC support)
-
-orrery_sources(sources platform)
-add_library(platform STATIC ${sources})
-target_link_libraries(platform PUBLIC params PkgConfig::XML)
-
-orrery_sources(sources engine)
-add_library(engine STATIC ${sources})
+orrery_sources(sources engine engine/containers)
+add_library(engine STATIC ${sources} ../runtime/x86_64/context.c hardware/node/blank.c)
 target_link_libraries(engine PUBLIC PkgConfig::GLIB PkgConfig::SIMGRID)
 # SimGrid's C++ headers take seconds to read, so the bridge is compiled and linted as one file.
 # Clang's analyzer follows a file's includes only if it has this word in its name.
@@ -18,8 +10,8 @@ set_target_properties(engine PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
 
 # What follows from mpi.h: PMPI names, Fortran bindings, mpif.h and the mpi module.
 set(generated ${CMAKE_CURRENT_BINARY_DIR})
-set(inputs ${CMAKE_CURRENT_SOURCE_DIR}/mpi/include/mpi.h ${CMAKE_CURRENT_SOURCE_DIR}/mpi/fortran/special.c)
-add_executable(generate_mpi mpi/fortran/generate.c)
+set(inputs ${CMAKE_CURRENT_SOURCE_DIR}/libraries/mpi/include/mpi.h ${CMAKE_CURRENT_SOURCE_DIR}/libraries/mpi/fortran/special.c)
+add_executable(generate_mpi libraries/mpi/fortran/generate.c)
 target_link_libraries(generate_mpi PRIVATE PkgConfig::GLIB)
 add_custom_command(
   OUTPUT ${generated}/bindings.c ${generated}/aliases.ld ${ORRERY_INCLUDE}/orrery_pmpi.h
@@ -31,24 +23,24 @@ add_custom_command(
   VERBATIM)
 add_custom_target(mpi_headers DEPENDS ${ORRERY_INCLUDE}/orrery_pmpi.h)
 
-orrery_sources(sources cpu fabric nic shmem mpi mpi/core mpi/comm mpi/datatype mpi/p2p mpi/coll mpi/rma mpi/io
-               mpi/host mpi/slots mpi/plugin pvm aplib)
-add_library(models OBJECT ${sources} mpi/fortran/special.c ${generated}/bindings.c)
+orrery_sources(sources hardware/* libraries/shmem libraries/mpi libraries/mpi/* libraries/pvm libraries/aplib)
+list(FILTER sources EXCLUDE REGEX "/fortran/|/blank")
+add_library(models OBJECT ${sources} libraries/mpi/fortran/special.c ${generated}/bindings.c)
 add_dependencies(models mpi_headers)
 target_include_directories(models PUBLIC ${ORRERY_INCLUDE})
 target_link_libraries(models PUBLIC engine params)
 target_link_options(models INTERFACE ${generated}/aliases.ld)
-set_source_files_properties(mpi/fortran/special.c ${generated}/bindings.c
+set_source_files_properties(libraries/mpi/fortran/special.c ${generated}/bindings.c
                             PROPERTIES COMPILE_OPTIONS -Wno-missing-prototypes)
 
 # Adlib touches MPI and the emulator in two files only, which the twins for SimGrid's MPI replace.
-orrery_sources(sources adlib)
+orrery_sources(sources libraries/adlib)
 list(FILTER sources EXCLUDE REGEX "/(device|runtime)\\.c$")
 add_library(adlib OBJECT ${sources})
 target_link_libraries(adlib PUBLIC PkgConfig::GLIB)
-add_library(adlib_on_orrery OBJECT adlib/device.c adlib/runtime.c)
+add_library(adlib_on_orrery OBJECT libraries/adlib/device.c libraries/adlib/runtime.c)
 target_link_libraries(adlib_on_orrery PRIVATE models)
-add_library(adlib_on_smpi STATIC adlib/device.c adlib/smpi/runtime.c $<TARGET_OBJECTS:adlib>)
+add_library(adlib_on_smpi STATIC libraries/adlib/device.c libraries/adlib/smpi/runtime.c $<TARGET_OBJECTS:adlib>)
 target_include_directories(adlib_on_smpi SYSTEM PRIVATE ${SMPI_INCLUDE_DIR})
-target_include_directories(adlib_on_smpi PUBLIC adlib/include cpu/include)
+target_include_directories(adlib_on_smpi PUBLIC libraries/adlib/include hardware/core/include)
 target_link_libraries(adlib_on_smpi PUBLIC PkgConfig::GLIB PkgConfig::SIMGRID)

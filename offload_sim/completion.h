@@ -2,8 +2,8 @@
 #ifndef ORRERY_OFFLOAD_COMPLETION_H
 #define ORRERY_OFFLOAD_COMPLETION_H
 
-#include "models/mpi/device.h"
-#include "models/nic/nic.h"
+#include "models/hardware/nic/nic.h"
+#include "models/libraries/mpi/device.h"
 
 typedef struct completion {
     device_request_t *request; /* NULL if it only says that a probe may now succeed */

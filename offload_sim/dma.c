@@ -8,9 +8,9 @@
  * the DMA. */
 #include "offload_sim/dma.h"
 
-#include "models/cpu/preemption.h"
-#include "models/engine/blank.h"
-#include "models/nic/node.h"
+#include "models/hardware/core/preemption.h"
+#include "models/hardware/node/blank.h"
+#include "models/hardware/node/node.h"
 #include "offload_sim/completion.h"
 #include "offload_sim/processor.h"
 
@@ -42,7 +42,7 @@ void dma_open(const params_t *params)
     dma.engines = (size_t)params->values[PARAM_OFFLOAD_DMA_ENGINES];
     dma.overlaps = params->values[PARAM_OFFLOAD_OVERLAP] != 0;
     if (!dma.overlaps) {
-        dma.receivers = g_new0(receiver_t, (size_t)engine_ranks());
+        dma.receivers = g_new0(receiver_t, (size_t)job_size());
         preemption_enable();
     }
 }
@@ -67,7 +67,7 @@ static void end_blocking_get(int sender, int rank)
     }
     preemption_release(sender);
     preemption_release(rank);
-    process_wake(engine_process(rank));
+    thread_wake(rank_thread(rank));
 }
 
 static void on_landed(nic_message_t *message)
@@ -143,9 +143,9 @@ void dma_fetch(fetch_t *fetch)
 void dma_await_fetches(void)
 {
     if (!dma.overlaps) {
-        process_sync();
-        while (dma.receivers[process_self->rank].is_fetching) {
-            process_block();
+        thread_sync();
+        while (dma.receivers[rank_self()].is_fetching) {
+            thread_block();
         }
     }
 }

@@ -2,7 +2,7 @@
 #ifndef ORRERY_OFFLOAD_DMA_H
 #define ORRERY_OFFLOAD_DMA_H
 
-#include "models/mpi/device.h"
+#include "models/libraries/mpi/device.h"
 
 typedef struct fetch {
     int source, target;

@@ -6,8 +6,8 @@
  * The library's time for a receive is spent as it is posted, so ping-pong does not show it. */
 #include "offload_sim/mpi_offload.h"
 
-#include "models/nic/node.h"
-#include "models/nic/switches.h"
+#include "models/hardware/nic/switches.h"
+#include "models/hardware/node/node.h"
 #include "offload_sim/completion.h"
 #include "offload_sim/dma.h"
 #include "offload_sim/nic_memory.h"
@@ -30,7 +30,7 @@ static void offload_send(void *state, device_request_t *request)
     const params_t *params = state;
     net_charge_overhead(request->target, params->values[PARAM_MPI_SEND_OVERHEAD]);
     if ((double)request->capacity > params->values[PARAM_MPI_EAGER_LIMIT] &&
-        !ranks_share_node(request->target, process_self->rank)) {
+        !ranks_share_node(request->target, rank_self())) {
         net_charge_overhead(request->target, params->values[PARAM_MPI_REGISTER_TIME]);
     }
     dma_await_fetches();

@@ -1,7 +1,7 @@
 #ifndef ORRERY_OFFLOAD_MPI_OFFLOAD_H
 #define ORRERY_OFFLOAD_MPI_OFFLOAD_H
 
-#include "models/mpi/device.h"
+#include "models/libraries/mpi/device.h"
 
 extern const device_t mpi_offload_device;
 

@@ -1,6 +1,6 @@
 #include "offload_sim/nic_memory.h"
 
-#include "models/nic/node.h"
+#include "models/hardware/node/node.h"
 #include "offload_sim/processor.h"
 
 /* Assumed: an envelope, an address and links. */

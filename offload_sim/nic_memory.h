@@ -4,7 +4,7 @@
 #ifndef ORRERY_OFFLOAD_NIC_MEMORY_H
 #define ORRERY_OFFLOAD_NIC_MEMORY_H
 
-#include "models/mpi/device.h"
+#include "models/libraries/mpi/device.h"
 
 void nic_memory_open(const params_t *params);
 

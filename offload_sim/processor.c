@@ -8,8 +8,8 @@
  * on the rank's own CPU, it costs offload.interrupt_time more, and all of it delays computation. */
 #include "offload_sim/processor.h"
 
-#include "models/cpu/preemption.h"
-#include "models/nic/node.h"
+#include "models/hardware/core/preemption.h"
+#include "models/hardware/node/node.h"
 
 typedef enum site {
     SITE_NIC,
@@ -78,9 +78,9 @@ void processors_open(const params_t *params)
     all.is_independent =
         (offload_progress_t)all.values[PARAM_OFFLOAD_PROGRESS] == PROGRESS_INDEPENDENT;
     all.site = site_of(all.values);
-    all.ports = g_new0(port_t, (size_t)engine_ranks());
-    processor_t *processors = g_new0(processor_t, (size_t)engine_ranks());
-    for (int rank = 0; rank < engine_ranks(); rank++) {
+    all.ports = g_new0(port_t, (size_t)job_size());
+    processor_t *processors = g_new0(processor_t, (size_t)job_size());
+    for (int rank = 0; rank < job_size(); rank++) {
         processors[rank].turn.fire = take_turn;
         all.ports[rank].processor =
             &processors[processor_is_nic() ? node_of_rank(rank)->number : rank];
@@ -153,7 +153,7 @@ static void take_turn(event_t *event)
         preemption_steal(all.rank, all.clock - events_now);
     }
     if (port->awaits_work) {
-        process_wake(engine_process(all.rank));
+        thread_wake(rank_thread(all.rank));
     }
     processor->has_turn = false;
     request_turn(processor, events_now);
@@ -163,14 +163,14 @@ static void await_count(port_t *port, const uint64_t *count, uint64_t least)
 {
     port->awaits_work = true;
     while (*count < least) {
-        process_block();
+        thread_block();
     }
     port->awaits_work = false;
 }
 
 static void await_finish(const port_t *port)
 {
-    process_advance(MAX(0, port->finished_at - process_self->clock));
+    thread_advance(MAX(0, port->finished_at - thread_self->clock));
 }
 
 static void on_issued(event_t *event)
@@ -181,16 +181,16 @@ static void on_issued(event_t *event)
 static void await_room(port_t *port)
 {
     uint64_t room = (uint64_t)all.values[PARAM_OFFLOAD_COMMANDS];
-    double asked_at = process_self->clock;
+    double asked_at = thread_self->clock;
     if (port->commands_given >= room) {
         await_count(port, &port->commands_run, port->commands_given - room + 1);
     }
-    all.stalls += process_self->clock > asked_at;
+    all.stalls += thread_self->clock > asked_at;
 }
 
 void processor_command(work_t *work, bool wait)
 {
-    port_t *port = &all.ports[process_self->rank];
+    port_t *port = &all.ports[rank_self()];
     if (all.site == SITE_NIC) {
         await_room(port);
         net_charge_overhead(work->peer, all.values[PARAM_NIC_SEND_OVERHEAD]);
@@ -198,10 +198,10 @@ void processor_command(work_t *work, bool wait)
         net_charge_overhead(work->peer, all.values[PARAM_OFFLOAD_THREAD_TIME]);
     }
     port->commands_given++;
-    work->rank = process_self->rank;
+    work->rank = rank_self();
     work->is_command = true;
     work->issued.fire = on_issued;
-    events_schedule(&work->issued, process_self->clock);
+    events_schedule(&work->issued, thread_self->clock);
     if (wait || all.site == SITE_OWN_CPU) {
         await_count(port, &port->commands_run, port->commands_given);
         await_finish(port);
@@ -221,10 +221,10 @@ void processor_arrival(work_t *work)
 
 static void start_polling(port_t *port)
 {
-    process_sync();
+    thread_sync();
     port->is_polling = true;
     while (port->held.first != NULL) {
-        give(pop(&port->held), process_self->clock);
+        give(pop(&port->held), thread_self->clock);
     }
 }
 
@@ -239,7 +239,7 @@ static void finish_arrivals(port_t *port)
 
 nic_message_t *processor_poll(bool wait)
 {
-    port_t *port = &all.ports[process_self->rank];
+    port_t *port = &all.ports[rank_self()];
     if (all.is_independent && all.site != SITE_OWN_CPU) {
         nic_message_t *completion = nic_receive(wait);
         if (completion != NULL && all.site == SITE_THREAD) {

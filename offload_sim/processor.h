@@ -4,8 +4,8 @@
 #ifndef ORRERY_OFFLOAD_PROCESSOR_H
 #define ORRERY_OFFLOAD_PROCESSOR_H
 
-#include "models/mpi/matching.h"
-#include "models/nic/nic.h"
+#include "models/hardware/nic/nic.h"
+#include "models/libraries/mpi/matching.h"
 
 /* A command or an arrival, embedded in what it concerns. A processor does one at a time, in order.
  */

@@ -13,7 +13,7 @@
  *   fetched:  mpi.send_overhead + c + P(0) + a get of n bytes with no CPU overheads */
 #include "offload_sim/tports.h"
 
-#include "models/engine/blank.h"
+#include "models/hardware/node/blank.h"
 #include "offload_sim/completion.h"
 #include "offload_sim/dma.h"
 #include "offload_sim/nic_memory.h"
@@ -58,7 +58,7 @@ void tports_open(const params_t *params)
 {
     if (ports == NULL) {
         values = params->values;
-        ports = g_new0(port_t, (size_t)engine_ranks());
+        ports = g_new0(port_t, (size_t)job_size());
     }
 }
 
@@ -192,13 +192,13 @@ bool tports_send(device_request_t *request)
     bool is_carried = is_eager && bytes <= values[PARAM_OFFLOAD_PAYLOAD];
     bool is_inline = is_carried && bytes <= values[PARAM_NIC_INLINE_LIMIT];
     parcel_t *parcel = g_malloc(sizeof *parcel + (is_carried ? request->capacity : 0));
-    *parcel = (parcel_t){
-        .entry = match_describe(request),
-        .work = {.run = run_send, .peer = request->target},
-        .fetch = {.source = process_self->rank, .target = request->target, .send = request},
-        .data = is_carried ? DATA_CARRIED : DATA_AT_SENDER,
-        .is_eager = is_eager,
-        .is_inline = is_inline};
+    *parcel =
+        (parcel_t){.entry = match_describe(request),
+                   .work = {.run = run_send, .peer = request->target},
+                   .fetch = {.source = rank_self(), .target = request->target, .send = request},
+                   .data = is_carried ? DATA_CARRIED : DATA_AT_SENDER,
+                   .is_eager = is_eager,
+                   .is_inline = is_inline};
     if (is_inline) {
         nic_copy_message(request->target, parcel->carried, request->data, request->capacity);
     }
@@ -266,7 +266,7 @@ void tports_withdraw(device_request_t *send)
     issue((order_t){.work = {.run = run_withdraw, .peer = send->target},
                     .request = send,
                     .serial = send->entry.serial,
-                    .source = process_self->rank});
+                    .source = rank_self()});
 }
 
 static void run_probe(work_t *work)

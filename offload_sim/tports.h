@@ -3,7 +3,7 @@
 #ifndef ORRERY_OFFLOAD_TPORTS_H
 #define ORRERY_OFFLOAD_TPORTS_H
 
-#include "models/mpi/device.h"
+#include "models/libraries/mpi/device.h"
 
 void tports_open(const params_t *params);
 

@@ -1,17 +1,17 @@
 #include "reports/report.h"
 
-#include "reports/account.h"
-#include "reports/archive.h"
-#include "reports/assumption.h"
-#include "reports/csv.h"
+#include "reports/claims/assumption.h"
+#include "reports/claims/published.h"
 #include "reports/fit/charts.h"
 #include "reports/fit/export.h"
 #include "reports/fit/tables.h"
 #include "reports/fit/view.h"
-#include "reports/gnuplot.h"
-#include "reports/idle.h"
-#include "reports/published.h"
-#include "reports/spread.h"
+#include "reports/plot/gnuplot.h"
+#include "reports/study/account.h"
+#include "reports/study/csv.h"
+#include "reports/study/idle.h"
+#include "reports/study/spread.h"
+#include "study/archive.h"
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/list.h"
@@ -50,7 +50,7 @@ static bool fit_models(report_t *report, GError **error)
 static void note_omission(report_t *report, const char *what, const request_t *request,
                           const GError *error)
 {
-    const node_t *fit = node_get(request->spec, "fit");
+    const yaml_t *fit = yaml_get(request->spec, "fit");
     const char *reason = error->message;
     if (fit != NULL && view_find_fit(report->study->findings, request, NULL) == NULL) {
         reason = arena_printf("%sthe fit '%s' lacks its runs", place_prefix(fit->place), fit->text);

@@ -2,9 +2,9 @@
 #ifndef ORRERY_REPORTS_REPORT_H
 #define ORRERY_REPORTS_REPORT_H
 
-#include "reports/claim.h"
-#include "reports/section.h"
-#include "reports/tiles.h"
+#include "reports/claims/claim.h"
+#include "reports/plot/tiles.h"
+#include "study/section.h"
 
 #include <stdio.h>
 

@@ -5,7 +5,7 @@ add_library(app OBJECT app_mpi.c)
 target_link_libraries(app PUBLIC liborrery $<TARGET_OBJECTS:app-common>)
 add_library(app-smpi OBJECT app.c app_mpi.c)
 target_include_directories(app-smpi SYSTEM PUBLIC ${SMPI_INCLUDE_DIR})
-target_include_directories(app-smpi PUBLIC ${PROJECT_SOURCE_DIR}/models/cpu/include)
+target_include_directories(app-smpi PUBLIC ${PROJECT_SOURCE_DIR}/models/hardware/core/include)
 target_link_libraries(app-smpi PUBLIC PkgConfig::SIMGRID)
 set_target_properties(app-smpi PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 

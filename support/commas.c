@@ -7,7 +7,7 @@
 
 #define THOUSANDS "^\\d{3}(?!\\d)"
 
-static const node_t *item_at(const node_t *list, guint position)
+static const yaml_t *item_at(const yaml_t *list, guint position)
 {
     return list->items->pdata[position];
 }
@@ -20,16 +20,16 @@ static bool is_power_of_two(const char *text)
 }
 
 /* Whether a bare comma between two digits comes before that item. */
-static bool may_continue(const node_t *list, guint position)
+static bool may_continue(const yaml_t *list, guint position)
 {
     const char *before = item_at(list, position - 1)->text;
-    const node_t *item = item_at(list, position);
+    const yaml_t *item = item_at(list, position);
     return item->is_crowded && g_ascii_isdigit(*item->text) &&
            pattern_matches("^[-+x\xc3\x97]?\\d+$", before);
 }
 
 /* As 65,536 and 4,194,304 do, from the item before that one. */
-static bool starts_power_of_two(const node_t *list, guint position)
+static bool starts_power_of_two(const yaml_t *list, guint position)
 {
     const char *digits = item_at(list, position - 1)->text;
     for (guint i = position; i < MIN(list->items->len, position + 4) && may_continue(list, i) &&
@@ -44,7 +44,7 @@ static bool starts_power_of_two(const node_t *list, guint position)
 }
 
 /* Where no comma has a space after it, as in [8,16,32], only the values can give a doubt. */
-static bool looks_like_one_value(const node_t *list, guint position)
+static bool looks_like_one_value(const yaml_t *list, guint position)
 {
     const char *before = item_at(list, position - 1)->text;
     const char *text = item_at(list, position)->text;
@@ -61,12 +61,12 @@ static bool looks_like_one_value(const node_t *list, guint position)
            pattern_matches("^\\d.*\\D$", item_at(list, position - 2)->text);
 }
 
-bool commas_check_list(const node_t *list, GError **error)
+bool commas_check_list(const yaml_t *list, GError **error)
 {
     bool has_spaces = false;
     for (guint i = 1; i < list->items->len; i++) {
-        const node_t *item = item_at(list, i);
-        has_spaces = has_spaces || (!item->is_crowded && item->kind == NODE_SCALAR &&
+        const yaml_t *item = item_at(list, i);
+        has_spaces = has_spaces || (!item->is_crowded && item->kind == YAML_SCALAR &&
                                     item->place.line == item_at(list, i - 1)->place.line);
     }
     for (guint i = 1; i < list->items->len; i++) {

@@ -2,9 +2,9 @@
 #ifndef ORRERY_SUPPORT_COMMAS_H
 #define ORRERY_SUPPORT_COMMAS_H
 
-#include "support/node.h"
+#include "support/yaml.h"
 
 /* Refuses a list such as [8, 65,536] or [x0,5], which can be read in two ways. */
-bool commas_check_list(const node_t *list, GError **error);
+bool commas_check_list(const yaml_t *list, GError **error);
 
 #endif

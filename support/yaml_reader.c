@@ -16,7 +16,7 @@ enum {
 };
 
 typedef struct anchor {
-    const node_t *node;
+    const yaml_t *yaml;
     size_t values;
     bool is_used;
 } anchor_t;
@@ -32,7 +32,7 @@ typedef struct reader {
     GError **error;
 } reader_t;
 
-static const node_t *read_node(reader_t *reader, int depth);
+static const yaml_t *read_node(reader_t *reader, int depth);
 
 static place_t here(const reader_t *reader)
 {
@@ -87,13 +87,13 @@ static bool next_event(reader_t *reader)
     return yaml_parser_parse(&reader->parser, &reader->event) || fail_on_syntax(reader);
 }
 
-static bool read_items(reader_t *reader, node_t *list, int depth)
+static bool read_items(reader_t *reader, yaml_t *list, int depth)
 {
     while (next_event(reader)) {
         if (reader->event.type == YAML_SEQUENCE_END_EVENT) {
             return commas_check_list(list, reader->error);
         }
-        const node_t *item = read_node(reader, depth + 1);
+        const yaml_t *item = read_node(reader, depth + 1);
         if (item == NULL) {
             return false;
         }
@@ -103,14 +103,14 @@ static bool read_items(reader_t *reader, node_t *list, int depth)
 }
 
 /* `keys` has the mapping's entries by their keys. */
-static bool add_entry(const reader_t *reader, node_t *map, GHashTable *keys, const node_t *key,
-                      const node_t *value)
+static bool add_entry(const reader_t *reader, yaml_t *map, GHashTable *keys, const yaml_t *key,
+                      const yaml_t *value)
 {
     const char *colon = strchr(key->text, ':');
-    const node_t *earlier = g_hash_table_lookup(keys, key->text);
-    const node_t *last = map->items->len > 0 ? map->items->pdata[map->items->len - 1] : value;
-    bool lacks_value = value->kind == NODE_SCALAR && value->text[0] == '\0';
-    if (key->kind != NODE_SCALAR) {
+    const yaml_t *earlier = g_hash_table_lookup(keys, key->text);
+    const yaml_t *last = map->items->len > 0 ? map->items->pdata[map->items->len - 1] : value;
+    bool lacks_value = value->kind == YAML_SCALAR && value->text[0] == '\0';
+    if (key->kind != YAML_SCALAR) {
         return FAIL_AT(reader->error, key->place, "a key must be a plain name");
     }
     if (lacks_value && key->is_crowded && g_ascii_isdigit(*key->text) &&
@@ -134,22 +134,22 @@ static bool add_entry(const reader_t *reader, node_t *map, GHashTable *keys, con
         return FAIL_AT(reader->error, key->place,
                        "a mapping may have at most %d keys; split the file", MOST_KEYS);
     }
-    node_put(map, key->text, key->place.line, value);
+    yaml_put(map, key->text, key->place.line, value);
     g_hash_table_insert(keys, (void *)key->text, map->items->pdata[map->items->len - 1]);
     return true;
 }
 
 /* A mapping's own keys win over merged ones, and earlier merges over later. */
-static bool apply_merge(const reader_t *reader, node_t *map, GHashTable *keys)
+static bool apply_merge(const reader_t *reader, yaml_t *map, GHashTable *keys)
 {
-    const node_t *merge = node_get(map, "<<");
-    GPtrArray *sources = node_as_list(merge);
+    const yaml_t *merge = yaml_get(map, "<<");
+    GPtrArray *sources = yaml_as_list(merge);
     g_ptr_array_remove(map->items, (void *)merge);
-    LIST_FOR_EACH (const node_t, source, sources) {
-        if (!node_check_map(source, "*defaults", reader->error)) {
+    LIST_FOR_EACH (const yaml_t, source, sources) {
+        if (!yaml_check_map(source, "*defaults", reader->error)) {
             return false;
         }
-        LIST_FOR_EACH (const node_t, entry, source->items) {
+        LIST_FOR_EACH (const yaml_t, entry, source->items) {
             if (g_hash_table_add(keys, (void *)entry->key)) {
                 list_add(map->items, entry);
             }
@@ -158,15 +158,15 @@ static bool apply_merge(const reader_t *reader, node_t *map, GHashTable *keys)
     return true;
 }
 
-static bool read_entries(reader_t *reader, node_t *map, int depth)
+static bool read_entries(reader_t *reader, yaml_t *map, int depth)
 {
     g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
     while (next_event(reader)) {
         if (reader->event.type == YAML_MAPPING_END_EVENT) {
             return apply_merge(reader, map, keys);
         }
-        const node_t *key = read_node(reader, depth + 1);
-        const node_t *value = key && next_event(reader) ? read_node(reader, depth + 1) : NULL;
+        const yaml_t *key = read_node(reader, depth + 1);
+        const yaml_t *value = key && next_event(reader) ? read_node(reader, depth + 1) : NULL;
         if (value == NULL || !add_entry(reader, map, keys, key, value)) {
             return false;
         }
@@ -174,7 +174,7 @@ static bool read_entries(reader_t *reader, node_t *map, int depth)
     return false;
 }
 
-static const node_t *read_alias(reader_t *reader)
+static const yaml_t *read_alias(reader_t *reader)
 {
     const char *name = (const char *)reader->event.data.alias.anchor;
     anchor_t *anchor = g_hash_table_lookup(reader->anchors, name);
@@ -185,7 +185,7 @@ static const node_t *read_alias(reader_t *reader)
     }
     reader->values += anchor->values;
     anchor->is_used = true;
-    return anchor->node;
+    return anchor->yaml;
 }
 
 static const char *anchor_name(const yaml_event_t *event)
@@ -197,24 +197,24 @@ static const char *anchor_name(const yaml_event_t *event)
     return name != NULL ? arena_text((const char *)name) : NULL;
 }
 
-static node_t *read_content(reader_t *reader, int depth)
+static yaml_t *read_content(reader_t *reader, int depth)
 {
     if (reader->event.type == YAML_SCALAR_EVENT) {
-        node_t *scalar =
-            node_new_scalar((const char *)reader->event.data.scalar.value, here(reader));
+        yaml_t *scalar =
+            yaml_new_scalar((const char *)reader->event.data.scalar.value, here(reader));
         scalar->is_crowded = reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
                              reader->event.start_mark.index == reader->previous_end + 1;
         return scalar;
     }
     if (reader->event.type == YAML_SEQUENCE_START_EVENT) {
-        node_t *list = node_new(NODE_LIST, here(reader));
+        yaml_t *list = yaml_new(YAML_LIST, here(reader));
         return read_items(reader, list, depth) ? list : NULL;
     }
-    node_t *map = node_new(NODE_MAP, here(reader));
+    yaml_t *map = yaml_new(YAML_MAP, here(reader));
     return read_entries(reader, map, depth) ? map : NULL;
 }
 
-static const node_t *read_node(reader_t *reader, int depth)
+static const yaml_t *read_node(reader_t *reader, int depth)
 {
     if (depth > DEEPEST_NESTING) {
         error_set(reader->error, here(reader), "nested more than %d deep; check the brackets",
@@ -231,14 +231,14 @@ static const node_t *read_node(reader_t *reader, int depth)
     }
     const char *name = anchor_name(&reader->event);
     size_t values_before = reader->values++;
-    node_t *node = read_content(reader, depth);
-    if (node != NULL && name != NULL) {
+    yaml_t *yaml = read_content(reader, depth);
+    if (yaml != NULL && name != NULL) {
         anchor_t *anchor = ARENA_NEW(anchor_t);
-        *anchor = (anchor_t){node, reader->values - values_before, false};
-        node->is_aliased = &anchor->is_used;
+        *anchor = (anchor_t){yaml, reader->values - values_before, false};
+        yaml->is_aliased = &anchor->is_used;
         g_hash_table_insert(reader->anchors, (void *)name, anchor);
     }
-    return node;
+    return yaml;
 }
 
 /* Editors often leave a bare "---" at the end, which starts an empty document. */
@@ -259,7 +259,7 @@ static bool check_nothing_follows(reader_t *reader)
     return false;
 }
 
-static const node_t *read_stream(reader_t *reader)
+static const yaml_t *read_stream(reader_t *reader)
 {
     do {
         if (!next_event(reader)) {
@@ -268,9 +268,9 @@ static const node_t *read_stream(reader_t *reader)
     } while (reader->event.type == YAML_STREAM_START_EVENT ||
              reader->event.type == YAML_DOCUMENT_START_EVENT);
     if (reader->event.type == YAML_STREAM_END_EVENT) {
-        return node_new_scalar("", (place_t){reader->file, 1});
+        return yaml_new_scalar("", (place_t){reader->file, 1});
     }
-    const node_t *root = read_node(reader, 0);
+    const yaml_t *root = read_node(reader, 0);
     return root != NULL && check_nothing_follows(reader) ? root : NULL;
 }
 
@@ -280,14 +280,14 @@ static const char *with_plain_spaces(const char *text)
     return pattern_replace("(?m)((?:^|\\G)[ -]*+(?:[\\w.-]++: *+)?)\xc2\xa0", text, "\\1 ");
 }
 
-const node_t *yaml_read(const char *text, const char *file, GError **error)
+const yaml_t *yaml_read(const char *text, const char *file, GError **error)
 {
     text = with_plain_spaces(text);
     g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
     reader_t reader = {.text = text, .file = file, .anchors = anchors, .error = error};
     yaml_parser_initialize(&reader.parser);
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, strlen(text));
-    const node_t *root = read_stream(&reader);
+    const yaml_t *root = read_stream(&reader);
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
     return root;

@@ -2,8 +2,8 @@
 
 #include "cape_sim/checkpoint/combine.h"
 #include "cape_sim/monitor/wire.h"
-#include "models/cpu/preemption.h"
 #include "models/engine/engine.h"
+#include "models/hardware/core/preemption.h"
 
 /* A remainder below this share of the time is only the error of the sums. */
 #define ROUNDING 1e-9
@@ -22,7 +22,7 @@ static void on_alarm(event_t *alarm)
 {
     (void)alarm;
     costs.is_alarm_set = false;
-    process_nudge(engine_process(0));
+    thread_notify(rank_thread(0));
 }
 
 void costs_init(const params_t *params)
@@ -44,19 +44,19 @@ void costs_set_serving(bool is_serving)
 /* The end only ever moves later, so an alarm that is still set is never too late. */
 static void serve_while_working(double seconds)
 {
-    double end = process_self->clock + seconds;
+    double end = thread_self->clock + seconds;
     for (;;) {
-        double before = process_self->clock;
+        double before = thread_self->clock;
         if (!costs.is_alarm_set) {
             costs.is_alarm_set = true;
             events_schedule(&costs.alarm, end);
         }
         wire_wait();
         if (events_now >= end) {
-            process_self->clock = MAX(process_self->clock, end);
+            thread_self->clock = MAX(thread_self->clock, end);
             return;
         }
-        end += process_self->clock - MAX(before, events_now);
+        end += thread_self->clock - MAX(before, events_now);
     }
 }
 
@@ -66,12 +66,12 @@ void costs_spend(phase_t phase, double seconds)
     if (seconds <= 0) {
         return;
     }
-    if (process_self->rank != 0) {
+    if (rank_self() != 0) {
         preemption_compute(seconds);
     } else if (costs.is_serving) {
         serve_while_working(seconds);
     } else {
-        process_advance(seconds); /* the global clock stays behind, for the other nodes' sake */
+        thread_advance(seconds); /* the global clock stays behind, for the other nodes' sake */
     }
 }
 
@@ -82,7 +82,7 @@ void costs_spend_pass(phase_t phase, param_id_t bandwidth, size_t bytes)
 
 void costs_count_wait(phase_t phase, double since)
 {
-    costs.seconds[phase] += process_self->clock - since;
+    costs.seconds[phase] += thread_self->clock - since;
 }
 
 GBytes *costs_merge(GBytes *earlier, GBytes *later)
@@ -100,7 +100,7 @@ void costs_report(void (*report)(const char *name, double value, const char *uni
         [PHASE_INJECT] = STACK_METRIC_PREFIX "inject", [PHASE_LOCKS] = STACK_METRIC_PREFIX "locks"};
     double rest = time;
     for (phase_t phase = 0; phase < PHASE_EXCHANGE; phase++) {
-        double mean = costs.seconds[phase] / engine_ranks();
+        double mean = costs.seconds[phase] / job_size();
         rest -= mean;
         if (names[phase] != NULL) {
             report(names[phase], mean, "s");

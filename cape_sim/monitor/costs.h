@@ -3,7 +3,7 @@
 #define ORRERY_CAPE_MONITOR_COSTS_H
 
 #include "cape_sim/link.h"
-#include "models/params/params.h"
+#include "config/params/params.h"
 
 #include <glib.h>
 

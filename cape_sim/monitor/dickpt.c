@@ -37,7 +37,7 @@ static void dickpt_fork(node_t *node)
     }
 }
 
-static GBytes *pack(node_t *node, thread_t *thread)
+static GBytes *pack(node_t *node, omp_thread_t *thread)
 {
     g_autoptr(GBytes) checkpoint = node_save(node, thread);
     return records_encode(checkpoint);

@@ -82,7 +82,7 @@ static void full_fork(node_t *node)
     }
 }
 
-static GBytes *pack(node_t *node, thread_t *thread)
+static GBytes *pack(node_t *node, omp_thread_t *thread)
 {
     g_autoptr(GBytes) checkpoint = node_save(node, thread);
     size_t bytes = 0;

@@ -50,8 +50,8 @@ void home_start_team(team_t team)
 /* Serving is not interrupted, so it does not go through costs_spend(). */
 static GBytes *compose(GBytes *one, GBytes *other)
 {
-    process_advance((double)(g_bytes_get_size(one) + g_bytes_get_size(other)) /
-                    cape_param(PARAM_CAPE_MERGE_BANDWIDTH));
+    thread_advance((double)(g_bytes_get_size(one) + g_bytes_get_size(other)) /
+                   cape_param(PARAM_CAPE_MERGE_BANDWIDTH));
     return checkpoint_compose(one, other);
 }
 

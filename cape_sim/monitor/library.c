@@ -9,8 +9,8 @@
 #include "cape_sim/monitor/home.h"
 #include "cape_sim/monitor/model.h"
 #include "cape_sim/monitor/processes.h"
-#include "models/cpu/cpu.h"
 #include "models/engine/engine.h"
+#include "models/hardware/core/cpu.h"
 
 /* A stretch of sequential code, and what follows it. */
 typedef struct episode {
@@ -29,16 +29,15 @@ static struct {
 
 static void init(const model_t *model, const params_t *params, const library_program_t *program)
 {
-    int idle =
-        model->has_master && engine_ranks() > 1 && params->values[PARAM_CAPE_MASTER_WORKS] == 0;
-    int workers = engine_ranks() - idle;
+    int idle = model->has_master && job_size() > 1 && params->values[PARAM_CAPE_MASTER_WORKS] == 0;
+    int workers = job_size() - idle;
     if (workers > LINK_MOST_THREADS) {
         engine_fail(2, "CAPE can run %d threads; use fewer ranks", LINK_MOST_THREADS);
     }
     cape.model = model;
     cape.program = program;
     cape.usual_team = (team_t){workers, idle, workers};
-    cape.episodes = g_new0(GQueue, (size_t)engine_ranks());
+    cape.episodes = g_new0(GQueue, (size_t)job_size());
     params_mark(NEEDS_CAPE | (model->is_incremental ? NEEDS_CAPE_TRACKING : 0));
     costs_init(params);
     node_create_all(model->is_incremental);
@@ -70,9 +69,9 @@ static episode_t run_sequential_code(node_t *node)
                          .other_seconds = node->other_seconds,
                          .threads = call->kind == CALL_FORK ? call->threads : 0,
                          .exit_status = call->status};
-    for (int rank = 1; rank < engine_ranks(); rank++) {
+    for (int rank = 1; rank < job_size(); rank++) {
         g_queue_push_tail(&cape.episodes[rank], g_memdup2(&episode, sizeof episode));
-        process_nudge(engine_process(rank));
+        thread_notify(rank_thread(rank));
     }
     return episode;
 }
@@ -113,13 +112,13 @@ static meeting_t join(node_t *node)
 static void run_region(node_t *node, int threads)
 {
     start_team(node, (team_t){threads, cape.usual_team.first_node, cape.usual_team.nodes});
-    double start = process_self->clock;
+    double start = thread_self->clock;
     if (cape.model->fork != NULL) {
         cape.model->fork(node);
     }
     costs_count_wait(PHASE_FORK, start);
     do {
-        const thread_t *ended = node_run(node);
+        const omp_thread_t *ended = node_run(node);
         if (ended != NULL) {
             cape.program->end_run(ended->call.status);
         }
@@ -149,9 +148,9 @@ static bool describe_wait(int rank, GString *text)
 {
     const node_t *node = node_at(rank);
     for (int i = 0; i < node->thread_count; i++) {
-        const thread_t *thread = &node->threads[i];
+        const omp_thread_t *thread = &node->threads[i];
         g_string_append_printf(text, "%sthread %d waits ", i > 0 ? "; " : "", thread->number);
-        if (thread->state != THREAD_ASKING) {
+        if (thread->state != OMP_ASKING) {
             g_string_append(text, thread->call.meeting == AT_END ? "at the end of a region"
                                                                  : "at a barrier");
         } else if (home_holder_of(thread->call.request.key) >= 0) {

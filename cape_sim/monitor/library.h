@@ -2,7 +2,7 @@
 #ifndef ORRERY_CAPE_MONITOR_LIBRARY_H
 #define ORRERY_CAPE_MONITOR_LIBRARY_H
 
-#include "models/nic/library.h"
+#include "models/libraries/library.h"
 
 extern const library_t cape_full_library, cape_dickpt_library, cape_tickpt_library;
 

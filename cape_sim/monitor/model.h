@@ -24,7 +24,7 @@ extern const model_t full_model, dickpt_model, tickpt_model;
 
 /* master.c: how a thread's checkpoint is put on the wire, and read back by the master. */
 typedef struct packing {
-    GBytes *(*pack)(node_t *node, thread_t *thread);
+    GBytes *(*pack)(node_t *node, omp_thread_t *thread);
     GBytes *(*unpack)(GBytes *message);
 } packing_t;
 

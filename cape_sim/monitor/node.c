@@ -4,8 +4,8 @@
 #include "cape_sim/monitor/conflicts.h"
 #include "cape_sim/monitor/costs.h"
 #include "cape_sim/monitor/processes.h"
-#include "models/cpu/cpu.h"
 #include "models/engine/engine.h"
+#include "models/hardware/core/cpu.h"
 
 #include <orrery.h>
 
@@ -25,13 +25,13 @@ node_t *node_at(int rank)
 
 node_t *node_self(void)
 {
-    return node_at(process_self->rank);
+    return node_at(rank_self());
 }
 
 void node_create_all(bool pay_for_tracking)
 {
-    nodes = g_new0(node_t, (size_t)engine_ranks());
-    for (int rank = 0; rank < engine_ranks(); rank++) {
+    nodes = g_new0(node_t, (size_t)job_size());
+    for (int rank = 0; rank < job_size(); rank++) {
         nodes[rank] = (node_t){.rank = rank, .pays_for_tracking = pay_for_tracking};
     }
 }
@@ -43,8 +43,8 @@ void node_start_team(node_t *node, team_t team)
     node->thread_count = 0;
     for (int number = 0; number < team.threads; number++) {
         if (team_node_of(&team, number) == node->rank) {
-            node->threads = g_renew(thread_t, node->threads, (size_t)node->thread_count + 1);
-            node->threads[node->thread_count++] = (thread_t){.number = number};
+            node->threads = g_renew(omp_thread_t, node->threads, (size_t)node->thread_count + 1);
+            node->threads[node->thread_count++] = (omp_thread_t){.number = number};
         }
     }
 }
@@ -55,7 +55,7 @@ void node_compute(double flops, double bytes)
 }
 
 /* Other nodes use the link while this one spends time, so its data is taken first. */
-static GBytes *give_order(node_t *node, thread_t *thread, order_kind_t order, GBytes *data)
+static GBytes *give_order(node_t *node, omp_thread_t *thread, order_kind_t order, GBytes *data)
 {
     processes_link->answer = thread->answer;
     processes_link->flops_per_byte = cpu_flops_per_byte();
@@ -83,7 +83,7 @@ static GBytes *give_order(node_t *node, thread_t *thread, order_kind_t order, GB
     return taken;
 }
 
-static GBytes *give_owed(node_t *node, thread_t *thread, order_kind_t order)
+static GBytes *give_owed(node_t *node, omp_thread_t *thread, order_kind_t order)
 {
     g_autoptr(GBytes) owed = g_steal_pointer(&thread->owed);
     costs_spend_pass(PHASE_INJECT, PARAM_CAPE_INJECT_BANDWIDTH,
@@ -91,19 +91,19 @@ static GBytes *give_owed(node_t *node, thread_t *thread, order_kind_t order)
     return give_order(node, thread, order, owed);
 }
 
-static void ask_home(thread_t *thread, GBytes *changes)
+static void ask_home(omp_thread_t *thread, GBytes *changes)
 {
     request_kind_t kind = thread->call.request.kind;
     costs_spend(PHASE_LOCKS, cape_param(PARAM_CAPE_CALL_TIME));
     thread->releases += request_releases(kind);
-    thread->state = kind == REQUEST_UNLOCK ? THREAD_READY : THREAD_ASKING;
-    double start = process_self->clock;
+    thread->state = kind == REQUEST_UNLOCK ? OMP_READY : OMP_ASKING;
+    double start = thread_self->clock;
     wire_post(0, (note_t){.thread = thread->number, .request = thread->call.request},
               changes != NULL && checkpoint_has_runs(changes) ? changes : NULL);
     costs_count_wait(PHASE_LOCKS, start);
 }
 
-static void take_turn(node_t *node, thread_t *thread)
+static void take_turn(node_t *node, omp_thread_t *thread)
 {
     g_autoptr(GBytes) data = give_owed(node, thread, ORDER_RESUME);
     const call_t *call = &thread->call;
@@ -113,16 +113,16 @@ static void take_turn(node_t *node, thread_t *thread)
         double seconds = cape_param(PARAM_CAPE_CALL_TIME) + call->value;
         node->other_seconds += seconds;
         costs_spend(PHASE_PROGRAM, seconds);
-        thread->answer.time = process_self->clock;
+        thread->answer.time = thread_self->clock;
     } else if (call->kind == CALL_METRIC) {
         const char *name = g_bytes_get_data(data, NULL);
         orrery_metric(name, call->value, name + strlen(name) + 1, (orrery_combine_t)call->combine);
     } else if (call->kind != CALL_EXITING) {
-        thread->state = THREAD_STOPPED;
+        thread->state = OMP_STOPPED;
     }
 }
 
-static bool has_thread(const node_t *node, thread_state_t state)
+static bool has_thread(const node_t *node, omp_state_t state)
 {
     for (int i = 0; i < node->thread_count; i++) {
         if (node->threads[i].state == state) {
@@ -134,25 +134,25 @@ static bool has_thread(const node_t *node, thread_state_t state)
 
 static void await_answer(void)
 {
-    double start = process_self->clock;
+    double start = thread_self->clock;
     wire_wait();
     costs_count_wait(PHASE_LOCKS, start);
 }
 
-const thread_t *node_run(node_t *node)
+const omp_thread_t *node_run(node_t *node)
 {
     for (int i = 0; i < node->thread_count; i++) {
-        node->threads[i].state = THREAD_READY;
+        node->threads[i].state = OMP_READY;
     }
-    while (has_thread(node, THREAD_READY) || has_thread(node, THREAD_ASKING)) {
-        if (!has_thread(node, THREAD_READY)) {
+    while (has_thread(node, OMP_READY) || has_thread(node, OMP_ASKING)) {
+        if (!has_thread(node, OMP_READY)) {
             await_answer();
-        } else if (has_thread(node, THREAD_ASKING)) {
+        } else if (has_thread(node, OMP_ASKING)) {
             wire_poll();
         }
-        for (thread_t *thread = node->threads; thread < node->threads + node->thread_count;
+        for (omp_thread_t *thread = node->threads; thread < node->threads + node->thread_count;
              thread++) {
-            if (thread->state == THREAD_READY) {
+            if (thread->state == OMP_READY) {
                 take_turn(node, thread);
             }
             if (thread->call.kind == CALL_ENDED) {
@@ -166,25 +166,26 @@ const thread_t *node_run(node_t *node)
 void node_take_answer(const note_t *note, GBytes *changes)
 {
     node_t *node = node_self();
-    thread_t *thread = &node->threads[note->thread - node->threads[0].number];
-    thread->state = THREAD_READY;
+    omp_thread_t *thread = &node->threads[note->thread - node->threads[0].number];
+    thread->state = OMP_READY;
     thread->answer = note->answer;
     thread->owed = changes != NULL ? g_bytes_ref(changes) : NULL;
 }
 
 void node_catch_up(node_t *node)
 {
-    for (thread_t *thread = node->threads; thread < node->threads + node->thread_count; thread++) {
-        while (thread->state != THREAD_READY) {
+    for (omp_thread_t *thread = node->threads; thread < node->threads + node->thread_count;
+         thread++) {
+        while (thread->state != OMP_READY) {
             await_answer();
         }
         give_owed(node, thread, ORDER_CATCH_UP);
-        thread->state = THREAD_STOPPED;
+        thread->state = OMP_STOPPED;
         thread->releases = 0;
     }
 }
 
-GBytes *node_save(node_t *node, thread_t *thread)
+GBytes *node_save(node_t *node, omp_thread_t *thread)
 {
     checkpoint_header_t header = {.stamp = (uint32_t)thread->number,
                                   .meetings = thread->call.meeting & (AT_BARRIER | AT_END),

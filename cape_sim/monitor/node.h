@@ -12,26 +12,26 @@ typedef struct team {
 
 int team_node_of(const team_t *team, int thread);
 
-typedef enum thread_state {
-    THREAD_READY,
-    THREAD_ASKING, /* the home node */
-    THREAD_STOPPED
-} thread_state_t;
+typedef enum omp_state {
+    OMP_READY,
+    OMP_ASKING, /* the home node */
+    OMP_STOPPED
+} omp_state_t;
 
-typedef struct thread {
+typedef struct omp_thread {
     int number;
-    thread_state_t state;
+    omp_state_t state;
     call_t call; /* its last */
     answer_t answer;
     GBytes *owed;      /* changes that came with the answer */
     unsigned releases; /* since the last join */
-} thread_t;
+} omp_thread_t;
 
 typedef struct node {
     int rank;
     team_t team;
     int thread_count;
-    thread_t *threads;
+    omp_thread_t *threads;
     bool pays_for_tracking;
     /* Of its threads, since the team started. */
     double flops, bytes, other_seconds;
@@ -45,7 +45,7 @@ void node_start_team(node_t *node, team_t team);
 
 /* Runs the threads until each has stopped at a fork or a join, or one has ended the program. That
  * one is returned; otherwise NULL. */
-const thread_t *node_run(node_t *node);
+const omp_thread_t *node_run(node_t *node);
 
 void node_take_answer(const note_t *note, GBytes *changes);
 
@@ -53,7 +53,7 @@ void node_take_answer(const note_t *note, GBytes *changes);
 void node_catch_up(node_t *node);
 
 /* A thread's checkpoint at a join; only a header if it has released changes. */
-GBytes *node_save(node_t *node, thread_t *thread);
+GBytes *node_save(node_t *node, omp_thread_t *thread);
 
 /* At the end of a region only the first process lives on, so the others are just paid for. */
 void node_inject(node_t *node, order_kind_t order, GBytes *data, meeting_t meeting);

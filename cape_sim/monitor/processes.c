@@ -82,12 +82,12 @@ static call_t report_end(int thread, int status)
     if (WIFSIGNALED(status)) {
         reason = WTERMSIG(status) == SIGKILL ? "the host may have run out of memory" : reason;
         engine_fail(SIGNAL_STATUS_BASE + WTERMSIG(status),
-                    "thread %d on rank %d ended on signal %d (%s)%s%s", thread, process_self->rank,
+                    "thread %d on rank %d ended on signal %d (%s)%s%s", thread, rank_self(),
                     WTERMSIG(status), g_strsignal(WTERMSIG(status)), *reason != '\0' ? "; " : "",
                     reason);
     }
     if (*reason != '\0') {
-        engine_fail(1, "thread %d on rank %d failed: %s", thread, process_self->rank, reason);
+        engine_fail(1, "thread %d on rank %d failed: %s", thread, rank_self(), reason);
     }
     return (call_t){.kind = CALL_ENDED, .status = WEXITSTATUS(status)};
 }

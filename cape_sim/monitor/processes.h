@@ -3,7 +3,7 @@
 #define ORRERY_CAPE_MONITOR_PROCESSES_H
 
 #include "cape_sim/link.h"
-#include "models/nic/library.h"
+#include "models/libraries/library.h"
 
 extern link_t *processes_link;
 

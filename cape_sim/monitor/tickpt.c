@@ -39,14 +39,14 @@ static GBytes *merge_with(GBytes *own, int to, int from)
 {
     g_autoptr(GBytes) kept = own;
     g_autoptr(GBytes) received = wire_swap(to, own, from);
-    return from < process_self->rank ? costs_merge(received, kept) : costs_merge(kept, received);
+    return from < rank_self() ? costs_merge(received, kept) : costs_merge(kept, received);
 }
 
 static GBytes *merge_by_doubling(GBytes *own)
 {
-    int rank = process_self->rank;
-    int power = 1 << g_bit_nth_msf((gulong)engine_ranks(), -1);
-    int pairs = engine_ranks() - power;
+    int rank = rank_self();
+    int power = 1 << g_bit_nth_msf((gulong)job_size(), -1);
+    int pairs = job_size() - power;
     bool is_paired = rank < 2 * pairs;
     if (is_paired && rank % 2 == 0) {
         wire_send(rank + 1, own);
@@ -68,8 +68,8 @@ static GBytes *merge_by_doubling(GBytes *own)
 
 static GBytes *merge_round_ring(GBytes *own)
 {
-    int rank = process_self->rank;
-    int ranks = engine_ranks();
+    int rank = rank_self();
+    int ranks = job_size();
     GPtrArray *parts = checkpoint_list();
     g_ptr_array_set_size(parts, ranks);
     parts->pdata[rank] = own;
@@ -84,7 +84,7 @@ static GBytes *merge_round_ring(GBytes *own)
 static checkpoint_header_t tickpt_join(node_t *node)
 {
     all_merge_t choice = (all_merge_t)cape_param(PARAM_CAPE_ALL_MERGE);
-    bool is_power_of_two = (engine_ranks() & (engine_ranks() - 1)) == 0;
+    bool is_power_of_two = (job_size() & (job_size() - 1)) == 0;
     bool doubles = choice == ALL_MERGE_AUTO ? is_power_of_two : choice == ALL_MERGE_DOUBLING;
     GBytes *own = save_threads(node);
     g_autoptr(GBytes) merged = doubles ? merge_by_doubling(own) : merge_round_ring(own);

@@ -1,7 +1,7 @@
 #include "cape_sim/monitor/wire.h"
 
 #include "cape_sim/checkpoint/combine.h"
-#include "models/mpi/core/progress.h"
+#include "models/libraries/mpi/core/progress.h"
 
 /* No communicator has it. */
 #define CONTEXT UINT64_MAX
@@ -32,12 +32,12 @@ static struct {
 
 static port_t *own_port(void)
 {
-    return &wire.ports[process_self->rank];
+    return &wire.ports[rank_self()];
 }
 
 static void start_send(device_request_t *request, int to, int tag, const void *data, size_t bytes)
 {
-    *request = (device_request_t){.envelope = {CONTEXT, process_self->rank, tag},
+    *request = (device_request_t){.envelope = {CONTEXT, rank_self(), tag},
                                   .data = (void *)data,
                                   .capacity = bytes,
                                   .target = to};
@@ -53,7 +53,7 @@ static void start_receive(device_request_t *request, int from, int tag, void *da
 
 static void count_received(size_t bytes)
 {
-    wire.master_received += process_self->rank == 0 ? (double)bytes : 0;
+    wire.master_received += rank_self() == 0 ? (double)bytes : 0;
 }
 
 static void expect_note(port_t *port)
@@ -63,7 +63,7 @@ static void expect_note(port_t *port)
 
 void wire_open(note_handler_t handler)
 {
-    wire.ports = wire.ports != NULL ? wire.ports : g_new0(port_t, (size_t)engine_ranks());
+    wire.ports = wire.ports != NULL ? wire.ports : g_new0(port_t, (size_t)job_size());
     wire.handler = handler;
     MPI_Init(NULL, NULL);
     expect_note(own_port());
@@ -172,9 +172,9 @@ GBytes *wire_swap(int to, GBytes *bytes, int from)
 
 GBytes *wire_broadcast(GBytes *bytes, bool uses_mpi)
 {
-    bool is_root = process_self->rank == 0;
+    bool is_root = rank_self() == 0;
     if (!uses_mpi) {
-        for (int node = 1; is_root && node < engine_ranks(); node++) {
+        for (int node = 1; is_root && node < job_size(); node++) {
             wire_send(node, bytes);
         }
         return is_root ? g_bytes_ref(bytes) : wire_receive(0);
@@ -190,7 +190,7 @@ GBytes *wire_broadcast(GBytes *bytes, bool uses_mpi)
 
 void wire_post(int to, note_t note, GBytes *changes)
 {
-    if (to == process_self->rank) {
+    if (to == rank_self()) {
         wire.handler(&note, changes);
         return;
     }
@@ -205,7 +205,7 @@ void wire_post(int to, note_t note, GBytes *changes)
                    posted->note.bytes);
     }
     /* The home node would otherwise wait for the changes while this one computes. */
-    if (process_self->rank != 0) {
+    if (rank_self() != 0) {
         progress_until_done(&posted->requests[0], true);
         progress_until_done(&posted->requests[1], true);
     }

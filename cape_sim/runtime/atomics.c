@@ -1,7 +1,7 @@
 /* With -fno-inline-atomics, GCC turns atomic statements, C11's atomics and its own built-ins into
  * calls of these. Each holds the lock of its address, whatever memory order it asks for. */
 #include "cape_sim/runtime/locks.h"
-#include "support/libc/replace.h"
+#include "runtime/libc/common/replace.h"
 
 #include <fenv.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #include "cape_sim/runtime/image.h"
 #include "cape_sim/runtime/streams.h"
 #include "cape_sim/runtime/tracker.h"
-#include "models/cpu/blocks.h"
-#include "models/cpu/counter.h"
+#include "models/hardware/core/counter.h"
+#include "runtime/x86_64/blocks.h"
 
 #include <errno.h>
 #include <pthread.h>

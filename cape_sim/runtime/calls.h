@@ -3,7 +3,7 @@
 #define ORRERY_CAPE_RUNTIME_CALLS_H
 
 #include "cape_sim/link.h"
-#include "support/libc/replace.h"
+#include "runtime/libc/common/replace.h"
 
 /* NULL if no monitor runs this process: it was started by hand, or forked by the program. */
 extern link_t *monitor_link;

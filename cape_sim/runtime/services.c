@@ -3,9 +3,9 @@
 #include "cape_sim/runtime/calls.h"
 #include "cape_sim/runtime/heap.h"
 #include "cape_sim/runtime/locks.h"
-#include "models/cpu/include/orrery.h"
-#include "support/libc/clocks.h"
-#include "support/libc/generators.h"
+#include "models/hardware/core/include/orrery.h"
+#include "runtime/libc/common/clocks.h"
+#include "runtime/libc/common/generators.h"
 
 #include <math.h>
 #include <stdlib.h>

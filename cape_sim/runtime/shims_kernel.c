@@ -1,7 +1,7 @@
 /* Calls in which the kernel writes to the program's memory. It fails on a read-only page and raises
  * no fault, so the pages are opened first. */
 #include "cape_sim/runtime/tracker.h"
-#include "support/libc/replace.h"
+#include "runtime/libc/common/replace.h"
 
 #include <poll.h>
 #include <sys/resource.h>

@@ -3,7 +3,7 @@
 #include "cape_sim/runtime/calls.h"
 #include "cape_sim/runtime/stacks.h"
 #include "cape_sim/runtime/tracker.h"
-#include "support/libc/by_hand.h"
+#include "runtime/libc/common/by_hand.h"
 
 #include <stdio.h>
 #include <stdlib.h>

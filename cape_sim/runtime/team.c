@@ -8,7 +8,7 @@
 #include "cape_sim/runtime/region.h"
 #include "cape_sim/runtime/shares.h"
 #include "cape_sim/runtime/tracker.h"
-#include "support/libc/clocks.h"
+#include "runtime/libc/common/clocks.h"
 
 static team_t program_team = {.size = 1};
 team_t *team = &program_team;

@@ -23,48 +23,47 @@ typedef struct rank_array {
 static struct {
     const engine_hooks_t *hooks;
     context_t *scheduler;
-    process_t *processes;
+    thread_t *processes;
     int ranks;
     int joined;
     int idlers;
-    process_t *first_ready, *last_ready;
+    thread_t *first_ready, *last_ready;
     bool follows_solver;
     size_t flows; /* under way in the solver */
     rank_array_t arrays[MOST_ARRAYS];
     int array_count;
 } engine;
 
-process_t *process_self;
+thread_t *thread_self;
 
 /* With many ranks, a turn's cost is mostly that of waiting for its memory, line after line.
  * Asking for all of it at once overlaps the waits. */
-static void fetch_rank(const process_t *process)
+static void fetch_rank(const thread_t *thread)
 {
-    fetch_early(process->context, 1);
-    fetch_early(process->globals, GLOBAL_BYTES_IN_USE);
+    fetch_early(thread->context, 1);
+    fetch_early(thread->globals, GLOBAL_BYTES_IN_USE);
     for (int i = 0; i < engine.array_count; i++) {
-        fetch_early(engine.arrays[i].start + (size_t)process->rank * engine.arrays[i].item_bytes,
-                    1);
+        fetch_early(engine.arrays[i].start + (size_t)thread->rank * engine.arrays[i].item_bytes, 1);
     }
-    fetch_early(process->context, STACK_BYTES_IN_USE);
+    fetch_early(thread->context, STACK_BYTES_IN_USE);
 }
 
-static void make_ready(process_t *process)
+static void make_ready(thread_t *thread)
 {
     if (engine.ranks > RANKS_THAT_STAY_IN_CACHE) {
-        fetch_rank(process);
+        fetch_rank(thread);
     }
-    process->state = PROCESS_RUNNABLE;
-    process->next_ready = NULL;
-    *(engine.first_ready != NULL ? &engine.last_ready->next_ready : &engine.first_ready) = process;
-    engine.last_ready = process;
+    thread->state = THREAD_RUNNABLE;
+    thread->next_ready = NULL;
+    *(engine.first_ready != NULL ? &engine.last_ready->next_ready : &engine.first_ready) = thread;
+    engine.last_ready = thread;
 }
 
 void engine_wake_idlers(void)
 {
     for (int rank = 0; rank < engine.ranks; rank++) {
         if (engine.processes[rank].is_idle) {
-            process_wake(&engine.processes[rank]);
+            thread_wake(&engine.processes[rank]);
         }
     }
 }
@@ -72,7 +71,7 @@ void engine_wake_idlers(void)
 /* Fires events until one lets a rank go on. If none can yet, SimGrid's solver has the next turn. */
 HOT static context_t *choose_context(void)
 {
-    process_self = NULL;
+    thread_self = NULL;
     engine.hooks->switched(NULL);
     double horizon = engine.follows_solver ? bridge_clock() : INFINITY;
     while (engine.first_ready == NULL && events_fire_next(horizon)) {
@@ -80,10 +79,10 @@ HOT static context_t *choose_context(void)
     if (engine.first_ready == NULL) {
         return engine.scheduler;
     }
-    process_self = engine.first_ready;
-    engine.first_ready = process_self->next_ready;
-    engine.hooks->switched(process_self);
-    return process_self->context;
+    thread_self = engine.first_ready;
+    engine.first_ready = thread_self->next_ready;
+    engine.hooks->switched(thread_self);
+    return thread_self->context;
 }
 
 /* SimGrid's scheduler lends its stack to the events, and the ranks take turns without it. */
@@ -103,22 +102,22 @@ static void dispatch(void)
 
 static void yield(void)
 {
-    context_switch(&process_self->context, &engine.scheduler, choose_context);
+    context_switch(&thread_self->context, &engine.scheduler, choose_context);
 }
 
 static void on_caught_up(event_t *event)
 {
-    make_ready(CONTAINER_OF(event, process_t, caught_up));
+    make_ready(CONTAINER_OF(event, thread_t, caught_up));
 }
 
 void engine_init(int ranks, const engine_hooks_t *hooks)
 {
     engine.hooks = hooks;
     engine.ranks = ranks;
-    engine.processes = pool_keep((size_t)ranks * sizeof(process_t));
+    engine.processes = pool_keep((size_t)ranks * sizeof(thread_t));
 }
 
-void *engine_rank_array(size_t item_bytes)
+void *job_rank_array(size_t item_bytes)
 {
     void *start = pool_keep((size_t)engine.ranks * item_bytes);
     assert(engine.array_count < MOST_ARRAYS);
@@ -126,12 +125,12 @@ void *engine_rank_array(size_t item_bytes)
     return start;
 }
 
-int engine_ranks(void)
+int job_size(void)
 {
     return engine.ranks;
 }
 
-process_t *engine_process(int rank)
+thread_t *rank_thread(int rank)
 {
     return &engine.processes[rank];
 }
@@ -180,92 +179,92 @@ static context_t *leave_simgrid(void)
     abort();
 }
 
-void process_join(void)
+void thread_join(void)
 {
     int rank = bridge_rank_self();
-    process_t *process = &engine.processes[rank];
-    *process = (process_t){.rank = rank,
-                           .detour_at = INFINITY,
-                           .host = bridge_host_self(),
-                           .caught_up = {on_caught_up}};
-    make_ready(process);
-    context_switch(&process->context, &process->context, leave_simgrid);
+    thread_t *thread = &engine.processes[rank];
+    *thread = (thread_t){.rank = rank,
+                         .detour_at = INFINITY,
+                         .host = bridge_host_self(),
+                         .caught_up = {on_caught_up}};
+    make_ready(thread);
+    context_switch(&thread->context, &thread->context, leave_simgrid);
 }
 
 /* The whole OS process exits when the last rank has ended, which spares SimGrid from taking the
  * platform apart. */
-void process_end(void)
+void thread_end(void)
 {
-    process_self->state = PROCESS_ENDED;
+    thread_self->state = THREAD_ENDED;
     yield();
     abort();
 }
 
-void process_sync(void)
+void thread_sync(void)
 {
-    process_t *self = process_self;
+    thread_t *self = thread_self;
     if (engine.first_ready != NULL || engine.flows > 0 || events_next_time() <= self->clock) {
         events_schedule(&self->caught_up, self->clock);
         yield();
     }
 }
 
-void process_block(void)
+void thread_block(void)
 {
-    process_self->state = PROCESS_BLOCKED;
+    thread_self->state = THREAD_BLOCKED;
     yield();
 }
 
-void process_idle(void)
+void thread_idle(void)
 {
-    process_self->is_idle = true;
+    thread_self->is_idle = true;
     engine.idlers++;
-    process_block();
+    thread_block();
     engine.idlers--;
-    process_self->is_idle = false;
+    thread_self->is_idle = false;
 }
 
-void process_sleep(double seconds)
+void thread_sleep(double seconds)
 {
-    process_self->clock += seconds;
-    process_self->paused += seconds;
-    noise_end_wait(process_self);
+    thread_self->clock += seconds;
+    thread_self->paused += seconds;
+    noise_end_wait(thread_self);
 }
 
-void process_wait_until(process_t *process, double time)
+void thread_wait_until(thread_t *thread, double time)
 {
-    if (time <= process->clock) {
+    if (time <= thread->clock) {
         return;
     }
     if (trace_is_on) {
-        trace_span(process->rank, ACTIVITY_WAIT, process->clock, time);
+        trace_span(thread->rank, ACTIVITY_WAIT, thread->clock, time);
     }
-    waits_settle(process, time);
-    process->waits.total += time - process->clock;
-    process->clock = time;
-    if (process->detour_at < time) {
-        noise_end_wait(process);
-    }
-}
-
-void process_wake(process_t *process)
-{
-    if (process->state == PROCESS_BLOCKED) {
-        process_wait_until(process, events_now);
-        make_ready(process);
+    waits_settle(thread, time);
+    thread->waits.total += time - thread->clock;
+    thread->clock = time;
+    if (thread->detour_at < time) {
+        noise_end_wait(thread);
     }
 }
 
-void process_await_news(void)
+void thread_wake(thread_t *thread)
 {
-    if (!process_self->is_nudged) {
-        process_block();
+    if (thread->state == THREAD_BLOCKED) {
+        thread_wait_until(thread, events_now);
+        make_ready(thread);
     }
-    process_self->is_nudged = false;
 }
 
-void process_nudge(process_t *process)
+void thread_await_event(void)
 {
-    process->is_nudged = true;
-    process_wake(process);
+    if (!thread_self->is_notified) {
+        thread_block();
+    }
+    thread_self->is_notified = false;
+}
+
+void thread_notify(thread_t *thread)
+{
+    thread->is_notified = true;
+    thread_wake(thread);
 }

@@ -2,22 +2,22 @@
  *
  * Causality: a rank's clock may run ahead of the global one while it touches nothing shared. What
  * it does to others is an event stamped with its clock. Before it concludes that something has not
- * happened, it calls process_sync(), or process_block() to wait for it. */
+ * happened, it calls thread_sync(), or thread_block() to wait for it. */
 #ifndef ORRERY_ENGINE_ENGINE_H
 #define ORRERY_ENGINE_ENGINE_H
 
 #include "models/engine/bridge.h"
-#include "models/engine/context.h"
+#include "models/engine/containers/pool.h"
 #include "models/engine/events.h"
-#include "models/engine/pool.h"
+#include "runtime/x86_64/context.h"
 
 #include <glib.h>
 
-typedef enum process_state {
-    PROCESS_RUNNABLE, /* running, or certain to run again */
-    PROCESS_BLOCKED,
-    PROCESS_ENDED
-} process_state_t;
+typedef enum thread_state {
+    THREAD_RUNNABLE, /* running, or certain to run again */
+    THREAD_BLOCKED,
+    THREAD_ENDED
+} thread_state_t;
 
 /* The time for which a rank has been blocked; see waits.h. */
 typedef struct waits {
@@ -26,26 +26,26 @@ typedef struct waits {
     int under_way;
 } waits_t;
 
-typedef struct process {
+typedef struct thread {
     _Alignas(CACHE_LINE_BYTES) double clock;
     int rank;
-    process_state_t state;
+    thread_state_t state;
     waits_t waits;    /* up to here is one cache line, and all that other ranks' messages need */
     double detour_at; /* when OS noise next takes its CPU */
-    bool is_idle, is_nudged;
-    struct process *next_ready;
+    bool is_idle, is_notified;
+    struct thread *next_ready;
     context_t *context;  /* where it last stopped */
     const void *globals; /* where its program finds the functions that it calls; may be NULL */
     bridge_host_t *host;
     event_t caught_up;
     double paused; /* by sleeps and detours */
-} process_t;
+} thread_t;
 
 typedef struct engine_hooks {
     /* Every rank has joined, and none has run. */
     void (*started)(void);
     /* This rank is about to run; NULL when events are about to fire. */
-    void (*switched)(const process_t *process);
+    void (*switched)(const thread_t *thread);
     /* Nothing is left to happen: all ranks have ended, or the rest are deadlocked. */
     void (*stopped)(void);
     /* The run cannot go on. Like stopped(), it does not return. */
@@ -53,11 +53,11 @@ typedef struct engine_hooks {
 } engine_hooks_t;
 
 void engine_init(int ranks, const engine_hooks_t *hooks);
-int engine_ranks(void);
-process_t *engine_process(int rank);
+int job_size(void);
+thread_t *rank_thread(int rank);
 
 /* Cleared state for each rank, of which it needs the first cache line whenever it runs. */
-void *engine_rank_array(size_t item_bytes);
+void *job_rank_array(size_t item_bytes);
 
 COLD G_NORETURN void engine_fail(int exit_status, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
@@ -68,46 +68,51 @@ void engine_follow_solver(void);
 void engine_start_flow(bridge_link_t *const *links, size_t count, size_t bytes, event_t *done);
 
 /* The running rank; NULL while events fire. Only this module writes it. */
-extern process_t *process_self;
+extern thread_t *thread_self;
+
+static inline int rank_self(void)
+{
+    return thread_self->rank;
+}
 
 /* The first and last calls of a rank. */
-void process_join(void);
-G_NORETURN void process_end(void);
+void thread_join(void);
+G_NORETURN void thread_end(void);
 
 /* noise.c */
-COLD void process_take_detours(process_t *process);
+COLD void thread_take_detours(thread_t *thread);
 
 /* The running rank uses its CPU for that long. */
-static inline void process_advance(double seconds)
+static inline void thread_advance(double seconds)
 {
-    process_self->clock += seconds;
-    if (process_self->detour_at < process_self->clock) {
-        process_take_detours(process_self);
+    thread_self->clock += seconds;
+    if (thread_self->detour_at < thread_self->clock) {
+        thread_take_detours(thread_self);
     }
 }
 
 /* It leaves its CPU alone for that long. */
-void process_sleep(double seconds);
+void thread_sleep(double seconds);
 
 /* Moves a blocked rank's clock up to that time, if it is behind. */
-void process_wait_until(process_t *process, double time);
+void thread_wait_until(thread_t *thread, double time);
 
 /* Returns once everything up to this rank's clock has happened. */
-void process_sync(void);
+void thread_sync(void);
 
-/* Returns after process_wake(), with the clock moved up to the time of that call. */
-void process_block(void);
+/* Returns after thread_wake(), with the clock moved up to the time of that call. */
+void thread_block(void);
 
-/* Like process_block(), but also returns when nothing else is left to happen. */
-void process_idle(void);
+/* Like thread_block(), but also returns when nothing else is left to happen. */
+void thread_idle(void);
 void engine_wake_idlers(void);
 
 /* Does nothing to a process that is not blocked. */
-void process_wake(process_t *process);
+void thread_wake(thread_t *thread);
 
 /* A wait for whatever comes next, whose caller may have a reason of its own to go on. A nudge ends
  * it, or skips it if it has not yet begun. */
-void process_await_news(void);
-void process_nudge(process_t *process);
+void thread_await_event(void);
+void thread_notify(thread_t *thread);
 
 #endif

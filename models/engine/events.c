@@ -6,7 +6,7 @@
  * times stay together and in order, so they need no sequence numbers. */
 #include "models/engine/events.h"
 
-#include "models/engine/pool.h"
+#include "models/engine/containers/pool.h"
 
 #include <assert.h>
 #include <glib.h>

@@ -4,45 +4,45 @@
  * So work takes 1 + duration / period times as long on average. */
 #include "models/engine/noise.h"
 
-#include "models/engine/random.h"
+#include "models/engine/containers/random.h"
 
 static struct {
     random_stream_t *streams;
     double mean_period, duration;
 } noise;
 
-static void pass_detour(process_t *process)
+static void pass_detour(thread_t *thread)
 {
-    process->detour_at +=
-        noise.duration + random_gap(&noise.streams[process->rank], noise.mean_period);
+    thread->detour_at +=
+        noise.duration + random_gap(&noise.streams[thread->rank], noise.mean_period);
 }
 
 void noise_init(uint32_t seed, double mean_period, double duration)
 {
-    noise.streams = g_new(random_stream_t, (size_t)engine_ranks());
+    noise.streams = g_new(random_stream_t, (size_t)job_size());
     noise.mean_period = mean_period;
     noise.duration = duration;
-    for (int rank = 0; rank < engine_ranks(); rank++) {
+    for (int rank = 0; rank < job_size(); rank++) {
         noise.streams[rank] = random_stream(seed, (uint32_t)rank);
-        engine_process(rank)->detour_at = random_gap(&noise.streams[rank], mean_period);
+        rank_thread(rank)->detour_at = random_gap(&noise.streams[rank], mean_period);
     }
 }
 
-void process_take_detours(process_t *process)
+void thread_take_detours(thread_t *thread)
 {
-    while (process->detour_at < process->clock) {
-        process->clock += noise.duration;
-        process->paused += noise.duration;
-        pass_detour(process);
+    while (thread->detour_at < thread->clock) {
+        thread->clock += noise.duration;
+        thread->paused += noise.duration;
+        pass_detour(thread);
     }
 }
 
-void noise_end_wait(process_t *process)
+void noise_end_wait(thread_t *thread)
 {
-    while (process->detour_at < process->clock) {
-        double left = MAX(0, process->detour_at + noise.duration - process->clock);
-        process->clock += left;
-        process->paused += left;
-        pass_detour(process);
+    while (thread->detour_at < thread->clock) {
+        double left = MAX(0, thread->detour_at + noise.duration - thread->clock);
+        thread->clock += left;
+        thread->paused += left;
+        pass_detour(thread);
     }
 }

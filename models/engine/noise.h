@@ -10,6 +10,6 @@
 void noise_init(uint32_t seed, double mean_period, double duration);
 
 /* The rank's clock has passed its next detour while it waited. */
-COLD void noise_end_wait(process_t *process);
+COLD void noise_end_wait(thread_t *thread);
 
 #endif

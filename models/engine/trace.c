@@ -60,11 +60,11 @@ static void emit(int rank, const char *phase, const char *name, double time, con
         flush();
     }
     /* Viewers take a thread with its process's number for the process itself. */
-    trace.buffer->used += (size_t)snprintf(
-        trace.buffer->bytes + trace.buffer->used, LONGEST_EVENT,
-        "%s{\"ph\":\"%s\",\"name\":\"%s\",\"pid\":%d,\"tid\":%d,\"ts\":%.3f,%s}",
-        trace.events++ > 0 ? ",\n" : "", phase, name, engine_ranks() + 1 + trace.node_of(rank),
-        rank + 1, microseconds(time), rest);
+    trace.buffer->used +=
+        (size_t)snprintf(trace.buffer->bytes + trace.buffer->used, LONGEST_EVENT,
+                         "%s{\"ph\":\"%s\",\"name\":\"%s\",\"pid\":%d,\"tid\":%d,\"ts\":%.3f,%s}",
+                         trace.events++ > 0 ? ",\n" : "", phase, name,
+                         job_size() + 1 + trace.node_of(rank), rank + 1, microseconds(time), rest);
 }
 
 bool trace_open(const char *path, trace_buffer_t *buffer, int (*node_of)(int rank))
@@ -72,13 +72,13 @@ bool trace_open(const char *path, trace_buffer_t *buffer, int (*node_of)(int ran
     trace.fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     trace.buffer = buffer;
     trace.node_of = node_of;
-    trace.calls = g_new0(open_call_t, (size_t)engine_ranks());
+    trace.calls = g_new0(open_call_t, (size_t)job_size());
     trace.buffer->used =
         (size_t)sprintf(trace.buffer->bytes, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
     trace_is_on = buffer->is_open = trace.fd >= 0;
-    timeline_init(engine_ranks());
+    timeline_init(job_size());
     /* Viewers put their own number after each name. */
-    for (int rank = 0, nodes = 0; trace_is_on && rank < engine_ranks(); rank++) {
+    for (int rank = 0, nodes = 0; trace_is_on && rank < job_size(); rank++) {
         if (node_of(rank) == nodes) {
             emit(rank, "M", "process_name", 0, "\"args\":{\"name\":\"node %d, id\"}", nodes++);
         }
@@ -116,15 +116,15 @@ void trace_span(int rank, activity_t activity, double from, double to)
 void trace_enter_call(const char *name)
 {
     trace_leave_call(); /* one that has called back into the program */
-    trace.calls[process_self->rank] = (open_call_t){name, process_self->clock, false};
+    trace.calls[rank_self()] = (open_call_t){name, thread_self->clock, false};
 }
 
 void trace_leave_call(void)
 {
-    open_call_t *call = &trace.calls[process_self->rank];
-    if (call->name != NULL && (call->is_written || process_self->clock > call->since)) {
-        write_open_call(process_self->rank);
-        emit(process_self->rank, "E", call->name, process_self->clock, "\"cat\":\"call\"");
+    open_call_t *call = &trace.calls[rank_self()];
+    if (call->name != NULL && (call->is_written || thread_self->clock > call->since)) {
+        write_open_call(rank_self());
+        emit(rank_self(), "E", call->name, thread_self->clock, "\"cat\":\"call\"");
     }
     call->name = NULL;
 }

@@ -11,11 +11,11 @@
 #include "models/engine/engine.h"
 
 /* Accounts for the rank's wait up to that time. */
-static inline void waits_settle(process_t *process, double time)
+static inline void waits_settle(thread_t *thread, double time)
 {
-    waits_t *waits = &process->waits;
-    double from = MAX(waits->settled_at, process->clock);
-    if (process->state == PROCESS_BLOCKED && time > from) {
+    waits_t *waits = &thread->waits;
+    double from = MAX(waits->settled_at, thread->clock);
+    if (thread->state == THREAD_BLOCKED && time > from) {
         double in_transfer = CLAMP(waits->due - from, 0, time - from);
         waits->transfer += in_transfer;
         waits->contention += waits->under_way > 0 ? time - from - in_transfer : 0;
@@ -24,11 +24,11 @@ static inline void waits_settle(process_t *process, double time)
 }
 
 /* That many more of the rank's messages are under way from now, and one is due at that time. */
-static inline void waits_update(process_t *process, int more, double due)
+static inline void waits_update(thread_t *thread, int more, double due)
 {
-    waits_settle(process, events_now);
-    process->waits.under_way += more;
-    process->waits.due = MAX(process->waits.due, due);
+    waits_settle(thread, events_now);
+    thread->waits.under_way += more;
+    thread->waits.due = MAX(thread->waits.due, due);
 }
 
 #endif

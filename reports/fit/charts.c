@@ -2,7 +2,7 @@
 
 #include "reports/fit/tables.h"
 #include "reports/fit/view.h"
-#include "reports/select.h"
+#include "study/select.h"
 #include "support/arena.h"
 #include "support/list.h"
 

@@ -68,7 +68,7 @@ static void check_call(estimate_t *estimate, const fitted_t *fitted, sample_t ca
     }
 }
 
-static void read_emulated(estimate_t *estimate, const node_t *metric, const result_t *run)
+static void read_emulated(estimate_t *estimate, const yaml_t *metric, const result_t *run)
 {
     estimate->metric = metric != NULL ? metric->text : "communication";
     if (!result_is_ok(run)) {
@@ -81,7 +81,7 @@ static void read_emulated(estimate_t *estimate, const node_t *metric, const resu
     }
 }
 
-estimate_t *estimate_make(const findings_t *findings, const script_t *script, const node_t *metric,
+estimate_t *estimate_make(const findings_t *findings, const script_t *script, const yaml_t *metric,
                           const result_t *run)
 {
     estimate_t *estimate = ARENA_NEW(estimate_t);

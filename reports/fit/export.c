@@ -1,7 +1,7 @@
 #include "reports/fit/export.h"
 
-#include "reports/csv.h"
 #include "reports/fit/view.h"
+#include "reports/study/csv.h"
 #include "support/arena.h"
 #include "support/list.h"
 

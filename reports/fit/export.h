@@ -1,7 +1,7 @@
 #ifndef ORRERY_REPORTS_FIT_EXPORT_H
 #define ORRERY_REPORTS_FIT_EXPORT_H
 
-#include "reports/study.h"
+#include "study/study.h"
 
 #define FITS_CSV_NAME "fits.csv"
 

@@ -110,7 +110,7 @@ findings_t *findings_make(const fit_t *fit, GHashTable *stand_ins)
 static bool has_guessed_bytes(const fit_t *fit)
 {
     const column_t *column = study_column(fit->study, fit->size);
-    return node_get(fit->request->spec, "size") == NULL && !g_str_equal(fit->size, "bytes") &&
+    return yaml_get(fit->request->spec, "size") == NULL && !g_str_equal(fit->size, "bytes") &&
            column != NULL && column->dimension != DIMENSION_SIZE;
 }
 

@@ -59,7 +59,7 @@ duel_t *composition_judge(const findings_t *findings, const composition_t *compo
 bool composition_was_tried(const composition_t *composition, const duel_t *duels);
 
 /* estimates.c. The emulated time is `run`'s `metric`, or its usual one if that is NULL. */
-estimate_t *estimate_make(const findings_t *findings, const script_t *script, const node_t *metric,
+estimate_t *estimate_make(const findings_t *findings, const script_t *script, const yaml_t *metric,
                           const result_t *run);
 
 /* The sum of the calls' fitted times. Their errors add within a model, since they are the same

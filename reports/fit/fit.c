@@ -1,8 +1,8 @@
 #include "reports/fit/fit.h"
 
-#include "models/params/params.h"
-#include "reports/figure.h"
-#include "reports/select.h"
+#include "config/params/params.h"
+#include "reports/plot/figure.h"
+#include "study/select.h"
 #include "support/arena.h"
 #include "support/list.h"
 
@@ -13,17 +13,17 @@ const char *const fit_keys[] = {"name",       "experiment", "where",        "met
                                 "repeats",    "traffic",    "estimate",     "formats", "resolution",
                                 "confidence", "max_error",  "compositions", NULL};
 
-static bool read_share(const node_t *spec, const char *key, double most, double *share,
+static bool read_share(const yaml_t *spec, const char *key, double most, double *share,
                        GError **error)
 {
-    const node_t *node = node_get(spec, key);
-    if (node == NULL) {
+    const yaml_t *yaml = yaml_get(spec, key);
+    if (yaml == NULL) {
         return true;
     }
     char *end = NULL;
-    double percent = g_ascii_strtod(node->text, &end);
+    double percent = g_ascii_strtod(yaml->text, &end);
     if (strcmp(end + strspn(end, " "), "%") != 0 || !(percent > 0 && percent <= most)) {
-        return FAIL_AT(error, node->place,
+        return FAIL_AT(error, yaml->place,
                        "'%s' must be a percentage above 0 and at most %g%%, such as %g%%", key,
                        most, 100 * *share);
     }
@@ -31,7 +31,7 @@ static bool read_share(const node_t *spec, const char *key, double most, double 
     return true;
 }
 
-static bool read_pieces(const node_t *pieces, method_t *method, GError **error)
+static bool read_pieces(const yaml_t *pieces, method_t *method, GError **error)
 {
     guint64 count = 0;
     if (pieces == NULL) {
@@ -51,19 +51,19 @@ static bool read_pieces(const node_t *pieces, method_t *method, GError **error)
     return true;
 }
 
-static bool read_method(const node_t *spec, method_t *method, GError **error)
+static bool read_method(const yaml_t *spec, method_t *method, GError **error)
 {
     GPtrArray *kinds = names_from(model_kind_names);
     const char *kind = model_kind_names[MODEL_PIECEWISE];
-    if (!node_read_text(spec, "model", &kind, error)) {
+    if (!yaml_read_text(spec, "model", &kind, error)) {
         return false;
     }
     if (!names_contain(kinds, kind)) {
-        return FAIL_AT(error, node_get(spec, "model")->place, "unknown model '%s'; %s", kind,
+        return FAIL_AT(error, yaml_get(spec, "model")->place, "unknown model '%s'; %s", kind,
                        names_suggest(kinds, kind));
     }
     method->kind = (model_kind_t)names_find(kinds, kind);
-    return read_pieces(node_get(spec, "pieces"), method, error) &&
+    return read_pieces(yaml_get(spec, "pieces"), method, error) &&
            read_share(spec, "confidence", 99.99, &method->confidence, error) &&
            read_share(spec, "resolution", 50, &method->resolution, error) &&
            read_share(spec, "max_error", 100, &method->max_error, error);
@@ -82,14 +82,14 @@ static bool some_run_has(const fit_t *fit, const char *name)
 /* A setting need not vary to be named here. */
 static bool read_cell_name(const fit_t *fit, const char *key, const char **name, GError **error)
 {
-    const node_t *node = node_get(fit->request->spec, key);
-    if (node == NULL) {
+    const yaml_t *yaml = yaml_get(fit->request->spec, key);
+    if (yaml == NULL) {
         return true;
     }
-    return node_read_text(fit->request->spec, key, name, error) &&
+    return yaml_read_text(fit->request->spec, key, name, error) &&
            (some_run_has(fit, *name) ||
             select_fail_for_want_of_runs(
-                error, node->place,
+                error, yaml->place,
                 arena_printf("none of this fit's runs has '%s'; %s", *name,
                              names_suggest(study_column_names(fit->study), *name))));
 }
@@ -119,7 +119,7 @@ static const char *usual_size(const fit_t *fit)
 static bool read_size(const fit_reader_t *reader, GError **error)
 {
     fit_t *fit = reader->fit;
-    const node_t *size = node_get(fit->request->spec, "size");
+    const yaml_t *size = yaml_get(fit->request->spec, "size");
     if (size == NULL) {
         fit->size = usual_size(fit);
         return true;
@@ -159,7 +159,7 @@ bool fit_do_without(const fit_reader_t *reader, GError *problem, GError **error)
 static bool read_no_op(const fit_reader_t *reader, GError **error)
 {
     fit_t *fit = reader->fit;
-    const node_t *where = node_get(fit->request->spec, "no_op");
+    const yaml_t *where = yaml_get(fit->request->spec, "no_op");
     if (where == NULL) {
         list_add(fit->pooled, "operator");
         LIST_FOR_EACH (const result_t, run, fit->runs) {
@@ -169,10 +169,10 @@ static bool read_no_op(const fit_reader_t *reader, GError **error)
         }
         return true;
     }
-    if (!node_check_map(where, "{operator: none}", error)) {
+    if (!yaml_check_map(where, "{operator: none}", error)) {
         return false;
     }
-    LIST_FOR_EACH (const node_t, entry, where->items) {
+    LIST_FOR_EACH (const yaml_t, entry, where->items) {
         list_add(fit->pooled, entry->key);
     }
     GError *problem = NULL;
@@ -187,11 +187,11 @@ static bool read_no_op(const fit_reader_t *reader, GError **error)
 static bool read_columns(const fit_reader_t *reader, GError **error)
 {
     fit_t *fit = reader->fit;
-    const node_t *spec = fit->request->spec;
+    const yaml_t *spec = fit->request->spec;
     if (!figure_read_columns(fit->study, spec, "repeats", fit->pooled, error)) {
         return false;
     }
-    if (node_get(spec, "repeats") == NULL) {
+    if (yaml_get(spec, "repeats") == NULL) {
         list_add(fit->pooled, "seed");
     }
     return read_no_op(reader, error) && read_cell_name(fit, "ranks", &fit->ranks, error) &&
@@ -201,11 +201,11 @@ static bool read_columns(const fit_reader_t *reader, GError **error)
 fit_t *fit_parse(const study_t *study, const request_t *request, substitute_t *substitute,
                  GPtrArray *unmatched, GError **error)
 {
-    const node_t *spec = request->spec;
+    const yaml_t *spec = request->spec;
     fit_t *fit = ARENA_NEW(fit_t);
     *fit = (fit_t){.study = study,
                    .request = request,
-                   .metric = node_get(spec, "metric"),
+                   .metric = yaml_get(spec, "metric"),
                    .ranks = "ranks",
                    .op = "op",
                    .no_op_runs = arena_list(),
@@ -217,14 +217,14 @@ fit_t *fit_parse(const study_t *study, const request_t *request, substitute_t *s
                    .formats = arena_list()};
     fit_reader_t reader = {fit, substitute, unmatched};
     method_t method = METHOD_USUAL;
-    if (!node_check_map(spec, "{} or {size: bytes, metric: latency}", error) ||
-        !node_check_keys(spec, fit_keys, error) ||
-        !node_read_text(spec, "name", &fit->name, error) ||
-        (fit->metric != NULL && !node_check_scalar(fit->metric, error)) ||
+    if (!yaml_check_map(spec, "{} or {size: bytes, metric: latency}", error) ||
+        !yaml_check_keys(spec, fit_keys, error) ||
+        !yaml_read_text(spec, "name", &fit->name, error) ||
+        (fit->metric != NULL && !yaml_check_scalar(fit->metric, error)) ||
         !figure_read_formats(spec, fit->formats, error) || !read_method(spec, &method, error)) {
         return NULL;
     }
-    bool has_kind = node_get(spec, "model") != NULL;
+    bool has_kind = yaml_get(spec, "model") != NULL;
     fit->runs = select_for_request(study, request, unmatched, error);
     if (fit->runs == NULL || !scripts_choose_applications(&reader, error) ||
         !read_columns(&reader, error) ||

@@ -44,8 +44,8 @@ typedef struct composition {
 } composition_t;
 
 typedef struct application {
-    const node_t *spec;
-    const node_t *metric; /* its emulated communication time; NULL for the usual one */
+    const yaml_t *spec;
+    const yaml_t *metric; /* its emulated communication time; NULL for the usual one */
     GPtrArray *runs;
     GPtrArray *scripts; /* one for each of those runs whose calls all have models */
 } application_t;
@@ -54,7 +54,7 @@ typedef struct fit {
     const study_t *study;
     const request_t *request;
     const char *name;
-    const node_t *metric;          /* NULL for the usual one */
+    const yaml_t *metric;          /* NULL for the usual one */
     const char *size, *ranks, *op; /* names of cells */
     GPtrArray *runs, *no_op_runs;  /* the second are among the first */
     GPtrArray *pooled;             /* columns that may vary within one model */

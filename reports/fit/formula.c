@@ -3,15 +3,15 @@
 #include <math.h>
 #include <string.h>
 
-bool formula_has_expression(const node_t *formula)
+bool formula_has_expression(const yaml_t *formula)
 {
     return strstr(formula->text, "${") != NULL;
 }
 
-bool formula_evaluate(const node_t *formula, dimension_t dimension, const result_t *run,
+bool formula_evaluate(const yaml_t *formula, dimension_t dimension, const result_t *run,
                       substitute_t *substitute, double *value, GError **error)
 {
-    if (!node_check_scalar(formula, error)) {
+    if (!yaml_check_scalar(formula, error)) {
         return false;
     }
     const char *text = formula->text;

@@ -5,15 +5,15 @@
 #ifndef ORRERY_REPORTS_FIT_FORMULA_H
 #define ORRERY_REPORTS_FIT_FORMULA_H
 
-#include "reports/study.h"
+#include "study/study.h"
 
 /* Replaces each ${...} by its value in that run. NULL on error. */
 typedef const char *substitute_t(const char *text, const result_t *run, GError **error);
 
-bool formula_has_expression(const node_t *formula);
+bool formula_has_expression(const yaml_t *formula);
 
 /* A size or a plain number that is not negative. `substitute` is NULL once the runs are planned. */
-bool formula_evaluate(const node_t *formula, dimension_t dimension, const result_t *run,
+bool formula_evaluate(const yaml_t *formula, dimension_t dimension, const result_t *run,
                       substitute_t *substitute, double *value, GError **error);
 
 #endif

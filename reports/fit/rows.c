@@ -1,6 +1,6 @@
 #include "reports/fit/rows.h"
 
-#include "reports/select.h"
+#include "study/select.h"
 #include "support/arena.h"
 #include "support/list.h"
 
@@ -67,7 +67,7 @@ static int find_known(const char *name)
     return -1;
 }
 
-bool rows_find_value(const node_t *name, level_t *level, const char **unit, GError **error)
+bool rows_find_value(const yaml_t *name, level_t *level, const char **unit, GError **error)
 {
     int known = find_known(name->text);
     if (known < 0) {

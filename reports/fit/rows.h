@@ -37,7 +37,7 @@ GPtrArray *rows_make(const findings_t *findings, level_t level);
 const fit_value_t *row_value(const row_t *row, const char *name);
 
 /* The level and unit of a value, such as "ts" or "switch.1.from". */
-bool rows_find_value(const node_t *name, level_t *level, const char **unit, GError **error);
+bool rows_find_value(const yaml_t *name, level_t *level, const char **unit, GError **error);
 
 /* The column of a run's size: the fit's own, unless that is a formula. */
 const char *rows_size_column(const fit_t *fit);

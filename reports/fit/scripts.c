@@ -1,7 +1,7 @@
 /* Reads `estimate` and `compositions`, and finds the model for each of their calls. */
-#include "models/params/params.h"
+#include "config/params/params.h"
 #include "reports/fit/fit.h"
-#include "reports/select.h"
+#include "study/select.h"
 #include "support/arena.h"
 #include "support/list.h"
 
@@ -92,9 +92,9 @@ static void script_add(script_t *script, call_t call)
     list_add(script->calls, added);
 }
 
-static bool check_op(const fit_t *fit, const node_t *spec, const char *example, GError **error)
+static bool check_op(const fit_t *fit, const yaml_t *spec, const char *example, GError **error)
 {
-    const node_t *op = node_get(spec, "op");
+    const yaml_t *op = yaml_get(spec, "op");
     GPtrArray *ops = arena_list();
     LIST_FOR_EACH (const subject_t, subject, fit->subjects) {
         names_add(ops, subject->op);
@@ -102,24 +102,24 @@ static bool check_op(const fit_t *fit, const node_t *spec, const char *example, 
     if (op == NULL) {
         return FAIL_AT(error, spec->place, "'op' is missing; write it as in %s", example);
     }
-    return node_check_scalar(op, error) &&
+    return yaml_check_scalar(op, error) &&
            (names_contain(ops, op->text) ||
             select_fail_for_want_of_runs(error, op->place,
                                          arena_printf("this fit has no model of '%s'; %s", op->text,
                                                       names_suggest(ops, op->text))));
 }
 
-static bool check_calls(const fit_t *fit, const node_t *owner, GError **error)
+static bool check_calls(const fit_t *fit, const yaml_t *owner, GError **error)
 {
     static const char *const keys[] = {"op", "bytes", "count", NULL};
-    const node_t *calls = node_get(owner, "calls");
-    if (calls == NULL || calls->kind != NODE_LIST || calls->items->len == 0) {
+    const yaml_t *calls = yaml_get(owner, "calls");
+    if (calls == NULL || calls->kind != YAML_LIST || calls->items->len == 0) {
         return FAIL_AT(error, calls != NULL ? calls->place : owner->place,
                        "'calls' must list the operations, such as " CALLS_EXAMPLE);
     }
-    LIST_FOR_EACH (const node_t, call, calls->items) {
-        if (!node_check_map(call, "{op: bcast, bytes: 1KiB}", error) ||
-            !node_check_keys(call, keys, error) || !check_op(fit, call, CALLS_EXAMPLE, error)) {
+    LIST_FOR_EACH (const yaml_t, call, calls->items) {
+        if (!yaml_check_map(call, "{op: bcast, bytes: 1KiB}", error) ||
+            !yaml_check_keys(call, keys, error) || !check_op(fit, call, CALLS_EXAMPLE, error)) {
             return false;
         }
     }
@@ -127,14 +127,14 @@ static bool check_calls(const fit_t *fit, const node_t *owner, GError **error)
 }
 
 /* Leaves `script` alone, with a complaint, if a call has no model. */
-static bool read_script(const fit_reader_t *reader, const node_t *calls, const result_t *run,
+static bool read_script(const fit_reader_t *reader, const yaml_t *calls, const result_t *run,
                         script_t **script, GError **error)
 {
     script_t *read = script_new(reader->fit, run);
-    LIST_FOR_EACH (const node_t, spec, calls->items) {
-        const char *op = node_get(spec, "op")->text;
-        const node_t *bytes = node_get(spec, "bytes");
-        const node_t *count = node_get(spec, "count");
+    LIST_FOR_EACH (const yaml_t, spec, calls->items) {
+        const char *op = yaml_get(spec, "op")->text;
+        const yaml_t *bytes = yaml_get(spec, "bytes");
+        const yaml_t *count = yaml_get(spec, "count");
         const char *reason = NULL;
         call_t call = {find_subject(reader->fit, op, run, &reason), 0, 1};
         if (call.subject == NULL) {
@@ -161,12 +161,12 @@ static bool read_script(const fit_reader_t *reader, const node_t *calls, const r
     return true;
 }
 
-static bool read_scripts(const fit_reader_t *reader, const node_t *owner, const GPtrArray *runs,
+static bool read_scripts(const fit_reader_t *reader, const yaml_t *owner, const GPtrArray *runs,
                          GPtrArray *scripts, GError **error)
 {
     LIST_FOR_EACH (const result_t, run, runs) {
         script_t *script = NULL;
-        if (!read_script(reader, node_get(owner, "calls"), run, &script, error)) {
+        if (!read_script(reader, yaml_get(owner, "calls"), run, &script, error)) {
             return false;
         }
         if (script != NULL) {
@@ -176,25 +176,25 @@ static bool read_scripts(const fit_reader_t *reader, const node_t *owner, const 
     return true;
 }
 
-static bool choose_application(const fit_reader_t *reader, const node_t *spec, GError **error)
+static bool choose_application(const fit_reader_t *reader, const yaml_t *spec, GError **error)
 {
     static const char *const keys[] = {"experiment", "where", "metric", "calls", NULL};
     fit_t *fit = reader->fit;
     application_t *application = ARENA_NEW(application_t);
     *application =
-        (application_t){.spec = spec, .metric = node_get(spec, "metric"), .scripts = arena_list()};
-    if (!node_check_map(spec, "{experiment: solver, calls: " CALLS_EXAMPLE "}", error) ||
-        !node_check_keys(spec, keys, error) ||
-        (application->metric != NULL && !node_check_scalar(application->metric, error))) {
+        (application_t){.spec = spec, .metric = yaml_get(spec, "metric"), .scripts = arena_list()};
+    if (!yaml_check_map(spec, "{experiment: solver, calls: " CALLS_EXAMPLE "}", error) ||
+        !yaml_check_keys(spec, keys, error) ||
+        (application->metric != NULL && !yaml_check_scalar(application->metric, error))) {
         return false;
     }
-    if (node_get(spec, "experiment") == NULL && node_get(spec, "where") == NULL) {
+    if (yaml_get(spec, "experiment") == NULL && yaml_get(spec, "where") == NULL) {
         return FAIL_AT(error, spec->place,
                        "say which runs are the application's: add 'experiment' or 'where'");
     }
     /* An experiment's fit may estimate another experiment's runs. */
     request_t request = {spec, fit->request->file, fit->request->experiments, NULL};
-    if (node_get(spec, "experiment") != NULL) {
+    if (yaml_get(spec, "experiment") != NULL) {
         request.experiments = arena_list();
         LIST_FOR_EACH (const experiment_t, experiment, fit->study->experiments) {
             list_add(request.experiments, experiment->name);
@@ -213,8 +213,8 @@ static bool choose_application(const fit_reader_t *reader, const node_t *spec, G
 
 bool scripts_choose_applications(const fit_reader_t *reader, GError **error)
 {
-    GPtrArray *specs = node_as_list(node_get(reader->fit->request->spec, "estimate"));
-    LIST_FOR_EACH (const node_t, spec, specs) {
+    GPtrArray *specs = yaml_as_list(yaml_get(reader->fit->request->spec, "estimate"));
+    LIST_FOR_EACH (const yaml_t, spec, specs) {
         GError *problem = NULL;
         if (!choose_application(reader, spec, &problem) &&
             !fit_do_without(reader, problem, error)) {
@@ -270,24 +270,24 @@ static void add_equivalence(fit_t *fit, const subject_t *primitive,
     add_composition(fit, primitive, steps, scripts);
 }
 
-static bool read_composition(const fit_reader_t *reader, const node_t *spec, GError **error)
+static bool read_composition(const fit_reader_t *reader, const yaml_t *spec, GError **error)
 {
     static const char *const keys[] = {"op", "calls", NULL};
     const char *example = "{op: allreduce, calls: " CALLS_EXAMPLE "}";
     fit_t *fit = reader->fit;
-    if (!node_check_map(spec, example, error) || !node_check_keys(spec, keys, error) ||
+    if (!yaml_check_map(spec, example, error) || !yaml_check_keys(spec, keys, error) ||
         !check_op(fit, spec, example, error) || !check_calls(fit, spec, error)) {
         return false;
     }
     GPtrArray *steps = arena_list();
-    LIST_FOR_EACH (const node_t, call, node_get(spec, "calls")->items) {
-        const node_t *count = node_get(call, "count");
-        const node_t *bytes = node_get(call, "bytes");
-        list_add(steps, describe_step(count != NULL ? count->text : "", node_get(call, "op")->text,
+    LIST_FOR_EACH (const yaml_t, call, yaml_get(spec, "calls")->items) {
+        const yaml_t *count = yaml_get(call, "count");
+        const yaml_t *bytes = yaml_get(call, "bytes");
+        list_add(steps, describe_step(count != NULL ? count->text : "", yaml_get(call, "op")->text,
                                       bytes != NULL ? bytes->text : ""));
     }
     LIST_FOR_EACH (const subject_t, subject, fit->subjects) {
-        if (strcmp(subject->op, node_get(spec, "op")->text) == 0) {
+        if (strcmp(subject->op, yaml_get(spec, "op")->text) == 0) {
             GPtrArray *scripts = arena_list();
             if (!read_scripts(reader, spec, subject->common->sources, scripts, error)) {
                 return false;
@@ -322,8 +322,8 @@ bool scripts_read(const fit_reader_t *reader, GError **error)
             }
         }
     }
-    GPtrArray *own = node_as_list(node_get(fit->request->spec, "compositions"));
-    LIST_FOR_EACH (const node_t, spec, own) {
+    GPtrArray *own = yaml_as_list(yaml_get(fit->request->spec, "compositions"));
+    LIST_FOR_EACH (const yaml_t, spec, own) {
         GError *problem = NULL;
         if (!read_composition(reader, spec, &problem) && !fit_do_without(reader, problem, error)) {
             return false;

@@ -3,9 +3,9 @@
  * pieces, each piece chooses how its ts and tb grow, and the cut with the best score wins. */
 #include "reports/fit/solve.h"
 
-#include "models/params/units.h"
+#include "config/params/units.h"
 #include "reports/fit/pieces.h"
-#include "reports/statistics.h"
+#include "reports/study/statistics.h"
 #include "support/arena.h"
 
 /* A difference in score below which the evidence for one form over another is too slight. */

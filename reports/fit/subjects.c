@@ -1,7 +1,7 @@
 /* Sorts a fit's runs into those of one model each, and names them. */
 #include "reports/fit/fit.h"
 #include "reports/fit/solve.h"
-#include "reports/select.h"
+#include "study/select.h"
 #include "support/arena.h"
 #include "support/list.h"
 
@@ -38,7 +38,7 @@ static bool read_point(const sorter_t *sorter, const subject_t *subject, fit_poi
                        GError **error)
 {
     const fit_t *fit = sorter->reader->fit;
-    const node_t *spec = fit->request->spec;
+    const yaml_t *spec = fit->request->spec;
     const char *size = result_cell(point->run, fit->size);
     sample_t *sample = &point->sample;
     double bytes = 0;
@@ -46,7 +46,7 @@ static bool read_point(const sorter_t *sorter, const subject_t *subject, fit_poi
         units_parse_as(size, DIMENSION_SIZE, &bytes, NULL) && isfinite(bytes) && bytes >= 0;
     /* A model of ts alone keeps the size too, since it says nothing of any other. */
     sample->size = is_size && operation_has_size(subject->operation) ? bytes : 0;
-    bool was_named = node_get(spec, "size") != NULL && *size != '\0';
+    bool was_named = yaml_get(spec, "size") != NULL && *size != '\0';
     if (!is_size && (was_named || model_kind_has_size(subject->method.kind))) {
         return FAIL_AT(error, spec->place,
                        "run %d has %s for %s; name the size in bytes with 'size', or narrow the "
@@ -60,8 +60,8 @@ static bool read_point(const sorter_t *sorter, const subject_t *subject, fit_poi
                        "run %d has '%s' for %s; name the number of ranks with 'ranks'",
                        point->run->id, result_cell(point->run, fit->ranks), fit->ranks);
     }
-    if (node_get(spec, "traffic") != NULL) {
-        return formula_evaluate(node_get(spec, "traffic"), DIMENSION_NONE, point->run,
+    if (yaml_get(spec, "traffic") != NULL) {
+        return formula_evaluate(yaml_get(spec, "traffic"), DIMENSION_NONE, point->run,
                                 sorter->reader->substitute, &point->traffic, error);
     }
     point->traffic =
@@ -89,7 +89,7 @@ static GPtrArray *drop_copies(const fit_t *fit, const subject_t *subject, GPtrAr
 static bool add_subject(const sorter_t *sorter, GPtrArray *runs, model_kind_t kind, GError **error)
 {
     fit_t *fit = sorter->reader->fit;
-    const node_t *traffic = node_get(fit->request->spec, "traffic");
+    const yaml_t *traffic = yaml_get(fit->request->spec, "traffic");
     subject_t *subject = ARENA_NEW(subject_t);
     const char *op = op_of(fit, runs->pdata[0]);
     *subject = (subject_t){.index = fit->subjects->len,

@@ -1,6 +1,6 @@
 #include "reports/fit/view.h"
 
-#include "reports/select.h"
+#include "study/select.h"
 #include "support/arena.h"
 #include "support/list.h"
 
@@ -27,10 +27,10 @@ study_t *view_make(const findings_t *findings, level_t level)
 
 const findings_t *view_find_fit(const GPtrArray *fits, const request_t *request, GError **error)
 {
-    const node_t *name = node_get(request->spec, "fit");
+    const yaml_t *name = yaml_get(request->spec, "fit");
     const findings_t *found = NULL;
     GPtrArray *names = arena_list();
-    if (!node_check_scalar(name, error)) {
+    if (!yaml_check_scalar(name, error)) {
         return NULL;
     }
     LIST_FOR_EACH (const findings_t, findings, fits) {
@@ -52,11 +52,11 @@ const findings_t *view_find_fit(const GPtrArray *fits, const request_t *request,
 const study_t *view_for_request(const study_t *study, const request_t *request,
                                 const char *value_key, GError **error)
 {
-    const node_t *spec = request->spec;
-    if (node_get(spec, "fit") == NULL) {
+    const yaml_t *spec = request->spec;
+    if (yaml_get(spec, "fit") == NULL) {
         return study;
     }
-    const node_t *value = node_get(spec, value_key);
+    const yaml_t *value = yaml_get(spec, value_key);
     if (value == NULL) {
         error_set(error, spec->place, "say which of the fit's values this is about, as in '%s: ts'",
                   value_key);
@@ -65,11 +65,11 @@ const study_t *view_for_request(const study_t *study, const request_t *request,
     level_t level = LEVEL_MODEL;
     const char *unit = "";
     const findings_t *findings = view_find_fit(study->findings, request, error);
-    if (findings == NULL || !node_check_scalar(value, error) ||
+    if (findings == NULL || !yaml_check_scalar(value, error) ||
         !rows_find_value(value, &level, &unit, error)) {
         return NULL;
     }
-    study_t *view = view_make(findings, node_get(spec, "growth") != NULL ? LEVEL_MODEL : level);
+    study_t *view = view_make(findings, yaml_get(spec, "growth") != NULL ? LEVEL_MODEL : level);
     view->view->unit = unit;
     if (view->results->len == 0) {
         select_fail_for_want_of_runs(

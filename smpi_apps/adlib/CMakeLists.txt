@@ -1,5 +1,5 @@
 # The twins for SimGrid's MPI link Adlib, which the others find in liborrery.
-include_directories(${PROJECT_SOURCE_DIR}/models/adlib/include)
+include_directories(${PROJECT_SOURCE_DIR}/models/libraries/adlib/include)
 
 foreach(name laplace diffusion multigrid cfd matmul mesh collective direct)
   set(shared bench.c)

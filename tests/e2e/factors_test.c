@@ -1,5 +1,5 @@
 /* What a factor on a parameter means, wherever it is given. */
-#include "models/params/params.h"
+#include "config/params/params.h"
 #include "tests/harness/commands.h"
 
 #define TOLERANCE 1e-9

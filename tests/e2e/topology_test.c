@@ -1,5 +1,5 @@
 /* A topology.* setting keeps all that it does not name, or is refused. */
-#include "models/platform/machine.h"
+#include "config/platform/machine.h"
 #include "support/pattern.h"
 #include "tests/harness/commands.h"
 

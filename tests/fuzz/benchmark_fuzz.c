@@ -1,6 +1,6 @@
 /* Benchmark output, as far as "orrery calibrate" takes it before the fit. */
-#include "runner/calibrate/table.h"
 #include "tests/fuzz/fuzz.h"
+#include "tools/orrery/calibrate/table.h"
 
 void fuzz_one(const char *bytes, size_t size)
 {

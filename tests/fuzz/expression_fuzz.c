@@ -1,5 +1,5 @@
 /* Text with ${...} in it. */
-#include "runner/scenario/expression.h"
+#include "config/scenario/expression.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* A CSV file of someone else's points. */
-#include "reports/curve.h"
+#include "config/table/curve.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz_one(const char *bytes, size_t size)

@@ -1,5 +1,5 @@
 /* A platform file, as far as the copy that SimGrid is given. */
-#include "models/platform/machine.h"
+#include "config/platform/machine.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz_one(const char *bytes, size_t size)

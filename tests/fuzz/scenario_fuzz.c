@@ -1,7 +1,7 @@
 /* A scenario, as far as "orrery check" takes it. */
-#include "runner/job/child.h"
-#include "runner/scenario/uncertainty.h"
 #include "tests/fuzz/fuzz.h"
+#include "tools/orrery/plan/uncertainty.h"
+#include "tools/orrery/run/child.h"
 
 /* A long sweep reaches no code that a short one does not. */
 #define MOST_RUNS 200

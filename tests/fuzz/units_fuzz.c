@@ -1,5 +1,5 @@
 /* One value, as --set gives it, for a parameter of each form. */
-#include "models/params/params.h"
+#include "config/params/params.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_setting(const setting_t *setting, const char *text)

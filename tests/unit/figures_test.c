@@ -1,4 +1,4 @@
-#include "reports/crossover.h"
+#include "reports/plot/crossover.h"
 #include "tests/harness/harness.h"
 
 static const char *points_of(const char *text)

@@ -1,7 +1,7 @@
 /* What the runner knows of the host, and tells a log. */
-#include "runner/job/memory.h"
-#include "runner/job/progress.h"
 #include "tests/harness/harness.h"
+#include "tools/orrery/run/memory.h"
+#include "tools/orrery/run/progress.h"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -2,45 +2,100 @@
 #include "support/files.h"
 #include "tests/harness/harness.h"
 
-static const char *const layers[][2] = {
-    {"support", ""},
-    {"models/params", "support"},
-    {"models/platform", "support|models/params"},
-    {"models/engine", ""},
-    {"models/cpu", "models/(params|engine)"},
-    {"models/fabric", "models/(params|engine)"},
-    {"models/nic", "models/(params|engine|fabric)"},
-    {"models/shmem", "models/(params|engine|cpu|nic)"},
-    {"models/mpi", "models/(params|engine|cpu|nic|shmem)"},
-    {"models/mpi/slots", "models/(params|engine|shmem|mpi)"},
-    {"models/pvm", "models/(params|engine|cpu|nic)"},
-    {"models/aplib", "models/(params|engine|cpu|nic|shmem)"},
-    {"models/adlib", "models/(params|engine|cpu|mpi)"},
-    {"offload_sim", "models/(params|engine|cpu|nic|mpi)"},
-    {"cape_sim", "support|models/(params|engine|cpu|nic|mpi)"},
-    {"smpi_apps", ""},
-    {"reports", "support|models/params"},
-    {"runner", "support|models|offload_sim|cape_sim|reports|smpi_apps"}};
+#define HARDWARE "config/params|models/(engine|hardware)"
+#define INPUT "support|config|study"
 
-static int check_folder(const char *folder, const char *layer, const char *below)
+/* Each folder, and the others that it may include. A file belongs to the last folder that has it.
+ */
+static const struct {
+    const char *folder, *below;
+} layers[] = {
+    {"support", "support"},
+    {"smpi_apps", "smpi_apps"},
+    {"config/params", "support"},
+    {"config/table", "support|config/params"},
+    {"config/platform", "support|config/params"},
+    {"config/catalog", "support|config/params|smpi_apps"},
+    {"study", "support|config/params"},
+    {"config/scenario", "support|config/(params|catalog)|study"},
+
+    {"runtime/x86_64", "models/hardware/core"},
+    {"models/engine", "runtime/x86_64"},
+    {"models/hardware/core", "config/params|models/engine|runtime/x86_64"},
+    {"models/hardware/fabric", "config/params|models/engine"},
+    {"models/hardware/node", "config/params|models/(engine|hardware/(fabric|nic))"},
+    {"models/hardware/nic", "config/params|models/(engine|hardware/(fabric|node))"},
+    {"models/libraries", "config/params"},
+    {"models/libraries/shmem", HARDWARE},
+    {"models/libraries/mpi", HARDWARE "|models/libraries/shmem"},
+    {"models/libraries/mpi/slots", "config/params|models/(engine|libraries/(shmem|mpi))"},
+    {"models/libraries/pvm", HARDWARE "|models/libraries/library.h"},
+    {"models/libraries/aplib", HARDWARE "|models/libraries/(library.h|shmem)"},
+    {"models/libraries/adlib", "models/libraries/mpi"},
+    {"offload_sim", HARDWARE "|models/libraries/mpi"},
+    {"cape_sim", HARDWARE "|support|models/libraries/(library.h|mpi)|runtime/(libc/common|x86_64)"},
+
+    {"runtime/translator", "support|models/hardware/core|runtime/x86_64"},
+    {"runtime/loader", "support|models|runtime/(launch|libc/common)"},
+    {"runtime/libc", "models/(engine|hardware/core)|runtime/(launch|loader)"},
+    {"runtime/libc/common", "runtime/libc/common"},
+    {"runtime/launch", "config/(params|catalog)|models|offload_sim|cape_sim|runtime/(libc|loader)"},
+    {"runtime/supervisor", "support|runtime/(launch/contract.h|libc/common)"},
+
+    {"reports", "support|config/(params|table)|study"},
+    {"tools/orrery", INPUT "|reports"},
+    {"tools/orrery/run", INPUT "|reports/study|runtime/(launch/contract.h|libc/common)"},
+    {"tools/wrapper", "support|runtime/translator"},
+    {"tools/describe", INPUT "|reports|tools/orrery"}};
+
+static int layer_of(const char *path)
 {
-    const char *forbidden =
-        arena_printf("^#include (\"(?!(%s%s%s)/)\\w+/%s)", layer, *below != '\0' ? "|" : "", below,
-                     strcmp(layer, "models/engine") != 0 ? "|<(simgrid|smpi|xbt)" : "");
-    GPtrArray *names = folder_list(folder, "");
-    int files = 0;
-    LIST_FOR_EACH (const char, name, names) {
-        const char *path = path_join(folder, name);
-        harness_set_context(path);
-        CHECK(!g_regex_match_simple(forbidden, read_text(path), G_REGEX_MULTILINE, 0));
-        files += 1 + check_folder(path, layer, below);
+    int found = -1;
+    for (int i = 0; i < (int)G_N_ELEMENTS(layers); i++) {
+        if (g_str_has_prefix(path, arena_printf("%s/", layers[i].folder))) {
+            found = i;
+        }
     }
-    return files;
+    return found;
 }
 
+static void check_file(const char *path, int *files_in_layer)
+{
+    harness_set_context(path);
+    int layer = layer_of(path);
+    INSIST(layer >= 0);
+    files_in_layer[layer]++;
+    const char *text = read_text(path_join(SOURCE_FOLDER, path));
+    const char *forbidden = arena_printf("^#include \"(?!(%s|%s)[/\"])\\w+/", layers[layer].folder,
+                                         layers[layer].below);
+    CHECK(!g_regex_match_simple(forbidden, text, G_REGEX_MULTILINE, 0));
+    CHECK(g_str_has_prefix(path, "models/engine/") ||
+          !g_regex_match_simple("^#include <(simgrid|smpi|xbt)", text, G_REGEX_MULTILINE, 0));
+}
+
+static void check_tree(const char *path, int *files_in_layer)
+{
+    if (g_regex_match_simple("\\.(c|h|cpp|def)$", path, 0, 0)) {
+        check_file(path, files_in_layer);
+    }
+    GPtrArray *names = folder_list(path_join(SOURCE_FOLDER, path), "");
+    LIST_FOR_EACH (const char, name, names) {
+        check_tree(path_join(path, name), files_in_layer);
+    }
+}
+
+/* The folders are those that the build lists, so a new one fails until it has a layer. */
 TEST(includes_point_down)
 {
+    int files_in_layer[G_N_ELEMENTS(layers)] = {0};
+    g_auto(GStrv) lines = g_strsplit(read_text(SOURCE_FOLDER "/CMakeLists.txt"), "\n", -1);
+    for (char **line = lines; *line != NULL; line++) {
+        if (g_str_has_prefix(*line, "add_subdirectory(")) {
+            check_tree(g_strdelimit(strchr(*line, '(') + 1, ")", '\0'), files_in_layer);
+        }
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(layers); i++) {
-        CHECK(check_folder(path_join(SOURCE_FOLDER, layers[i][0]), layers[i][0], layers[i][1]) > 0);
+        harness_set_context(layers[i].folder);
+        CHECK(files_in_layer[i] > 0);
     }
 }

@@ -1,4 +1,4 @@
-#include "models/platform/machine.h"
+#include "config/platform/machine.h"
 #include "tests/harness/harness.h"
 
 #define LINKS "speed='1Gf' bw='1GBps' lat='1us' "

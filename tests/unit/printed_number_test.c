@@ -1,5 +1,5 @@
-#include "runner/job/printed_number.h"
 #include "tests/harness/harness.h"
+#include "tools/orrery/run/printed_number.h"
 
 #define USUAL "t: ([0-9.]+)"
 

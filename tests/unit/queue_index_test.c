@@ -1,5 +1,5 @@
 /* The index against a walk along the queue. */
-#include "models/engine/queue_index.h"
+#include "models/engine/containers/queue_index.h"
 #include "tests/harness/harness.h"
 
 typedef struct item {

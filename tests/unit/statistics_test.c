@@ -1,5 +1,5 @@
-#include "reports/statistics.h"
-#include "reports/stretch.h"
+#include "reports/claims/extent.h"
+#include "reports/study/statistics.h"
 #include "tests/harness/harness.h"
 
 TEST(the_median_ignores_outliers)

@@ -1,6 +1,6 @@
 /* Benchmark output as it comes. The numbers are made up. */
-#include "runner/calibrate/table.h"
 #include "tests/harness/harness.h"
+#include "tools/orrery/calibrate/table.h"
 
 static GPtrArray *notes;
 static const char *complaint;

@@ -1,4 +1,4 @@
-#include "models/params/params.h"
+#include "config/params/params.h"
 #include "tests/harness/harness.h"
 
 TEST(quantities_are_read_as_people_write_them)

@@ -1,5 +1,5 @@
-#include "runner/scenario/expression.h"
-#include "runner/scenario/range.h"
+#include "config/scenario/expression.h"
+#include "config/scenario/range.h"
 #include "support/source.h"
 #include "support/yaml_reader.h"
 #include "tests/harness/harness.h"
@@ -39,16 +39,16 @@ TEST(aliases_cannot_multiply_without_limit)
 
 TEST(own_keys_win_over_merged_ones)
 {
-    const node_t *root = yaml_read("a: &d {x: 1, y: 2}\nb: {<<: *d, y: 3}", "f", NULL);
-    CHECK_TEXT(node_get(node_get(root, "b"), "x")->text, "1");
-    CHECK_TEXT(node_get(node_get(root, "b"), "y")->text, "3");
+    const yaml_t *root = yaml_read("a: &d {x: 1, y: 2}\nb: {<<: *d, y: 3}", "f", NULL);
+    CHECK_TEXT(yaml_get(yaml_get(root, "b"), "x")->text, "1");
+    CHECK_TEXT(yaml_get(yaml_get(root, "b"), "y")->text, "3");
 }
 
 TEST(no_break_spaces_are_spaces_except_in_text)
 {
-    const node_t *root = yaml_read("a:\n\u00a0\u00a0-\u00a0b:\u00a0c\u00a0d", "f", NULL);
-    INSIST(root != NULL && node_get(root, "a")->items->len == 1);
-    CHECK_TEXT(node_get(node_get(root, "a")->items->pdata[0], "b")->text, "c\u00a0d");
+    const yaml_t *root = yaml_read("a:\n\u00a0\u00a0-\u00a0b:\u00a0c\u00a0d", "f", NULL);
+    INSIST(root != NULL && yaml_get(root, "a")->items->len == 1);
+    CHECK_TEXT(yaml_get(yaml_get(root, "a")->items->pdata[0], "b")->text, "c\u00a0d");
 }
 
 TEST(every_encoding_gives_the_same_text)
@@ -75,7 +75,7 @@ static const char *values_of(const char *range)
     if (!range_expand(yaml_read(range, "f", NULL), values, &error)) {
         return arena_text(error->message);
     }
-    LIST_FOR_EACH (const node_t, value, values) {
+    LIST_FOR_EACH (const yaml_t, value, values) {
         list_add(texts, value->text);
     }
     return names_join(texts, " ");
@@ -93,11 +93,11 @@ TEST(ranges_include_their_ends)
 
 static const char *look_up(void *data, const char *name, GError **error)
 {
-    const node_t *node = node_get(data, name);
-    if (node == NULL) {
+    const yaml_t *yaml = yaml_get(data, name);
+    if (yaml == NULL) {
         error_set(error, PLACE_NONE, "no %s", name);
     }
-    return node != NULL ? node->text : NULL;
+    return yaml != NULL ? yaml->text : NULL;
 }
 
 static const char *substituted(const char *text, bool drops_units)

@@ -1,0 +1,208 @@
+#include "config/scenario/binding.h"
+
+#include "config/params/params.h"
+#include "config/scenario/range.h"
+#include "support/arena.h"
+#include "support/list.h"
+
+#include <string.h>
+
+const char *const binding_fields[] = {"platform", "stack", "app", "program", "args",
+                                      "stdin",    "ranks", "ppn", NULL};
+
+/* The other columns of results.csv. */
+static const char *const reserved[] = {"run",    "status", "experiment", "variant", "source",
+                                       "metric", "value",  "unit",       NULL};
+
+binding_t *layer_find(const GPtrArray *layer, const char *name)
+{
+    LIST_FOR_EACH (binding_t, binding, layer) {
+        if (strcmp(binding->name, name) == 0) {
+            return binding;
+        }
+    }
+    return NULL;
+}
+
+size_t layer_count_values(const GPtrArray *layer)
+{
+    size_t count = 0;
+    LIST_FOR_EACH (const binding_t, binding, layer) {
+        count += binding->values->len;
+    }
+    return count;
+}
+
+/* An app takes the place of a program and its arguments, and a program that of an app. */
+static bool is_displaced(const binding_t *binding, const GPtrArray *above)
+{
+    if (strcmp(binding->name, "app") == 0) {
+        return layer_find(above, "program") != NULL;
+    }
+    return (strcmp(binding->name, "program") == 0 || strcmp(binding->name, "args") == 0) &&
+           layer_find(above, "app") != NULL;
+}
+
+GPtrArray *layer_merge(const GPtrArray *below, const GPtrArray *above)
+{
+    GPtrArray *merged = arena_list();
+    LIST_FOR_EACH (const binding_t, binding, below) {
+        const binding_t *replacement = layer_find(above, binding->name);
+        if (!is_displaced(binding, above)) {
+            list_add(merged, replacement != NULL ? replacement : binding);
+        }
+    }
+    LIST_FOR_EACH (const binding_t, binding, above) {
+        if (layer_find(merged, binding->name) == NULL) {
+            list_add(merged, binding);
+        }
+    }
+    return merged;
+}
+
+static bool read_values(const yaml_t *entry, GPtrArray *values, size_t room, GError **error)
+{
+    GPtrArray *items = yaml_as_list(entry);
+    if (strcmp(entry->key, "args") == 0) {
+        list_add(values, entry);
+        return entry->kind != YAML_MAP ||
+               FAIL_AT(error, entry->place, "'args' must be text, or a list of words");
+    }
+    LIST_FOR_EACH (const yaml_t, item, items) {
+        if (item->kind == YAML_MAP ? !range_expand(item, values, error)
+                                   : !yaml_check_scalar(item, error)) {
+            return false;
+        }
+        if (item->kind == YAML_SCALAR) {
+            list_add(values, item);
+        }
+        if (values->len > room) {
+            return FAIL_AT(error, item->place,
+                           "the lists and ranges here have over %d values; shorten some",
+                           LAYER_MOST_VALUES);
+        }
+    }
+    return values->len > 0 ||
+           FAIL_AT(error, entry->place, "'%s' is an empty list; give it a value", entry->key);
+}
+
+static bool add_binding(GPtrArray *layer, const char *name, binding_kind_t kind,
+                        const yaml_t *entry, const char *beside, GError **error)
+{
+    const binding_t *earlier = layer_find(layer, name);
+    if (earlier != NULL) {
+        return FAIL_AT(error, yaml_key_place(entry), "'%s' is also set on line %d; keep one", name,
+                       earlier->place.line);
+    }
+    if (layer->len == LAYER_MOST_NAMES) {
+        return FAIL_AT(error, yaml_key_place(entry),
+                       "over %d names are set here; pass so many values in a file",
+                       LAYER_MOST_NAMES);
+    }
+    bool is_axis = entry->kind != YAML_SCALAR && strcmp(name, "args") != 0;
+    size_t room = LAYER_MOST_VALUES - MIN(LAYER_MOST_VALUES, layer_count_values(layer));
+    binding_t *binding = ARENA_NEW(binding_t);
+    *binding = (binding_t){.name = name,
+                           .kind = kind,
+                           .place = yaml_key_place(entry),
+                           .beside = beside,
+                           .values = arena_list(),
+                           .is_column = is_axis};
+    list_add(layer, binding);
+    return read_values(entry, binding->values, room, error);
+}
+
+/* "link: {latency: 1us}" is the same as "link.latency: 1us". */
+static bool add_parameter(GPtrArray *layer, const char *name, const yaml_t *entry,
+                          const char *beside, GError **error)
+{
+    param_id_t id = 0;
+    name = names_respell(param_names(), name);
+    if (entry->kind == YAML_MAP && strchr(name, '.') == NULL && yaml_get(entry, "from") == NULL &&
+        !names_contain(param_names(), name)) {
+        LIST_FOR_EACH (const yaml_t, inner, entry->items) {
+            if (!add_parameter(layer, arena_printf("%s.%s", name, inner->key), inner, beside,
+                               error)) {
+                return false;
+            }
+        }
+        return true;
+    }
+    if (g_str_has_prefix(name,
+                         PLUGIN_PREFIX)) { /* only a run's own stack can tell whether it has it */
+        return add_binding(layer, name, BINDING_VARIABLE, entry, beside, error);
+    }
+    if (!param_find(name, &id, error)) {
+        return FAIL_WITHIN(error, yaml_key_place(entry), NULL);
+    }
+    return add_binding(layer, name, BINDING_PARAMETER, entry, beside, error);
+}
+
+static bool add_by_name(GPtrArray *layer, const yaml_t *entry, const char *beside, GError **error)
+{
+    const char *name = entry->key;
+    if (g_strv_contains(binding_fields, name)) {
+        return add_binding(layer, name, BINDING_FIELD, entry, beside, error);
+    }
+    if (strchr(name, '.') != NULL || names_contain(param_names(), name)) {
+        return add_parameter(layer, name, entry, beside, error);
+    }
+    if (g_strv_contains(reserved, name)) {
+        return FAIL_AT(error, yaml_key_place(entry),
+                       "'%s' is a column of results.csv; choose another name", name);
+    }
+    if (!g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_]*$", name, 0, 0)) {
+        return FAIL_AT(error, yaml_key_place(entry),
+                       "'%s' cannot be a name; use letters, digits and '_'", name);
+    }
+    return add_binding(layer, name, BINDING_VARIABLE, entry, beside, error);
+}
+
+static bool add_section(GPtrArray *layer, const yaml_t *section, const char *beside, GError **error)
+{
+    bool is_set = strcmp(section->key, "set") == 0;
+    if (section->kind == YAML_SCALAR && *section->text == '\0') {
+        return true; /* all of its lines are commented out */
+    }
+    if (!yaml_check_map(section, is_set ? "{link.latency: 1us}" : "{bytes: 1KiB}", error)) {
+        return false;
+    }
+    LIST_FOR_EACH (const yaml_t, entry, section->items) {
+        if (is_set ? !add_parameter(layer, entry->key, entry, beside, error)
+                   : !add_by_name(layer, entry, beside, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static GPtrArray *read_layer(const yaml_t *map, bool is_free, const char *beside, GError **error)
+{
+    GPtrArray *layer = arena_list();
+    LIST_FOR_EACH (const yaml_t, entry, map->items) {
+        if (strcmp(entry->key, "set") == 0 || strcmp(entry->key, "params") == 0) {
+            if (!add_section(layer, entry, beside, error)) {
+                return NULL;
+            }
+        } else if ((is_free || g_strv_contains(binding_fields, entry->key)) &&
+                   !add_by_name(layer, entry, beside, error)) {
+            return NULL;
+        }
+    }
+    if (layer_find(layer, "app") != NULL && layer_find(layer, "program") != NULL) {
+        error_set(error, layer_find(layer, "program")->place,
+                  "give either 'app' (built in) or 'program' (your own), not both");
+        return NULL;
+    }
+    return layer;
+}
+
+GPtrArray *layer_read_block(const yaml_t *block, const char *beside, GError **error)
+{
+    return read_layer(block, false, beside, error);
+}
+
+GPtrArray *layer_read_free(const yaml_t *map, const char *beside, GError **error)
+{
+    return read_layer(map, true, beside, error);
+}

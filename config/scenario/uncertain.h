@@ -1,0 +1,15 @@
+/* The ranges that `uncertainty:` gives to parameters. */
+#ifndef ORRERY_SCENARIO_UNCERTAIN_H
+#define ORRERY_SCENARIO_UNCERTAIN_H
+
+#include "config/params/params.h"
+#include "support/yaml.h"
+
+typedef struct uncertain {
+    param_change_t ends[2];
+} uncertain_t;
+
+/* A list of uncertain_t; `yaml` may be NULL. NULL on error. */
+GPtrArray *uncertainty_read(const yaml_t *yaml, GError **error);
+
+#endif

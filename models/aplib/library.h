@@ -1,8 +1,0 @@
-#ifndef ORRERY_APLIB_LIBRARY_H
-#define ORRERY_APLIB_LIBRARY_H
-
-#include "models/nic/library.h"
-
-extern const library_t aplib_library;
-
-#endif

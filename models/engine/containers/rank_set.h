@@ -1,0 +1,14 @@
+#ifndef ORRERY_CONTAINERS_RANK_SET_H
+#define ORRERY_CONTAINERS_RANK_SET_H
+
+/* Evenly spaced ranks. */
+typedef struct rank_set {
+    int first, stride, count;
+} rank_set_t;
+
+static inline int rank_set_member(rank_set_t set, int position)
+{
+    return set.first + position * set.stride;
+}
+
+#endif

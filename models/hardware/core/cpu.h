@@ -1,0 +1,50 @@
+/* Turns the work that a rank's own code does into emulated time. */
+#ifndef ORRERY_CORE_CPU_H
+#define ORRERY_CORE_CPU_H
+
+#include "config/params/params.h"
+
+/* `declared_only` is for built-in programs, whose own code is neither counted nor timed. */
+void cpu_init(const params_t *params, bool declared_only);
+
+/* Control passes from the program to Orrery, which charges it for its work since it last had
+ * control. Returns whether the program had it, for cpu_resume(). */
+bool cpu_pause(void);
+void cpu_resume(bool program_has_control);
+
+/* False inside Orrery, and on any thread that the program has started. */
+bool cpu_program_has_control(void);
+bool cpu_is_rank_thread(void);
+
+/* Ends the run unless that call of a library comes from a running rank's first thread. */
+void cpu_check_caller(const char *call, const char *library);
+
+bool cpu_needs_counter(void);
+
+/* Call before the program loads if it may call cpu_watch_memory(), whose turns are counted. */
+void cpu_keep_counter(void);
+
+/* From now on others write the calling rank's memory. So its code starts only once the global
+ * clock has caught up, and it runs in short turns, which lets a spin on a flag end. Built-in
+ * programs do not spin, and are spared that. */
+void cpu_watch_memory(void);
+
+/* `find_model` gives the same place in another copy of that code, or NULL. Copies that have one
+ * then need not be read to be weighed. */
+void cpu_share_weights(void *(*find_model)(const void *code));
+
+void cpu_charge(double flops, double bytes);
+
+/* Counts the work as the calling rank's, and returns its time for the caller to spend. */
+double cpu_account(double flops, double bytes);
+
+/* Work with fewer flops for each byte is bound by the calling rank's memory. */
+double cpu_flops_per_byte(void);
+
+/* The rank's clock, for the program. A loop that does nothing but read it moves it on. */
+double cpu_read_clock(void);
+
+double cpu_compute_time(int rank);
+double cpu_mean_compute_time(void);
+
+#endif

@@ -1,0 +1,62 @@
+#include "models/hardware/core/preemption.h"
+
+#include "models/engine/engine.h"
+
+typedef struct losses {
+    double seconds; /* since its computation last went on, without a hold that still lasts */
+    double held_since;
+    int holds;
+} losses_t;
+
+static losses_t *losses_of_rank;
+
+void preemption_enable(void)
+{
+    if (losses_of_rank == NULL) {
+        losses_of_rank = g_new0(losses_t, (size_t)job_size());
+    }
+}
+
+void preemption_steal(int rank, double seconds)
+{
+    losses_t *losses = &losses_of_rank[rank];
+    losses->seconds += losses->holds == 0 ? seconds : 0;
+}
+
+void preemption_hold(int rank)
+{
+    losses_t *losses = &losses_of_rank[rank];
+    losses->held_since = losses->holds++ == 0 ? events_now : losses->held_since;
+}
+
+void preemption_release(int rank)
+{
+    losses_t *losses = &losses_of_rank[rank];
+    if (--losses->holds == 0) {
+        losses->seconds += events_now - losses->held_since;
+        thread_wake(rank_thread(rank));
+    }
+}
+
+G_GNUC_NO_INLINE static void compute_in_step(double seconds)
+{
+    losses_t *losses = &losses_of_rank[rank_self()];
+    thread_sync();
+    while (seconds > 0) {
+        while (losses->holds > 0) {
+            thread_block();
+        }
+        losses->seconds = 0;
+        thread_advance(seconds);
+        thread_sync();
+        seconds = losses->seconds;
+        if (losses->holds > 0) {
+            seconds += thread_self->clock - losses->held_since;
+        }
+    }
+}
+
+void preemption_compute(double seconds)
+{
+    (losses_of_rank == NULL ? thread_advance : compute_in_step)(seconds);
+}

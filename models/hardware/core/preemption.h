@@ -1,0 +1,19 @@
+/* Time that communication takes away from a rank's computation. */
+#ifndef ORRERY_CORE_PREEMPTION_H
+#define ORRERY_CORE_PREEMPTION_H
+
+/* Call before any of the others but preemption_compute(). From then on a rank that computes keeps
+ * in step with the global clock, which is slower on the host. */
+void preemption_enable(void);
+
+/* From events. It delays only a rank that is computing at that moment, and so not one on hold. */
+void preemption_steal(int rank, double seconds);
+
+/* Holds may overlap; the rank computes only while there is none. */
+void preemption_hold(int rank);
+void preemption_release(int rank);
+
+/* Moves the running rank's clock on until it has had its CPU for that long. */
+void preemption_compute(double seconds);
+
+#endif

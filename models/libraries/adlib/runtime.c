@@ -1,0 +1,114 @@
+/* Adlib on Orrery's MPI. Its costs are operations of the CPU, so they follow cpu.speed from one
+ * machine to the next. */
+#include "models/libraries/adlib/runtime.h"
+
+#include "models/libraries/adlib/adlib_layer.h"
+#include "models/libraries/adlib/library.h"
+#include "models/libraries/mpi/core/rank.h"
+
+typedef struct caller {
+    adlib_state_t *state;
+    call_frame_t frame;
+    int depth;
+} caller_t;
+
+static caller_t *callers;
+
+/* The first rows for each runtime are in the order of cost_t. */
+_Static_assert(PARAM_ADLIB_NATIVE_MESSAGE - PARAM_ADLIB_NATIVE_BUILD == COST_MESSAGE &&
+                   PARAM_ADLIB_JAVA_MESSAGE - PARAM_ADLIB_JAVA_BUILD == COST_MESSAGE,
+               "adlib.def must follow cost_t");
+
+static caller_t *caller(void)
+{
+    if (callers == NULL) {
+        callers = g_new0(caller_t, (size_t)job_size());
+    }
+    return &callers[rank_self()];
+}
+
+adlib_state_t **runtime_state(void)
+{
+    return &caller()->state;
+}
+
+void runtime_enter(const char *call)
+{
+    call_frame_t frame = call_enter(call, false);
+    if (caller()->depth++ == 0) {
+        caller()->frame = frame;
+    }
+}
+
+void runtime_leave(void)
+{
+    if (--caller()->depth == 0) {
+        call_leave(&caller()->frame);
+    }
+}
+
+void runtime_fail(const char *message)
+{
+    engine_fail(1, "rank %d: %s", rank_self(), message);
+}
+
+double runtime_clock(void)
+{
+    return thread_self->clock;
+}
+
+static bool is_java(void)
+{
+    bool java = mpi_job.params->values[PARAM_ADLIB_RUNTIME] == ADLIB_RUNTIME_JAVA;
+    params_mark(NEEDS_ADLIB | NEEDS_COMPUTE | (java ? NEEDS_ADLIB_JAVA : NEEDS_ADLIB_NATIVE));
+    return java;
+}
+
+static double seconds_for(double operations)
+{
+    return operations / bridge_host_speed(thread_self->host);
+}
+
+static double operations_on(long elements)
+{
+    param_id_t cost = is_java() ? PARAM_ADLIB_JAVA_ELEMENT : PARAM_ADLIB_NATIVE_ELEMENT;
+    params_mark(elements > 0 ? NEEDS_ADLIB_ELEMENT : 0);
+    return (double)elements * mpi_job.params->values[cost];
+}
+
+void runtime_charge(cost_t cost, long count)
+{
+    int first = is_java() ? PARAM_ADLIB_JAVA_BUILD : PARAM_ADLIB_NATIVE_BUILD;
+    params_mark(cost == COST_REQUEST && count > 0 ? NEEDS_ADLIB_REQUEST : 0);
+    thread_advance(seconds_for((double)count * mpi_job.params->values[first + (int)cost]));
+}
+
+void runtime_charge_packing(long elements, size_t bytes)
+{
+    double copying = (double)bytes / mpi_job.params->values[PARAM_NODE_COPY_BANDWIDTH];
+    double looping = seconds_for(operations_on(elements));
+    params_mark(bytes > 0 ? NEEDS_MESSAGES : 0);
+    thread_advance(MAX(copying, looping));
+}
+
+void runtime_charge_arithmetic(long elements, size_t bytes)
+{
+    cpu_charge(operations_on(elements), (double)bytes);
+}
+
+bool runtime_sends_in_place(void)
+{
+    return !is_java();
+}
+
+void adlib_layer_report(metric_sink_t report)
+{
+    for (int rank = 0; callers != NULL && rank < job_size(); rank++) {
+        const adlib_state_t *state = callers[rank].state;
+        if (state != NULL) {
+            report(STACK_METRIC_PREFIX "adlib.build", state->times.build / job_size(), "s");
+            report(STACK_METRIC_PREFIX "adlib.pack", state->times.pack / job_size(), "s");
+            report(STACK_METRIC_PREFIX "adlib.execute", state->times.execute / job_size(), "s");
+        }
+    }
+}

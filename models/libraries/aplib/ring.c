@@ -1,0 +1,186 @@
+/*   entry  ------>  the NIC writes it into the ring, with no help from the CPU
+ *
+ * An entry takes ENTRY_HEADER_BYTES and its payload, until it is received. One that does not fit
+ * interrupts the cell's system, which keeps it elsewhere, in its turn. Receiving it then costs
+ * aplib.spill_time and one more copy. With aplib.overflow at fail, it ends the run instead.
+ *
+ * A search costs aplib.match_time for each entry that it passes over. */
+#include "models/libraries/aplib/ring.h"
+
+#include "models/engine/containers/queue_index.h"
+#include "models/libraries/aplib/cell.h"
+
+enum {
+    ENTRY_HEADER_BYTES = 32
+};
+
+/* The words of aplib.overflow. */
+typedef enum overflow {
+    OVERFLOW_SPILL,
+    OVERFLOW_FAIL
+} overflow_t;
+
+typedef struct ring {
+    nic_queue_t entries;         /* spilled or not, as they arrived */
+    nic_message_t *before_found; /* NULL if the entry found is the first */
+    size_t room;
+    queue_index_t *index; /* NULL until a search has been long */
+} ring_t;
+
+static ring_t *rings;
+
+void rings_init(void)
+{
+    rings = g_new0(ring_t, (size_t)job_size());
+    for (int cell = 0; cell < job_size(); cell++) {
+        rings[cell].room = (size_t)aplib_param(PARAM_APLIB_RING);
+    }
+}
+
+static size_t room_for(const nic_message_t *entry)
+{
+    return ENTRY_HEADER_BYTES + entry->length;
+}
+
+static void overflow(nic_message_t *entry)
+{
+    params_mark(NEEDS_APLIB_OVERFLOW);
+    if ((overflow_t)aplib_param(PARAM_APLIB_OVERFLOW) == OVERFLOW_FAIL) {
+        engine_fail(
+            1,
+            "cell %d: its ring is full: a message from cell %d needs %zu bytes, and %zu of "
+            "%.0f are free; receive sooner, raise aplib.ring, or set aplib.overflow to spill",
+            entry->target, entry->source, room_for(entry), rings[entry->target].room,
+            aplib_param(PARAM_APLIB_RING));
+    }
+    envelope_of(entry)->is_spilled = true;
+}
+
+/* NOLINTNEXTLINE(misc-redundant-expression) */
+_Static_assert(AP_ANY == QUEUE_ANY, "wildcards pass as they are");
+
+static queue_label_t label_of(int cell, int type)
+{
+    return (queue_label_t){type == TYPE_COLLECTIVE, cell, type};
+}
+
+static void add_to_index(const ring_t *ring, nic_message_t *entry)
+{
+    queue_index_append(ring->index, entry, label_of(entry->source, envelope_of(entry)->type),
+                       false);
+}
+
+static void on_arrived(nic_message_t *entry)
+{
+    ring_t *ring = &rings[entry->target];
+    if (room_for(entry) <= ring->room) {
+        ring->room -= room_for(entry);
+    } else {
+        overflow(entry);
+    }
+    nic_queue_push(&ring->entries, entry);
+    if (ring->index != NULL) {
+        add_to_index(ring, entry);
+    }
+    thread_wake(rank_thread(entry->target));
+}
+
+void ring_push(int cell, nic_message_t *entry)
+{
+    static const nic_handlers_t handlers = {on_arrived, NULL};
+    entry->handlers = &handlers;
+    nic_send(cell, entry);
+}
+
+static bool matches(nic_message_t *entry, int cell, int type)
+{
+    int own_type = envelope_of(entry)->type;
+    return (cell == AP_ANY || cell == entry->source) &&
+           (type == AP_ANY ? own_type != TYPE_COLLECTIVE : own_type == type);
+}
+
+static nic_message_t **next_link(ring_t *ring)
+{
+    return ring->before_found != NULL ? &ring->before_found->next : &ring->entries.first;
+}
+
+static void make_index(ring_t *ring)
+{
+    ring->index = queue_index_new();
+    for (nic_message_t *entry = ring->entries.first; entry != NULL; entry = entry->next) {
+        add_to_index(ring, entry);
+    }
+}
+
+/* Entries arrived before this cell's clock, so only running out of them needs the global clock to
+ * catch up. */
+nic_message_t *ring_find(int cell, int type, bool wait)
+{
+    ring_t *ring = &rings[cell_id()];
+    queue_find_t find = ring->index != NULL ? queue_index_find(ring->index, label_of(cell, type))
+                                            : (queue_find_t){0};
+    thread_advance((double)find.passed * aplib_param(PARAM_APLIB_MATCH_TIME));
+    ring->before_found = find.before;
+    for (size_t passed = 0;; passed++) {
+        if (passed == QUEUE_LONG_SEARCH && ring->index == NULL) {
+            make_index(ring);
+        }
+        if (*next_link(ring) == NULL && !wait) {
+            thread_sync();
+        }
+        while (*next_link(ring) == NULL && wait) {
+            thread_block();
+        }
+        nic_message_t *entry = *next_link(ring);
+        if (entry == NULL || matches(entry, cell, type)) {
+            return entry;
+        }
+        thread_advance(aplib_param(PARAM_APLIB_MATCH_TIME));
+        ring->before_found = entry;
+    }
+}
+
+void ring_remove_found(void)
+{
+    ring_t *ring = &rings[cell_id()];
+    nic_message_t *entry = *next_link(ring);
+    if (envelope_of(entry)->is_spilled) {
+        thread_advance(aplib_param(PARAM_APLIB_SPILL_TIME));
+        nic_charge_copy(entry->length);
+    } else {
+        thread_sync(); /* what arrives before now must not find this room */
+        ring->room += room_for(entry);
+    }
+    ring->index = ring->index != NULL ? queue_index_remove(ring->index, entry) : NULL;
+    *next_link(ring) = entry->next;
+    if (entry->next == NULL) {
+        ring->entries.last = ring->before_found;
+    }
+    nic_message_free(entry);
+}
+
+size_t ring_room(void)
+{
+    thread_sync();
+    return rings[cell_id()].room;
+}
+
+void ring_describe(int cell, GString *text)
+{
+    nic_message_t *oldest = rings[cell].entries.first;
+    if (oldest == NULL) {
+        return;
+    }
+    size_t count = 0;
+    for (const nic_message_t *entry = oldest; entry != NULL; entry = entry->next) {
+        count++;
+    }
+    const envelope_t *envelope = envelope_of(oldest);
+    g_string_append_printf(text, "; unmatched messages: %zu, the oldest from cell %d, ", count,
+                           oldest->source);
+    if (envelope->type == TYPE_COLLECTIVE) {
+        g_string_append_printf(text, "for its %s", envelope->signature.call);
+    } else {
+        g_string_append_printf(text, "type %d", envelope->type);
+    }
+}

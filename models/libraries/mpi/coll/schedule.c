@@ -1,0 +1,301 @@
+#include "models/libraries/mpi/coll/schedule.h"
+
+#include "models/hardware/nic/nic.h"
+#include "models/hardware/node/blank.h"
+#include "models/hardware/node/memory.h"
+#include "models/libraries/mpi/p2p/request.h"
+
+typedef enum step_kind {
+    STEP_SEND,
+    STEP_RECEIVE,
+    STEP_HARDWARE_BARRIER,
+    STEP_WAIT,
+    STEP_COPY,
+    STEP_HANDLE_BLOCKS,
+    STEP_COMBINE
+} step_kind_t;
+
+typedef struct local_step {
+    char *to;
+    const char *from;
+    ptrdiff_t to_stride, from_stride;
+    size_t bytes;
+    int count;
+} local_step_t;
+
+typedef struct step {
+    step_kind_t kind;
+    union {
+        device_request_t transfer;
+        local_step_t local;
+    };
+} step_t;
+
+typedef struct used_buffer {
+    buffer_t buffer;
+    bool is_written;
+} used_buffer_t;
+
+struct schedule {
+    request_t request;
+    task_t task;
+    envelope_t envelope;
+    reduction_t reduction;
+    GArray *steps;
+    GSList *scratch, *buffers;
+    guint started, finished; /* counts of steps */
+    size_t buffer_bytes;
+    bool is_done;
+    const device_request_t *truncated;
+};
+
+schedule_t *schedule_new(comm_t *comm)
+{
+    schedule_t *schedule = g_new0(schedule_t, 1);
+    schedule->envelope =
+        (envelope_t){comm->context + CONTEXT_COLLECTIVE, rank_self(), comm->collectives};
+    schedule->steps = g_array_new(FALSE, FALSE, sizeof(step_t));
+    comm->collectives = comm->collectives < G_MAXINT ? comm->collectives + 1 : 0;
+    return schedule;
+}
+
+static void close_buffers(schedule_t *schedule, bool store)
+{
+    for (GSList *entry = schedule->buffers; entry != NULL; entry = entry->next) {
+        used_buffer_t *used = entry->data;
+        buffer_close(&used->buffer, store && used->is_written ? used->buffer.size : 0);
+    }
+}
+
+static int clean_up(request_t *request)
+{
+    schedule_t *schedule = (schedule_t *)request;
+    close_buffers(schedule, false);
+    if (schedule->reduction.type != NULL) {
+        datatype_release(schedule->reduction.type);
+    }
+    g_array_unref(schedule->steps);
+    g_slist_free_full(schedule->scratch, g_free);
+    g_slist_free_full(schedule->buffers, g_free);
+    return MPI_SUCCESS;
+}
+
+void schedule_free(schedule_t *schedule)
+{
+    clean_up(&schedule->request);
+    g_free(schedule);
+}
+
+static void add_transfer(schedule_t *schedule, step_kind_t kind, team_t team, int peer, void *data,
+                         size_t bytes)
+{
+    int target =
+        group_world_rank(team.group, ((peer + team.first) % team.size + team.size) % team.size);
+    step_t step = {kind, {.transfer = {schedule->envelope, data, bytes, target}}};
+    if (kind == STEP_RECEIVE) {
+        step.transfer.envelope.source = target;
+    }
+    g_array_append_val(schedule->steps, step);
+}
+
+void schedule_send(schedule_t *schedule, team_t team, int peer, const void *from, size_t bytes)
+{
+    add_transfer(schedule, STEP_SEND, team, peer, (void *)from, bytes);
+}
+
+void schedule_receive(schedule_t *schedule, team_t team, int peer, void *to, size_t bytes)
+{
+    add_transfer(schedule, STEP_RECEIVE, team, peer, to, bytes);
+}
+
+static void add_local(schedule_t *schedule, step_kind_t kind, local_step_t local)
+{
+    step_t step = {kind, {.local = local}};
+    g_array_append_val(schedule->steps, step);
+}
+
+void schedule_wait(schedule_t *schedule)
+{
+    add_local(schedule, STEP_WAIT, (local_step_t){0});
+}
+
+void schedule_hardware_barrier(schedule_t *schedule, int first, int count)
+{
+    step_t step = {
+        STEP_HARDWARE_BARRIER,
+        .transfer = {.envelope = schedule->envelope, .target = first, .capacity = (size_t)count}};
+    g_array_append_val(schedule->steps, step);
+    schedule_wait(schedule);
+}
+
+void schedule_copy_strided(schedule_t *schedule, void *to, ptrdiff_t to_stride, const void *from,
+                           ptrdiff_t from_stride, size_t bytes, int count)
+{
+    if (bytes > 0 && count > 0) {
+        add_local(schedule, STEP_COPY,
+                  (local_step_t){to, from, to_stride, from_stride, bytes, count});
+    }
+}
+
+void schedule_copy(schedule_t *schedule, void *to, const void *from, size_t bytes)
+{
+    schedule_copy_strided(schedule, to, 0, from, 0, bytes, to != from);
+}
+
+void schedule_handle_blocks(schedule_t *schedule, int count)
+{
+    add_local(schedule, STEP_HANDLE_BLOCKS, (local_step_t){.count = count});
+}
+
+void schedule_combine(schedule_t *schedule, void *data, void *other, size_t bytes,
+                      bool other_is_first)
+{
+    if (other_is_first || schedule->reduction.is_commutative) {
+        add_local(schedule, STEP_COMBINE,
+                  (local_step_t){.to = data, .from = other, .bytes = bytes});
+    } else {
+        add_local(schedule, STEP_COMBINE,
+                  (local_step_t){.to = other, .from = data, .bytes = bytes});
+        schedule_copy(schedule, data, other, bytes);
+    }
+}
+
+void schedule_set_reduction(schedule_t *schedule, const reduction_t *reduction)
+{
+    schedule->reduction = *reduction;
+    datatype_hold(reduction->type);
+}
+
+const reduction_t *schedule_reduction(const schedule_t *schedule)
+{
+    return &schedule->reduction;
+}
+
+char *schedule_scratch(schedule_t *schedule, size_t bytes)
+{
+    schedule->scratch = g_slist_prepend(schedule->scratch, g_malloc(MAX(bytes, 1)));
+    return schedule->scratch->data;
+}
+
+char *schedule_use_buffer(schedule_t *schedule, buffer_t buffer, buffer_use_t use)
+{
+    buffer_open(&buffer, use != BUFFER_WRITTEN);
+    schedule->buffer_bytes += buffer.size;
+    if (buffer.is_staged) {
+        used_buffer_t used = {buffer, use != BUFFER_READ};
+        schedule->buffers = g_slist_prepend(schedule->buffers, g_memdup2(&used, sizeof used));
+    }
+    return buffer.bytes;
+}
+
+static step_t *step_at(const schedule_t *schedule, guint position)
+{
+    return &g_array_index(schedule->steps, step_t, position);
+}
+
+static bool catch_up(schedule_t *schedule)
+{
+    for (; schedule->finished < schedule->started; schedule->finished++) {
+        const step_t *step = step_at(schedule, schedule->finished);
+        if (step->kind != STEP_SEND && step->kind != STEP_RECEIVE &&
+            step->kind != STEP_HARDWARE_BARRIER) {
+            continue;
+        }
+        if (!step->transfer.is_done) {
+            return false;
+        }
+        if (step->transfer.bytes > step->transfer.capacity) {
+            schedule->truncated = &step->transfer;
+        }
+    }
+    return true;
+}
+
+static void perform(const schedule_t *schedule, step_t *step)
+{
+    const local_step_t *local = &step->local;
+    if (step->kind == STEP_SEND) {
+        transfer_send(&step->transfer);
+    } else if (step->kind == STEP_RECEIVE) {
+        transfer_receive(&step->transfer);
+    } else if (step->kind == STEP_HARDWARE_BARRIER) {
+        mpi_job.device->barrier(mpi_self()->device, &step->transfer, step->transfer.target,
+                                (int)step->transfer.capacity);
+    } else if (step->kind == STEP_COMBINE) {
+        memory_start_use(local->bytes * 3 / 2); /* two reads and a write */
+        reduction_apply(&schedule->reduction, local->from, local->to, local->bytes);
+        memory_finish_use();
+    } else if (step->kind == STEP_HANDLE_BLOCKS) {
+        params_mark(NEEDS_BRUCK);
+        thread_advance(local->count * mpi_job.params->values[PARAM_MPI_BLOCK_TIME]);
+    } else if (step->kind == STEP_COPY) {
+        for (int i = 0; i < local->count; i++) {
+            payload_move(local->to + i * local->to_stride, local->from + i * local->from_stride,
+                         local->bytes);
+        }
+        memory_start_use(local->bytes * (size_t)local->count);
+        nic_charge_copy(local->bytes * (size_t)local->count);
+        memory_finish_use();
+    }
+}
+
+static bool advance(task_t *task)
+{
+    schedule_t *schedule = CONTAINER_OF(task, schedule_t, task);
+    for (; schedule->started < schedule->steps->len; schedule->started++) {
+        step_t *step = step_at(schedule, schedule->started);
+        if (step->kind == STEP_WAIT && !catch_up(schedule)) {
+            return false;
+        }
+        perform(schedule, step);
+    }
+    schedule->is_done = catch_up(schedule);
+    if (schedule->is_done) {
+        close_buffers(schedule, true);
+    }
+    return schedule->is_done;
+}
+
+static bool is_done(request_t *request)
+{
+    const schedule_t *schedule = (schedule_t *)request;
+    if (!schedule->is_done) {
+        const step_t *step = step_at(schedule, schedule->finished);
+        progress_await(step->kind != STEP_HARDWARE_BARRIER ? &step->transfer : NULL,
+                       step->kind == STEP_SEND, true);
+    }
+    return schedule->is_done;
+}
+
+static int conclude(request_t *request, MPI_Status *status)
+{
+    const device_request_t *truncated = ((schedule_t *)request)->truncated;
+    status_set(status, MPI_ANY_SOURCE, MPI_ANY_TAG, 0);
+    REQUIRE(truncated == NULL, MPI_ERR_TRUNCATE,
+            "rank %d sent %zu bytes where %zu were expected; do all ranks give matching counts?",
+            truncated->target, truncated->bytes, truncated->capacity);
+    return MPI_SUCCESS;
+}
+
+int schedule_run(schedule_t *schedule)
+{
+    schedule->task.advance = advance;
+    memory_set_working_set(schedule->buffer_bytes);
+    task_start(&schedule->task);
+    while (!is_done(&schedule->request)) {
+        progress_wait();
+    }
+    memory_set_working_set(0);
+    progress_await(NULL, false, false);
+    int code = conclude(&schedule->request, MPI_STATUS_IGNORE);
+    schedule_free(schedule);
+    return code;
+}
+
+void schedule_start(schedule_t *schedule, MPI_Request *request)
+{
+    static const request_kind_t kind = {is_done, conclude, NULL, NULL, clean_up};
+    schedule->task.advance = advance;
+    task_start(&schedule->task);
+    *request = request_publish(&schedule->request, &kind, true);
+}

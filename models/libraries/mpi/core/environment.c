@@ -1,0 +1,157 @@
+/* Starting, ending and asking about the environment. */
+#include "models/libraries/mpi/comm/comm.h"
+#include "models/libraries/mpi/core/attribute.h"
+#include "models/libraries/mpi/core/progress.h"
+
+#include <stdlib.h>
+
+int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
+{
+    ENTER_ANY_TIME();
+    REQUIRE_POINTER(provided);
+    mpi_rank_t *self = mpi_self();
+    (void)argc;
+    (void)argv;
+    REQUIRE(self->phase == PHASE_BEFORE_INIT, MPI_ERR_OTHER, "MPI has been initialised before");
+    self->device = mpi_job.device->open(mpi_job.params);
+    self->phase = PHASE_ACTIVE;
+    self->thread_level = CLAMP(required, MPI_THREAD_SINGLE, MPI_THREAD_FUNNELED);
+    self->file_errors = MPI_ERRORS_RETURN;
+    comm_create_predefined();
+    *provided = self->thread_level;
+    return MPI_SUCCESS;
+}
+
+int MPI_Init(int *argc, char ***argv)
+{
+    ENTER_ANY_TIME();
+    return MPI_Init_thread(argc, argv, MPI_THREAD_SINGLE, &(int){0});
+}
+
+/* Ranks serve each other until all have come. Real launchers arrange that outside the network, so
+ * it sends no message. */
+static void wait_for_all_ranks(void)
+{
+    static int arrived;
+    thread_sync();
+    if (++arrived == job_size()) {
+        for (int rank = 0; rank < job_size(); rank++) {
+            thread_t *thread = rank_thread(rank);
+            thread_wait_until(thread, thread_self->clock);
+            thread_notify(thread);
+        }
+    }
+    while (arrived < job_size()) {
+        progress_wait();
+    }
+}
+
+int MPI_Finalize(void)
+{
+    ENTER();
+    TRY(attributes_delete_all(MPI_COMM_SELF));
+    TRY(attributes_delete_all(MPI_COMM_WORLD));
+    /* Sends that the program has let go of read its memory, which it may free next. */
+    while (mpi_self()->detached_sends > 0) {
+        progress_wait();
+    }
+    wait_for_all_ranks();
+    mpi_self()->phase = PHASE_FINALIZED;
+    return MPI_SUCCESS;
+}
+
+int MPI_Abort(MPI_Comm comm, int errorcode)
+{
+    ENTER_ANY_TIME();
+    (void)comm;
+    /* A status keeps only the low byte, and an aborted run must not look like a success. */
+    engine_fail((errorcode & 0xff) != 0 ? errorcode & 0xff : 1,
+                "rank %d called MPI_Abort with code %d", rank_self(), errorcode);
+}
+
+/* These four may be called from any thread, and after the rank has ended. */
+int MPI_Initialized(int *flag)
+{
+    *flag =
+        mpi_job.ranks != NULL && (thread_self == NULL || mpi_self()->phase != PHASE_BEFORE_INIT);
+    return MPI_SUCCESS;
+}
+
+int MPI_Finalized(int *flag)
+{
+    *flag = mpi_job.ranks != NULL && (thread_self == NULL || mpi_self()->phase == PHASE_FINALIZED);
+    return MPI_SUCCESS;
+}
+
+int MPI_Is_thread_main(int *flag)
+{
+    *flag = cpu_is_rank_thread();
+    return MPI_SUCCESS;
+}
+
+int MPI_Get_version(int *version, int *subversion)
+{
+    *version = MPI_VERSION;
+    *subversion = MPI_SUBVERSION;
+    return MPI_SUCCESS;
+}
+
+int MPI_Query_thread(int *provided)
+{
+    ENTER();
+    REQUIRE_POINTER(provided);
+    *provided = mpi_self()->thread_level;
+    return MPI_SUCCESS;
+}
+
+double MPI_Wtime(void)
+{
+    ENTER_ANY_TIME();
+    return cpu_read_clock();
+}
+
+double MPI_Wtick(void)
+{
+    return 1e-9;
+}
+
+int MPI_Get_library_version(char *name, int *resultlen)
+{
+    *resultlen = (int)g_strlcpy(name, "Orrery " ORRERY_VERSION, MPI_MAX_LIBRARY_VERSION_STRING);
+    return MPI_SUCCESS;
+}
+
+int MPI_Get_processor_name(char *name, int *resultlen)
+{
+    ENTER_ANY_TIME();
+    REQUIRE_POINTER(name);
+    REQUIRE_POINTER(resultlen);
+    size_t length = g_strlcpy(name, bridge_host_name(thread_self->host), MPI_MAX_PROCESSOR_NAME);
+    *resultlen = (int)MIN(length, MPI_MAX_PROCESSOR_NAME - 1);
+    return MPI_SUCCESS;
+}
+
+int MPI_Alloc_mem(MPI_Aint size, MPI_Info info, void *baseptr)
+{
+    ENTER();
+    (void)info;
+    REQUIRE_POINTER(baseptr);
+    REQUIRE(size >= 0, MPI_ERR_ARG, "the size is negative (%ld)", size);
+    *(void **)baseptr = malloc((size_t)MAX(size, 1));
+    REQUIRE(*(void **)baseptr != NULL, MPI_ERR_NO_MEM, "cannot allocate %ld bytes", size);
+    return MPI_SUCCESS;
+}
+
+int MPI_Free_mem(void *base)
+{
+    ENTER();
+    free(base);
+    return MPI_SUCCESS;
+}
+
+/* The standard defines this only for profilers to replace. */
+int MPI_Pcontrol(int level, ...)
+{
+    (void)level;
+    return MPI_SUCCESS;
+}

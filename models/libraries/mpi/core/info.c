@@ -1,0 +1,161 @@
+/* Info objects. Orrery acts on no hint, so objects report none as being in use. */
+#include "models/libraries/mpi/comm/comm.h"
+#include "models/libraries/mpi/io/file.h"
+#include "models/libraries/mpi/rma/window.h"
+
+#include <string.h>
+
+/* Keys and values in turn, in the order set. */
+static GPtrArray *info_find(MPI_Info handle)
+{
+    static GPtrArray *environment;
+    if (handle == MPI_INFO_ENV && environment == NULL) {
+        environment = g_ptr_array_new_with_free_func(g_free);
+        g_ptr_array_add(environment, g_strdup("maxprocs"));
+        g_ptr_array_add(environment, g_strdup_printf("%d", job_size()));
+    }
+    return handle == MPI_INFO_ENV ? environment : handle_object(HANDLE_INFO, handle);
+}
+
+static GPtrArray *own_info_find(MPI_Info handle)
+{
+    return handle_object(HANDLE_INFO, handle);
+}
+
+#define USE_INFO(name, handle) USE_HANDLE(GPtrArray, name, info_find, HANDLE_INFO, handle)
+#define USE_OWN_INFO(name, handle) USE_HANDLE(GPtrArray, name, own_info_find, HANDLE_INFO, handle)
+
+/* The position of the key, or the length if it is not there. */
+static guint position_of(const GPtrArray *entries, const char *key)
+{
+    guint position = 0;
+    while (position < entries->len && strcmp(entries->pdata[position], key) != 0) {
+        position += 2;
+    }
+    return position;
+}
+
+int MPI_Info_create(MPI_Info *info)
+{
+    ENTER();
+    REQUIRE_POINTER(info);
+    *info = handle_new(HANDLE_INFO, g_ptr_array_new_with_free_func(g_free));
+    return MPI_SUCCESS;
+}
+
+int MPI_Info_free(MPI_Info *info)
+{
+    ENTER();
+    REQUIRE_POINTER(info);
+    USE_OWN_INFO(entries, *info);
+    g_ptr_array_unref(entries);
+    handle_free(*info);
+    *info = MPI_INFO_NULL;
+    return MPI_SUCCESS;
+}
+
+int MPI_Info_dup(MPI_Info info, MPI_Info *newinfo)
+{
+    ENTER();
+    USE_INFO(entries, info);
+    TRY(MPI_Info_create(newinfo));
+    for (guint i = 0; i < entries->len; i += 2) {
+        TRY(MPI_Info_set(*newinfo, entries->pdata[i], entries->pdata[i + 1]));
+    }
+    return MPI_SUCCESS;
+}
+
+int MPI_Info_set(MPI_Info info, const char *key, const char *value)
+{
+    ENTER();
+    USE_OWN_INFO(entries, info);
+    REQUIRE(key != NULL && *key != '\0' && strlen(key) <= MPI_MAX_INFO_KEY, MPI_ERR_INFO_KEY,
+            "a key has 1 to %d characters", MPI_MAX_INFO_KEY);
+    REQUIRE(value != NULL && strlen(value) <= MPI_MAX_INFO_VAL, MPI_ERR_INFO_VALUE,
+            "a value has at most %d characters", MPI_MAX_INFO_VAL);
+    guint position = position_of(entries, key);
+    if (position == entries->len) {
+        g_ptr_array_add(entries, g_strdup(key));
+        g_ptr_array_add(entries, NULL);
+    }
+    g_free(entries->pdata[position + 1]);
+    entries->pdata[position + 1] = g_strdup(value);
+    return MPI_SUCCESS;
+}
+
+int MPI_Info_get(MPI_Info info, const char *key, int valuelen, char *value, int *flag)
+{
+    ENTER();
+    USE_INFO(entries, info);
+    REQUIRE_POINTER(value);
+    REQUIRE_POINTER(flag);
+    REQUIRE_COUNT(valuelen);
+    guint position = position_of(entries, key);
+    *flag = position < entries->len;
+    if (*flag) {
+        g_strlcpy(value, entries->pdata[position + 1], (size_t)valuelen + 1);
+    }
+    return MPI_SUCCESS;
+}
+
+int MPI_Info_get_valuelen(MPI_Info info, const char *key, int *valuelen, int *flag)
+{
+    ENTER();
+    USE_INFO(entries, info);
+    REQUIRE_POINTER(valuelen);
+    REQUIRE_POINTER(flag);
+    guint position = position_of(entries, key);
+    *flag = position < entries->len;
+    if (*flag) {
+        *valuelen = (int)strlen(entries->pdata[position + 1]);
+    }
+    return MPI_SUCCESS;
+}
+
+int MPI_Info_delete(MPI_Info info, const char *key)
+{
+    ENTER();
+    USE_OWN_INFO(entries, info);
+    guint position = position_of(entries, key);
+    REQUIRE(position < entries->len, MPI_ERR_INFO_NOKEY, "'%s' is not set", key);
+    g_ptr_array_remove_range(entries, position, 2);
+    return MPI_SUCCESS;
+}
+
+int MPI_Info_get_nkeys(MPI_Info info, int *nkeys)
+{
+    ENTER();
+    USE_INFO(entries, info);
+    REQUIRE_POINTER(nkeys);
+    *nkeys = (int)entries->len / 2;
+    return MPI_SUCCESS;
+}
+
+int MPI_Info_get_nthkey(MPI_Info info, int n, char *key)
+{
+    ENTER();
+    USE_INFO(entries, info);
+    REQUIRE_POINTER(key);
+    REQUIRE(n >= 0 && (guint)n < entries->len / 2, MPI_ERR_ARG, "there is no key number %d", n);
+    g_strlcpy(key, entries->pdata[2 * (size_t)n], MPI_MAX_INFO_KEY + 1);
+    return MPI_SUCCESS;
+}
+
+#define DEFINE_HINT_CALLS(Kind, object, use)                                                       \
+    int MPI_##Kind##_set_info(MPI_##Kind object, MPI_Info info)                                    \
+    {                                                                                              \
+        ENTER();                                                                                   \
+        use(found, object);                                                                        \
+        return info == MPI_INFO_NULL || info_find(info) ? MPI_SUCCESS                              \
+                                                        : handle_reject(HANDLE_INFO, info);        \
+    }                                                                                              \
+    int MPI_##Kind##_get_info(MPI_##Kind object, MPI_Info *info_used)                              \
+    {                                                                                              \
+        ENTER();                                                                                   \
+        use(found, object);                                                                        \
+        return MPI_Info_create(info_used);                                                         \
+    }
+
+DEFINE_HINT_CALLS(Comm, comm, USE_COMM)
+DEFINE_HINT_CALLS(Win, win, USE_WINDOW)
+DEFINE_HINT_CALLS(File, fh, USE_FILE)

@@ -1,0 +1,91 @@
+#include "models/libraries/mpi/core/rank.h"
+
+#include "models/engine/trace.h"
+#include "models/libraries/mpi/mpi_layer.h"
+
+mpi_job_t mpi_job;
+
+void mpi_layer_init(const params_t *params, const device_t *device)
+{
+    mpi_job = (mpi_job_t){params, device, job_rank_array(sizeof(mpi_rank_t)), 0};
+}
+
+HOT call_frame_t call_enter(const char *name, bool needs_init)
+{
+    cpu_check_caller(name, "MPI");
+    mpi_rank_t *self = mpi_self();
+    call_frame_t frame = {self->call, self->errors, cpu_pause()};
+    if (frame.from_program) {
+        self->call = name;
+        self->errors = (error_route_t){0};
+        if (trace_is_on) {
+            trace_enter_call(name);
+        }
+    }
+    if (needs_init && self->phase != PHASE_ACTIVE) {
+        engine_fail(1, "rank %d called %s %s", rank_self(), self->call,
+                    self->phase == PHASE_FINALIZED ? "after MPI_Finalize" : "before MPI_Init");
+    }
+    return frame;
+}
+
+HOT void call_leave(const call_frame_t *frame)
+{
+    mpi_self()->call = frame->outer_call;
+    mpi_self()->errors = frame->outer_errors;
+    if (trace_is_on && frame->from_program) {
+        trace_leave_call();
+    }
+    cpu_resume(frame->from_program);
+}
+
+bool mpi_layer_is_active(int rank)
+{
+    return mpi_job.ranks[rank].phase == PHASE_ACTIVE;
+}
+
+void mpi_layer_describe_wait(int rank, GString *text)
+{
+    const mpi_rank_t *state = &mpi_job.ranks[rank];
+    const device_request_t *request = state->awaited;
+    g_string_append(text, state->call != NULL ? state->call : "blocked");
+    if (request == NULL) {
+        return;
+    }
+    g_string_append(text, state->awaits_send ? ", sending to " : ", receiving from ");
+    if (request->target == DEVICE_ANY) {
+        g_string_append(text, "any rank");
+    } else {
+        g_string_append_printf(text, "rank %d", request->target);
+    }
+    if (!state->awaits_collective && request->envelope.tag == DEVICE_ANY) {
+        g_string_append(text, ", any tag");
+    } else if (!state->awaits_collective) {
+        g_string_append_printf(text, ", tag %d", request->envelope.tag);
+    }
+    if (state->awaits_send && !request->is_synchronous) {
+        bool is_over = (double)request->capacity > mpi_job.params->values[PARAM_MPI_EAGER_LIMIT];
+        g_string_append_printf(text, " (%zu bytes, %s)", request->capacity,
+                               is_over ? "over mpi.eager_limit"
+                                       : "which this stack did not buffer");
+    }
+}
+
+void mpi_layer_set_fortran_sentinels(const int *common_block)
+{
+    mpi_self()->fortran_sentinels = common_block;
+}
+
+double mpi_layer_messages(void)
+{
+    return mpi_job.messages;
+}
+
+double mpi_layer_bytes(void)
+{
+    double bytes = 0;
+    for (int rank = 0; rank < job_size(); rank++) {
+        bytes += mpi_job.ranks[rank].bytes_sent;
+    }
+    return bytes;
+}

@@ -1,0 +1,22 @@
+/* Reduction operators, applied to packed data. */
+#ifndef ORRERY_DATATYPE_OP_H
+#define ORRERY_DATATYPE_OP_H
+
+#include "models/libraries/mpi/datatype/datatype.h"
+
+/* An operator with the type that it works on. It is a copy, so the program may free its handle. */
+typedef struct reduction {
+    MPI_Op op;
+    MPI_User_function *function; /* NULL for a predefined operator */
+    bool is_commutative;
+    MPI_Datatype datatype;
+    datatype_t *type;
+} reduction_t;
+
+/* Checks that the operator suits the type. Only windows allow MPI_REPLACE and MPI_NO_OP. */
+int reduction_describe(MPI_Op op, MPI_Datatype datatype, bool for_window, reduction_t *reduction);
+
+/* inout = in op inout. A predefined operator costs one flop an element. */
+void reduction_apply(const reduction_t *reduction, const void *in, void *inout, size_t bytes);
+
+#endif

@@ -1,0 +1,26 @@
+/* The MPI layer as the launcher sees it. */
+#ifndef ORRERY_MPI_MPI_LAYER_H
+#define ORRERY_MPI_MPI_LAYER_H
+
+#include "models/libraries/mpi/device.h"
+
+/* Call once every rank has joined the engine. */
+void mpi_layer_init(const params_t *params, const device_t *device);
+
+/* The rank has called MPI_Init and not MPI_Finalize. */
+bool mpi_layer_is_active(int rank);
+
+/* Appends the call that a blocked rank is in, and what it waits for. */
+void mpi_layer_describe_wait(int rank, GString *text);
+
+/* Where the calling rank's Fortran code keeps MPI_BOTTOM, MPI_IN_PLACE and the like. */
+void mpi_layer_set_fortran_sentinels(const int *common_block);
+
+/* Totals over all ranks: messages handed to the device, and their payload. */
+double mpi_layer_messages(void);
+double mpi_layer_bytes(void);
+
+/* Collective calls by algorithm; see param_algorithm_metric(). */
+void mpi_layer_report_algorithms(metric_sink_t report);
+
+#endif

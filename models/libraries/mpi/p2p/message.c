@@ -1,0 +1,136 @@
+#include "models/libraries/mpi/p2p/message.h"
+
+#include "models/libraries/mpi/comm/comm.h"
+
+/* NOLINTNEXTLINE(misc-redundant-expression) */
+_Static_assert(MPI_ANY_SOURCE == DEVICE_ANY && MPI_ANY_TAG == DEVICE_ANY,
+               "wildcards pass as they are");
+
+int message_address(message_mode_t mode, int peer, int tag, MPI_Comm handle,
+                    message_address_t *address)
+{
+    USE_COMM(comm, handle);
+    bool receives = mode == MODE_RECEIVE;
+    bool is_one_rank = peer != MPI_PROC_NULL && !(receives && peer == MPI_ANY_SOURCE);
+    TRY(is_one_rank ? comm_check_rank(comm, peer, MPI_ERR_RANK) : MPI_SUCCESS);
+    REQUIRE(tag >= 0 || (receives && tag == MPI_ANY_TAG), MPI_ERR_TAG, "the tag is negative (%d)",
+            tag);
+    *address =
+        (message_address_t){.envelope = {comm->context, receives ? peer : comm->local->rank, tag},
+                            .target = is_one_rank ? group_world_rank(comm->peers, peer) : peer};
+    return MPI_SUCCESS;
+}
+
+HOT int message_describe(message_t *message, message_mode_t mode, const void *address, int count,
+                         MPI_Datatype datatype, int peer, int tag, MPI_Comm comm)
+{
+    message->mode = mode;
+    message->buffered = NULL;
+    TRY(message_address(mode, peer, tag, comm, &message->address));
+    return buffer_describe(address, peer == MPI_PROC_NULL ? MIN(count, 0) : count, datatype,
+                           &message->buffer);
+}
+
+HOT int message_start(message_t *message)
+{
+    device_request_t *transfer = &message->transfer;
+    message_prepare(transfer, &message->address);
+    transfer->is_synchronous = message->mode == MODE_SYNCHRONOUS;
+    if (transfer->target == MPI_PROC_NULL) {
+        transfer->envelope = (envelope_t){0, MPI_PROC_NULL, MPI_ANY_TAG};
+        transfer->is_done = true;
+        return MPI_SUCCESS;
+    }
+    if (message->mode == MODE_BUFFERED) {
+        transfer->is_done = true;
+        g_clear_pointer(&message->buffered, buffered_release);
+        return buffered_send(message, &message->buffered);
+    }
+    buffer_open(&message->buffer, message->mode != MODE_RECEIVE);
+    transfer->data = message->buffer.bytes;
+    transfer->capacity = message->buffer.size;
+    (message->mode == MODE_RECEIVE ? transfer_receive : transfer_send)(transfer);
+    return MPI_SUCCESS;
+}
+
+/* A buffered send is done at once, unless it is being cancelled. */
+static const device_request_t *deciding_transfer(const message_t *message)
+{
+    return message->buffered != NULL && !message->transfer.is_done
+               ? buffered_transfer(message->buffered)
+               : &message->transfer;
+}
+
+static bool is_done(request_t *request)
+{
+    const message_t *message = (message_t *)request;
+    const device_request_t *transfer = deciding_transfer(message);
+    if (!transfer->is_done) {
+        progress_await(transfer, message->mode != MODE_RECEIVE, false);
+    }
+    return transfer->is_done;
+}
+
+static int conclude(request_t *request, MPI_Status *status)
+{
+    message_t *message = (message_t *)request;
+    const device_request_t *transfer = deciding_transfer(message);
+    size_t received = MIN(transfer->bytes, transfer->capacity);
+    buffer_close(&message->buffer, received);
+    status_set(status, transfer->envelope.source, transfer->envelope.tag, received);
+    if (status != MPI_STATUS_IGNORE) {
+        status->orrery_cancelled = transfer->is_cancelled;
+    }
+    REQUIRE(transfer->bytes <= transfer->capacity, MPI_ERR_TRUNCATE,
+            "rank %d sent %zu bytes with tag %d, but the receive has room for %zu",
+            transfer->envelope.source, transfer->bytes, transfer->envelope.tag, transfer->capacity);
+    return MPI_SUCCESS;
+}
+
+static int restart(request_t *request)
+{
+    return message_start((message_t *)request);
+}
+
+static int cancel(request_t *request)
+{
+    message_t *message = (message_t *)request;
+    device_request_t *transfer = &message->transfer;
+    if (message->buffered != NULL) {
+        transfer->is_done = false;
+        transfer = buffered_transfer(message->buffered);
+    }
+    if (transfer->target != MPI_PROC_NULL) {
+        mpi_job.device->cancel(mpi_self()->device, transfer, message->mode != MODE_RECEIVE);
+    }
+    return MPI_SUCCESS;
+}
+
+static int clean_up(request_t *request)
+{
+    message_t *message = (message_t *)request;
+    g_clear_pointer(&message->buffered, buffered_release);
+    datatype_release(message->buffer.type);
+    return MPI_SUCCESS;
+}
+
+HOT int message_wait(message_t *message, MPI_Status *status)
+{
+    progress_until_done(&message->transfer, message->mode != MODE_RECEIVE);
+    g_clear_pointer(&message->buffered, buffered_release);
+    return conclude(&message->request, status);
+}
+
+int message_publish(const message_t *message, bool is_persistent, MPI_Request *request)
+{
+    static const request_kind_t once = {is_done, conclude, NULL, cancel, clean_up};
+    static const request_kind_t persistent = {is_done, conclude, restart, cancel, clean_up};
+    REQUIRE_POINTER(request);
+    g_autofree message_t *kept = g_memdup2(message, sizeof *message);
+    TRY(is_persistent ? MPI_SUCCESS : message_start(kept));
+    datatype_hold(kept->buffer.type);
+    kept->request.is_send = kept->mode != MODE_RECEIVE;
+    *request = request_publish(&g_steal_pointer(&kept)->request,
+                               is_persistent ? &persistent : &once, !is_persistent);
+    return MPI_SUCCESS;
+}

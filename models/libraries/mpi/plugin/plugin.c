@@ -1,0 +1,170 @@
+/* Loads a device, and gives it its parameters, the CPU and the queues under names that stay. */
+#include "models/libraries/mpi/plugin/plugin.h"
+
+#include "models/hardware/nic/nic.h"
+#include "models/hardware/node/node.h"
+#include "models/libraries/mpi/matching.h"
+
+#include <dlfcn.h>
+#include <math.h>
+#include <string.h>
+
+/* In place of x0, so that a bandwidth can make up for it. */
+#define LEAST_FACTOR 1e-30
+
+static const plugin_value_t *own_values;
+static const device_t *loaded;
+static int *peers; /* by rank */
+
+void plugin_set_peer(int peer)
+{
+    peers[rank_self()] = peer;
+}
+
+static net_factors_t factors_of_peer(void)
+{
+    int rank = rank_self();
+    net_factors_t factors =
+        net_factors_of(rank, node_of_rank(rank)->ranks > 1 ? peers[rank] : PEER_UNKNOWN);
+    return (net_factors_t){MAX(factors.latency, LEAST_FACTOR), factors.bandwidth};
+}
+
+static void send_to_peer(void *state, device_request_t *request)
+{
+    plugin_set_peer(request->target);
+    loaded->send(state, request);
+}
+
+static void receive_from_peer(void *state, device_request_t *request)
+{
+    plugin_set_peer(request->target);
+    loaded->receive(state, request);
+}
+
+const device_t *plugin_load(const char *path, const plugin_value_t *values)
+{
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    const device_t *device = library != NULL ? dlsym(library, PLUGIN_SYMBOL) : NULL;
+    if (device == NULL) {
+        engine_fail(2, "cannot load the device: %s; build it with orrery-cc -shared", dlerror());
+    }
+    if (device->open == NULL || device->send == NULL || device->receive == NULL ||
+        device->probe == NULL || device->cancel == NULL || device->progress == NULL) {
+        engine_fail(2,
+                    "the device in '%s' needs open, send, receive, probe, cancel and progress; add "
+                    "what it lacks",
+                    path);
+    }
+    static device_t wrapped;
+    own_values = values;
+    loaded = device;
+    peers = g_new0(int, (size_t)job_size());
+    wrapped = *device;
+    wrapped.send = send_to_peer;
+    wrapped.receive = receive_from_peer;
+    return &wrapped;
+}
+
+/* device_spend() scales every time by net.latency, which a rate must make up for. A device may read
+ * the rate only once, so that needs all its messages to be alike. */
+static double scale_bandwidth(const char *name, double bandwidth)
+{
+    net_factors_t factors = net_factors_between_nodes();
+    if (factors.latency == 1 && factors.bandwidth == 1) {
+        return bandwidth;
+    }
+    if (nodes_in_use() < job_size()) {
+        engine_fail(2,
+                    "net.latency and net.bandwidth cannot scale the device's %s between nodes "
+                    "only; use ppn 1, or set the parameters themselves",
+                    name);
+    }
+    return bandwidth * factors.bandwidth * MAX(factors.latency, LEAST_FACTOR);
+}
+
+double device_parameter(const params_t *params, const char *name)
+{
+    for (int i = 0; i < PLUGIN_MOST_PARAMETERS && own_values[i].name[0] != '\0'; i++) {
+        if (strcmp(own_values[i].name, name) == 0) {
+            return own_values[i].is_bandwidth ? scale_bandwidth(name, own_values[i].value)
+                                              : own_values[i].value;
+        }
+    }
+    g_autoptr(GError) error = NULL;
+    param_id_t id = 0;
+    if (g_str_has_prefix(name, PLUGIN_PREFIX)) {
+        engine_fail(2, "the device reads %s; declare it with DEVICE_PARAMETER", name);
+    }
+    if (!param_find(name, &id, &error)) {
+        engine_fail(2, "the device reads an %s", error->message);
+    }
+    /* What it does with the value is not known, so the setting must not be called idle. */
+    params_mark(param_table[id].traits &
+                ~(NEEDS_SMPI | NEEDS_MESSAGES | NEEDS_NETWORK | NEEDS_NODE));
+    return param_table[id].setting.dimension == DIMENSION_BANDWIDTH && id != PARAM_LINK_BANDWIDTH
+               ? scale_bandwidth(name, params->values[id])
+               : params->values[id];
+}
+
+int device_rank(void)
+{
+    return rank_self();
+}
+
+int device_ranks(void)
+{
+    return job_size();
+}
+
+bool device_is_on_own_node(int rank)
+{
+    return rank >= 0 && rank < job_size() && ranks_share_node(rank, rank_self());
+}
+
+void device_spend(double seconds)
+{
+    if (!isfinite(seconds) || seconds < 0) {
+        engine_fail(1, "device_spend needs a finite time of zero or more, not %g", seconds);
+    }
+    thread_advance(seconds * factors_of_peer().latency);
+}
+
+void device_copy(void *to, const void *from, size_t bytes)
+{
+    nic_copy_message(peers[rank_self()], to, from, bytes);
+}
+
+match_entry_t device_describe(device_request_t *send)
+{
+    return match_describe(send);
+}
+
+match_entry_t *device_match_receive(host_queues_t *queues, device_request_t *receive)
+{
+    return match_receive(queues, receive);
+}
+
+device_request_t *device_match_arrival(host_queues_t *queues, match_entry_t *message)
+{
+    return match_arrival(queues, message);
+}
+
+size_t device_accept(device_request_t *receive, const match_entry_t *message)
+{
+    return match_accept(receive, message);
+}
+
+bool device_match_probe(host_queues_t *queues, device_request_t *request, bool claim)
+{
+    return match_probe(queues, request, claim);
+}
+
+void device_cancel_receive(host_queues_t *queues, device_request_t *receive)
+{
+    match_cancel(queues, receive);
+}
+
+match_entry_t *device_withdraw(host_queues_t *queues, uint64_t serial)
+{
+    return match_withdraw(&queues->unexpected, serial);
+}

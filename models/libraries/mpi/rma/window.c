@@ -1,0 +1,171 @@
+/* Making and freeing windows. */
+#include "models/libraries/mpi/rma/window.h"
+
+#include "models/hardware/node/node.h"
+#include "models/libraries/mpi/coll/collectives.h"
+#include "models/libraries/mpi/core/attribute.h"
+
+#include <stdlib.h>
+
+window_t *window_find(MPI_Win handle)
+{
+    window_t *window = handle_object(HANDLE_WINDOW, handle);
+    if (window != NULL) {
+        error_route_to(handle, window->errors);
+    }
+    return window;
+}
+
+static int create(segment_t own, int flavor, MPI_Comm handle, MPI_Win *win)
+{
+    USE_COMM(parent, handle);
+    REQUIRE_POINTER(win);
+    REQUIRE_INTRA(parent);
+    REQUIRE(own.size >= 0, MPI_ERR_SIZE, "the size is negative (%ld)", own.size);
+    REQUIRE(own.unit > 0, MPI_ERR_DISP, "the displacement unit is %d", own.unit);
+    comm_t *comm = NULL;
+    TRY(comm_duplicate_privately(parent, &comm));
+    window_t *window = g_new(window_t, 1);
+    *window = (window_t){.comm = comm,
+                         .errors = MPI_ERRORS_ARE_FATAL,
+                         .base = own.base,
+                         .size = own.size,
+                         .unit = own.unit,
+                         .flavor = flavor,
+                         .targets = g_malloc0((size_t)comm->local->size)};
+    server_start(window);
+    *win = handle_new(HANDLE_WINDOW, window);
+    return MPI_SUCCESS;
+}
+
+int MPI_Win_create(void *base, MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm,
+                   MPI_Win *win)
+{
+    ENTER();
+    (void)info;
+    return create((segment_t){base, size, disp_unit}, MPI_WIN_FLAVOR_CREATE, comm, win);
+}
+
+int MPI_Win_allocate(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr,
+                     MPI_Win *win)
+{
+    ENTER();
+    USE_COMM(parent, comm);
+    REQUIRE_POINTER(baseptr);
+    TRY(create((segment_t){NULL, size, disp_unit}, MPI_WIN_FLAVOR_ALLOCATE, comm, win));
+    window_t *window = window_find(*win);
+    TRY(MPI_Alloc_mem(size, info, &window->allocation));
+    *(void **)baseptr = window->base = window->allocation;
+    return MPI_SUCCESS;
+}
+
+/* All ranks live in one address space, so the first one's allocation serves for all. */
+int MPI_Win_allocate_shared(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm,
+                            void *baseptr, MPI_Win *win)
+{
+    ENTER();
+    USE_COMM(parent, comm);
+    REQUIRE_POINTER(baseptr);
+    const group_t *group = parent->local;
+    for (int rank = 0; rank < group->size; rank++) {
+        REQUIRE(node_of_rank(group_world_rank(group, rank)) == node_of_rank(rank_self()),
+                MPI_ERR_RMA_SHARED,
+                "rank %d is on another node; split the communicator with MPI_Comm_split_type",
+                rank);
+    }
+    TRY(create((segment_t){NULL, size, disp_unit}, MPI_WIN_FLAVOR_SHARED, comm, win));
+    window_t *window = window_find(*win);
+    segment_t *segments = window->segments = g_new0(segment_t, (size_t)group->size);
+    segments[group->rank] = (segment_t){NULL, size, disp_unit};
+    TRY(schedule_run(collective_plan_local_allgather(window->comm, segments, sizeof *segments)));
+    MPI_Aint total = 0;
+    for (int rank = 0; rank < group->size; rank++) {
+        total += segments[rank].size;
+    }
+    TRY(group->rank == 0 ? MPI_Alloc_mem(total, info, &window->allocation) : MPI_SUCCESS);
+    char *next = window->allocation;
+    TRY(MPI_Bcast(&next, sizeof next, MPI_BYTE, 0, window->comm->handle));
+    for (int rank = 0; rank < group->size; next += segments[rank++].size) {
+        segments[rank].base = next;
+    }
+    *(void **)baseptr = window->base = segments[group->rank].base;
+    return MPI_Barrier(window->comm->handle); /* no order may come before its target has a base */
+}
+
+int MPI_Win_shared_query(MPI_Win win, int rank, MPI_Aint *size, int *disp_unit, void *baseptr)
+{
+    ENTER();
+    USE_WINDOW(window, win);
+    REQUIRE_POINTER(size);
+    REQUIRE_POINTER(disp_unit);
+    REQUIRE_POINTER(baseptr);
+    REQUIRE(window->segments != NULL, MPI_ERR_RMA_FLAVOR, "it is not a shared window");
+    if (rank == MPI_PROC_NULL) {
+        for (rank = 0; rank < window->comm->local->size - 1 && window->segments[rank].size == 0;
+             rank++) {
+        }
+    }
+    TRY(comm_check_rank(window->comm, rank, MPI_ERR_RANK));
+    *size = window->segments[rank].size;
+    *disp_unit = window->segments[rank].unit;
+    *(void **)baseptr = window->segments[rank].base;
+    return MPI_SUCCESS;
+}
+
+int MPI_Win_create_dynamic(MPI_Info info, MPI_Comm comm, MPI_Win *win)
+{
+    ENTER();
+    (void)info;
+    TRY(create((segment_t){MPI_BOTTOM, 0, 1}, MPI_WIN_FLAVOR_DYNAMIC, comm, win));
+    window_find(*win)->attached = g_array_new(FALSE, FALSE, sizeof(segment_t));
+    return MPI_SUCCESS;
+}
+
+int MPI_Win_attach(MPI_Win win, void *base, MPI_Aint size)
+{
+    ENTER();
+    USE_WINDOW(window, win);
+    REQUIRE(window->attached != NULL, MPI_ERR_RMA_FLAVOR, "it is not a dynamic window");
+    g_array_append_vals(window->attached, &(segment_t){base, size, 1}, 1);
+    return MPI_SUCCESS;
+}
+
+int MPI_Win_detach(MPI_Win win, const void *base)
+{
+    ENTER();
+    USE_WINDOW(window, win);
+    for (guint i = 0; window->attached != NULL && i < window->attached->len; i++) {
+        if (g_array_index(window->attached, segment_t, i).base == base) {
+            g_array_remove_index(window->attached, i);
+            return MPI_SUCCESS;
+        }
+    }
+    return RAISE(MPI_ERR_RMA_ATTACH, "that memory is not attached to the window");
+}
+
+int MPI_Win_get_group(MPI_Win win, MPI_Group *group)
+{
+    ENTER();
+    USE_WINDOW(window, win);
+    return MPI_Comm_group(window->comm->handle, group);
+}
+
+int MPI_Win_free(MPI_Win *win)
+{
+    ENTER();
+    REQUIRE_POINTER(win);
+    USE_WINDOW(window, *win);
+    TRY(MPI_Win_fence(MPI_MODE_NOSUCCEED, *win));
+    parcels_collect(window, true);
+    TRY(attributes_delete_all(*win));
+    server_stop(window);
+    TRY(MPI_Comm_free(&(MPI_Comm){window->comm->handle}));
+    g_clear_pointer(&window->attached, g_array_unref);
+    free(window->allocation);
+    g_free(window->segments);
+    g_free(window->targets);
+    g_free(window);
+    handle_free(*win);
+    *win = MPI_WIN_NULL;
+    return MPI_SUCCESS;
+}

@@ -1,0 +1,106 @@
+/* The pvm stack as the launcher sees it. */
+#include "models/libraries/pvm/library.h"
+
+#include "models/libraries/pvm/control.h"
+#include "models/libraries/pvm/group_server.h"
+#include "models/libraries/pvm/hosts.h"
+#include "models/libraries/pvm/output.h"
+#include "models/libraries/pvm/receive.h"
+#include "models/libraries/pvm/spawn.h"
+
+/* The words of pvm.start, in the table's order. */
+typedef enum start {
+    START_AUTO,
+    START_FIRST,
+    START_ALL
+} start_t;
+
+static void init_task(pvm_task_t *task, int rank)
+{
+    *task = (pvm_task_t){
+        .rank = rank,
+        .options = {[PvmRoute] = PvmAllowDirect,
+                    [PvmAutoErr] = 1,
+                    [PvmFragSize] = (int)pvm_param(PARAM_PVM_FRAGMENT),
+                    [PvmShowTids] = 1},
+        .buffers = g_ptr_array_new(),
+        .free_ids = g_array_new(false, false, sizeof(int)),
+        .frozen_groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_rc_box_release),
+        .task_list = g_array_new(false, false, sizeof(struct pvmtaskinfo)),
+        .watchers = g_array_new(false, false, sizeof(pvm_watcher_t))};
+}
+
+static void init(const params_t *params, const library_program_t *program)
+{
+    pvm_job = (pvm_job_t){.params = params,
+                          .tasks = g_new(pvm_task_t, (size_t)job_size()),
+                          .program = program->argv[0]};
+    for (int rank = 0; rank < job_size(); rank++) {
+        init_task(&pvm_job.tasks[rank], rank);
+    }
+    pvm_hosts_init();
+    params_mark(NEEDS_PVM);
+    start_t start = (start_t)pvm_param(PARAM_PVM_START);
+    bool spawns = start == START_AUTO ? program->imports("pvm_spawn") : start == START_FIRST;
+    pvm_spawn_first(spawns && !program->is_built_in ? 1 : job_size());
+}
+
+static char **main_starts(char **argv)
+{
+    pvm_spawn_await();
+    return pvm_self()->brood->argv != NULL ? pvm_self()->brood->argv : argv;
+}
+
+/* True of a program that could spawn, but was meant to start on all ranks at once. */
+static bool is_left_alone(void)
+{
+    return !pvm_job.has_spawned && pvm_job.tasks[job_size() - 1].brood == NULL;
+}
+
+#define LEFT_ALONE "only rank 0 ran, and it spawned no task; pvm.start=all starts every rank"
+
+static void leave(void)
+{
+    pvm_task_t *self = pvm_self();
+    self->is_ending = true;
+    pvm_output_end();
+    if (self->is_enrolled) {
+        pvm_control_exit();
+    }
+    if (self->rank == 0 && is_left_alone()) {
+        fputs("orrery: " LEFT_ALONE "\n", stderr);
+    }
+}
+
+static bool describe_wait(int rank, GString *text)
+{
+    const pvm_task_t *task = &pvm_job.tasks[rank];
+    if (!task->may_start) {
+        return false;
+    }
+    g_string_append_printf(text, "t%x in %s", (unsigned)task->tid, task->call);
+    if (task->request != NULL) {
+        pvm_groups_describe(task->request, text);
+    } else if (task->filter != NULL) {
+        pvm_receive_describe(task, text);
+    }
+    g_string_append(text, is_left_alone() ? "\n  " LEFT_ALONE : "");
+    return true;
+}
+
+static double messages(void)
+{
+    return pvm_job.messages;
+}
+
+static double bytes(void)
+{
+    return pvm_job.bytes;
+}
+
+const library_t pvm_library = {.init = init,
+                               .main_starts = main_starts,
+                               .leave = leave,
+                               .describe_wait = describe_wait,
+                               .messages = messages,
+                               .bytes = bytes};

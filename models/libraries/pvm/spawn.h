@@ -1,0 +1,13 @@
+/* How ranks come to have tasks. */
+#ifndef ORRERY_PVM_SPAWN_H
+#define ORRERY_PVM_SPAWN_H
+
+#include "models/libraries/pvm/task.h"
+
+/* That many of the first ranks start by themselves, as siblings without a parent. */
+void pvm_spawn_first(int ranks);
+
+/* Returns once the calling rank has a task, which may be never. */
+void pvm_spawn_await(void);
+
+#endif

@@ -1,0 +1,86 @@
+/* Collectives in the switches, as on the T3E (barrier) and QsNet (barrier and broadcast).
+ *
+ * models/hardware/nic/switches.c has the barrier. A multicast is one put to the farthest PE, of
+ * which the switches hand the others a copy. Only that one path is booked. */
+#include "models/libraries/shmem/remote_private.h"
+
+#include "models/hardware/nic/switches.h"
+#include "models/hardware/node/blank.h"
+
+#include <string.h>
+
+#define SHMEM_BARRIER (-1) /* a number that no barrier of MPI has */
+
+typedef struct multicast {
+    rank_set_t set;
+    bool increments;
+    void *to[];
+} multicast_t;
+
+bool remote_has_barrier(void)
+{
+    params_mark(NEEDS_BARRIER_FOR_SWITCHES);
+    return remote_params->values[PARAM_HARDWARE_BARRIER] != 0;
+}
+
+static void on_released(nic_message_t *release)
+{
+    release->handlers = NULL; /* which its PE waits for */
+    thread_wake(rank_thread(release->target));
+}
+
+void remote_barrier(rank_set_t set)
+{
+    static const nic_handlers_t handlers = {on_released, NULL};
+    if (set.count == 1) {
+        return;
+    }
+    nic_message_t *release = nic_message_new(0);
+    release->handlers = &handlers;
+    switches_enter_barrier(remote_params, (barrier_name_t){set, SHMEM_BARRIER, 0}, release);
+    while (release->handlers != NULL) {
+        thread_block();
+    }
+    net_charge_overhead(release->source, remote_params->values[PARAM_NIC_RECV_OVERHEAD]);
+    nic_message_free(release);
+}
+
+bool remote_has_multicast(rank_set_t set)
+{
+    params_mark(NEEDS_BROADCAST_FOR_SWITCHES);
+    return remote_params->values[PARAM_HARDWARE_BROADCAST] != 0 && set.stride == 1 && set.count > 1;
+}
+
+static void land_everywhere(nic_message_t *message)
+{
+    g_autofree multicast_t *multicast = remote_where(message);
+    for (int i = 0; i < multicast->set.count; i++) {
+        void *to = multicast->to[i];
+        if (to != NULL) {
+            long sum = multicast->increments ? *(long *)to + 1 : 0;
+            remote_land(message, rank_set_member(multicast->set, i), to,
+                        multicast->increments ? (void *)&sum : message->payload);
+        }
+    }
+}
+
+static void send_multicast(rank_set_t set, void *const *to, nic_message_t *message, bool increments)
+{
+    multicast_t *multicast = g_malloc(sizeof *multicast + (size_t)set.count * sizeof *to);
+    *multicast = (multicast_t){set, increments};
+    memcpy(multicast->to, to, (size_t)set.count * sizeof *to);
+    params_mark(NEEDS_MESSAGES);
+    remote_send_put(switches_farthest(set, rank_self()), message, land_everywhere, multicast);
+}
+
+void remote_multicast(rank_set_t set, void *const *to, const void *from, size_t bytes)
+{
+    nic_message_t *message = nic_message_new(bytes);
+    payload_move(message->payload, from, bytes);
+    send_multicast(set, to, message, false);
+}
+
+void remote_multicast_increment(rank_set_t set, void *const *words)
+{
+    send_multicast(set, words, nic_message_new(sizeof(long)), true);
+}

@@ -1,0 +1,286 @@
+/* Starting, ending and asking about the environment. */
+#include "models/libraries/shmem/pe.h"
+
+#include "models/libraries/shmem/shmem_layer.h"
+#include "models/libraries/shmem/symmetric.h"
+
+/* Where a program's own code takes no time, a spin through a call such as shmem_fence would stop
+ * the clock. After this many calls in a row that send nothing and take no time, each takes a tick.
+ */
+#define IDLE_CALLS 1000
+#define IDLE_TICK 1e-6
+
+typedef enum pe_phase {
+    PE_BEFORE_INIT,
+    PE_ACTIVE,
+    PE_FINALIZED
+} pe_phase_t;
+
+typedef struct pe_state {
+    pe_phase_t phase;
+    const char *call;
+    int idle_calls;
+    double last_return;
+} pe_state_t;
+
+static struct {
+    const shmem_hooks_t *hooks;
+    pe_state_t *states;
+    double messages, bytes;
+    int arrived; /* at the meeting that is under way */
+    unsigned long meetings;
+} layer;
+
+void shmem_layer_init(const shmem_hooks_t *hooks)
+{
+    layer.hooks = hooks;
+    layer.states = g_new0(pe_state_t, (size_t)job_size());
+}
+
+static pe_state_t *self(void)
+{
+    return &layer.states[pe_self()];
+}
+
+void shmem_layer_leave(void)
+{
+    if (self()->phase == PE_ACTIVE) {
+        remote_end();
+        pe_complete();
+    }
+}
+
+const char *shmem_layer_call(int rank)
+{
+    return layer.states[rank].call;
+}
+
+double shmem_layer_messages(void)
+{
+    return layer.messages;
+}
+
+double shmem_layer_bytes(void)
+{
+    return layer.bytes;
+}
+
+G_NORETURN static void fail_phase(const char *call)
+{
+    engine_fail(1, "PE %d called %s %s", pe_self(), call,
+                self()->phase == PE_FINALIZED ? "after shmem_finalize"
+                                              : "before shmem_init or start_pes");
+}
+
+static bool enter_any_time(const char *call)
+{
+    cpu_check_caller(call, "SHMEM");
+    self()->call = call;
+    return cpu_pause();
+}
+
+bool pe_enter(const char *call)
+{
+    bool from_program = enter_any_time(call);
+    if (self()->phase != PE_ACTIVE) {
+        fail_phase(call);
+    }
+    return from_program;
+}
+
+void pe_leave(const bool *from_program)
+{
+    pe_state_t *state = self();
+    bool is_idle = thread_self->clock == state->last_return;
+    state->idle_calls = is_idle ? MIN(state->idle_calls + 1, IDLE_CALLS) : 0;
+    thread_advance(state->idle_calls == IDLE_CALLS ? IDLE_TICK : 0);
+    state->last_return = thread_self->clock;
+    state->call = NULL;
+    cpu_resume(*from_program);
+}
+
+const char *pe_call(void)
+{
+    return self()->call;
+}
+
+void pe_fail(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *problem = g_strdup_vprintf(format, args);
+    va_end(args);
+    engine_fail(1, "PE %d: %s: %s", pe_self(), pe_call(), problem);
+}
+
+static bool exists(int pe)
+{
+    return pe >= 0 && pe < job_size();
+}
+
+void pe_check(int pe)
+{
+    if (!exists(pe)) {
+        pe_fail("there is no PE %d; the PEs are 0 to %d", pe, job_size() - 1);
+    }
+}
+
+size_t pe_bytes(size_t elements, size_t element_bytes)
+{
+    ptrdiff_t bytes = 0;
+    if (__builtin_mul_overflow(elements, element_bytes, &bytes)) {
+        pe_fail("%zu elements are more than memory holds; is the count negative?", elements);
+    }
+    return (size_t)bytes;
+}
+
+void pe_count(size_t bytes)
+{
+    self()->idle_calls = 0;
+    layer.messages++;
+    layer.bytes += (double)bytes;
+}
+
+void pe_complete(void)
+{
+    remote_finish_gets();
+    remote_quiet();
+}
+
+void pe_meet_all(void)
+{
+    thread_sync();
+    unsigned long meeting = layer.meetings;
+    if (++layer.arrived == job_size()) {
+        layer.arrived = 0;
+        layer.meetings++;
+        for (int pe = 0; pe < job_size(); pe++) {
+            thread_t *thread = rank_thread(pe);
+            thread_wait_until(thread, thread_self->clock);
+            thread_wake(thread);
+        }
+    }
+    while (layer.meetings == meeting) {
+        thread_block();
+    }
+}
+
+/* No PE goes on before all are loaded, so any may be addressed from then on. */
+static void start(const char *call)
+{
+    bool from_program = enter_any_time(call);
+    if (self()->phase == PE_FINALIZED) {
+        fail_phase(call);
+    }
+    if (self()->phase == PE_BEFORE_INIT) {
+        pe_meet_all();
+        symmetric_init(layer.hooks);
+        cpu_watch_memory();
+        self()->phase = PE_ACTIVE;
+    }
+    pe_leave(&from_program);
+}
+
+void shmem_init(void)
+{
+    start(__func__);
+}
+
+void start_pes(int npes)
+{
+    (void)npes;
+    start(__func__);
+}
+
+/* Programs call it both themselves and from an exit handler, so a second call does nothing. */
+void shmem_finalize(void)
+{
+    cpu_check_caller(__func__, "SHMEM");
+    if (self()->phase != PE_FINALIZED) {
+        PE_ENTER();
+        pe_complete();
+        pe_meet_all();
+        self()->phase = PE_FINALIZED;
+    }
+}
+
+void shmem_global_exit(int status)
+{
+    enter_any_time(__func__);
+    thread_sync();
+    if ((status & 0xff) == 0) {
+        layer.hooks->end_run();
+    }
+    engine_fail(status & 0xff, "PE %d called shmem_global_exit with status %d", pe_self(), status);
+}
+
+/* Inner loops and other threads ask who they are, so that does not interrupt the program. */
+static int answer(const char *call, bool wants_count)
+{
+    if (thread_self == NULL) {
+        cpu_check_caller(call, "SHMEM");
+    } else if (self()->phase == PE_BEFORE_INIT) {
+        fail_phase(call);
+    }
+    return wants_count ? job_size() : pe_self();
+}
+
+int shmem_my_pe(void)
+{
+    return answer(__func__, false);
+}
+
+int shmem_n_pes(void)
+{
+    return answer(__func__, true);
+}
+
+int _my_pe(void)
+{
+    return answer(__func__, false);
+}
+
+int _num_pes(void)
+{
+    return answer(__func__, true);
+}
+
+int shmem_pe_accessible(int pe)
+{
+    PE_ENTER();
+    return exists(pe);
+}
+
+int shmem_addr_accessible(const void *addr, int pe)
+{
+    PE_ENTER();
+    return exists(pe) && symmetric_contains(addr);
+}
+
+/* A load or store in another PE's memory would take no time and wake nobody, so none is offered. */
+void *shmem_ptr(const void *dest, int pe)
+{
+    PE_ENTER();
+    pe_check(pe);
+    const void *address = symmetric_to_read("dest", dest, 1, pe);
+    return pe == pe_self() ? (void *)address : NULL;
+}
+
+void shmem_info_get_version(int *major, int *minor)
+{
+    *major = SHMEM_MAJOR_VERSION;
+    *minor = SHMEM_MINOR_VERSION;
+}
+
+void shmem_info_get_name(char *name)
+{
+    g_strlcpy(name, SHMEM_VENDOR_STRING, SHMEM_MAX_NAME_LEN);
+}
+
+double shmemx_wtime(void)
+{
+    bool from_program = enter_any_time(__func__);
+    double now = cpu_read_clock();
+    pe_leave(&from_program);
+    return now;
+}

@@ -1,0 +1,54 @@
+/* A PE's state in the SHMEM library, and the frame round every call. */
+#ifndef ORRERY_SHMEM_PE_H
+#define ORRERY_SHMEM_PE_H
+
+#include "models/engine/engine.h"
+#include "models/hardware/core/cpu.h"
+#include "models/libraries/shmem/remote.h"
+
+#include <shmemx.h>
+
+static inline int pe_self(void)
+{
+    return rank_self();
+}
+
+bool pe_enter(const char *call);
+void pe_leave(const bool *from_program);
+
+/* The first line of every SHMEM function. */
+#define PE_ENTER()                                                                                 \
+    __attribute__((cleanup(pe_leave), unused)) const bool from_program = pe_enter(__func__)
+
+const char *pe_call(void);
+
+/* SHMEM has no error codes, so this ends the run, naming the PE and its call. */
+G_NORETURN void pe_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+void pe_check(int pe);
+
+/* Fails if the product overflows. */
+size_t pe_bytes(size_t elements, size_t element_bytes);
+
+/* Adds an operation to the run's totals. */
+void pe_count(size_t bytes);
+
+/* Completes the caller's puts, and the gets that it has only started. */
+void pe_complete(void);
+
+/* All PEs meet. Real launchers arrange that outside the network, so it sends no message. */
+void pe_meet_all(void);
+
+/* Waits until remote writes have made the condition true. */
+#define PE_AWAIT(condition)                                                                        \
+    do {                                                                                           \
+        remote_catch_up();                                                                         \
+        if (!(condition)) {                                                                        \
+            do {                                                                                   \
+                remote_await_write();                                                              \
+            } while (!(condition));                                                                \
+            remote_charge_notice();                                                                \
+        }                                                                                          \
+    } while (0)
+
+#endif

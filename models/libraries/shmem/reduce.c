@@ -1,0 +1,160 @@
+/* Reductions to all, as in Thakur, Rabenseifner and Gropp (IJHPCA 19(1), 2005).
+ *
+ * A vector that fits in half the least pWrk once for each round goes by recursive doubling:
+ * floor(log2 P) rounds of a put, a fence and a signal, and two more if P is not a power of two.
+ * A longer one goes up a binomial tree, in ceil(log2 P) steps of a signal and a get, and is then
+ * broadcast. Either way, every PE ends with the same bits. */
+#include "models/libraries/shmem/active_set.h"
+#include "models/libraries/shmem/symmetric.h"
+
+enum {
+    HALF_WORK = SHMEM_REDUCE_MIN_WRKDATA_SIZE / 2
+};
+
+typedef void combine_t(void *result, const void *first, const void *second, size_t count);
+
+typedef struct reduction {
+    active_set_t set;
+    combine_t *combine;
+    void *dest;
+    size_t count, bytes;
+} reduction_t;
+
+static void combine_with(const reduction_t *reduction, const void *other, bool other_is_first)
+{
+    void *own = reduction->dest;
+    reduction->combine(own, other_is_first ? other : own, other_is_first ? own : other,
+                       reduction->count);
+    cpu_charge((double)reduction->count, 0);
+}
+
+/* A set's calls use the halves of pWrk in turn, so programs that pass the same one every time work
+ * too: no PE can be two calls ahead of another. */
+static bool takes_second_half(const active_set_t *set)
+{
+    static GHashTable *odd;
+    if (odd == NULL) {
+        odd =
+            g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    }
+    int words[] = {set->pes.first, set->pes.stride, set->size, set->own};
+    g_autoptr(GBytes) key = g_bytes_new(words, sizeof words);
+    return !g_hash_table_remove(odd, key) && g_hash_table_add(odd, g_steal_pointer(&key));
+}
+
+static void send_vector(const reduction_t *reduction, int position, void *place, int round)
+{
+    const active_set_t *set = &reduction->set;
+    access_put(place, reduction->dest, reduction->bytes, active_set_pe(set, position));
+    remote_fence();
+    active_set_signal(set, position, SYNC_DOUBLING + round);
+}
+
+/* Each PE beyond the largest power of two has one within it act for both. */
+static void reduce_by_doubling(const reduction_t *reduction, char *slots, int rounds)
+{
+    const active_set_t *set = &reduction->set;
+    int core = 1 << rounds;
+    char *outsider_slot = slots + (size_t)rounds * reduction->bytes;
+    if (set->own >= core) {
+        send_vector(reduction, set->own - core, outsider_slot, rounds);
+        active_set_await(set, SYNC_DOUBLING + rounds);
+        return;
+    }
+    if (set->own + core < set->size) {
+        active_set_await(set, SYNC_DOUBLING + rounds);
+        combine_with(reduction, outsider_slot, false);
+    }
+    for (int round = 0; round < rounds; round++) {
+        int partner = set->own ^ (1 << round);
+        char *slot = slots + (size_t)round * reduction->bytes;
+        send_vector(reduction, partner, slot, round);
+        active_set_await(set, SYNC_DOUBLING + round);
+        combine_with(reduction, slot, partner < set->own);
+    }
+    if (set->own + core < set->size) {
+        send_vector(reduction, set->own + core, reduction->dest, rounds);
+    }
+}
+
+static void reduce_by_tree(const reduction_t *reduction)
+{
+    const active_set_t *set = &reduction->set;
+    for (int round = 0; 1 << round < set->size; round++) {
+        int other = set->own ^ (1 << round);
+        if (other < set->own) {
+            active_set_signal(set, other, SYNC_TREE + round);
+            break;
+        }
+        if (other < set->size) {
+            active_set_await(set, SYNC_TREE + round);
+            g_autofree void *fetched = g_malloc(reduction->bytes);
+            access_get(fetched, reduction->dest, reduction->bytes, active_set_pe(set, other));
+            combine_with(reduction, fetched, false);
+        }
+    }
+    broadcast_in_set(set, reduction->dest, reduction->dest, reduction->bytes, 0);
+}
+
+static void reduce(active_set_t set, combine_t *combine, void *dest, const void *source, int count,
+                   size_t size, void *work)
+{
+    if (count < 0) {
+        pe_fail("nreduce is negative (%d)", count);
+    }
+    if (count == 0) {
+        return;
+    }
+    reduction_t reduction = {set, combine, dest, (size_t)count, (size_t)count * size};
+    symmetric_to_write("dest", dest, reduction.bytes, pe_self());
+    symmetric_to_write("pWrk", work, SHMEM_REDUCE_MIN_WRKDATA_SIZE * size, pe_self());
+    if (source != dest) {
+        access_copy(dest, source, reduction.bytes);
+    }
+    int rounds = g_bit_nth_msf((gulong)set.size, -1);
+    if (count <= HALF_WORK / (rounds + 1)) {
+        size_t offset = takes_second_half(&set) ? HALF_WORK * size : 0;
+        reduce_by_doubling(&reduction, (char *)work + offset, rounds);
+    } else {
+        reduce_by_tree(&reduction);
+    }
+}
+
+#define DEFINE_REDUCTION(name, type, expression)                                                   \
+    static void combine_##name(void *result, const void *first, const void *second, size_t count)  \
+    {                                                                                              \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            type a = ((const type *)first)[i];                                                     \
+            type b = ((const type *)second)[i];                                                    \
+            ((type *)result)[i] = (type)(expression);                                              \
+        }                                                                                          \
+    }                                                                                              \
+    void shmem_##name##_to_all(type *dest, const type *source, int nreduce, ORRERY_SHMEM_SET,      \
+                               type *pWrk, long *pSync)                                            \
+    {                                                                                              \
+        PE_ENTER();                                                                                \
+        reduce(active_set_of(PE_start, logPE_stride, PE_size, pSync), combine_##name, dest,        \
+               source, nreduce, sizeof(type), pWrk);                                               \
+    }
+
+#define DEFINE_ARITHMETIC(name, type)                                                              \
+    DEFINE_REDUCTION(name##_sum, type, a + b)                                                      \
+    DEFINE_REDUCTION(name##_prod, type, (a) * (b))
+
+#define DEFINE_EXTREMES(name, type)                                                                \
+    DEFINE_REDUCTION(name##_min, type, MIN(a, b))                                                  \
+    DEFINE_REDUCTION(name##_max, type, MAX(a, b))
+
+/* Unsigned, so that an overflow wraps round. */
+#define DEFINE_INTEGER(name, type)                                                                 \
+    DEFINE_REDUCTION(name##_sum, type, (uint64_t)a + (uint64_t)b)                                  \
+    DEFINE_REDUCTION(name##_prod, type, (uint64_t)(a) * (uint64_t)(b))                             \
+    DEFINE_REDUCTION(name##_and, type, (a) & (b))                                                  \
+    DEFINE_REDUCTION(name##_or, type, a | b)                                                       \
+    DEFINE_REDUCTION(name##_xor, type, a ^ b)
+
+ORRERY_SHMEM_INTEGERS(DEFINE_INTEGER)
+ORRERY_SHMEM_INTEGERS(DEFINE_EXTREMES)
+ORRERY_SHMEM_REALS(DEFINE_ARITHMETIC)
+ORRERY_SHMEM_REALS(DEFINE_EXTREMES)
+ORRERY_SHMEM_COMPLEXES(DEFINE_ARITHMETIC)

@@ -1,0 +1,94 @@
+/* The operations of SHMEM: reading and writing another PE's memory with no help from its CPU. A PE
+ * is a rank. Addresses are the target's own; shmem.h translates and checks symmetric ones. */
+#ifndef ORRERY_SHMEM_REMOTE_H
+#define ORRERY_SHMEM_REMOTE_H
+
+#include "config/params/params.h"
+#include "models/engine/containers/rank_set.h"
+
+#include <stddef.h>
+
+/* Call after nic_init(). */
+void remote_init(const params_t *params);
+
+/* The caller's program has ended. Its transfers still take their time, but its gets deliver nothing
+ * and its flags stay down: they may lie on the stack that it now waits on. */
+void remote_end(void);
+
+/* Returns when `from` may be reused. All the bytes land together, when the last has arrived. */
+void remote_put(int pe, void *to, const void *from, size_t bytes);
+
+void remote_get(int pe, void *to, const void *from, size_t bytes);
+
+/* Several gets under way at once. No `to` may be looked at before remote_finish_gets(). */
+void remote_start_get(int pe, void *to, const void *from, size_t bytes);
+void remote_finish_gets(void);
+
+/* Words to which the NICs add one as a transfer goes on. Any may be NULL. */
+typedef struct remote_flags {
+    volatile long *read;         /* where the bytes come from, once they have left */
+    volatile long *written;      /* where they go, as they land */
+    volatile long *acknowledged; /* at the source of a put, when news of that is back */
+} remote_flags_t;
+
+/* These return at once. A quiet, or remote_finish_gets(), waits for them too. */
+void remote_flagged_put(int pe, void *to, const void *from, size_t bytes, remote_flags_t flags);
+void remote_flagged_get(int pe, void *to, const void *from, size_t bytes, remote_flags_t flags);
+
+typedef enum atomic_kind {
+    ATOMIC_ADD,
+    ATOMIC_SWAP,
+    ATOMIC_COMPARE_SWAP,
+    ATOMIC_FETCH
+} atomic_kind_t;
+
+typedef struct atomic {
+    atomic_kind_t kind;
+    void *word;
+    size_t bytes;               /* 4 or 8 */
+    uint64_t operand, expected; /* in their low bytes */
+} atomic_t;
+
+/* Returns the word's old value, in the low bytes. */
+uint64_t remote_atomic_fetch(int pe, const atomic_t *atomic);
+
+/* Returns at once, and counts as a put. */
+void remote_atomic(int pe, const atomic_t *atomic);
+
+/* Earlier puts to a PE land before later ones. */
+void remote_fence(void);
+
+/* Returns when all the caller's puts have been acknowledged. */
+void remote_quiet(void);
+
+/* Returns when all has landed that arrives up to the caller's clock. Memory may be stale before. */
+void remote_catch_up(void);
+
+/* Blocks until something lands in the caller's memory, or something else wakes it. */
+void remote_await_write(void);
+
+/* Charges a PE that has waited for reading what landed last, or what that PE wrote. */
+void remote_charge_notice(void);
+void remote_charge_notice_from(int writer);
+
+/* What the caller spends on a message to or from that PE: a time, and a copy within its memory. A
+ * negative PE is one that is not known. */
+void remote_charge_overhead(int peer, double seconds);
+void remote_copy(int peer, void *to, const void *from, size_t bytes);
+
+/* hardware.c: collectives that the switches perform. */
+bool remote_has_barrier(void);
+
+/* Returns when every member has called it. It does not wait for puts. */
+void remote_barrier(rank_set_t set);
+
+bool remote_has_multicast(rank_set_t set);
+
+/* One put that lands at each member, in `to[i]` for member i, or nowhere if that is NULL. The
+ * caller's multicasts to one set land in order. */
+void remote_multicast(rank_set_t set, void *const *to, const void *from, size_t bytes);
+
+/* Like a multicast of one long, but it adds one to each `words[i]`. */
+void remote_multicast_increment(rank_set_t set, void *const *words);
+
+#endif

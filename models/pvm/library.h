@@ -1,8 +1,0 @@
-#ifndef ORRERY_PVM_LIBRARY_H
-#define ORRERY_PVM_LIBRARY_H
-
-#include "models/nic/library.h"
-
-extern const library_t pvm_library;
-
-#endif

@@ -1,0 +1,45 @@
+#include "reports/claims/extent.h"
+
+#include "support/arena.h"
+#include "support/list.h"
+
+#include <string.h>
+
+void stretch_add(GPtrArray *stations, double position, const char *label, bool holds)
+{
+    station_t *station = ARENA_NEW(station_t);
+    *station = (station_t){position, label, holds};
+    list_add(stations, station);
+}
+
+static int compare_positions(const void *a, const void *b)
+{
+    double first = (*(const station_t *const *)a)->position;
+    double second = (*(const station_t *const *)b)->position;
+    return (first > second) - (first < second);
+}
+
+const char *stretch_describe(GPtrArray *stations, bool are_ordered)
+{
+    GPtrArray *parts = arena_list();
+    const station_t *first = NULL;
+    if (are_ordered) {
+        g_ptr_array_sort(stations, compare_positions);
+    }
+    for (guint i = 0; i < stations->len; i++) {
+        const station_t *station = stations->pdata[i];
+        bool goes_on = are_ordered && i + 1 < stations->len &&
+                       ((const station_t *)stations->pdata[i + 1])->holds;
+        if (!station->holds) {
+            continue;
+        }
+        first = first != NULL ? first : station;
+        if (!goes_on) {
+            names_add(parts, strcmp(first->label, station->label) == 0
+                                 ? first->label
+                                 : arena_printf("%s to %s", first->label, station->label));
+            first = NULL;
+        }
+    }
+    return names_join(parts, ", ");
+}

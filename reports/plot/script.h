@@ -1,0 +1,30 @@
+/* What all of a report's gnuplot scripts have in common. */
+#ifndef ORRERY_PLOT_SCRIPT_H
+#define ORRERY_PLOT_SCRIPT_H
+
+#include "reports/plot/axis.h"
+
+#define INK "\"#333333\""
+
+/* Margins, in pixels. */
+enum {
+    RIGHT = 28,
+    TITLE_HEIGHT = 46
+};
+
+/* Text as a gnuplot string that is only ever text. */
+const char *gnuplot_quote(const char *text);
+
+/* `stride`: every how many of the axis's labels one is kept. */
+GString *gnuplot_start_script(const char *name);
+const char *gnuplot_format_axis(const char *name, const axis_t *axis, guint stride);
+const char *gnuplot_format_output(const char *name, const char *format, int width, int height);
+const char *gnuplot_format_title(const char *title, int width, int height);
+
+/* Frees the script. */
+bool gnuplot_save_script(GString *script, const char *folder, const char *name, GError **error);
+
+/* Runs each NAME.gp to make NAME.svg and its other formats. It stops at the first that fails. */
+bool gnuplot_run(const char *folder, const GPtrArray *names, GError **error);
+
+#endif

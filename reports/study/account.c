@@ -1,0 +1,123 @@
+#include "reports/study/account.h"
+
+#include "study/section.h"
+#include "study/select.h"
+#include "support/arena.h"
+#include "support/list.h"
+
+enum {
+    MOST_OPEN_ROWS = 12,
+    MOST_TIMELINES = 8
+};
+
+const char *const account_part_names[] = {"compute",    "overhead",        "late peer", "transfer",
+                                          "contention", "sleep and noise", NULL};
+
+const char *account_text(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text != NULL ? text : "";
+}
+
+static void add_row(grid_t *grid, const study_t *study, const result_t *result,
+                    const GPtrArray *keys, size_t parts)
+{
+    double time = result_metric(result, "time")->value;
+    const json_t *busiest = json_array_get(json_object_get(result->account, "busiest"), 0);
+    GPtrArray *row = grid_add_row(grid, arena_printf("%d", result->id), NULL);
+    LIST_FOR_EACH (const char, key, keys) {
+        list_add(row, study_format_cell(study, result, key));
+    }
+    for (size_t part = 0; part < parts; part++) {
+        list_add(row,
+                 arena_printf("%.1f%%",
+                              100 * account_item(json_object_get(result->account, "parts"), part) /
+                                  time));
+    }
+    list_add(row, account_text(busiest, "name"));
+    list_add(row,
+             busiest != NULL
+                 ? arena_printf("%.0f%%", MIN(100, 100 * account_number(busiest, "time") / time))
+                 : "");
+    list_add(row, account_text(busiest, "limit"));
+}
+
+static void tabulate(const study_t *study, const GPtrArray *results, const GPtrArray *keys,
+                     section_t *section)
+{
+    size_t parts = ACCOUNT_PARTS - 1;
+    LIST_FOR_EACH (const result_t, result, results) {
+        parts = account_item(json_object_get(result->account, "parts"), ACCOUNT_PARTS - 1) > 0
+                    ? ACCOUNT_PARTS
+                    : parts;
+    }
+    grid_t *grid = grid_new();
+    GPtrArray *header = grid_add_row(grid, "run", NULL);
+    g_ptr_array_extend(header, (GPtrArray *)keys, NULL, NULL);
+    for (size_t part = 0; part < parts; part++) {
+        list_add(header, account_part_names[part]);
+    }
+    g_ptr_array_extend(
+        header, names_from((const char *const[]){"busiest hardware", "busy", "limited by", NULL}),
+        NULL, NULL);
+    LIST_FOR_EACH (const result_t, result, results) {
+        add_row(grid, study, result, keys, parts);
+    }
+    section->grid = grid;
+    section->method = "Shares of the run's time, as the mean over its ranks. 'orrery explain' "
+                      "gives each rank's, and what would shorten the run.";
+    section->is_detail = results->len > MOST_OPEN_ROWS || study->sections->len > 0;
+    section->is_for_page = true;
+}
+
+static void describe_run(const study_t *study, const result_t *result, const GPtrArray *keys,
+                         bool draws_timeline, GPtrArray *sections)
+{
+    const char *experiment = result_cell(result, "experiment");
+    const char *label = study_label(study, result, keys);
+    const char *name = arena_printf("Run %d%s%s", result->id, *label != '\0' ? ": " : "", label);
+    bool is_explained = account_is_explained(result);
+    if (is_explained) {
+        if (*label != '\0') {
+            section_add(sections, experiment, name)->is_title = true;
+        }
+        account_explain(result, sections);
+    }
+    if (draws_timeline) {
+        section_t *section = section_add(
+            sections, experiment, is_explained ? "Timeline" : arena_printf("Timeline. %s", name));
+        const char *source = result_cell(result, SOURCE_COLUMN);
+        section->finding = arena_printf(
+            "Open %s in Perfetto (ui.perfetto.dev) for every call and message.",
+            *source != '\0' ? arena_printf("this run's " TRACE_NAME ", in the folder %s,", source)
+                            : arena_printf("runs/%d/" TRACE_NAME, result->id));
+        section->tiles = account_draw_timeline(result);
+    }
+}
+
+void account_describe(const study_t *study, const experiment_t *experiment, GPtrArray *sections)
+{
+    GPtrArray *all = study_results_of(study, experiment->name);
+    GPtrArray *keys = select_keys(study, all, NULL);
+    GPtrArray *timed = arena_list();
+    GPtrArray *split = arena_list();
+    LIST_FOR_EACH (const result_t, result, all) {
+        const metric_t *time = result_metric(result, "time");
+        if (time != NULL && time->value > 0) {
+            list_add(timed, result);
+            if (json_object_get(result->account, "parts") != NULL) {
+                list_add(split, result);
+            }
+        }
+    }
+    bool is_told_below = split->len == 1 && account_is_explained(split->pdata[0]);
+    if (split->len > 0 && !is_told_below) {
+        tabulate(study, split, keys,
+                 section_add(sections, experiment->name, "Where the time went"));
+    }
+    guint timelines = 0;
+    LIST_FOR_EACH (const result_t, result, timed) {
+        bool is_traced = json_object_get(result->account, "timeline") != NULL;
+        describe_run(study, result, keys, is_traced && timelines++ < MOST_TIMELINES, sections);
+    }
+}

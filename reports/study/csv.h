@@ -1,0 +1,13 @@
+#ifndef ORRERY_STUDY_CSV_H
+#define ORRERY_STUDY_CSV_H
+
+#include "study/study.h"
+
+/* Quoted where it must be, and never as a formula. */
+void csv_append_cell(GString *row, const char *text, char terminator);
+
+/* The text of results.csv, for the caller to free: one row for each metric of each run, and one
+ * without a value for a run that did not succeed. */
+char *csv_format_study(const study_t *study);
+
+#endif

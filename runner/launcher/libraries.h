@@ -1,8 +1,0 @@
-/* Which file each of a program's libraries is, and whether ranks share it. */
-#ifndef ORRERY_LAUNCHER_LIBRARIES_H
-#define ORRERY_LAUNCHER_LIBRARIES_H
-
-/* The path of a library of which each rank needs a copy, for the caller to free; or else NULL. */
-char *libraries_find_private(const char *program, const char *name);
-
-#endif

@@ -1,9 +1,0 @@
-#ifndef ORRERY_SCENARIO_RANGE_H
-#define ORRERY_SCENARIO_RANGE_H
-
-#include "support/node.h"
-
-/* Adds the scalars of {from: 8, to: 4MiB, times: 2} or {from: 1us, to: 9us, step: 2us}. */
-bool range_expand(const node_t *range, GPtrArray *values, GError **error);
-
-#endif

@@ -1,0 +1,44 @@
+# For the two libraries that programs link; never sanitized, since one of them is not.
+orrery_sources(sources libc/common)
+add_library(libc_parts OBJECT ${sources})
+target_compile_options(libc_parts PRIVATE -fno-sanitize=all)
+
+# liborrery: the models, the launcher and the shims. Programs link it, and never SimGrid.
+orrery_sources(sources launch libc loader)
+list(FILTER sources EXCLUDE REGEX /main[a-z_]*\\.c$)
+add_library(liborrery SHARED ${sources} translator/weights.c x86_64/blocks.c)
+target_link_libraries(liborrery PRIVATE models adlib adlib_on_orrery offload cape libc_parts)
+target_link_options(liborrery PRIVATE -Wl,-z,defs,-Bsymbolic-functions,--as-needed,--exclude-libs,ALL)
+target_include_directories(liborrery INTERFACE ${ORRERY_INCLUDE})
+set_target_properties(liborrery PROPERTIES OUTPUT_NAME orrery LIBRARY_OUTPUT_DIRECTORY ${ORRERY_LIB})
+
+# The layers call each other for every message, so inlining across files pays.
+if(NOT ORRERY_SANITIZE)
+  set_target_properties(liborrery models offload engine PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+endif()
+
+add_executable(launch launch/main.c)
+target_link_libraries(launch PRIVATE liborrery)
+add_executable(launch-smpi launch/main_smpi.c launch/launcher.c launch/services.c)
+target_include_directories(launch-smpi PRIVATE ${ORRERY_INCLUDE})
+target_link_libraries(launch-smpi PRIVATE engine params)
+orrery_launch_without_ns3(launch launch-smpi)
+set_target_properties(launch launch-smpi PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${ORRERY_LIBEXEC})
+
+# What the wrappers link into users' programs; never sanitized, since those are not.
+add_library(orrery_count STATIC translator/count_blocks.c translator/count_calls.c)
+add_library(interpreter OBJECT translator/interpreter.c)
+target_compile_options(orrery_count PRIVATE -fno-sanitize=all)
+target_compile_options(interpreter PRIVATE -fno-sanitize=all)
+set_target_properties(orrery_count PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${ORRERY_LIB})
+add_custom_command(
+  OUTPUT ${ORRERY_LIBEXEC}/interpreter.o
+  COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:interpreter> ${ORRERY_LIBEXEC}/interpreter.o
+  DEPENDS interpreter $<TARGET_OBJECTS:interpreter>)
+add_custom_target(program_parts ALL DEPENDS ${ORRERY_LIBEXEC}/interpreter.o orrery_count liborrery cape_parts)
+
+# The parent of every run of a user's code.
+orrery_sources(sources supervisor)
+add_executable(supervise ${sources})
+target_link_libraries(supervise PRIVATE support)
+set_target_properties(supervise PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ORRERY_LIBEXEC})

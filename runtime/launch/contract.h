@@ -1,0 +1,126 @@
+/* What the orrery command and a launcher tell each other, in memory that they share. Whatever the
+ * launcher has written there survives its crash, and a run counts only if it says it finished. */
+#ifndef ORRERY_LAUNCH_CONTRACT_H
+#define ORRERY_LAUNCH_CONTRACT_H
+
+#include "models/engine/trace.h"
+#include "models/hardware/nic/resources.h"
+#include "models/hardware/nic/traffic.h"
+#include "models/libraries/mpi/plugin/plugin.h"
+
+#include <limits.h>
+#include <sys/types.h>
+
+/* A launcher is started as "LAUNCHER PROGRAM [ARG]...", with these files open. */
+enum {
+    LAUNCH_FD = 3,
+    LAUNCH_PLATFORM_FD = 4, /* the normalised XML */
+    LAUNCH_HOSTS_FD = 5     /* each rank's host, one a line */
+};
+#define LAUNCH_PLATFORM_PATH "/proc/self/fd/4"
+#define LAUNCH_HOSTS_PATH "/proc/self/fd/5"
+
+/* The supervisor leaves this list in the scratch folder. Each row is three texts: one of the kinds
+ * below, a path or a variable's name, and the file_version() that the run found. */
+#define LAUNCH_ACCESSES_NAME "accesses"
+#define ACCESS_READ "read"
+#define ACCESS_LOOKED_AT "looked_at"
+#define ACCESS_WROTE "wrote"
+#define ACCESS_VARIABLE "variables"
+
+/* What becomes of the files that a user's code uses outside the run's own folder. */
+typedef enum launch_files {
+    FILES_UNWATCHED,
+    FILES_WATCHED, /* they are listed */
+    FILES_PRIVATE  /* that, and changes go to copies in the scratch folder */
+} launch_files_t;
+
+enum {
+    LAUNCH_MOST_METRICS = 256,
+    LAUNCH_NAME_BYTES = 64,
+    LAUNCH_MESSAGE_BYTES = 8192
+};
+
+typedef enum launch_state {
+    LAUNCH_RUNNING,
+    LAUNCH_FINISHED,
+    LAUNCH_FAILED
+} launch_state_t;
+
+typedef struct launch_metric {
+    char name[LAUNCH_NAME_BYTES];
+    char unit[LAUNCH_NAME_BYTES];
+    double value;
+} launch_metric_t;
+
+/* What a rank spends its time on, in the order of a report's names. */
+typedef enum launch_part {
+    PART_COMPUTE,
+    PART_OVERHEAD,
+    PART_LATE,
+    PART_TRANSFER,
+    PART_CONTENTION,
+    PART_PAUSED,
+    PART_COUNT
+} launch_part_t;
+
+typedef struct launch_resource {
+    char name[4 * LAUNCH_NAME_BYTES];
+    double time; /* for which it was busy */
+} launch_resource_t;
+
+typedef struct launch {
+    params_t params;
+    int ranks;
+    int stack;           /* its position in stacks.def */
+    int mpi_stack;       /* that of the stack whose MPI device it uses */
+    bool is_built_in;    /* so it has no mutable globals, and declares its work */
+    bool copies_program; /* for each rank, by way of the scratch folder */
+    bool is_probe;       /* only load the platform and try its routes */
+    bool may_dump_core;
+    pid_t runner;
+    bool has_detail; /* which follows it in memory */
+    launch_files_t files;
+
+    /* Each is empty for none. The originals are the user's files as they were before a run that is
+     * to be repeated: that run fills the folder, and its repeats read it. */
+    char scratch_folder[PATH_MAX], run_folder[PATH_MAX], originals_folder[PATH_MAX];
+    char trace_path[PATH_MAX], plugin_path[PATH_MAX];
+    char own_libraries[4 * PATH_MAX]; /* on the smpi stack: their paths, with ';' between */
+    plugin_value_t plugin_values[PLUGIN_MOST_PARAMETERS];
+
+    bool has_started; /* so what the process does from now on is the run's doing */
+    launch_state_t state;
+    int exit_status;
+    int running_rank; /* whose code had the CPU last; -1 for none */
+    bool has_overflowed_stack;
+    char message[LAUNCH_MESSAGE_BYTES];
+    param_traits_t marks; /* see params_mark() */
+    double time, compute, messages, bytes;
+    int metric_count;
+    launch_metric_t metrics[LAUNCH_MOST_METRICS];
+    bool has_account;
+    double parts[PART_COUNT]; /* as the mean over ranks */
+    launch_resource_t busiest[RESOURCE_KINDS];
+} launch_t;
+
+typedef struct launch_detail {
+    traffic_t traffic;
+    timeline_t timeline;
+    trace_buffer_t trace;
+    double parts[][PART_COUNT]; /* by rank */
+} launch_detail_t;
+
+static inline launch_detail_t *launch_detail(launch_t *launch)
+{
+    return (launch_detail_t *)(void *)(launch + 1);
+}
+
+static inline size_t launch_size(const launch_t *launch)
+{
+    return sizeof *launch + (launch->has_detail ? sizeof(launch_detail_t) +
+                                                      (size_t)launch->ranks * sizeof launch->parts
+                                                : 0);
+}
+
+#endif

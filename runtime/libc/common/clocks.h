@@ -1,0 +1,14 @@
+/* clocks.c replaces the C library's clocks and sleeps. Whoever links it defines these. */
+#ifndef ORRERY_COMMON_CLOCKS_H
+#define ORRERY_COMMON_CLOCKS_H
+
+#include <stdbool.h>
+
+/* Whether the caller is the emulated program. */
+bool clocks_are_emulated(void);
+
+/* In seconds since the run began. */
+double clocks_read(void);
+void clocks_sleep(double seconds, bool is_absolute);
+
+#endif

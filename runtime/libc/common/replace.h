@@ -1,0 +1,18 @@
+/* For a library that comes before the C library, and replaces some of its functions. */
+#ifndef ORRERY_COMMON_REPLACE_H
+#define ORRERY_COMMON_REPLACE_H
+
+#include <dlfcn.h>
+#include <stddef.h>
+
+#define EXPORT __attribute__((visibility("default")))
+
+/* Declares `real`, the C library's function of that name. */
+#define FIND_REAL(name)                                                                            \
+    static __typeof__(name) *real;                                                                 \
+    if (real == NULL) {                                                                            \
+        *(void **)&real = dlsym(RTLD_NEXT, #name);                                                 \
+    }                                                                                              \
+    (void)real
+
+#endif

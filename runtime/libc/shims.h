@@ -1,0 +1,34 @@
+/* All ranks share one C library. liborrery comes before it, and replaces the functions that would
+ * show the host's time, end the whole process, or mix up the ranks' state. A call that does not
+ * come from a rank's program goes on to the real function. */
+#ifndef ORRERY_LIBC_SHIMS_H
+#define ORRERY_LIBC_SHIMS_H
+
+#include "models/engine/engine.h"
+#include "models/hardware/core/cpu.h"
+#include "runtime/launch/launch.h"
+
+#include <stdio.h>
+
+/* What each rank has in place of the C library's state. */
+typedef struct libc_state {
+    _Alignas(CACHE_LINE_BYTES) FILE *streams[3];
+    const char *folder; /* interned */
+    int optind, opterr, optopt;
+    char *optarg;
+    int scan_start, scan_calls, scan_optind; /* of getopt, so that a scan can be taken up again */
+    char *strtok_rest;
+    struct generators *generators;
+    GRand *entropy;
+    GSList *exit_handlers;
+} libc_state_t;
+
+/* Without `isolates`, for built-in programs, ranks share the standard streams and getopt. */
+void shims_init(int ranks, bool isolates);
+void shims_switch_to(int rank);
+void shims_flush_rank(void);
+
+/* The running rank's, if its program is the caller; otherwise NULL. */
+libc_state_t *shims_caller(void);
+
+#endif

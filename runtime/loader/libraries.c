@@ -1,0 +1,79 @@
+#include "runtime/loader/libraries.h"
+
+#include "models/engine/engine.h"
+#include "support/elf_image.h"
+
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Of the files beside the C library, ranks share these. The C library has shims for its state; the
+ * others have none that a program can see, and some are large. */
+static const char *const shared_files[] = {
+    LD_SO,           LIBC_SO,          LIBM_SO,           LIBMVEC_SO,         LIBDL_SO,
+    LIBRT_SO,        LIBPTHREAD_SO,    LIBUTIL_SO,        LIBGCC_S_SO,        "libquadmath.so.0",
+    "libasan.so.8",  "liblsan.so.0",   "libtsan.so.2",    "libubsan.so.1",    "libblas.so.3",
+    "libcblas.so.3", "liblapack.so.3", "liblapacke.so.3", "libopenblas.so.0", "libopenblas64.so.0"};
+
+/* Empty if this process has no library of that name. */
+static const char *find_loaded(const char *name)
+{
+    struct link_map *library = NULL;
+    void *handle = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+    return handle != NULL && dlinfo(handle, RTLD_DI_LINKMAP, &library) == 0 ? library->l_name : "";
+}
+
+static bool is_same_file(const char *path, const char *other)
+{
+    struct stat one;
+    struct stat two;
+    return stat(path, &one) == 0 && stat(other, &two) == 0 && one.st_dev == two.st_dev &&
+           one.st_ino == two.st_ino;
+}
+
+static bool is_shared(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(find_loaded(LIBC_SO));
+    for (size_t i = 0; i < G_N_ELEMENTS(shared_files); i++) {
+        g_autofree char *shared = g_build_filename(folder, shared_files[i], NULL);
+        if (is_same_file(path, shared)) {
+            return true;
+        }
+    }
+    return is_same_file(path, find_loaded("liborrery.so"));
+}
+
+/* The dynamic linker says where it would find each library, and runs none of the code. */
+static char *find_for_program(const char *program, const char *name)
+{
+    static char *listing;
+    if (listing == NULL) {
+        const char *argv[] = {ELF_INTERPRETER, "--list", program, NULL};
+        g_autofree char *complaint = NULL;
+        int status = 0;
+        if (!g_spawn_sync(NULL, (char **)argv, NULL, 0, NULL, NULL, &listing, &complaint, &status,
+                          NULL) ||
+            status != 0) {
+            engine_fail(2, "%s",
+                        complaint != NULL ? g_strchomp(complaint)
+                                          : "cannot list the program's libraries");
+        }
+    }
+    g_autofree char *quoted = g_regex_escape_string(name, -1);
+    g_autofree char *pattern = g_strdup_printf("^\\s*%s => (.*) \\(0x", quoted);
+    g_auto(GStrv) parts =
+        g_regex_split_simple(pattern, listing, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    return g_strdup(g_strv_length(parts) > 1 ? parts[1] : name);
+}
+
+char *libraries_find_private(const char *program, const char *name)
+{
+    if (is_shared(find_loaded(name))) {
+        return NULL;
+    }
+    g_autofree char *path = find_for_program(program, name);
+    return is_shared(path) ? NULL : g_steal_pointer(&path);
+}

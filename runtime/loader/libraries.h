@@ -1,0 +1,8 @@
+/* Which file each of a program's libraries is, and whether ranks share it. */
+#ifndef ORRERY_LOADER_LIBRARIES_H
+#define ORRERY_LOADER_LIBRARIES_H
+
+/* The path of a library of which each rank needs a copy, for the caller to free; or else NULL. */
+char *libraries_find_private(const char *program, const char *name);
+
+#endif

@@ -1,0 +1,115 @@
+#include "runtime/supervisor/overlay.h"
+
+#include "support/arena.h"
+#include "support/files.h"
+#include "support/list.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define FILES "/files"
+#define CLAIMS "claims"
+
+overlay_t *overlay_open(const char *folder, const overlay_t *below)
+{
+    overlay_t *overlay = ARENA_NEW(overlay_t);
+    *overlay = (overlay_t){folder, g_hash_table_new(g_str_hash, g_str_equal), below};
+    GPtrArray *paths = file_read_list(path_join(folder, CLAIMS));
+    LIST_FOR_EACH (const char, path, paths) {
+        g_hash_table_add(overlay->claimed, (void *)path);
+    }
+    return overlay;
+}
+
+bool overlay_save(const overlay_t *overlay, GError **error)
+{
+    g_autofree const char **paths =
+        (const char **)g_hash_table_get_keys_as_array(overlay->claimed, NULL);
+    return file_write_list(path_join(overlay->folder, CLAIMS), names_from(paths), error);
+}
+
+/* Whether the path, or a folder that it is in, has been claimed. */
+static bool covers(const overlay_t *overlay, const char *path)
+{
+    g_autofree char *part = g_strdup(path);
+    for (char *end = part + strlen(part); end != NULL; end = strrchr(part, '/')) {
+        *end = '\0';
+        if (g_hash_table_contains(overlay->claimed, part)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+char *overlay_locate(const overlay_t *overlay, const char *path)
+{
+    while (overlay != NULL && !covers(overlay, path)) {
+        overlay = overlay->below;
+    }
+    return overlay != NULL ? g_strconcat(overlay->folder, FILES, path, NULL) : g_strdup(path);
+}
+
+const char *overlay_path_of(const overlay_t *overlay, const char *location)
+{
+    for (; overlay != NULL; overlay = overlay->below) {
+        g_autofree char *root = g_strconcat(overlay->folder, FILES "/", NULL);
+        if (g_str_has_prefix(location, root)) {
+            return location + strlen(root) - 1;
+        }
+    }
+    return location;
+}
+
+/* A pipe becomes a plain file, so that its reader gets nothing. */
+static bool copy_entry(const char *from, const char *to, const struct stat *status,
+                       bool keeps_bytes, GError **error)
+{
+    g_autofree char *target = S_ISLNK(status->st_mode) ? g_file_read_link(from, NULL) : NULL;
+    bool is_copied = false;
+    if (target != NULL) {
+        is_copied = symlink(target, to) == 0;
+    } else if (keeps_bytes && S_ISREG(status->st_mode) && access(from, R_OK) == 0) {
+        return tree_copy(from, to, error);
+    } else {
+        is_copied = mknod(to, S_IFREG | S_IWUSR | (status->st_mode & 0777), 0) == 0 &&
+                    truncate(to, status->st_size) == 0;
+    }
+    return is_copied || FAIL(error, "cannot create '%s': %s", to, g_strerror(errno));
+}
+
+static bool copy_folder(overlay_t *overlay, const char *path, const char *from, const char *to,
+                        GError **error)
+{
+    GPtrArray *names = folder_list(from, "");
+    LIST_FOR_EACH (const char, name, names) {
+        if (!overlay_claim(overlay, path_join(path, name), true, error)) {
+            return false;
+        }
+    }
+    return folder_create(to, error);
+}
+
+bool overlay_claim(overlay_t *overlay, const char *path, bool keeps_bytes, GError **error)
+{
+    if (covers(overlay, path)) {
+        return true;
+    }
+    g_autofree char *from = overlay_locate(overlay->below, path);
+    g_autofree char *to = g_strconcat(overlay->folder, FILES, path, NULL);
+    g_autofree char *parent = g_path_get_dirname(to);
+    struct stat status;
+    bool is_copied = folder_create(parent, error);
+    if (is_copied && lstat(from, &status) == 0) {
+        is_copied = S_ISDIR(status.st_mode) ? copy_folder(overlay, path, from, to, error)
+                                            : copy_entry(from, to, &status, keeps_bytes, error);
+        utimensat(AT_FDCWD, to, (struct timespec[]){status.st_atim, status.st_mtim},
+                  AT_SYMLINK_NOFOLLOW);
+    }
+    if (is_copied) {
+        g_hash_table_add(overlay->claimed, (void *)arena_text(path));
+    }
+    return is_copied;
+}

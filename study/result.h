@@ -1,0 +1,68 @@
+/* One run's settings, how it went, and what it measured. */
+#ifndef ORRERY_STUDY_RESULT_H
+#define ORRERY_STUDY_RESULT_H
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+
+#define STATUS_OK "ok"
+#define STATUS_FAILED "failed"
+#define STATUS_TIMEOUT "timeout"
+#define STATUS_NOT_RUN "not-run"
+
+/* The unit of a metric that is a percentage. */
+#define METRIC_PERCENT "%"
+
+typedef struct metric {
+    const char *name;
+    double value;
+    const char *unit;
+} metric_t;
+
+typedef struct result {
+    int id;
+    const char *status;
+    const char *message; /* why it did not succeed */
+    json_t *cells;       /* column name to text */
+    GPtrArray *metrics;  /* none unless it succeeded */
+    json_t *account;     /* where its time went (see account.h); NULL if that is not known */
+    GPtrArray *sources;  /* of a result that is worked out from runs; NULL for a run */
+    const char *hash;    /* of all the run's inputs; NULL unless it is part of a sweep */
+} result_t;
+
+result_t *result_new(int id);
+
+/* A result to be worked out from those runs, with the cells they share and the first's id. */
+result_t *result_derive(const GPtrArray *runs);
+
+bool result_is_ok(const result_t *result);
+
+/* Any status but not-run. */
+bool result_has_ended(const result_t *result);
+
+/* Takes how another run with the same inputs went, and keeps its own number and cells. */
+void result_take_outcome(result_t *result, const result_t *other);
+
+/* Empty where the column does not apply to the run. */
+const char *result_cell(const result_t *result, const char *column);
+void result_set_cell(result_t *result, const char *column, const char *text);
+
+const metric_t *result_metric(const result_t *result, const char *name);
+void result_add_metric(result_t *result, const char *name, double value, const char *unit);
+
+/* Those that Orrery itself reports: time, compute, messages, bytes and the counts of algorithms. */
+bool metric_is_standard(const char *name);
+
+/* The metrics of interest in these runs: the programs' own, or else `time`. */
+GPtrArray *results_headline_metrics(const GPtrArray *results);
+
+/* So for rates and availability. */
+bool metric_rises_with_gain(const metric_t *metric);
+
+/* By how many percent of `base` it is better than that. */
+double metric_gain(const metric_t *metric, const metric_t *base);
+
+const char *metric_format(const metric_t *metric);
+
+#endif

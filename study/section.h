@@ -1,0 +1,22 @@
+/* A part of a report with a heading, a few words, and perhaps a table and a picture. */
+#ifndef ORRERY_STUDY_SECTION_H
+#define ORRERY_STUDY_SECTION_H
+
+#include "support/grid.h"
+
+typedef struct section {
+    const char *experiment; /* empty if it is about the whole study */
+    const char *heading;
+    const char *finding; /* may be empty, like the next */
+    const char *method;  /* which the terminal leaves out */
+    const grid_t *grid;  /* or NULL, like the next */
+    const struct tiles *tiles;
+    bool is_detail;   /* the page folds it away, and the terminal leaves it out */
+    bool is_for_page; /* only the terminal leaves it out */
+    bool is_title;    /* of the sections that follow */
+} section_t;
+
+/* Returns it, with only those fields set. */
+section_t *section_add(GPtrArray *sections, const char *experiment, const char *heading);
+
+#endif

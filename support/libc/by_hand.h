@@ -1,9 +1,0 @@
-#ifndef ORRERY_SUPPORT_LIBC_BY_HAND_H
-#define ORRERY_SUPPORT_LIBC_BY_HAND_H
-
-/* Build systems run what they compile, so a program that is started by hand becomes one rank. One
- * that another launcher started several times refuses to run. Call this from a library in Orrery's
- * lib folder. */
-__attribute__((noreturn)) void by_hand_run_as_one_rank(char **argv);
-
-#endif

@@ -1,0 +1,84 @@
+/* A lone message is as in nic.c and host.c. A stream is its first message, a gap for each further
+ * one, and the acknowledgement. */
+#include "tools/orrery/calibrate/estimate.h"
+
+#include <math.h>
+
+/* As in the benchmark program. */
+#define WINDOW 64
+#define ACKNOWLEDGEMENT_BYTES 4
+
+typedef struct cost {
+    double latency;
+    double gap;      /* between the messages of a stream */
+    double held_for; /* by the sender's offers, before the first long message of a stream can go */
+} cost_t;
+
+static cost_t cost_between_nodes(const double *p, double hops, double bytes)
+{
+    double sending = p[PARAM_MPI_SEND_OVERHEAD] + p[PARAM_NIC_SEND_OVERHEAD];
+    double receiving = p[PARAM_MPI_RECV_OVERHEAD] + p[PARAM_NIC_RECV_OVERHEAD];
+    double at_nics = p[PARAM_NIC_SEND_OVERHEAD] + p[PARAM_NIC_RECV_OVERHEAD];
+    double flight =
+        hops * p[PARAM_LINK_LATENCY] + 2 * (p[PARAM_NIC_LATENCY] + p[PARAM_BUS_LATENCY]);
+    double lead = (bytes > p[PARAM_NIC_INLINE_LIMIT] ? p[PARAM_NIC_FETCH_TIME] : 0) +
+                  fmin(bytes, p[PARAM_NIC_PIPELINE]) / p[PARAM_NIC_PIPELINE_BANDWIDTH];
+    double wire =
+        fmin(p[PARAM_LINK_BANDWIDTH], fmin(p[PARAM_NIC_BANDWIDTH], p[PARAM_BUS_BANDWIDTH]));
+    double nic_gap = 1 / p[PARAM_NIC_MESSAGE_RATE];
+    double alone = sending + receiving + flight + lead;
+    if (bytes <= p[PARAM_MPI_EAGER_LIMIT]) {
+        double copy = bytes / p[PARAM_NODE_COPY_BANDWIDTH];
+        double on_wire = (bytes + p[PARAM_NIC_HEADER]) / wire;
+        return (cost_t){alone + on_wire + 2 * copy,
+                        fmax(fmax(sending, receiving) + copy, fmax(nic_gap, on_wire)), 0};
+    }
+    double handshake = 2 * (at_nics + flight + p[PARAM_NIC_HEADER] / wire);
+    double on_wire = (bytes + p[PARAM_NIC_HEADER]) / fmin(wire, p[PARAM_DMA_BANDWIDTH]);
+    return (cost_t){alone + handshake + p[PARAM_MPI_REGISTER_TIME] + p[PARAM_DMA_STARTUP] + on_wire,
+                    fmax(fmax(at_nics + p[PARAM_MPI_REGISTER_TIME], p[PARAM_DMA_STARTUP]),
+                         fmax(nic_gap, on_wire)),
+                    fmax(0, (WINDOW - 1) * fmax(sending, nic_gap) - handshake)};
+}
+
+static cost_t cost_within_node(const double *p, double bytes)
+{
+    double limit =
+        p[p[PARAM_NODE_EAGER_LIMIT] > 0 ? PARAM_NODE_EAGER_LIMIT : PARAM_MPI_EAGER_LIMIT];
+    double overheads = p[PARAM_MPI_SEND_OVERHEAD] + p[PARAM_MPI_RECV_OVERHEAD];
+    double overhead = fmax(p[PARAM_MPI_SEND_OVERHEAD], p[PARAM_MPI_RECV_OVERHEAD]);
+    double copy = bytes / p[PARAM_NODE_COPY_BANDWIDTH];
+    double in_memory = bytes / p[PARAM_NODE_BANDWIDTH];
+    bool counts_copies = p[PARAM_NODE_TRAFFIC] == NODE_TRAFFIC_COPIES;
+    in_memory /=
+        counts_copies && 4 * bytes <= p[PARAM_NODE_SHARED_CACHE] ? p[PARAM_NODE_CACHE_SPEEDUP] : 1;
+    if (bytes <= limit) {
+        copy += bytes / p[PARAM_NODE_QUEUE_BANDWIDTH];
+        in_memory *= counts_copies ? 2 : 1;
+        return (cost_t){overheads + p[PARAM_NODE_LATENCY] + 2 * copy + in_memory,
+                        fmax(overhead + copy, in_memory), 0};
+    }
+    double uncached =
+        fmax(0, bytes - p[PARAM_NODE_CACHE]) *
+        fmax(0, 1 / p[PARAM_NODE_UNCACHED_BANDWIDTH] - 1 / p[PARAM_NODE_COPY_BANDWIDTH]);
+    return (cost_t){overheads + 3 * p[PARAM_NODE_LATENCY] + fmax(copy, in_memory) + uncached,
+                    fmax(copy + uncached, in_memory),
+                    fmax(0, (WINDOW - 1) * overhead - 2 * p[PARAM_NODE_LATENCY])};
+}
+
+static cost_t cost_of(const params_t *params, double hops, const sample_t *sample, double bytes)
+{
+    return sample->is_within_node ? cost_within_node(params->values, bytes)
+                                  : cost_between_nodes(params->values, hops, bytes);
+}
+
+double estimate_sample(const params_t *params, double hops, const sample_t *sample)
+{
+    cost_t cost = cost_of(params, hops, sample, sample->bytes);
+    if (!sample->is_stream) {
+        return cost.latency;
+    }
+    return WINDOW * sample->bytes /
+           (cost.held_for + cost.latency + (WINDOW - 1) * cost.gap +
+            cost_of(params, hops, sample, ACKNOWLEDGEMENT_BYTES).latency);
+}

@@ -1,0 +1,54 @@
+/* What the readers of the benchmark suites share. Each takes the lines that it knows. */
+#ifndef ORRERY_CALIBRATE_READER_H
+#define ORRERY_CALIBRATE_READER_H
+
+#include "tools/orrery/calibrate/table.h"
+
+typedef enum suite {
+    SUITE_NONE, /* between tables */
+    SUITE_OSU,
+    SUITE_IMB,
+    SUITE_NETPIPE
+} suite_t;
+
+typedef struct reader {
+    place_t place;
+    const char *label;
+    GPtrArray *tables;
+    table_t *table; /* the last one */
+    guint rows_without_value;
+
+    /* The table that is being read. */
+    suite_t suite;
+    guint width;                   /* of a row; 0 until known */
+    int size_column, value_column; /* a barrier's sizes are at -1 */
+    double unit;
+
+    /* What a run printed before its tables. */
+    const char *variant; /* a refusal for each of them, or NULL */
+    const char *window;  /* of the next OSU stream, if a command gave one */
+    bool has_column_names, tells_its_mode;
+    GPtrArray *hosts;
+} reader_t;
+
+/* reader.c. Without an `op`, the table is refused under its name. */
+void reader_start_table(reader_t *reader, suite_t suite, const char *name, const char *op);
+void reader_end_run(reader_t *reader);
+
+/* Keeps the first reason. It is a noun phrase that says what the table is. */
+void reader_refuse(reader_t *reader, const char *what);
+
+GPtrArray *reader_words(const char *line);
+
+/* NaN if there is no such word, or it is no number. */
+double reader_number(const GPtrArray *words, guint position);
+
+/* osu.c, imb.c and netpipe.c: each returns whether the line was its suite's. */
+bool osu_read_heading(reader_t *reader, const char *line);
+bool imb_read_heading(reader_t *reader, const char *line);
+bool netpipe_read_line(reader_t *reader, const char *line);
+
+/* Once all its rows are in. */
+void netpipe_check_sizes(table_t *table);
+
+#endif

@@ -1,0 +1,43 @@
+#include "tools/orrery/calibrate/seal.h"
+
+#include "support/arena.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#define SEAL "<!-- orrery calibrate replaces this file only while it has the SHA-256 "
+
+const char *seal_append(const char *text)
+{
+    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    return arena_printf("%s" SEAL "%s -->\n", text, sum);
+}
+
+bool seal_check(const char *path, GError **error)
+{
+    struct stat status;
+    g_autofree char *text = NULL;
+    gsize length = 0;
+    /* An empty file is what mktemp leaves. */
+    if (lstat(path, &status) != 0 || (S_ISREG(status.st_mode) && status.st_size == 0)) {
+        return true;
+    }
+    const char *seal = NULL;
+    if (S_ISREG(status.st_mode) && g_file_get_contents(path, &text, &length, NULL)) {
+        seal = g_strrstr(text, SEAL);
+    }
+    if (seal == NULL) {
+        return FAIL(error,
+                    "-o would overwrite '%s', which does not have calibrate's checksum; choose a "
+                    "new name, or remove it first",
+                    path);
+    }
+    const char *unedited = seal_append(arena_take(g_strndup(text, (gsize)(seal - text))));
+    if (strlen(unedited) != length || strcmp(unedited, text) != 0) {
+        return FAIL(error,
+                    "-o would overwrite '%s', which has been edited since calibrate wrote it; "
+                    "choose a new name, or remove it first",
+                    path);
+    }
+    return true;
+}

@@ -1,0 +1,181 @@
+/* The tables become a scenario: an experiment for each kind, with a case for each table. */
+#include "tools/orrery/calibrate/trial.h"
+
+#include "config/scenario/expression.h"
+#include "support/arena.h"
+#include "support/list.h"
+#include "tools/orrery/command/recipe.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A pair takes the same time with any chunk. In a collective these keep the longest messages from
+ * taking hours, and still let flows take turns. */
+#define CHUNK "${max(4096, floor(bytes / 4))}"
+
+static const char *experiment_of(const table_t *table)
+{
+    return arena_printf("%s%s, %s", table->op,
+                        !table_is_of_a_pair(table)          ? ""
+                        : table->where == WHERE_WITHIN_NODE ? " within a node"
+                                                            : " between nodes",
+                        table->is_fitted ? "calibrated on" : "predicted");
+}
+
+static json_t *literal(const char *text)
+{
+    return json_string(expression_escape(arena_take(g_utf8_make_valid(text, -1))));
+}
+
+static json_t *case_of(const table_t *table)
+{
+    json_t *sizes = json_array();
+    LIST_FOR_EACH (const point_t, point, table->points) {
+        json_array_append_new(sizes, json_string(units_plain(point->x)));
+    }
+    return json_pack("{so ss ss ss so}", "name", literal(table->label), "op", table->op, "ranks",
+                     arena_printf("%d", table->ranks), "ppn", arena_printf("%d", table->ppn),
+                     "bytes", sizes);
+}
+
+plan_t *trial_plan(const GPtrArray *tables, const char *platform, const char *stack,
+                   const yaml_t *set, GError **error)
+{
+    json_t *experiments = json_object();
+    LIST_FOR_EACH (const table_t, table, tables) {
+        const char *name = experiment_of(table);
+        if (json_object_get(experiments, name) == NULL) {
+            json_object_set_new(experiments, name, json_pack("{s[]}", "cases"));
+        }
+        json_array_append_new(json_object_get(json_object_get(experiments, name), "cases"),
+                              case_of(table));
+    }
+    json_t *changes = yaml_to_json(set);
+    if (json_object_get(changes, "network.chunk") == NULL) {
+        json_object_set_new(changes, "network.chunk", json_string(CHUNK));
+    }
+    json_t *scenario = json_pack("{so so* ss so so}", "platform", literal(platform), "stack",
+                                 stack != NULL ? literal(stack) : NULL, "app", "benchmark", "set",
+                                 changes, "experiments", experiments);
+    const yaml_t *yaml = yaml_from_json(scenario, (place_t){"calibrate", 0});
+    json_decref(scenario);
+    return recipe_plan_node(yaml, error);
+}
+
+GPtrArray *trial_runs_of(const plan_t *plan, const table_t *table)
+{
+    GPtrArray *runs = arena_list();
+    LIST_FOR_EACH (const run_t, run, plan->runs) {
+        if (strcmp(result_cell(run->result, "name"), table->label) == 0) {
+            list_add(runs, run);
+        }
+    }
+    return runs;
+}
+
+const char *trial_metric(const table_t *table)
+{
+    return table_has_rates(table) ? "bandwidth" : "latency";
+}
+
+static const char *key_of(const run_t *run)
+{
+    return arena_printf("%d %d %s", run->machine.ranks, run->machine.ppn,
+                        names_join(run->argv, " "));
+}
+
+static void compare_rows(const plan_t *plan, const table_t *table)
+{
+    GPtrArray *runs = trial_runs_of(plan, table);
+    for (guint i = 0; i < runs->len; i++) {
+        const run_t *run = runs->pdata[i];
+        double measured = ((const point_t *)table->points->pdata[i])->y;
+        const metric_t *emulated = result_metric(run->result, trial_metric(table));
+        if (emulated != NULL) {
+            result_add_metric(run->result, "measured", measured, emulated->unit);
+            result_add_metric(run->result, "error", 100 * (emulated->value / measured - 1),
+                              METRIC_PERCENT);
+        }
+    }
+}
+
+void trial_run(const plan_t *plan, const GPtrArray *tables, repeats_t *repeats)
+{
+    g_autoptr(GHashTable) first_alike = g_hash_table_new(g_str_hash, g_str_equal);
+    GPtrArray *distinct = arena_list();
+    LIST_FOR_EACH (run_t, run, plan->runs) {
+        if (!g_hash_table_contains(first_alike, key_of(run))) {
+            g_hash_table_insert(first_alike, (void *)key_of(run), run);
+            list_add(distinct, run);
+        }
+    }
+    repeats_run(repeats, distinct);
+    LIST_FOR_EACH (run_t, run, plan->runs) {
+        const run_t *alike = g_hash_table_lookup(first_alike, key_of(run));
+        if (alike != run) {
+            run->marks = alike->marks;
+            run->result->status = alike->result->status;
+            run->result->message = alike->result->message;
+            run->result->account = alike->result->account;
+            LIST_FOR_EACH (const metric_t, metric, alike->result->metrics) {
+                result_add_metric(run->result, metric->name, metric->value, metric->unit);
+            }
+        }
+    }
+    LIST_FOR_EACH (const table_t, table, tables) {
+        compare_rows(plan, table);
+    }
+}
+
+void trial_name_tables(const GPtrArray *tables)
+{
+    GPtrArray *labels = arena_list();
+    GPtrArray *used = arena_list();
+    LIST_FOR_EACH (const table_t, table, tables) {
+        list_add(labels, table->label);
+    }
+    for (guint i = 0; i < tables->len; i++) {
+        table_t *table = tables->pdata[i];
+        guint namesakes = 0;
+        LIST_FOR_EACH (const char, label, labels) {
+            namesakes += strcmp(label, labels->pdata[i]) == 0;
+        }
+        if (namesakes > 1) {
+            table->label = arena_printf("%s:%d", table->label, table->place.line);
+        }
+        while (names_contain(used, table->label)) {
+            table->label = arena_printf("%s'", table->label);
+        }
+        list_add(used, table->label);
+    }
+}
+
+static void add_figure(study_t *study, const char *experiment, json_t *spec)
+{
+    request_t *request = ARENA_NEW(request_t);
+    *request = (request_t){yaml_from_json(spec, PLACE_NONE), "calibrate",
+                           names_from((const char *const[]){experiment, NULL}), NULL};
+    list_add(study->figures, request);
+    json_decref(spec);
+}
+
+void trial_add_figures(const plan_t *plan, const GPtrArray *tables)
+{
+    GPtrArray *done = arena_list();
+    LIST_FOR_EACH (const table_t, table, tables) {
+        const char *name = experiment_of(table);
+        const char *series = table_is_of_a_pair(table) ? "name" : "ranks";
+        if (names_contain(done, name)) {
+            continue;
+        }
+        list_add(done, name);
+        add_figure(plan->study, name,
+                   json_pack("{ss ss ss ss ss ss ss}", "name", name, "title", name, "x", "bytes",
+                             "y", "measured", "line", trial_metric(table), "series", series, "log",
+                             table_has_rates(table) ? "x" : "xy"));
+        add_figure(plan->study, name,
+                   json_pack("{ss ss ss ss ss ss}", "name", arena_printf("%s residuals", name),
+                             "title", "Emulated over measured", "x", "bytes", "y", "error",
+                             "series", series, "log", "x"));
+    }
+}

@@ -1,0 +1,12 @@
+/* Making one sweep's results out of its shards, from one folder or several. */
+#ifndef ORRERY_COMMAND_JOIN_H
+#define ORRERY_COMMAND_JOIN_H
+
+#include "study/study.h"
+
+/* `studies` are those of the folders in `sources`. Fills the folder with their runs and a manifest,
+ * and returns the whole study, with a note on any runs that are missing. NULL on error. */
+study_t *join_shards(const GPtrArray *sources, const GPtrArray *studies, const char *folder,
+                     GError **error);
+
+#endif

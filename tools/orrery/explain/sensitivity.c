@@ -1,0 +1,140 @@
+/* Each quantity that may have mattered is halved, and doubled. Both are needed: of two equal
+ * bottlenecks neither gains by itself, and either loses. */
+#include "support/arena.h"
+#include "support/list.h"
+#include "tools/orrery/explain/explain.h"
+#include "tools/orrery/run/plugin.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct trial {
+    const char *name, *value;
+    run_t *runs[2]; /* NULL where the value would leave its range */
+} trial_t;
+
+static const double factors[] = {0.5, 2};
+
+static bool is_worth_trying(const run_t *run, param_id_t id)
+{
+    const param_t *param = &param_table[id];
+    double value = run->machine.params.values[id];
+    bool is_quantity = param->setting.kind == SETTING_REAL || param->setting.kind == SETTING_WHOLE;
+    bool is_disturbance =
+        machine_change(&run->machine, id) != NULL &&
+        (id == PARAM_NET_ADDED_LATENCY || id == PARAM_SLOW_CPU || id == PARAM_SLOW_LINK ||
+         id == PARAM_BACKGROUND_LOAD || id == PARAM_NOISE_DURATION || id == PARAM_NOISE_PERIOD);
+    bool is_of_machine =
+        (param->traits & OF_THE_RUN) == 0 || id == PARAM_NET_LATENCY || id == PARAM_NET_BANDWIDTH;
+    if (id == PARAM_TOPOLOGY_TAPER || id == PARAM_TOPOLOGY_CABLES) {
+        value = machine_format(&run->machine, id) != NULL ? 1 : 0;
+    }
+    return is_quantity && (is_of_machine || is_disturbance) && value > 0 && !isinf(value) &&
+           param_why_unused(id, run->marks) == NULL;
+}
+
+static trial_t *add_trial(GPtrArray *trials, const char *name, const char *value)
+{
+    trial_t *trial = ARENA_NEW(trial_t);
+    *trial = (trial_t){name, value, {NULL, NULL}};
+    list_add(trials, trial);
+    return trial;
+}
+
+static GPtrArray *plan_trials(const run_t *run)
+{
+    GPtrArray *trials = arena_list();
+    for (param_id_t id = 0; id < PARAM_COUNT; id++) {
+        if (is_worth_trying(run, id)) {
+            trial_t *trial =
+                add_trial(trials, param_table[id].setting.name, machine_format(&run->machine, id));
+            for (int i = 0; i < 2; i++) {
+                run_t *copy = explain_copy(run);
+                trial->runs[i] = run_scale(copy, id, factors[i]) ? copy : NULL;
+            }
+        }
+    }
+    const plugin_t *plugin = run->mpi_stack->plugin;
+    for (guint position = 0; plugin != NULL && position < plugin->settings->len; position++) {
+        const setting_t *setting = plugin->settings->pdata[position];
+        trial_t *trial =
+            add_trial(trials, setting->name, setting_format(setting, run->device_values[position]));
+        for (int i = 0; i < 2; i++) {
+            double *values = arena_alloc(plugin->settings->len * sizeof(double));
+            memcpy(values, run->device_values, plugin->settings->len * sizeof(double));
+            values[position] *= factors[i];
+            trial->runs[i] = explain_copy(run);
+            trial->runs[i]->device_values = values;
+        }
+    }
+    return trials;
+}
+
+/* Null if it could not be tried, or failed, as a program that needs buffering does without it. */
+static json_t *pack_time(const run_t *run)
+{
+    return run != NULL && result_is_ok(run->result) ? json_real(run_value(run, "time"))
+                                                    : json_null();
+}
+
+void explain_sensitivity(const run_t *run, repeats_t *repeats, json_t *account, GPtrArray *notes)
+{
+    GPtrArray *trials = plan_trials(run);
+    GPtrArray *runs = arena_list();
+    json_t *rows = json_array();
+    LIST_FOR_EACH (const trial_t, trial, trials) {
+        for (int i = 0; i < 2; i++) {
+            if (trial->runs[i] != NULL) {
+                list_add(runs, trial->runs[i]);
+            }
+        }
+    }
+    repeats_run(repeats, runs);
+    LIST_FOR_EACH (const trial_t, trial, trials) {
+        for (int i = 0; i < 2; i++) {
+            if (trial->runs[i] != NULL && !result_is_ok(trial->runs[i]->result)) {
+                list_add(notes, arena_printf("run %d fails with %s %s: %s", run->result->id,
+                                             trial->name, i == 0 ? "halved" : "doubled",
+                                             trial->runs[i]->result->message));
+            }
+        }
+        json_array_append_new(rows, json_pack("{ss ss so so}", "name", trial->name, "value",
+                                              trial->value, "half", pack_time(trial->runs[0]),
+                                              "double", pack_time(trial->runs[1])));
+    }
+    json_object_set_new(account, "sensitivity", rows);
+}
+
+/* NULL if the run cannot do without it. */
+static run_t *copy_without(const run_t *run, const param_change_t *change)
+{
+    run_t *copy = explain_copy(run);
+    g_autoptr(GError) error = NULL;
+    g_ptr_array_remove(copy->machine.changes, (void *)change);
+    return machine_resolve(&copy->machine, &error) ? copy : NULL;
+}
+
+void explain_idle_settings(const run_t *run, repeats_t *repeats, json_t *account)
+{
+    json_t *rows = json_array();
+    LIST_FOR_EACH (const param_change_t, change, run->machine.changes) {
+        param_id_t id = change->id;
+        run_t *without =
+            id != PARAM_TIMEOUT && id != PARAM_PROCESS_STACK ? copy_without(run, change) : NULL;
+        if (without == NULL || units_plain(repeats_measure(repeats, without, "time")) !=
+                                   units_plain(run_value(run, "time"))) {
+            continue;
+        }
+        const char *reason = plan_why_unused(run, id);
+        if (reason == NULL && g_strcmp0(machine_format(&run->machine, id),
+                                        machine_format(&without->machine, id)) == 0) {
+            reason = "it is the platform's own value";
+        } else if (reason == NULL && param_table[id].setting.dimension == DIMENSION_BANDWIDTH) {
+            reason = "another stage is the narrowest; see the busiest hardware";
+        }
+        json_array_append_new(
+            rows, json_pack("{ss ss}", "name", param_table[id].setting.name, "reason",
+                            reason != NULL ? reason : "the run takes the same time without it"));
+    }
+    json_object_set_new(account, "idle", rows);
+}

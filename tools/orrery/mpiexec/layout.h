@@ -1,0 +1,35 @@
+/* Where a real launcher would put the ranks, said in Orrery's terms. */
+#ifndef ORRERY_MPIEXEC_LAYOUT_H
+#define ORRERY_MPIEXEC_LAYOUT_H
+
+#include "config/platform/machine.h"
+
+typedef enum order {
+    ORDER_UNSAID,
+    ORDER_BY_SLOT,   /* a host is filled before the next */
+    ORDER_BY_SOCKET, /* likewise, but its sockets take turns */
+    ORDER_BY_NODE    /* the hosts take turns */
+} order_t;
+
+/* What the options ask for. A number is 0 where they do not give it. */
+typedef struct wishes {
+    int ranks;
+    int per_node, per_socket, per_core;
+    int cores_per_rank;
+    order_t mapping, ranking; /* the first decides how many a host gets, and the second which */
+    GPtrArray *hosts;         /* of host_t */
+} wishes_t;
+
+typedef struct layout {
+    int ranks, ppn;
+    bool is_cyclic;
+} layout_t;
+
+/* Whether the layout depends on the platform. Otherwise layout_find takes NULL for the machine. */
+bool layout_needs_machine(const wishes_t *wishes);
+
+/* Fails if no ppn and placement put each rank where it is wished. */
+bool layout_find(const wishes_t *wishes, const machine_t *machine, layout_t *layout,
+                 GError **error);
+
+#endif

@@ -1,0 +1,162 @@
+/* What the report says about the machines: parameters with origins, and settings to no effect. */
+#include "support/arena.h"
+#include "support/list.h"
+#include "tools/orrery/plan/plan.h"
+#include "tools/orrery/plan/uncertainty.h"
+#include "tools/orrery/run/plugin.h"
+
+#include <string.h>
+
+/* Of the choices about a run, these shape every result, so they are always shown. */
+static bool is_worth_showing(const machine_t *machine, param_id_t id)
+{
+    return (param_table[id].traits & OF_THE_RUN) == 0 || id == PARAM_NETWORK_MODEL ||
+           id == PARAM_NETWORK_CHUNK || id == PARAM_CPU_MODEL || id == PARAM_PLACEMENT ||
+           machine_change(machine, id) != NULL;
+}
+
+const char *plan_origin_of(const machine_t *machine, param_id_t id)
+{
+    if (machine_change(machine, id) != NULL) {
+        return "set";
+    }
+    if (id == PARAM_TOPOLOGY_SHAPE && machine->platform->sized_to_job) {
+        return "sized to the job";
+    }
+    bool is_scaled = machine->params.values[id] != machine->platform->params.values[id];
+    return is_scaled ? "set: through net.latency or net.bandwidth" : machine->platform->origins[id];
+}
+
+static void note_departures(study_t *study, const run_t *run)
+{
+    const machine_t *machine = &run->machine;
+    LIST_FOR_EACH (const char, note, machine->platform->notes) {
+        names_add(study->notes, note);
+    }
+    if (MIN(machine->ppn, machine->ranks) > machine->platform->cores) {
+        names_add(study->notes,
+                  arena_printf("%s has %d %s a node, but each of a node's %d ranks is given a CPU "
+                               "of its own",
+                               result_cell(run->result, "platform"), machine->platform->cores,
+                               machine->platform->cores == 1 ? "core" : "cores", machine->ppn));
+    }
+    if (stack_is_smpi(run->stack)) {
+        names_add(study->notes, "the smpi stack models the platform's links and CPUs, but not its "
+                                "NIC, bus or software costs");
+    }
+    if (stack_is_smpi(run->stack) && run->is_traced) {
+        names_add(study->notes, "the smpi stack writes no trace");
+    }
+    if (run->app == NULL && !run->program->is_counted &&
+        (cpu_model_t)machine->params.values[PARAM_CPU_MODEL] == CPU_COUNTED) {
+        names_add(study->notes,
+                  arena_printf("%s was built without counting, so its computation is not "
+                               "charged; set cpu.model to measured to time it",
+                               result_cell(run->result, "app")));
+    }
+}
+
+void plan_describe_machines(const plan_t *plan)
+{
+    for (guint i = 0; i < plan->study->results->len; i++) {
+        const run_t *run = plan->runs->pdata[i];
+        const machine_t *machine = &run->machine;
+        platform_sheet_t sheet = {arena_text(result_cell(run->result, "platform")),
+                                  machine->platform->title, NULL};
+        for (param_id_t id = 0; id < PARAM_COUNT; id++) {
+            const char *value = is_worth_showing(machine, id) ? machine_format(machine, id) : NULL;
+            if (value != NULL) {
+                study_note_parameter(plan->study, &sheet, param_table[id].setting.name, value,
+                                     plan_origin_of(machine, id));
+            }
+        }
+        const plugin_t *plugin = run->stack->plugin;
+        for (guint k = 0; plugin != NULL && k < plugin->settings->len; k++) {
+            const setting_t *setting = plugin->settings->pdata[k];
+            study_note_parameter(
+                plan->study, &sheet, setting->name, setting_format(setting, run->device_values[k]),
+                arena_take(g_utf8_make_valid(
+                    arena_printf("device: %s. %s", run->stack->name, setting->help), -1)));
+        }
+        note_departures(plan->study, run);
+    }
+}
+
+const char *plan_why_unused(const run_t *run, param_id_t id)
+{
+    const char *reason = param_why_unused(id, run->marks);
+    int choice = (int)run->machine.params.values[id];
+    if (reason == NULL && (param_table[id].traits & PICKS_ALGORITHM) != 0 && choice != 0 &&
+        result_metric(run->result, param_algorithm_metric(id, choice)) == NULL) {
+        return "the program makes no such call that this algorithm can serve";
+    }
+    return reason;
+}
+
+/* NULL if the parameter may have mattered in one of the runs. */
+static const char *why_idle(const GPtrArray *runs, param_id_t id)
+{
+    const char *reason = NULL;
+    LIST_FOR_EACH (const run_t, run, runs) {
+        if (result_is_ok(run->result) && machine_change(&run->machine, id) != NULL) {
+            reason = plan_why_unused(run, id);
+            if (reason == NULL) {
+                return NULL;
+            }
+        }
+    }
+    return reason;
+}
+
+static void note_if_idle(study_t *study, const char *subject, const GPtrArray *runs, param_id_t id)
+{
+    const char *reason = why_idle(runs, id);
+    if (reason != NULL) {
+        list_add(study->notes, arena_printf("%s: %s had no effect: %s", subject,
+                                            param_table[id].setting.name, reason));
+    }
+}
+
+static void note_idle_ranges(study_t *study, const char *experiment, const GPtrArray *runs)
+{
+    const run_t *first = runs->pdata[0];
+    LIST_FOR_EACH (const uncertain_t, uncertain, first->uncertain) {
+        param_id_t id = uncertain->ends[0].id;
+        const char *reason = NULL;
+        bool may_matter = false;
+        LIST_FOR_EACH (const run_t, run, runs) {
+            if (result_is_ok(run->result)) {
+                reason = plan_why_unused(run, id);
+                may_matter = may_matter || reason == NULL;
+            }
+        }
+        if (reason != NULL && !may_matter) {
+            list_add(study->notes, arena_printf("%s: the uncertainty of %s had no effect: %s",
+                                                experiment, param_table[id].setting.name, reason));
+        }
+    }
+}
+
+void plan_note_idle_settings(const plan_t *plan)
+{
+    LIST_FOR_EACH (const experiment_t, experiment, plan->study->experiments) {
+        GPtrArray *results = study_results_of(plan->study, experiment->name);
+        GPtrArray *runs = arena_list();
+        LIST_FOR_EACH (const result_t, result, results) {
+            list_add(runs, plan->runs->pdata[result->id - 1]);
+        }
+        for (param_id_t id = 0; id < PARAM_COUNT; id++) {
+            note_if_idle(plan->study, experiment->name, runs, id);
+        }
+        LIST_FOR_EACH (const variation_t, variation, plan->study->variations) {
+            if (strcmp(result_cell(variation->from, "experiment"), experiment->name) == 0) {
+                list_add(runs, plan->runs->pdata[variation->result->id - 1]);
+            }
+        }
+        note_idle_ranges(plan->study, experiment->name, runs);
+    }
+    LIST_FOR_EACH (const assumed_t, assumed, plan->assumed) {
+        note_if_idle(plan->study, arena_printf("claim '%s'", assumed->claim), assumed->runs,
+                     assumed->id);
+    }
+}

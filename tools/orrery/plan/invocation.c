@@ -1,0 +1,188 @@
+/* What a run starts: its program, the program's arguments, and the files that it is given. */
+#include "tools/orrery/plan/resolve.h"
+
+#include "config/catalog/twins.h"
+#include "support/arena.h"
+#include "support/files.h"
+#include "support/list.h"
+#include "support/source.h"
+
+#include <string.h>
+
+static bool check_rank_rule(const run_t *run, const setting_value_t *size, GError **error)
+{
+    const rank_rule_t *rule = &run->app->rank_rule;
+    int ranks = run->machine.ranks;
+    int most = rule->most[(int)size->number];
+    if (ranks > most) {
+        return FAIL_AT(error, run->machine.ranks_place,
+                       "%s cannot divide %s %s among %d ranks; use at most %d", run->app->name,
+                       rule->size_setting, size->text, ranks, most);
+    }
+    int below = 1;
+    while (2 * below <= ranks) {
+        below *= 2;
+    }
+    return !rule->needs_power_of_two || ranks == below ||
+           FAIL_AT(error, run->machine.ranks_place,
+                   "%s needs a number of ranks that is a power of two, not %d; use %d or %d",
+                   run->app->name, ranks, below, 2 * below);
+}
+
+static bool add_app_setting(choice_t *choice, run_t *run, const setting_t *setting, GError **error)
+{
+    value_t value;
+    setting_value_t parsed;
+    if (!choice_read(choice, setting->name, &value, error)) {
+        return false;
+    }
+    if (!setting_parse(setting, value.text ? value.text : setting->initial, false, &parsed,
+                       error)) {
+        return FAIL_WITHIN(error, value.place, setting->name);
+    }
+    if (g_strcmp0(run->app->rank_setting, setting->name) == 0 &&
+        parsed.number >= run->machine.ranks) {
+        return FAIL_AT(error, value.place, "%s must be below the number of ranks, which is %d",
+                       setting->name, run->machine.ranks);
+    }
+    if (g_strcmp0(run->app->rank_rule.size_setting, setting->name) == 0 &&
+        !check_rank_rule(run, &parsed, error)) {
+        return false;
+    }
+    if (!app_check_setting(run->app, run->stack, setting->name, parsed.text, value.place, error)) {
+        return false;
+    }
+    choice_set_cell(choice, run, setting->name, parsed.text, setting->dimension);
+    list_add(run->argv, arena_printf("--%s=%s", setting->name, parsed.text));
+    return true;
+}
+
+bool resolve_app_arguments(choice_t *choice, run_t *run, GError **error)
+{
+    const app_t *app = run->app;
+    const pick_t *args = choice_find(choice, "args");
+    if (args != NULL) {
+        return FAIL_AT(error, args->binding->place,
+                       "'args' is for your own 'program'; give %s its settings under 'params'",
+                       app->name);
+    }
+    if (run->machine.ranks < app->least_ranks) {
+        return FAIL_AT(error, run->machine.ranks_place, "%s needs at least %d ranks", app->name,
+                       app->least_ranks);
+    }
+    list_add(run->argv, app_path(app, run->stack));
+    for (const setting_t *setting = app->settings; setting->name != NULL; setting++) {
+        if (!add_app_setting(choice, run, setting, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Text is split into words as a shell would, but no shell runs and nothing else is expanded. */
+static bool resolve_arguments(choice_t *choice, run_t *run, const yaml_t *args, GError **error)
+{
+    GPtrArray *items = yaml_as_list(args);
+    LIST_FOR_EACH (const yaml_t, item, items) {
+        if (item->kind != YAML_SCALAR) {
+            return FAIL_AT(error, item->place, "each item of 'args' must be one word");
+        }
+        const char *text = choice_substitute(choice, item->text, error);
+        g_auto(GStrv) words = NULL;
+        if (text != NULL && args->kind == YAML_LIST) {
+            list_add(run->argv, text);
+        } else if (text == NULL || (text[strspn(text, " \t\n")] != '\0' &&
+                                    !g_shell_parse_argv(text, NULL, &words, error))) {
+            return FAIL_WITHIN(error, item->place, "args");
+        }
+        for (char **word = words; word != NULL && *word != NULL; word++) {
+            list_add(run->argv, arena_text(*word));
+        }
+    }
+    g_autoptr(GPtrArray) words = g_ptr_array_copy(run->argv, NULL, NULL);
+    g_ptr_array_remove_index(words, 0);
+    result_set_cell(run->result, "args", names_join(words, " "));
+    return true;
+}
+
+bool resolve_program(choice_t *choice, run_t *run, GError **error)
+{
+    value_t app;
+    value_t program;
+    if (!choice_read(choice, "app", &app, error) ||
+        !choice_read(choice, "program", &program, error)) {
+        return false;
+    }
+    if (app.text != NULL) {
+        run->app = app_find(app.text);
+        result_set_cell(run->result, "app", run->app != NULL ? run->app->name : "");
+        return run->app != NULL ||
+               FAIL_AT(error, app.place, "unknown app '%s'; %s (your own goes under 'program')",
+                       app.text, names_suggest(app_names(), app.text));
+    }
+    if (program.text == NULL) {
+        return FAIL_AT(error, app.place, "nothing to run; add 'app' (%s) or your own 'program'",
+                       names_join(app_names(), ", "));
+    }
+    const char *path = source_path_beside(program.pick->binding->beside, program.text);
+    run->program = program_inspect(path, program.place, error);
+    if (run->program == NULL) {
+        return false;
+    }
+    result_set_cell(run->result, "app", program.text);
+    list_add(run->argv, run->program->path);
+    const pick_t *args = choice_find(choice, "args");
+    return args == NULL || resolve_arguments(choice, run, pick_node(args), error);
+}
+
+static bool check_exists(const char *path, place_t place, GError **error)
+{
+    return g_file_test(path, G_FILE_TEST_EXISTS) ||
+           FAIL_AT(error, place, "%s", source_describe_missing(path));
+}
+
+static bool resolve_input(choice_t *choice, run_t *run, const yaml_t *yaml, GError **error)
+{
+    if (!yaml_check_scalar(yaml, error)) {
+        return false;
+    }
+    const char *text = choice_substitute(choice, yaml->text, error);
+    if (text == NULL) {
+        return FAIL_WITHIN(error, yaml->place, "inputs");
+    }
+    /* A path below the scenario's folder keeps its place; any other keeps only its name. */
+    const char *path = source_path_beside(choice->block->file, text);
+    input_t *input = ARENA_NEW(input_t);
+    input->path = path_absolute(path);
+    const char *folder = path_absolute(source_path_beside(choice->block->file, "."));
+    if (g_str_has_prefix(arena_printf("%s/", folder), arena_printf("%s/", input->path))) {
+        return FAIL_AT(error, yaml->place, "'%s' holds the scenario itself; name the files needed",
+                       text);
+    }
+    input->name = g_str_has_prefix(input->path, arena_printf("%s/", folder))
+                      ? input->path + strlen(folder) + 1
+                      : arena_take(g_path_get_basename(input->path));
+    list_add(run->inputs, input);
+    return check_exists(path, yaml->place, error);
+}
+
+bool resolve_files(choice_t *choice, run_t *run, GError **error)
+{
+    value_t input;
+    if (!choice_read(choice, "stdin", &input, error)) {
+        return false;
+    }
+    if (input.text != NULL) {
+        run->stdin_path = source_path_beside(input.pick->binding->beside, input.text);
+        result_set_cell(run->result, "stdin", input.text);
+        if (!check_exists(run->stdin_path, input.place, error)) {
+            return false;
+        }
+    }
+    LIST_FOR_EACH (const yaml_t, yaml, choice->block->inputs) {
+        if (!resolve_input(choice, run, yaml, error)) {
+            return false;
+        }
+    }
+    return true;
+}

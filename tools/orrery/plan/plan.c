@@ -1,0 +1,295 @@
+#include "tools/orrery/plan/plan.h"
+
+#include "support/arena.h"
+#include "support/files.h"
+#include "support/list.h"
+#include "tools/orrery/plan/resolve.h"
+#include "tools/orrery/run/child.h"
+#include "tools/orrery/run/plugin.h"
+
+#include <string.h>
+
+typedef struct planner {
+    plan_t *plan;
+    const GPtrArray *overrides;
+    GPtrArray *columns;     /* names of the axes, in order of appearance */
+    GHashTable *dimensions; /* of those and other cells */
+    bool is_borrowing;      /* the scenario at hand */
+    GPtrArray *variables;   /* every variable binding that took part */
+    GHashTable *seen;       /* bindings */
+} planner_t;
+
+static GPtrArray *layer_for(const planner_t *planner, const block_t *block,
+                            const GPtrArray *one_case, const variant_t *variant)
+{
+    return layer_merge(layer_merge(layer_merge(block->layer, one_case), planner->overrides),
+                       variant->layer);
+}
+
+static bool check_size(const planner_t *planner, const block_t *block, GError **error)
+{
+    double runs = planner->plan->runs->len;
+    LIST_FOR_EACH (const GPtrArray, one_case, block->cases) {
+        LIST_FOR_EACH (const variant_t, variant, block->variants) {
+            GPtrArray *layer = layer_for(planner, block, one_case, variant);
+            double product = block->repetitions;
+            LIST_FOR_EACH (const binding_t, binding, layer) {
+                product *= binding->values->len;
+            }
+            runs += product;
+            if (runs > PLAN_MOST_RUNS) {
+                return FAIL_AT(error, block->place,
+                               "the axes multiply to over %d runs; shorten some, or tie values "
+                               "together with 'cases'",
+                               PLAN_MOST_RUNS);
+            }
+        }
+    }
+    return true;
+}
+
+/* Counts through the picks like an odometer; the last binding moves fastest. */
+static bool next_choice(choice_t *choice)
+{
+    for (guint i = choice->count; i-- > 0;) {
+        pick_t *pick = &choice->picks[i];
+        if (++pick->index < pick->binding->values->len) {
+            return true;
+        }
+        pick->index = 0;
+    }
+    return false;
+}
+
+/* Returns false if the run only repeats an earlier one, differing in a variable it does not use. */
+static bool take_stock(choice_t *choice)
+{
+    bool is_new = true;
+    for (guint i = 0; i < choice->count; i++) {
+        pick_t *pick = &choice->picks[i];
+        is_new = is_new && (pick->is_used || pick->index == 0);
+        pick->binding->is_used = pick->binding->is_used || pick->is_used;
+        pick->is_used = false;
+        pick->text = NULL;
+    }
+    return is_new;
+}
+
+/* The repetitions are an axis of seeds, from the layer's own. NULL on error. */
+static GPtrArray *add_seeds(GPtrArray *layer, const block_t *block, GError **error)
+{
+    const binding_t *own = layer_find(layer, REPETITION_COLUMN);
+    param_change_t first = {.value = {.number = 1}};
+    if (own != NULL && own->values->len > 1) {
+        error_set(error, own->place,
+                  "'repetitions' chooses the seeds; give only the first, or remove 'repetitions'");
+        return NULL;
+    }
+    if (own != NULL && !param_change_parse(own->name, ((const yaml_t *)own->values->pdata[0])->text,
+                                           own->place, &first, error)) {
+        return NULL;
+    }
+    binding_t *seeds = ARENA_NEW(binding_t);
+    *seeds = (binding_t){
+        REPETITION_COLUMN, BINDING_PARAMETER, block->place, NULL, arena_list(), true, false};
+    for (int i = 0; i < block->repetitions; i++) {
+        list_add(seeds->values, yaml_new_scalar(units_plain(first.value.number + i), block->place));
+    }
+    g_ptr_array_remove(layer, (void *)own);
+    list_add(layer, seeds);
+    return layer;
+}
+
+static bool expand_layer(planner_t *planner, const block_t *block, const GPtrArray *layer,
+                         const variant_t *variant, GError **error)
+{
+    choice_t choice = {block, arena_alloc((layer->len + 1) * sizeof(pick_t)), layer->len,
+                       planner->dimensions, 0};
+    for (guint i = 0; i < layer->len; i++) {
+        binding_t *binding = layer->pdata[i];
+        choice.picks[i].binding = binding;
+        if (binding->is_column && strcmp(binding->name, "program") != 0) {
+            names_add(planner->columns, binding->name);
+        }
+        if (binding->kind == BINDING_VARIABLE && g_hash_table_add(planner->seen, binding)) {
+            list_add(planner->variables, binding);
+        }
+    }
+    do {
+        run_t *run = resolve_run(&choice, error);
+        if (run == NULL) {
+            return false;
+        }
+        result_set_cell(run->result, "experiment", block->experiment->name);
+        result_set_cell(run->result, "variant", variant->name);
+        run->variant_layer = variant->layer;
+        run->is_baseline = strcmp(variant->name, block->experiment->baseline) == 0;
+        run->is_borrowed = planner->is_borrowing;
+        run->uncertain = run->is_borrowed ? arena_list() : block->uncertain;
+        run->is_first_repetition =
+            block->repetitions == 1 || choice.picks[choice.count - 1].index == 0;
+        run->is_explained = block->explains && run->is_first_repetition && !run->is_borrowed;
+        run->result->id = (int)planner->plan->runs->len + 1;
+        if (take_stock(&choice)) {
+            list_add(planner->plan->runs, run);
+            list_add(planner->plan->study->results, run->result);
+        }
+    } while (next_choice(&choice));
+    return true;
+}
+
+static bool expand_block(planner_t *planner, const block_t *block, GError **error)
+{
+    if (!check_size(planner, block, error)) {
+        return false;
+    }
+    if (*block->experiment->baseline != '\0') {
+        names_add(planner->columns, "variant");
+    }
+    LIST_FOR_EACH (const GPtrArray, one_case, block->cases) {
+        LIST_FOR_EACH (const variant_t, variant, block->variants) {
+            GPtrArray *layer = layer_for(planner, block, one_case, variant);
+            layer = block->repetitions > 1 ? add_seeds(layer, block, error) : layer;
+            if (layer == NULL || !expand_layer(planner, block, layer, variant, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool fail_for_device_parameter(const plan_t *plan, const binding_t *binding, GError **error)
+{
+    GPtrArray *valid = arena_list();
+    LIST_FOR_EACH (const run_t, run, plan->runs) {
+        for (guint i = 0; run->stack->plugin != NULL && i < run->stack->plugin->settings->len;
+             i++) {
+            names_add(valid, ((const setting_t *)run->stack->plugin->settings->pdata[i])->name);
+        }
+    }
+    return FAIL_AT(error, binding->place, "no device here has the parameter '%s'; %s",
+                   binding->name,
+                   valid->len > 0 ? names_suggest(valid, binding->name)
+                                  : "give the path of one that does as the 'stack'");
+}
+
+static bool check_variables_used(const planner_t *planner, GError **error)
+{
+    LIST_FOR_EACH (const binding_t, binding, planner->variables) {
+        if (binding->is_used) {
+            continue;
+        }
+        if (g_str_has_prefix(binding->name, PLUGIN_PREFIX)) {
+            return fail_for_device_parameter(planner->plan, binding, error);
+        }
+        GPtrArray *valid = arena_list();
+        LIST_FOR_EACH (const run_t, run, planner->plan->runs) {
+            for (int i = 0; run->app != NULL && run->app->settings[i].name != NULL; i++) {
+                names_add(valid, run->app->settings[i].name);
+            }
+        }
+        GPtrArray *others = names_from(binding_fields);
+        list_add(others, "set");
+        list_add(others, "params");
+        g_ptr_array_extend(others, param_names(), NULL, NULL);
+        if (names_nearest(valid, binding->name) == NULL && names_nearest(others, binding->name)) {
+            valid = others;
+        }
+        return FAIL_AT(error, binding->place,
+                       "'%s' is not a setting of what runs, and no ${%s} uses it; %s",
+                       binding->name, binding->name,
+                       valid->len > 0 ? names_suggest(valid, binding->name)
+                                      : "pass it in 'args', or remove it");
+    }
+    return true;
+}
+
+static bool probe_platforms(const plan_t *plan, GError **error)
+{
+    GPtrArray *probed = arena_list();
+    LIST_FOR_EACH (const run_t, run, plan->runs) {
+        const machine_t *machine = &run->machine;
+        if (machine->platform->cluster != NULL) {
+            continue;
+        }
+        const char *key = arena_printf("%s %d %g", machine->platform->path, machine->nodes_used,
+                                       machine->params.values[PARAM_PLACEMENT]);
+        if (!names_contain(probed, key) && !child_probe(run, error)) {
+            return false;
+        }
+        names_add(probed, key);
+    }
+    return true;
+}
+
+static void add_requests(GPtrArray *requests, const GPtrArray *specs, const char *file,
+                         GPtrArray *experiments)
+{
+    LIST_FOR_EACH (const yaml_t, spec, specs) {
+        request_t *request = ARENA_NEW(request_t);
+        *request = (request_t){spec, file, experiments, NULL};
+        list_add(requests, request);
+    }
+}
+
+static bool has_experiment(const study_t *study, const char *name)
+{
+    LIST_FOR_EACH (const experiment_t, experiment, study->experiments) {
+        if (strcmp(experiment->name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool add_scenario(planner_t *planner, const scenario_t *scenario, GError **error)
+{
+    study_t *study = planner->plan->study;
+    GPtrArray *names = arena_list();
+    planner->is_borrowing = scenario->is_borrowed;
+    LIST_FOR_EACH (const block_t, block, scenario->blocks) {
+        experiment_t *experiment = block->experiment;
+        const char *name = experiment->name;
+        for (int copy = 2; has_experiment(study, experiment->name); copy++) {
+            experiment->name = arena_printf("%s-%d", name, copy); /* another file has that name */
+        }
+        if (!expand_block(planner, block, error)) {
+            return false;
+        }
+        GPtrArray *own = names_from((const char *const[]){experiment->name, NULL});
+        add_requests(study->figures, block->figures, scenario->file, own);
+        add_requests(study->fits, block->fits, scenario->file, own);
+        add_requests(study->claims, block->claims, scenario->file, own);
+        list_add(study->experiments, experiment);
+        list_add(names, experiment->name);
+    }
+    add_requests(study->figures, scenario->figures, scenario->file, names);
+    add_requests(study->fits, scenario->fits, scenario->file, names);
+    add_requests(study->claims, scenario->claims, scenario->file, names);
+    if (scenario->is_borrowed) {
+        return true;
+    }
+    study->description = *study->title == '\0' ? scenario->description : "";
+    study->title = *study->title == '\0' ? scenario->title
+                                         : arena_printf("%s; %s", study->title, scenario->title);
+    return true;
+}
+
+plan_t *plan_make(const GPtrArray *scenarios, const GPtrArray *overrides, GError **error)
+{
+    g_autoptr(GHashTable) dimensions = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    plan_t *plan = ARENA_NEW(plan_t);
+    *plan = (plan_t){study_new(), arena_list(), arena_list()};
+    planner_t planner = {plan, overrides, arena_list(), dimensions, false, arena_list(), seen};
+    LIST_FOR_EACH (const scenario_t, scenario, scenarios) {
+        if (!add_scenario(&planner, scenario, error)) {
+            return NULL;
+        }
+    }
+    LIST_FOR_EACH (const char, name, planner.columns) {
+        study_add_column(plan->study, name,
+                         (dimension_t)GPOINTER_TO_INT(g_hash_table_lookup(dimensions, name)));
+    }
+    return check_variables_used(&planner, error) && probe_platforms(plan, error) ? plan : NULL;
+}

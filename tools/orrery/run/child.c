@@ -1,0 +1,321 @@
+#include "tools/orrery/run/child.h"
+
+#include "reports/study/account.h"
+#include "support/arena.h"
+#include "support/files.h"
+#include "support/install.h"
+#include "support/list.h"
+#include "tools/orrery/run/accesses.h"
+#include "tools/orrery/run/contents.h"
+#include "tools/orrery/run/environment.h"
+#include "tools/orrery/run/outcome.h"
+#include "tools/orrery/run/plugin.h"
+#include "tools/orrery/run/scratch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* The child's descriptors, by their numbers there. -1 leaves a standard stream as it is. */
+enum {
+    DESCRIPTORS = LAUNCH_HOSTS_FD + 1
+};
+
+double child_now(void)
+{
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+static bool open_memory_file(const void *bytes, size_t size, int *fd, GError **error)
+{
+    *fd = memfd_create("orrery", MFD_CLOEXEC);
+    return (*fd >= 0 && write(*fd, bytes, size) == (ssize_t)size) ||
+           FAIL(error, "cannot hand the run its input: %s", g_strerror(errno));
+}
+
+/* A plug-in takes the place of the first stack's device. */
+static int position_of(const stack_entry_t *stack)
+{
+    return stack->plugin != NULL ? 0 : (int)(stack - stack_table);
+}
+
+static void describe_plugin(const run_t *run, launch_t *launch)
+{
+    const plugin_t *plugin = run->stack->plugin;
+    g_strlcpy(launch->plugin_path, plugin->path, sizeof launch->plugin_path);
+    for (guint i = 0; i < plugin->settings->len; i++) {
+        const setting_t *setting = plugin->settings->pdata[i];
+        g_strlcpy(launch->plugin_values[i].name, setting->name, PLUGIN_NAME_BYTES);
+        launch->plugin_values[i].value = run->device_values[i];
+        launch->plugin_values[i].is_bandwidth = setting->dimension == DIMENSION_BANDWIDTH;
+    }
+}
+
+static void set_path(char *field, const char *path)
+{
+    g_strlcpy(field, path != NULL ? path_absolute(path) : "", PATH_MAX);
+}
+
+static bool is_supervised(const child_t *child)
+{
+    return child->mode != CHILD_PROBE && run_has_users_code(child->run);
+}
+
+/* A plain exec is neither reused nor repeated, so it is left free for a debugger. */
+static bool describe_files(const child_t *child, launch_t *launch, GError **error)
+{
+    run_t *run = child->run;
+    const char *scratch = scratch_make(error);
+    if (scratch != NULL && run->is_explained) {
+        run->originals = scratch_make(error);
+    }
+    set_path(launch->scratch_folder, scratch);
+    set_path(launch->run_folder, child->folder);
+    set_path(launch->originals_folder, run->originals);
+    launch->copies_program = run->program != NULL && run->stack->interface != INTERFACE_OPENMP;
+    if (stack_is_smpi(run->stack)) {
+        GPtrArray *libraries = arena_list();
+        g_ptr_array_extend(libraries, (GPtrArray *)contents_list_code(run->program->path), NULL,
+                           NULL);
+        g_ptr_array_remove_index(libraries, 0);
+        g_strlcpy(launch->own_libraries, names_join(libraries, ";"), sizeof launch->own_libraries);
+    }
+    if (run->is_private) {
+        launch->files = FILES_PRIVATE;
+    } else if (run->is_explained || child->mode != CHILD_ATTACHED) {
+        launch->files = FILES_WATCHED;
+    }
+    return scratch != NULL && (!run->is_explained || run->originals != NULL);
+}
+
+static bool open_launch(child_t *child, int *fds, GError **error)
+{
+    const run_t *run = child->run;
+    launch_t launch = {.params = run->machine.params,
+                       .ranks = run->machine.ranks,
+                       .stack = position_of(run->stack),
+                       .mpi_stack = position_of(run->mpi_stack),
+                       .is_built_in = run->app != NULL,
+                       .is_probe = child->mode == CHILD_PROBE,
+                       .may_dump_core = child->mode == CHILD_ATTACHED,
+                       .runner = getpid(),
+                       .has_detail = run->is_explained || run->is_traced,
+                       .running_rank = -1};
+    if (run->stack->plugin != NULL) {
+        describe_plugin(run, &launch);
+    }
+    if (run->is_traced && child->folder != NULL) {
+        g_strlcpy(launch.trace_path, path_join(path_absolute(child->folder), TRACE_NAME),
+                  sizeof launch.trace_path);
+    }
+    g_autofree char *xml = machine_write_xml(&run->machine, stack_is_smpi(run->stack));
+    g_autofree char *hosts = machine_write_hosts(&run->machine);
+    if (!open_memory_file(&launch, sizeof launch, &fds[LAUNCH_FD], error) ||
+        !open_memory_file(xml, strlen(xml), &fds[LAUNCH_PLATFORM_FD], error) ||
+        !open_memory_file(hosts, strlen(hosts), &fds[LAUNCH_HOSTS_FD], error)) {
+        return false;
+    }
+    void *shared = ftruncate(fds[LAUNCH_FD], (off_t)launch_size(&launch)) == 0
+                       ? mmap(NULL, launch_size(&launch), PROT_READ | PROT_WRITE, MAP_SHARED,
+                              fds[LAUNCH_FD], 0)
+                       : MAP_FAILED;
+    if (shared == MAP_FAILED) {
+        return FAIL(error, "cannot share memory with the run: %s", g_strerror(errno));
+    }
+    child->launch = shared;
+    return !is_supervised(child) || describe_files(child, child->launch, error);
+}
+
+static bool open_stream(const char *path, int flags, int *fd, GError **error)
+{
+    *fd = open(path, flags | O_CLOEXEC, 0666);
+    return *fd >= 0 || FAIL(error, "cannot open '%s': %s", path, g_strerror(errno));
+}
+
+/* Inputs are copied, not linked, so that a program that changes one harms no other run. */
+static bool prepare_folder(const child_t *child, int *fds, GError **error)
+{
+    const run_t *run = child->run;
+    int to_write = O_WRONLY | O_CREAT | O_TRUNC | O_APPEND;
+    LIST_FOR_EACH (const input_t, input, run->inputs) {
+        const char *copy = path_join(child->folder, input->name);
+        if (!folder_create(arena_take(g_path_get_dirname(copy)), error) ||
+            !tree_copy(input->path, copy, error)) {
+            return false;
+        }
+    }
+    return open_stream(run->stdin_path ? run->stdin_path : "/dev/null", O_RDONLY, &fds[0], error) &&
+           open_stream(path_join(child->folder, OUTCOME_STDOUT), to_write, &fds[1], error) &&
+           open_stream(path_join(child->folder, OUTCOME_STDERR), to_write, &fds[2], error);
+}
+
+static void plan_files(const child_t *child, const int *fds, posix_spawn_file_actions_t *actions)
+{
+    posix_spawn_file_actions_init(actions);
+    /* By way of higher numbers, since one descriptor may have the number that another needs. */
+    int spare = DESCRIPTORS;
+    for (int i = 0; i < DESCRIPTORS; i++) {
+        spare = MAX(spare, fds[i] + 1);
+    }
+    for (int i = 0; i < DESCRIPTORS; i++) {
+        if (fds[i] >= 0) {
+            posix_spawn_file_actions_adddup2(actions, fds[i], spare + i);
+        }
+    }
+    for (int i = 0; i < DESCRIPTORS; i++) {
+        if (fds[i] >= 0) {
+            posix_spawn_file_actions_adddup2(actions, spare + i, i);
+        } else if (child->mode != CHILD_ATTACHED) {
+            posix_spawn_file_actions_addopen(actions, i, "/dev/null", O_RDWR, 0);
+        }
+    }
+    posix_spawn_file_actions_addclosefrom_np(actions, DESCRIPTORS);
+    if (child->mode == CHILD_DETACHED) {
+        posix_spawn_file_actions_addchdir_np(actions, child->folder);
+    }
+}
+
+static void plan_signals(const child_t *child, posix_spawnattr_t *attributes)
+{
+    static const int defaults[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_init(attributes);
+    posix_spawnattr_setsigmask(attributes, &signals);
+    for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++) {
+        sigaddset(&signals, defaults[i]);
+    }
+    posix_spawnattr_setsigdefault(attributes, &signals);
+    /* An attached run stays in the terminal's group, or it could not read from it. */
+    int grouping = child->mode != CHILD_ATTACHED ? POSIX_SPAWN_SETPGROUP : 0;
+    posix_spawnattr_setflags(attributes,
+                             (short)(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | grouping));
+}
+
+/* GLib would fork, and copying this process's memory map takes a sixth of a short run. */
+static bool spawn(child_t *child, const int *fds, GError **error)
+{
+    bool on_smpi = stack_is_smpi(child->run->stack) && child->mode != CHILD_PROBE;
+    const char *launcher = install_path(on_smpi ? "lib/orrery/launch-smpi" : "lib/orrery/launch");
+    g_autoptr(GPtrArray) argv = g_ptr_array_new();
+    if (is_supervised(child)) {
+        list_add(argv, install_path("lib/orrery/supervise"));
+    }
+    list_add(argv, launcher);
+    g_ptr_array_extend(argv, child->run->argv, NULL, NULL);
+    list_add(argv, NULL);
+    g_auto(GStrv) environment = environment_for(child->launch);
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    plan_files(child, fds, &actions);
+    plan_signals(child, &attributes);
+    const char *first = argv->pdata[0];
+    int failure =
+        posix_spawn(&child->pid, first, &actions, &attributes, (char **)argv->pdata, environment);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    return failure == 0 || FAIL(error, "cannot start '%s': %s", first, g_strerror(failure));
+}
+
+static void release(child_t *child)
+{
+    if (child->launch != NULL) {
+        if (child->launch->scratch_folder[0] != '\0') {
+            tree_remove(child->launch->scratch_folder, NULL);
+        }
+        munmap(child->launch, launch_size(child->launch));
+        child->launch = NULL;
+    }
+}
+
+static bool start(child_t *child, int stderr_fd, GError **error)
+{
+    int fds[DESCRIPTORS] = {-1, -1, stderr_fd, -1, -1, -1};
+    child->start_time = child_now();
+    child->deadline = child->start_time + child->run->machine.params.values[PARAM_TIMEOUT];
+    const char *input = child->mode == CHILD_QUIET ? child->run->stdin_path : NULL;
+    bool started = (child->folder == NULL || folder_create(child->folder, error)) &&
+                   (child->mode != CHILD_DETACHED || prepare_folder(child, fds, error)) &&
+                   (input == NULL || open_stream(input, O_RDONLY, &fds[0], error)) &&
+                   open_launch(child, fds, error) && spawn(child, fds, error);
+    for (int i = 0; i < DESCRIPTORS; i++) {
+        if (fds[i] >= 0 && fds[i] != stderr_fd) {
+            close(fds[i]);
+        }
+    }
+    if (!started) {
+        release(child);
+    }
+    return started;
+}
+
+bool child_start(child_t *child)
+{
+    g_autoptr(GError) error = NULL;
+    if (start(child, -1, &error)) {
+        return true;
+    }
+    outcome_fail(child->run, STATUS_FAILED, 1, arena_text(error->message));
+    return false;
+}
+
+void child_stop(child_t *child, const char *status)
+{
+    child->stopped_as = status;
+    kill(child->mode == CHILD_ATTACHED ? child->pid : -child->pid, SIGKILL);
+}
+
+void child_collect(child_t *child, int wait_status)
+{
+    outcome_record(child, wait_status);
+    if (is_supervised(child) && child->mode == CHILD_DETACHED) {
+        child->run->accesses = accesses_collect(child->run, child->launch);
+    }
+    release(child);
+}
+
+/* SimGrid names the line in the copy that it was given, which is the line in the user's file. */
+static bool fail_probe(const platform_t *platform, const char *complaint, GError **error)
+{
+    g_autoptr(GRegex) place =
+        g_regex_new("(?:Parse error at )?" LAUNCH_PLATFORM_PATH ":(\\d+): ", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int line = 0;
+    if (g_regex_match(place, complaint, 0, &match)) {
+        line = (int)g_ascii_strtoll(arena_take(g_match_info_fetch(match, 1)), NULL, 10);
+        complaint = arena_take(g_regex_replace_literal(place, complaint, -1, 0, "", 0, NULL));
+    }
+    const element_t *zone = platform->root->children->pdata[0];
+    return FAIL_AT(error, ((place_t){platform->path, line > 0 ? line : zone->place.line}), "%s",
+                   complaint);
+}
+
+bool child_probe(const run_t *run, GError **error)
+{
+    child_t child = {.run = (run_t *)run, .mode = CHILD_PROBE};
+    int log = -1;
+    if (!open_memory_file("", 0, &log, error)) {
+        return false;
+    }
+    bool passed = start(&child, log, error);
+    if (passed) {
+        waitpid(child.pid, NULL, 0);
+        char said[LAUNCH_NAME_BYTES * 8] = "";
+        bool aborted =
+            child.launch->state == LAUNCH_RUNNING && pread(log, said, sizeof said - 1, 0) > 0;
+        said[strcspn(said, "\n")] = '\0';
+        passed = child.launch->state == LAUNCH_FINISHED ||
+                 fail_probe(run->machine.platform,
+                            arena_printf("%s%s%s", child.launch->message,
+                                         aborted ? "; SimGrid says: " : "", said),
+                            error);
+        release(&child);
+    }
+    close(log);
+    return passed;
+}

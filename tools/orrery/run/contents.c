@@ -1,0 +1,119 @@
+#include "tools/orrery/run/contents.h"
+
+#include "support/arena.h"
+#include "support/elf_image.h"
+#include "support/files.h"
+#include "support/list.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+void contents_add_text(GChecksum *sum, const char *text)
+{
+    g_checksum_update(sum, (const guchar *)text, (gssize)strlen(text) + 1);
+}
+
+static const char *read_digest(const char *path, bool trusts_build_id)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    if (file == NULL) {
+        return "unreadable";
+    }
+    elf_image_t image = {(unsigned char *)g_mapped_file_get_contents(file),
+                         g_mapped_file_get_length(file)};
+    size_t size = 0;
+    const void *id =
+        trusts_build_id ? elf_image_section(&image, ".note.gnu.build-id", &size) : NULL;
+    return arena_take(g_compute_checksum_for_data(G_CHECKSUM_SHA256, id != NULL ? id : image.bytes,
+                                                  id != NULL ? size : image.size));
+}
+
+static const char *digest_of(const char *path, bool trusts_build_id)
+{
+    static GHashTable *known;
+    known = known != NULL ? known : g_hash_table_new(g_str_hash, g_str_equal);
+    struct stat status;
+    if (stat(path, &status) != 0 || strcmp(path, "/dev/null") == 0) {
+        return "none";
+    }
+    bool is_file = S_ISREG(status.st_mode);
+    const char *version =
+        is_file ? arena_printf("%s %lu %ld %ld.%ld", path, status.st_ino, status.st_size,
+                               status.st_ctim.tv_sec, status.st_ctim.tv_nsec)
+                : arena_text(path);
+    const char *digest = g_hash_table_lookup(known, version);
+    if (digest == NULL) {
+        /* What a pipe will give cannot be known, so its runs match those of no other command. */
+        digest = is_file ? read_digest(path, trusts_build_id) : arena_take(g_uuid_string_random());
+        g_hash_table_insert(known, (void *)version, (void *)digest);
+    }
+    return digest;
+}
+
+const char *contents_of_file(const char *path)
+{
+    return digest_of(path, false);
+}
+
+void contents_add_tree(GChecksum *sum, const char *path)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        contents_add_text(sum, digest_of(path, false));
+        return;
+    }
+    GPtrArray *names = folder_list(path, "");
+    LIST_FOR_EACH (const char, name, names) {
+        contents_add_text(sum, name);
+        contents_add_tree(sum, path_join(path, name));
+    }
+    contents_add_text(sum, "/");
+}
+
+/* The dynamic linker runs none of the code. The system's libraries are left out, since they may
+ * differ from node to node of a cluster. */
+static GPtrArray *list_own_libraries(const char *path)
+{
+    const char *argv[] = {ELF_INTERPRETER, "--list", path, NULL};
+    g_autofree char *listing = NULL;
+    g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &listing, NULL,
+                 NULL, NULL);
+    g_autoptr(GRegex) line =
+        g_regex_new("^\\t(?!liborrery(?:_cape)?\\.so )(?:.* => )?(.*/.*) \\(0x",
+                    G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    GPtrArray *libraries = arena_list();
+    for (g_regex_match(line, listing != NULL ? listing : "", 0, &match);
+         g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        const char *library = arena_take(g_match_info_fetch(match, 1));
+        if (!g_regex_match_simple("^(/usr)?/lib(64)?/", library, G_REGEX_RAW, 0)) {
+            list_add(libraries, library);
+        }
+    }
+    return libraries;
+}
+
+const GPtrArray *contents_list_code(const char *path)
+{
+    static GHashTable *listed;
+    listed = listed != NULL ? listed : g_hash_table_new(g_str_hash, g_str_equal);
+    GPtrArray *files = g_hash_table_lookup(listed, path);
+    if (files == NULL) {
+        files = list_own_libraries(path);
+        g_ptr_array_insert(files, 0, (void *)arena_text(path));
+        g_hash_table_insert(listed, files->pdata[0], files);
+    }
+    return files;
+}
+
+void contents_add_code(GChecksum *sum, const char *path)
+{
+    const GPtrArray *files = contents_list_code(path);
+    LIST_FOR_EACH (const char, file, files) {
+        contents_add_tree(sum, file);
+    }
+}
+
+void contents_add_build(GChecksum *sum, const char *path)
+{
+    contents_add_text(sum, digest_of(path, true));
+}

@@ -1,0 +1,22 @@
+/* Digests of the files that a run reads. A file is read again only if it seems to have changed. */
+#ifndef ORRERY_RUN_CONTENTS_H
+#define ORRERY_RUN_CONTENTS_H
+
+#include <glib.h>
+
+/* With its terminator, so that neighbours cannot run together. */
+void contents_add_text(GChecksum *sum, const char *text);
+
+const char *contents_of_file(const char *path);
+
+/* A file, or a folder with all in it. */
+void contents_add_tree(GChecksum *sum, const char *path);
+
+/* A user's program or device, with the libraries that are neither the system's nor Orrery's. */
+const GPtrArray *contents_list_code(const char *path);
+void contents_add_code(GChecksum *sum, const char *path);
+
+/* One of Orrery's own binaries, by its build ID if it has one. */
+void contents_add_build(GChecksum *sum, const char *path);
+
+#endif

@@ -1,0 +1,135 @@
+#include "tools/orrery/run/fingerprint.h"
+
+#include "study/store.h"
+#include "support/arena.h"
+#include "support/files.h"
+#include "support/install.h"
+#include "support/list.h"
+#include "tools/orrery/run/contents.h"
+#include "tools/orrery/run/plugin.h"
+
+#include <string.h>
+
+const char *fingerprint_finish(GChecksum *sum)
+{
+    return arena_take(g_strndup(g_checksum_get_string(sum), STORE_HASH_DIGITS));
+}
+
+static void add_number(GChecksum *sum, double number)
+{
+    g_checksum_update(sum, (const guchar *)&number, sizeof number);
+}
+
+static void add_workload(GChecksum *sum, const run_t *run)
+{
+    add_number(sum, run->machine.ranks);
+    add_number(sum, run->argv->len);
+    contents_add_text(sum, arena_take(g_path_get_basename(run->argv->pdata[0])));
+    for (guint i = 1; i < run->argv->len; i++) {
+        contents_add_text(sum, run->argv->pdata[i]);
+    }
+}
+
+static void add_machine(GChecksum *sum, const run_t *run)
+{
+    g_autofree char *xml = machine_write_xml(&run->machine, true); /* the fullest form */
+    g_autofree char *hosts = machine_write_hosts(&run->machine);
+    /* Its line breaks only follow the file's comments. */
+    g_autoptr(GString) one_line = g_string_new("");
+    for (const char *at = xml; *at != '\0'; at++) {
+        if (*at != '\n') {
+            g_string_append_c(one_line, *at);
+        }
+    }
+    contents_add_text(sum, one_line->str);
+    contents_add_text(sum, hosts);
+    for (param_id_t id = 0; id < PARAM_COUNT; id++) {
+        add_number(sum, id != PARAM_TIMEOUT ? run->machine.params.values[id] : 0);
+    }
+    const plugin_t *plugin = run->stack->plugin;
+    contents_add_text(sum, plugin == NULL ? run->stack->name : "");
+    contents_add_text(sum, plugin == NULL ? run->mpi_stack->name : "");
+    for (guint i = 0; plugin != NULL && i < plugin->settings->len; i++) {
+        add_number(sum, run->device_values[i]);
+    }
+}
+
+/* Those that Orrery's own libraries obey. What a user's code reads is known once it has run. */
+static void add_environment(GChecksum *sum)
+{
+    static const char *const names[] = {"OMP_SCHEDULE", "OMP_THREAD_LIMIT", "SHMEM_SYMMETRIC_SIZE",
+                                        "SMA_SYMMETRIC_SIZE"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        contents_add_text(sum, g_getenv(names[i]) != NULL ? g_getenv(names[i]) : "");
+    }
+}
+
+static const char *digest_settings(const run_t *run)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    add_workload(sum, run);
+    add_machine(sum, run);
+    add_environment(sum);
+    add_number(sum, run->is_explained);
+    add_number(sum, run->is_traced);
+    add_number(sum, run->is_private);
+    LIST_FOR_EACH (const output_metric_t, metric, run->metrics) {
+        contents_add_text(sum, metric->name);
+        contents_add_text(sum, g_regex_get_pattern(metric->pattern));
+        contents_add_text(sum, metric->unit);
+        add_number(sum, metric->scale);
+    }
+    return fingerprint_finish(sum);
+}
+
+static const char *digest_setup(const run_t *run)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    contents_add_text(sum, run->fingerprint.settings);
+    contents_add_text(sum, run->argv->pdata[0]);
+    contents_add_text(sum, run->stack->plugin != NULL ? run->stack->plugin->path : "");
+    contents_add_text(sum, run->stdin_path != NULL ? path_absolute(run->stdin_path) : "");
+    LIST_FOR_EACH (const input_t, input, run->inputs) {
+        contents_add_text(sum, input->path);
+    }
+    return fingerprint_finish(sum);
+}
+
+static const char *digest_all(const run_t *run)
+{
+    static const char *const binaries[] = {"lib/liborrery.so", "lib/liborrery_cape.so",
+                                           "lib/orrery/launch", "lib/orrery/launch-smpi",
+                                           "lib/orrery/supervise"};
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    contents_add_text(sum, run->fingerprint.settings);
+    contents_add_build(sum, "/proc/self/exe");
+    for (size_t i = 0; i < G_N_ELEMENTS(binaries); i++) {
+        contents_add_build(sum, install_path(binaries[i]));
+    }
+    (run->app != NULL ? contents_add_build : contents_add_code)(sum, run->argv->pdata[0]);
+    if (run->stack->plugin != NULL) {
+        contents_add_code(sum, run->stack->plugin->path);
+    }
+    contents_add_tree(sum, run->stdin_path != NULL ? run->stdin_path : "/dev/null");
+    LIST_FOR_EACH (const input_t, input, run->inputs) {
+        contents_add_text(sum, input->name);
+        contents_add_tree(sum, input->path);
+    }
+    return fingerprint_finish(sum);
+}
+
+void fingerprint_take(run_t *run)
+{
+    g_autoptr(GChecksum) workload = g_checksum_new(G_CHECKSUM_SHA256);
+    contents_add_text(workload, run->argv->pdata[0]);
+    add_workload(workload, run);
+    run->fingerprint.workload = fingerprint_finish(workload);
+    run->fingerprint.settings = digest_settings(run);
+    run->fingerprint.setup = digest_setup(run);
+    run->result->hash = digest_all(run);
+}
+
+bool fingerprint_holds(const run_t *run)
+{
+    return strcmp(digest_all(run), run->result->hash) == 0;
+}

@@ -1,0 +1,17 @@
+/* The hash by which a finished run is kept. It covers all that can change a result, and nothing
+ * that cannot: no timeout, title or number, and no folder that a file happens to be in. */
+#ifndef ORRERY_RUN_FINGERPRINT_H
+#define ORRERY_RUN_FINGERPRINT_H
+
+#include "tools/orrery/run/run.h"
+
+/* Sets the run's fingerprint, and its result's hash. */
+void fingerprint_take(run_t *run);
+
+/* False if one of the run's files has changed since. */
+bool fingerprint_holds(const run_t *run);
+
+/* As a hash is written. The sum can then take no more. */
+const char *fingerprint_finish(GChecksum *sum);
+
+#endif

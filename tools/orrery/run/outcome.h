@@ -1,0 +1,18 @@
+/* From an ended process to a result. */
+#ifndef ORRERY_RUN_OUTCOME_H
+#define ORRERY_RUN_OUTCOME_H
+
+#include "tools/orrery/run/child.h"
+
+#define OUTCOME_STDOUT "stdout.txt"
+#define OUTCOME_STDERR "stderr.txt"
+
+/* As shells report a process that a signal ended. */
+#define SIGNAL_STATUS_BASE 128
+
+void outcome_record(const child_t *child, int wait_status);
+
+/* Marks the run, and drops its metrics: a failed run must never look like a result. */
+void outcome_fail(run_t *run, const char *status, int exit_status, const char *message);
+
+#endif

@@ -1,0 +1,132 @@
+#include "tools/orrery/run/program.h"
+
+#include "support/arena.h"
+#include "support/elf_image.h"
+#include "support/files.h"
+#include "support/source.h"
+
+#include <string.h>
+
+static void note_import(const char *symbol, void *data)
+{
+    program_t *program = data;
+    program->uses_shmem |= g_str_has_prefix(symbol, "shmem_") || strcmp(symbol, "start_pes") == 0;
+    program->starts_mpi |= g_regex_match_simple("^(p?mpi_init(_thread)?_*|adlib_init)$", symbol,
+                                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    if (g_str_has_prefix(symbol, "pvm_")) {
+        program->interface = INTERFACE_PVM;
+    } else if (g_str_has_prefix(symbol, "ap_")) {
+        program->interface = INTERFACE_APLIB;
+    }
+}
+
+static void note_thread_call(const char *symbol, void *data)
+{
+    program_t *program = data;
+    if (g_regex_match_simple(
+            "^(pthread_(create|\\w+lock|\\w+wait)|sem_\\w*wait|thrd_create|mtx_\\w*lock)$", symbol,
+            G_REGEX_RAW, 0)) {
+        program->thread_call = arena_text(symbol);
+    }
+}
+
+static program_t *read_program(const char *path, place_t place, GError **error)
+{
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        error_set(error, place, "%s", source_describe_missing(path));
+        return NULL;
+    }
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    if (file == NULL) {
+        error_set(error, place, "cannot read '%s' as a program; check the path and its mode", path);
+        return NULL;
+    }
+    elf_image_t image = {(unsigned char *)g_mapped_file_get_contents(file),
+                         g_mapped_file_get_length(file)};
+    program_t *program = ARENA_NEW(program_t);
+    *program = (program_t){.name = path,
+                           .path = path_absolute(path),
+                           .sha256 = arena_take(g_compute_checksum_for_data(
+                               G_CHECKSUM_SHA256, image.bytes, image.size)),
+                           .built_for_orrery = elf_image_names(&image, "liborrery.so") &&
+                                               elf_image_names(&image, "__libc_start_main"),
+                           .is_counted = elf_image_names(&image, "orrery_block_weights"),
+                           .built_for_smpi = elf_image_names(&image, "libsimgrid.so.3.32"),
+                           .reports_metrics = elf_image_names(&image, "orrery_metric")};
+    elf_image_visit_imports(&image, note_import, program);
+    if (elf_image_names(&image, "liborrery_cape.so")) {
+        program->interface = INTERFACE_OPENMP;
+        elf_image_visit_imports(&image, note_thread_call, program);
+    } else if (program->starts_mpi) {
+        program->interface = INTERFACE_MPI;
+    } else if (program->uses_shmem && program->interface == INTERFACE_MPI) {
+        program->interface = INTERFACE_SHMEM;
+    }
+    return program;
+}
+
+static bool check_for_cape(const program_t *program, place_t place, GError **error)
+{
+    if (program->interface != INTERFACE_OPENMP) {
+        return FAIL_AT(error, place,
+                       "'%s' was not built for CAPE; compile and link it with orrery-cc --cape",
+                       program->name);
+    }
+    return program->thread_call == NULL ||
+           FAIL_AT(error, place,
+                   "'%s' calls %s, which CAPE does not support; use OpenMP's threads and locks",
+                   program->name, program->thread_call);
+}
+
+bool program_check_stack(const program_t *program, const stack_entry_t *stack, place_t place,
+                         GError **error)
+{
+    const char *path = program->name;
+    if (stack->interface == INTERFACE_OPENMP) {
+        return check_for_cape(program, place, error);
+    }
+    if (program->interface == INTERFACE_OPENMP) {
+        return FAIL_AT(error, place, "'%s' was built for CAPE, not for %s; run it on %s", path,
+                       stack->name, stack_offering(INTERFACE_OPENMP)->name);
+    }
+    /* SHMEM is there beside every MPI. */
+    if (program->interface != INTERFACE_MPI && program->interface != INTERFACE_SHMEM &&
+        program->interface != stack->interface) {
+        return FAIL_AT(error, place, "'%s' uses %s, which the %s stack lacks; run it on %s", path,
+                       interface_title(program->interface), stack->name,
+                       stack_offering(program->interface)->name);
+    }
+    if (stack_is_smpi(stack) && program->uses_shmem) {
+        return FAIL_AT(error, place,
+                       "'%s' uses SHMEM, which the smpi stack lacks; choose another, such as %s",
+                       path, program->starts_mpi ? STACK_NATIVE : "shmem");
+    }
+    if (stack_is_smpi(stack)) {
+        return (program->built_for_smpi && !program->built_for_orrery) ||
+               FAIL_AT(error, place,
+                       "'%s' was not built for the smpi stack; compile it with smpicc", path);
+    }
+    if (program->built_for_smpi && !program->built_for_orrery) {
+        return FAIL_AT(error, place,
+                       "'%s' was built with smpicc; run it on the smpi stack, or compile it with "
+                       "orrery-cc for %s",
+                       path, stack->name);
+    }
+    return program->built_for_orrery ||
+           FAIL_AT(error, place,
+                   "'%s' was not built for Orrery; compile and link it with orrery-cc", path);
+}
+
+const program_t *program_inspect(const char *path, place_t place, GError **error)
+{
+    static GHashTable *inspected;
+    if (inspected == NULL) {
+        inspected = g_hash_table_new(g_str_hash, g_str_equal);
+    }
+    program_t *program = g_hash_table_lookup(inspected, path);
+    if (program == NULL) {
+        program = read_program(path, place, error);
+        g_hash_table_insert(inspected, (void *)arena_text(path), program);
+    }
+    return program;
+}

@@ -1,0 +1,26 @@
+/* Inspecting a user's program before it is loaded. */
+#ifndef ORRERY_RUN_PROGRAM_H
+#define ORRERY_RUN_PROGRAM_H
+
+#include "config/catalog/stacks.h"
+
+typedef struct program {
+    const char *name; /* its path as the user gave it */
+    const char *path; /* absolute */
+    const char *sha256;
+    bool built_for_orrery, built_for_smpi;
+    bool uses_shmem, starts_mpi;
+    const char *thread_call; /* of a CAPE program: one of POSIX threads; or NULL */
+    interface_t interface;   /* the one that decides its stack */
+    bool is_counted;         /* not built with --no-count */
+    bool reports_metrics;    /* through orrery_metric() */
+} program_t;
+
+/* Each file is read once. NULL on error. */
+const program_t *program_inspect(const char *path, place_t place, GError **error);
+
+/* Whether it was built for the stack. */
+bool program_check_stack(const program_t *program, const stack_entry_t *stack, place_t place,
+                         GError **error);
+
+#endif

@@ -1,0 +1,129 @@
+#include "tools/orrery/run/repeats.h"
+
+#include "support/arena.h"
+#include "support/files.h"
+#include "support/list.h"
+#include "tools/orrery/run/fingerprint.h"
+#include "tools/orrery/run/pool.h"
+#include "tools/orrery/run/record.h"
+
+#include <math.h>
+
+run_t *run_copy(const run_t *from)
+{
+    run_t *run = ARENA_NEW(run_t);
+    *run = *from;
+    run->is_explained = run->is_traced = false;
+    run->is_private = true;
+    run->fingerprint = (fingerprint_t){0};
+    run->machine.changes = arena_list();
+    g_ptr_array_extend(run->machine.changes, from->machine.changes, NULL, NULL);
+    run->result = result_new(0);
+    json_object_update(run->result->cells, from->result->cells);
+    return run;
+}
+
+static bool combine(const param_change_t *own, const param_change_t *tried, param_change_t *change,
+                    GError **error)
+{
+    const setting_t *setting = &param_table[tried->id].setting;
+    if (own == NULL || !tried->value.is_factor) {
+        *change = *tried;
+        return true;
+    }
+    quantity_t scaled = {tried->value.number == 0 ? 0 : own->value.number * tried->value.number,
+                         own->value.is_factor ? DIMENSION_FACTOR : setting->dimension};
+    if (!own->value.is_factor && setting->kind == SETTING_WHOLE) {
+        scaled.value = rint(scaled.value);
+    }
+    return param_change_parse(setting->name, units_exact(scaled), tried->place, change, error);
+}
+
+bool run_change(run_t *run, const param_change_t *change, GError **error)
+{
+    const param_change_t *own = machine_change(&run->machine, change->id);
+    param_change_t *combined = ARENA_NEW(param_change_t);
+    if (!combine(own, change, combined, error)) {
+        return false;
+    }
+    g_ptr_array_remove(run->machine.changes, (void *)own);
+    list_add(run->machine.changes, combined);
+    result_set_cell(run->result, param_table[change->id].setting.name, combined->value.text);
+    return machine_resolve(&run->machine, error);
+}
+
+bool run_scale(run_t *run, param_id_t id, double factor)
+{
+    g_autoptr(GError) error = NULL;
+    param_change_t change;
+    return param_change_parse(param_table[id].setting.name,
+                              units_exact((quantity_t){factor, DIMENSION_FACTOR}), PLACE_NONE,
+                              &change, &error) &&
+           run_change(run, &change, &error);
+}
+
+static int execute(const repeats_t *repeats, const GPtrArray *runs)
+{
+    bool are_built_in = true;
+    LIST_FOR_EACH (const run_t, run, runs) {
+        are_built_in = are_built_in && run->app != NULL;
+    }
+    pool_options_t options = {
+        .mode = CHILD_QUIET, .width = repeats->jobs, .memory = repeats->memory};
+    if (are_built_in || repeats->folder == NULL) {
+        return pool_run(runs, &options);
+    }
+    for (guint i = 0; i < runs->len; i++) {
+        ((run_t *)runs->pdata[i])->result->id = (int)i + 1;
+    }
+    options.mode = CHILD_DETACHED;
+    options.folder = repeats->folder;
+    int interruption = pool_run(runs, &options);
+    tree_remove(repeats->folder, NULL);
+    return interruption;
+}
+
+static void execute_missing(repeats_t *repeats, const GPtrArray *runs)
+{
+    GPtrArray *missing = arena_list();
+    LIST_FOR_EACH (run_t, run, runs) {
+        fingerprint_take(run);
+        json_t *known = json_object_get(repeats->records, run->result->hash);
+        if (known != NULL) {
+            record_apply(record_unpack(known), run);
+        } else {
+            list_add(missing, run);
+        }
+    }
+    repeats->interruption = execute(repeats, missing);
+    LIST_FOR_EACH (const run_t, run, missing) {
+        if (fingerprint_holds(run)) {
+            json_t *record = record_pack(run);
+            json_object_del(record, "accesses"); /* a repeat is kept for as long as its run is */
+            json_object_set_new(repeats->records, run->result->hash, record);
+        }
+    }
+}
+
+void repeats_run(repeats_t *repeats, const GPtrArray *runs)
+{
+    if (repeats->interruption == 0 && repeats->records != NULL) {
+        execute_missing(repeats, runs);
+    } else if (repeats->interruption == 0) {
+        repeats->interruption = execute(repeats, runs);
+    }
+}
+
+double repeats_measure(repeats_t *repeats, run_t *run, const char *metric)
+{
+    GPtrArray *runs = arena_list();
+    list_add(runs, run);
+    repeats_run(repeats, runs);
+    return run_value(run, metric);
+}
+
+double run_value(const run_t *run, const char *metric)
+{
+    const metric_t *found = result_metric(run->result, metric);
+    return found != NULL ? found->value : NAN;
+}

@@ -1,0 +1,62 @@
+/* One run, fully decided. */
+#ifndef ORRERY_RUN_RUN_H
+#define ORRERY_RUN_RUN_H
+
+#include "config/catalog/apps.h"
+#include "config/platform/machine.h"
+#include "config/scenario/output_metrics.h"
+#include "study/study.h"
+#include "tools/orrery/run/program.h"
+
+/* What a run takes on the host. */
+typedef struct cost {
+    double seconds, bytes;
+} cost_t;
+
+/* Digests of parts of a run (see fingerprint.h); NULL until they are needed. */
+typedef struct fingerprint {
+    const char *workload; /* the program's path, its arguments and ranks */
+    const char *settings; /* all that matters but the files */
+    const char *setup;    /* that and the files' paths, so the same after a recompilation */
+} fingerprint_t;
+
+typedef struct run {
+    result_t *result;
+    machine_t machine;
+    const stack_entry_t *stack;
+    const stack_entry_t *mpi_stack; /* whose MPI device it uses: the same, except under CAPE */
+    const app_t *app;               /* a built-in program, */
+    const program_t *program;       /* or else the user's */
+    GPtrArray *argv;                /* starting with the program's path */
+    const char *stdin_path;         /* or NULL */
+    GPtrArray *inputs;              /* of input_t */
+    GPtrArray *metrics;             /* of output_metric_t */
+    const double *device_values;    /* of a plug-in's parameters, in their order */
+    bool is_explained, is_traced;
+    bool is_private; /* the user did not ask for it, so it changes only copies of their files */
+    const char *originals; /* the folder that job.h describes, or NULL */
+    fingerprint_t fingerprint;
+
+    /* From its scenario, for the runs that are made from it. */
+    const GPtrArray *uncertain, *variant_layer;
+    bool is_baseline, is_borrowed, is_first_repetition;
+
+    /* Known once it has ended. */
+    param_traits_t marks;
+    int exit_status;
+    cost_t cost;
+    json_t *accesses;    /* see accesses.h; NULL unless a user's code ran */
+    const char *listing; /* see record_list_folder() */
+} run_t;
+
+static inline bool run_has_users_code(const run_t *run)
+{
+    return run->program != NULL || run->stack->plugin != NULL;
+}
+
+typedef struct input {
+    const char *path; /* where it is */
+    const char *name; /* what it is called in the run's folder */
+} input_t;
+
+#endif

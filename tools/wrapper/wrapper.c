@@ -1,0 +1,163 @@
+/* orrery-cc, orrery-cxx and orrery-fc: the system's compiler, with what Orrery needs added. The
+ * build defines WRAPPER_COMPILER, WRAPPER_VARIABLE and WRAPPER_FLAGS for each language. */
+#include "support/arena.h"
+#include "support/install.h"
+#include "support/list.h"
+#include "support/printed.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define MATH(name, cost) ",--wrap=" #name ",--wrap=" #name "f"
+#define MATH2 MATH
+#define SINCOS MATH
+#define MEMORY(name, ...) ",--wrap=" #name
+
+static const char wrapped_calls[] = "-Wl"
+#include "runtime/translator/counted_calls.def"
+    ;
+
+/* Each rank must be able to load a copy, liborrery has PVM, and CAPE's translator needs files. */
+#define DROPPED_ARGUMENTS "-pie -no-pie -static -static-pie -lpvm3 -lgpvm3 -pipe"
+
+typedef struct command {
+    GPtrArray *user_arguments;
+    const char *query; /* -show and its relatives */
+    bool for_cape, counts, links, has_input, makes_library;
+} command_t;
+
+static bool is_one_of(const char *word, const char *words)
+{
+    g_auto(GStrv) list = g_strsplit(words, " ", -1);
+    return g_strv_contains((const char *const *)list, word);
+}
+
+static void add_words(GPtrArray *arguments, const char *words)
+{
+    g_auto(GStrv) list = g_strsplit(words, " ", -1);
+    for (char **word = list; *word != NULL; word++) {
+        list_add(arguments, arena_text(*word));
+    }
+}
+
+static command_t read_command(char **argv)
+{
+    command_t command = {.user_arguments = arena_list(), .counts = true, .links = true};
+    for (char **word = argv + 1; *word != NULL; word++) {
+        if (is_one_of(*word, "-show -showme --showme -showme:compile --showme:compile -showme:link "
+                             "--showme:link -showme:executable -compile-info -link-info")) {
+            command.query = *word;
+        } else if (strcmp(*word, "--no-count") == 0) {
+            command.counts = false;
+        } else if (strcmp(*word, "--cape") == 0) {
+            command.for_cape = true;
+        } else if (!is_one_of(*word, DROPPED_ARGUMENTS)) {
+            list_add(command.user_arguments, *word);
+        }
+        command.links = command.links && !is_one_of(*word, "-c -S -E -M -MM -r -fsyntax-only");
+        command.makes_library = command.makes_library || strcmp(*word, "-shared") == 0;
+        command.has_input =
+            command.has_input || (*word)[0] != '-' || (*word)[1] == '\0' || (*word)[1] == 'l';
+    }
+    return command;
+}
+
+/* GCC runs each of its steps through the translator. The compiler then sees no comments, which are
+ * what marks a fall through as meant. */
+static void add_cape_flags(GPtrArray *arguments)
+{
+    list_add(arguments, arena_printf("-I%s", install_path("include/orrery/cape")));
+    add_words(arguments, "-DORRERY_CAPE=1 -include cape_prelude.h -fopenmp -fno-inline-atomics "
+                         "-Wno-implicit-fallthrough -no-integrated-cpp -wrapper");
+    list_add(arguments, install_path("lib/orrery/cape-translate"));
+}
+
+static void add_compile_flags(GPtrArray *arguments, const command_t *command)
+{
+    list_add(arguments, arena_printf("-I%s", install_path("include/orrery")));
+    add_words(
+        arguments,
+        "-DORRERY=1 -fPIC -fno-semantic-interposition -fstack-clash-protection" WRAPPER_FLAGS);
+    if (command->for_cape) {
+        add_cape_flags(arguments);
+    }
+    /* A tail call of the counter would hide which block it stands for. */
+    if (command->counts) {
+        add_words(arguments, "-fsanitize-coverage=trace-pc -fno-optimize-sibling-calls");
+    }
+}
+
+static void add_link_flags(GPtrArray *arguments, const command_t *command)
+{
+    const char *libraries = install_path("lib");
+    list_add(arguments, arena_printf("-L%s", libraries));
+    list_add(arguments, arena_printf("-Wl,-rpath,%s", libraries));
+    list_add(arguments, wrapped_calls);
+    add_words(
+        arguments,
+        command->for_cape
+            ? "-lorrery_count -Wl,--push-state,--no-as-needed -lorrery_cape -Wl,--pop-state -lm"
+            : "-Wl,--export-dynamic -lorrery_count -lorrery -lm");
+}
+
+/* A library that can also be run, so that each rank can load a copy. */
+static void add_executable_flags(GPtrArray *arguments)
+{
+    add_words(arguments, "-shared -l:Scrt1.o -Wl,-e,_start,-z,defs,-Bsymbolic-functions");
+    list_add(arguments, arena_printf("-Wl,%s", install_path("lib/orrery/interpreter.o")));
+}
+
+static GPtrArray *full_command(const command_t *command)
+{
+    const char *compiler = g_getenv(WRAPPER_VARIABLE);
+    bool links = command->links && (command->has_input || command->query != NULL);
+    GPtrArray *arguments = arena_list();
+    list_add(arguments, compiler != NULL && *compiler != '\0' ? compiler : WRAPPER_COMPILER);
+    if (links && !command->makes_library && command->has_input && !command->for_cape) {
+        add_executable_flags(arguments);
+    }
+    g_ptr_array_extend(arguments, command->user_arguments, NULL, NULL);
+    add_compile_flags(arguments, command);
+    if (links) {
+        add_link_flags(arguments, command);
+    }
+    return arguments;
+}
+
+static void show(const command_t *command)
+{
+    GPtrArray *arguments =
+        strstr(command->query, "showme:") != NULL ? arena_list() : full_command(command);
+    if (g_str_has_suffix(command->query, ":compile")) {
+        add_compile_flags(arguments, command);
+    } else if (g_str_has_suffix(command->query, ":link")) {
+        add_link_flags(arguments, command);
+    } else if (g_str_has_suffix(command->query, ":executable")) {
+        add_executable_flags(arguments);
+    }
+    for (guint i = 0; i < arguments->len; i++) {
+        const char *word = arguments->pdata[i];
+        arguments->pdata[i] = (void *)(strpbrk(word, " \t\n\"'$`\\;&|<>()*?") != NULL
+                                           ? arena_take(g_shell_quote(word))
+                                           : word);
+    }
+    puts(names_join(arguments, " "));
+}
+
+int main(int argc, char **argv)
+{
+    command_t command = read_command(argv);
+    (void)argc;
+    if (command.query != NULL) {
+        show(&command);
+        return printed_check(argv[0]) ? 0 : 1;
+    }
+    GPtrArray *arguments = full_command(&command);
+    list_add(arguments, NULL);
+    execvp(arguments->pdata[0], (char **)arguments->pdata);
+    fprintf(stderr, "%s: cannot run %s: %s; install it, or name another in " WRAPPER_VARIABLE "\n",
+            argv[0], (const char *)arguments->pdata[0], g_strerror(errno));
+    return 1;
+}
