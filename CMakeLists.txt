@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(orrery VERSION 0.1.0 LANGUAGES C CXX Fortran)
+project(orrery VERSION 0.1.0 LANGUAGES C CXX)
 
 option(ORRERY_WERROR "Treat warnings as errors" $ENV{ORRERY_WERROR})
 option(ORRERY_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)

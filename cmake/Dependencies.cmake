@@ -3,11 +3,19 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL
 endif()
 
 find_package(PkgConfig REQUIRED)
-# The bridge relies on details of this one release.
-pkg_check_modules(SIMGRID REQUIRED IMPORTED_TARGET simgrid=3.32)
+pkg_check_modules(SIMGRID REQUIRED IMPORTED_TARGET simgrid>=3.32)
+if(SIMGRID_VERSION VERSION_GREATER_EQUAL 4.1)
+  message(WARNING "Orrery is made for SimGrid 3.32 to 4.0, and this is ${SIMGRID_VERSION}.")
+endif()
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(XML REQUIRED IMPORTED_TARGET libxml-2.0)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(GSL REQUIRED IMPORTED_TARGET gsl>=2.3)
 find_path(SMPI_INCLUDE_DIR smpi_helpers.h PATH_SUFFIXES smpi HINTS ${SIMGRID_INCLUDEDIR} REQUIRED)
+find_program(GFORTRAN gfortran)
+if(NOT GFORTRAN)
+  message(WARNING "There is no gfortran, so Fortran programs will have mpif.h but no mpi module.")
+endif()
+# Libraries outside the system's folders must still be found once Orrery is installed.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)

@@ -6,13 +6,13 @@
 # Sets `variable` to the matches of `pattern` in what the command prints about libsimgrid.
 function(orrery_inspect_simgrid variable pattern)
   execute_process(COMMAND ${ARGN} ${pkgcfg_lib_SIMGRID_simgrid} OUTPUT_VARIABLE text)
-  string(REGEX MATCHALL ${pattern} matches "${text}")
+  string(REGEX MATCHALL "${pattern}" matches "${text}")
   set(${variable} ${matches} PARENT_SCOPE)
 endfunction()
 
-# Does nothing unless SimGrid links ns-3.37, for which those three functions are known.
+# Does nothing unless SimGrid links ns-3.37 or 3.43, for which those three functions are known.
 function(orrery_launch_without_ns3)
-  orrery_inspect_simgrid(libraries "libns3-[a-z-]+\\.so\\.37" ${CMAKE_READELF} --dynamic)
+  orrery_inspect_simgrid(libraries "libns3-[a-z-]+\\.so\\.(37|43)" ${CMAKE_READELF} --dynamic)
   orrery_inspect_simgrid(symbols "_Z[A-Z]*3ns3[A-Za-z0-9_]+" ${CMAKE_NM} --dynamic --undefined-only)
   if(NOT libraries)
     return()

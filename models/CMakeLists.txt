@@ -1,39 +1,49 @@
 orrery_sources(sources engine engine/containers)
-add_library(engine STATIC ${sources} ../runtime/x86_64/context.c hardware/node/blank.c)
-target_link_libraries(engine PUBLIC PkgConfig::GLIB PkgConfig::SIMGRID)
+add_library(engine STATIC ${sources} ../runtime/x86_64/context.c)
+target_link_libraries(engine PUBLIC PkgConfig::GLIB)
+
 # SimGrid's C++ headers take seconds to read, so the bridge is compiled and linted as one file.
 # Clang's analyzer follows a file's includes only if it has this word in its name.
-list(FILTER sources INCLUDE REGEX \\.cpp$)
+orrery_sources(sources engine/simgrid)
+add_library(bridge STATIC ${sources})
+target_link_libraries(bridge PUBLIC PkgConfig::GLIB PkgConfig::SIMGRID)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP UnifiedSource)
-set_target_properties(engine PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+set_target_properties(bridge PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
                       UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+
+orrery_sources(sources hardware/fabric hardware/node hardware/nic)
+add_library(hardware STATIC ${sources})
+target_link_libraries(hardware PUBLIC engine params)
 
 # What follows from mpi.h: PMPI names, Fortran bindings, mpif.h and the mpi module.
 set(generated ${CMAKE_CURRENT_BINARY_DIR})
 set(inputs ${CMAKE_CURRENT_SOURCE_DIR}/libraries/mpi/include/mpi.h ${CMAKE_CURRENT_SOURCE_DIR}/libraries/mpi/fortran/special.c)
 add_executable(generate_mpi libraries/mpi/fortran/generate.c)
 target_link_libraries(generate_mpi PRIVATE PkgConfig::GLIB)
+if(GFORTRAN)
+  set(make_module COMMAND ${GFORTRAN} -fsyntax-only -ffree-line-length-none -I${ORRERY_INCLUDE}
+                  -J${ORRERY_INCLUDE} ${generated}/mpi.f90)
+endif()
 add_custom_command(
   OUTPUT ${generated}/bindings.c ${generated}/aliases.ld ${ORRERY_INCLUDE}/orrery_pmpi.h
-         ${ORRERY_INCLUDE}/mpif.h ${ORRERY_INCLUDE}/mpi.mod
+         ${ORRERY_INCLUDE}/mpif.h
   COMMAND generate_mpi ${inputs} ${ORRERY_INCLUDE} ${generated}
-  COMMAND ${CMAKE_Fortran_COMPILER} -fsyntax-only -ffree-line-length-none -I${ORRERY_INCLUDE}
-          -J${ORRERY_INCLUDE} ${generated}/mpi.f90
+  ${make_module}
   DEPENDS generate_mpi ${inputs}
   VERBATIM)
 add_custom_target(mpi_headers DEPENDS ${ORRERY_INCLUDE}/orrery_pmpi.h)
 
-orrery_sources(sources hardware/* libraries/shmem libraries/mpi libraries/mpi/* libraries/pvm libraries/aplib)
-list(FILTER sources EXCLUDE REGEX "/fortran/|/blank")
+orrery_sources(sources hardware/core libraries/shmem libraries/mpi libraries/mpi/* libraries/pvm libraries/aplib)
+list(FILTER sources EXCLUDE REGEX /fortran/)
 add_library(models OBJECT ${sources} libraries/mpi/fortran/special.c ${generated}/bindings.c)
 add_dependencies(models mpi_headers)
 target_include_directories(models PUBLIC ${ORRERY_INCLUDE})
-target_link_libraries(models PUBLIC engine params)
+target_link_libraries(models PUBLIC hardware)
 target_link_options(models INTERFACE ${generated}/aliases.ld)
 set_source_files_properties(libraries/mpi/fortran/special.c ${generated}/bindings.c
                             PROPERTIES COMPILE_OPTIONS -Wno-missing-prototypes)
 
-# Adlib touches MPI and the emulator in two files only, which the twins for SimGrid's MPI replace.
+# Adlib touches MPI and the emulator in two files only, which the programs for SimGrid's MPI replace.
 orrery_sources(sources libraries/adlib)
 list(FILTER sources EXCLUDE REGEX "/(device|runtime)\\.c$")
 add_library(adlib OBJECT ${sources})

@@ -2,7 +2,7 @@
 #ifndef ORRERY_OFFLOAD_COMPLETION_H
 #define ORRERY_OFFLOAD_COMPLETION_H
 
-#include "models/hardware/nic/nic.h"
+#include "models/hardware/nic/port.h"
 #include "models/libraries/mpi/device.h"
 
 typedef struct completion {
@@ -12,14 +12,14 @@ typedef struct completion {
     bool is_never_fetched; /* a withdrawn send, whose own completion will not come */
 } completion_t;
 
-static inline completion_t *completion_of(nic_message_t *message)
+static inline completion_t *completion_of(port_message_t *message)
 {
     return (completion_t *)(void *)message->header;
 }
 
-static inline nic_message_t *completion_new(int peer, completion_t completion)
+static inline port_message_t *completion_new(int peer, completion_t completion)
 {
-    nic_message_t *message = nic_message_new(0);
+    port_message_t *message = port_message_new(0);
     message->source = peer;
     *completion_of(message) = completion;
     return message;

@@ -16,13 +16,13 @@
 
 typedef struct engines {
     size_t busy;
-    nic_queue_t waiting;
+    port_queue_t waiting;
 } engines_t;
 
 /* Only without overlap. */
 typedef struct receiver {
     bool is_fetching;
-    nic_queue_t later; /* requests that it has not yet sent */
+    port_queue_t later; /* requests that it has not yet sent */
 } receiver_t;
 
 static struct {
@@ -39,15 +39,15 @@ void dma_open(const params_t *params)
         return;
     }
     dma.of_node = g_new0(engines_t, (size_t)nodes_in_use());
-    dma.engines = (size_t)params->values[PARAM_OFFLOAD_DMA_ENGINES];
-    dma.overlaps = params->values[PARAM_OFFLOAD_OVERLAP] != 0;
+    dma.engines = (size_t)param_read(params, PARAM_OFFLOAD_DMA_ENGINES);
+    dma.overlaps = param_read(params, PARAM_OFFLOAD_OVERLAP) != 0;
     if (!dma.overlaps) {
         dma.receivers = g_new0(receiver_t, (size_t)job_size());
         preemption_enable();
     }
 }
 
-static fetch_t **fetch_of(nic_message_t *message)
+static fetch_t **fetch_of(port_message_t *message)
 {
     return (fetch_t **)(void *)message->header;
 }
@@ -60,35 +60,35 @@ static engines_t *engines_of(int rank)
 static void end_blocking_get(int sender, int rank)
 {
     receiver_t *receiver = &dma.receivers[rank];
-    nic_message_t *request = nic_queue_pop(&receiver->later);
+    port_message_t *request = port_queue_pop(&receiver->later);
     receiver->is_fetching = request != NULL;
     if (request != NULL) {
-        nic_relay(rank, (*fetch_of(request))->source, request, events_now);
+        port_relay(rank, (*fetch_of(request))->source, request, events_now);
     }
     preemption_release(sender);
     preemption_release(rank);
     thread_wake(rank_thread(rank));
 }
 
-static void on_landed(nic_message_t *message)
+static void on_landed(port_message_t *message)
 {
     fetch_t *fetch = *fetch_of(message);
     payload_move(fetch->to, fetch->send->data, fetch->bytes);
     if (!dma.overlaps) {
         end_blocking_get(message->source, message->target);
     }
-    nic_deliver_at(message->source,
-                   completion_new(message->target, (completion_t){.request = fetch->send}),
-                   events_now + message->way_back, message->is_local);
-    nic_message_free(message);
+    port_deliver_at(message->source,
+                    completion_new(message->target, (completion_t){.request = fetch->send}),
+                    events_now + message->ack_time, message->is_local);
+    port_message_free(message);
     fetch->landed(fetch);
 }
 
-static void on_departed(nic_message_t *message);
+static void on_departed(port_message_t *message);
 
-static void start(nic_message_t *request)
+static void start(port_message_t *request)
 {
-    static const nic_handlers_t handlers = {on_landed, on_departed};
+    static const port_handlers_t handlers = {on_landed, on_departed};
     int sender = request->target;
     int receiver = request->source;
     engines_of(sender)->busy++;
@@ -100,39 +100,39 @@ static void start(nic_message_t *request)
     request->length = (*fetch_of(request))->bytes;
     request->lane = LANE_DMA;
     request->is_dma = true;
-    nic_relay(sender, receiver, request, events_now);
+    port_relay(sender, receiver, request, events_now);
 }
 
-static void on_departed(nic_message_t *message)
+static void on_departed(port_message_t *message)
 {
     engines_t *engines = engines_of(message->source);
     engines->busy--;
     if (engines->waiting.first != NULL) {
-        start(nic_queue_pop(&engines->waiting));
+        start(port_queue_pop(&engines->waiting));
     }
 }
 
-static void on_request(nic_message_t *request)
+static void on_request(port_message_t *request)
 {
     engines_t *engines = engines_of(request->target);
     if (engines->busy < dma.engines) {
         start(request);
     } else {
         dma.waits++;
-        nic_queue_push(&engines->waiting, request);
+        port_queue_push(&engines->waiting, request);
     }
 }
 
 void dma_fetch(fetch_t *fetch)
 {
-    static const nic_handlers_t handlers = {on_request, NULL};
-    nic_message_t *request = nic_message_new(0);
+    static const port_handlers_t handlers = {on_request, NULL};
+    port_message_t *request = port_message_new(0);
     request->handlers = &handlers;
     *fetch_of(request) = fetch;
     if (!dma.overlaps) {
         receiver_t *receiver = &dma.receivers[fetch->target];
         if (receiver->is_fetching) {
-            nic_queue_push(&receiver->later, request);
+            port_queue_push(&receiver->later, request);
             return;
         }
         receiver->is_fetching = true;

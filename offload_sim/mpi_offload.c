@@ -17,7 +17,6 @@
 /* A rank has no state of its own here, so it gets the parameters. */
 static void *offload_open(const params_t *params)
 {
-    params_mark(NEEDS_OFFLOAD | NEEDS_REMOTE_MEMORY | NEEDS_NIC_CALL);
     processors_open(params);
     nic_memory_open(params);
     dma_open(params);
@@ -28,10 +27,10 @@ static void *offload_open(const params_t *params)
 static void offload_send(void *state, device_request_t *request)
 {
     const params_t *params = state;
-    net_charge_overhead(request->target, params->values[PARAM_MPI_SEND_OVERHEAD]);
-    if ((double)request->capacity > params->values[PARAM_MPI_EAGER_LIMIT] &&
+    net_charge_overhead(request->target, param_read(params, PARAM_MPI_SEND_OVERHEAD));
+    if ((double)request->capacity > param_read(params, PARAM_MPI_EAGER_LIMIT) &&
         !ranks_share_node(request->target, rank_self())) {
-        net_charge_overhead(request->target, params->values[PARAM_MPI_REGISTER_TIME]);
+        net_charge_overhead(request->target, param_read(params, PARAM_MPI_REGISTER_TIME));
     }
     dma_await_fetches();
     request->completions_due = tports_send(request);
@@ -41,7 +40,7 @@ static void offload_send(void *state, device_request_t *request)
 static void offload_receive(void *state, device_request_t *request)
 {
     const params_t *params = state;
-    net_charge_overhead(request->target, params->values[PARAM_MPI_RECV_OVERHEAD]);
+    net_charge_overhead(request->target, param_read(params, PARAM_MPI_RECV_OVERHEAD));
     dma_await_fetches();
     request->completions_due = 1;
     tports_receive(request);
@@ -79,8 +78,7 @@ static void complete(int peer, const completion_t *completion)
 {
     device_request_t *request = completion->request;
     if (completion->staged != NULL) {
-        nic_copy_message(peer, request->data, completion->staged,
-                         MIN(request->bytes, request->capacity));
+        port_copy(peer, request->data, completion->staged, MIN(request->bytes, request->capacity));
         g_free(completion->staged);
     }
     request->is_cancelled = request->is_cancelled || completion->is_withdrawn;
@@ -91,14 +89,14 @@ static void complete(int peer, const completion_t *completion)
 static bool offload_progress(void *state, bool wait)
 {
     (void)state;
-    nic_message_t *message = processor_poll(wait);
+    port_message_t *message = processor_poll(wait);
     if (message == NULL) {
         return false;
     }
     if (completion_of(message)->request != NULL) {
         complete(message->source, completion_of(message));
     }
-    nic_message_free(message);
+    port_message_free(message);
     return true;
 }
 

@@ -7,15 +7,15 @@
 #define ENTRY_BYTES 64
 
 static struct {
-    const double *values;
+    const params_t *params;
     size_t *used_on_node;
     double spills;
 } memory;
 
 void nic_memory_open(const params_t *params)
 {
-    if (memory.values == NULL) {
-        memory.values = params->values;
+    if (memory.params == NULL) {
+        memory.params = params;
         memory.used_on_node = g_new0(size_t, (size_t)nodes_in_use());
     }
 }
@@ -24,10 +24,10 @@ void nic_memory_take(int rank, match_entry_t *entry, size_t payload_bytes)
 {
     size_t *used = &memory.used_on_node[node_of_rank(rank)->number];
     size_t needed = *used + ENTRY_BYTES + payload_bytes;
-    entry->is_spilled = processor_is_nic() && (double)needed > memory.values[PARAM_OFFLOAD_MEMORY];
+    entry->is_spilled =
+        processor_is_nic() && (double)needed > param_read(memory.params, PARAM_OFFLOAD_MEMORY);
     if (entry->is_spilled) {
-        params_mark(NEEDS_SPILL);
-        processor_spend(memory.values[PARAM_OFFLOAD_SPILL_TIME]);
+        processor_spend(param_read(memory.params, PARAM_OFFLOAD_SPILL_TIME));
         memory.spills++;
     } else {
         *used = needed;
@@ -37,7 +37,7 @@ void nic_memory_take(int rank, match_entry_t *entry, size_t payload_bytes)
 void nic_memory_give_back(int rank, const match_entry_t *entry, size_t payload_bytes)
 {
     if (entry->is_spilled) {
-        processor_spend(memory.values[PARAM_OFFLOAD_SPILL_TIME]);
+        processor_spend(param_read(memory.params, PARAM_OFFLOAD_SPILL_TIME));
     } else {
         memory.used_on_node[node_of_rank(rank)->number] -= ENTRY_BYTES + payload_bytes;
     }

@@ -38,7 +38,7 @@ typedef struct port {
 } port_t;
 
 static struct {
-    const double *values;
+    const params_t *params;
     site_t site;
     bool is_independent;
     port_t *ports;
@@ -51,20 +51,17 @@ static struct {
 
 static void take_turn(event_t *event);
 
-static site_t site_of(const double *values)
+static site_t site_of(const params_t *params)
 {
-    if ((offload_processor_t)values[PARAM_OFFLOAD_PROCESSOR] == OFFLOAD_TO_NIC) {
-        params_mark(NEEDS_NIC_PROCESSOR);
+    if ((offload_processor_t)param_read(params, PARAM_OFFLOAD_PROCESSOR) == OFFLOAD_TO_NIC) {
         return SITE_NIC;
     }
     if (!all.is_independent) {
         return SITE_OWN_CPU;
     }
-    if ((host_progress_t)values[PARAM_OFFLOAD_HOST_PROGRESS] == HOST_PROGRESS_THREAD) {
-        params_mark(NEEDS_HOST_PROGRESS | NEEDS_THREAD);
+    if ((host_progress_t)param_read(params, PARAM_OFFLOAD_HOST_PROGRESS) == HOST_PROGRESS_THREAD) {
         return SITE_THREAD;
     }
-    params_mark(NEEDS_HOST_PROGRESS);
     preemption_enable();
     return SITE_OWN_CPU;
 }
@@ -74,10 +71,10 @@ void processors_open(const params_t *params)
     if (all.ports != NULL) {
         return;
     }
-    all.values = params->values;
+    all.params = params;
     all.is_independent =
-        (offload_progress_t)all.values[PARAM_OFFLOAD_PROGRESS] == PROGRESS_INDEPENDENT;
-    all.site = site_of(all.values);
+        (offload_progress_t)param_read(all.params, PARAM_OFFLOAD_PROGRESS) == PROGRESS_INDEPENDENT;
+    all.site = site_of(params);
     all.ports = g_new0(port_t, (size_t)job_size());
     processor_t *processors = g_new0(processor_t, (size_t)job_size());
     for (int rank = 0; rank < job_size(); rank++) {
@@ -125,10 +122,10 @@ static void give(work_t *work, double time)
 static double time_to_take(const work_t *work)
 {
     if (processor_is_nic()) {
-        return all
-            .values[work->is_command ? PARAM_OFFLOAD_COMMAND_TIME : PARAM_OFFLOAD_PACKET_TIME];
+        return param_read(all.params, work->is_command ? PARAM_OFFLOAD_COMMAND_TIME
+                                                       : PARAM_OFFLOAD_PACKET_TIME);
     }
-    return work->is_command ? 0 : all.values[PARAM_NIC_RECV_OVERHEAD];
+    return work->is_command ? 0 : param_read(all.params, PARAM_NIC_RECV_OVERHEAD);
 }
 
 static void take_turn(event_t *event)
@@ -142,8 +139,7 @@ static void take_turn(event_t *event)
     all.clock = events_now + time_to_take(work) * net_factors_of(work->rank, work->peer).latency;
     /* One interrupt serves all the arrivals that queue up behind it. */
     if (preempts && events_now > processor->busy_until) {
-        params_mark(NEEDS_INTERRUPT);
-        all.clock += all.values[PARAM_OFFLOAD_INTERRUPT_TIME];
+        all.clock += param_read(all.params, PARAM_OFFLOAD_INTERRUPT_TIME);
     }
     *(work->is_command ? &port->commands_run : &port->arrivals_run) += 1;
     work->run(work);
@@ -180,7 +176,7 @@ static void on_issued(event_t *event)
 
 static void await_room(port_t *port)
 {
-    uint64_t room = (uint64_t)all.values[PARAM_OFFLOAD_COMMANDS];
+    uint64_t room = (uint64_t)param_read(all.params, PARAM_OFFLOAD_COMMANDS);
     double asked_at = thread_self->clock;
     if (port->commands_given >= room) {
         await_count(port, &port->commands_run, port->commands_given - room + 1);
@@ -193,9 +189,9 @@ void processor_command(work_t *work, bool wait)
     port_t *port = &all.ports[rank_self()];
     if (all.site == SITE_NIC) {
         await_room(port);
-        net_charge_overhead(work->peer, all.values[PARAM_NIC_SEND_OVERHEAD]);
+        net_charge_overhead(work->peer, param_read(all.params, PARAM_NIC_SEND_OVERHEAD));
     } else if (all.site == SITE_THREAD) {
-        net_charge_overhead(work->peer, all.values[PARAM_OFFLOAD_THREAD_TIME]);
+        net_charge_overhead(work->peer, param_read(all.params, PARAM_OFFLOAD_THREAD_TIME));
     }
     port->commands_given++;
     work->rank = rank_self();
@@ -237,19 +233,20 @@ static void finish_arrivals(port_t *port)
     }
 }
 
-nic_message_t *processor_poll(bool wait)
+port_message_t *processor_poll(bool wait)
 {
     port_t *port = &all.ports[rank_self()];
     if (all.is_independent && all.site != SITE_OWN_CPU) {
-        nic_message_t *completion = nic_receive(wait);
+        port_message_t *completion = port_receive(wait);
         if (completion != NULL && all.site == SITE_THREAD) {
-            net_charge_overhead(completion->source, all.values[PARAM_OFFLOAD_THREAD_TIME]);
+            net_charge_overhead(completion->source,
+                                param_read(all.params, PARAM_OFFLOAD_THREAD_TIME));
         }
         return completion;
     }
     start_polling(port);
     finish_arrivals(port);
-    nic_message_t *completion = nic_receive(wait);
+    port_message_t *completion = port_receive(wait);
     port->is_polling = false;
     finish_arrivals(port);
     return completion;
@@ -264,27 +261,27 @@ match_t processor_search(const match_queue_t *queue, const envelope_t *envelope)
 {
     match_t match = match_search(queue, envelope);
     if (match.passed > 0) {
-        params_mark(processor_is_nic() ? NEEDS_NIC_WALK : NEEDS_QUEUE_WALK);
         param_id_t cost = processor_is_nic() ? PARAM_OFFLOAD_MATCH_TIME : PARAM_MPI_MATCH_TIME;
-        processor_spend((double)match.passed * all.values[cost] +
-                        (double)match.spilled_passed * all.values[PARAM_OFFLOAD_SPILL_TIME]);
+        processor_spend((double)match.passed * param_read(all.params, cost) +
+                        (double)match.spilled_passed *
+                            param_read(all.params, PARAM_OFFLOAD_SPILL_TIME));
     }
     return match;
 }
 
-void processor_send(int target, nic_message_t *message)
+void processor_send(int target, port_message_t *message)
 {
     if (!processor_is_nic()) {
-        processor_spend(all.values[PARAM_NIC_SEND_OVERHEAD] *
+        processor_spend(param_read(all.params, PARAM_NIC_SEND_OVERHEAD) *
                         net_factors_of(all.rank, target).latency);
     }
-    nic_relay(all.rank, target, message, all.clock);
+    port_relay(all.rank, target, message, all.clock);
 }
 
 /* What a host has worked out itself, it need not read from the NIC. */
-void processor_notify(nic_message_t *completion)
+void processor_notify(port_message_t *completion)
 {
-    nic_deliver_at(all.rank, completion, all.clock, !processor_is_nic());
+    port_deliver_at(all.rank, completion, all.clock, !processor_is_nic());
 }
 
 double processor_stalls(void)

@@ -4,7 +4,7 @@
 #ifndef ORRERY_OFFLOAD_PROCESSOR_H
 #define ORRERY_OFFLOAD_PROCESSOR_H
 
-#include "models/hardware/nic/nic.h"
+#include "models/hardware/nic/port.h"
 #include "models/libraries/mpi/matching.h"
 
 /* A command or an arrival, embedded in what it concerns. A processor does one at a time, in order.
@@ -32,16 +32,16 @@ void processor_command(work_t *work, bool wait);
 /* From an event. */
 void processor_arrival(work_t *work);
 
-/* The running rank looks for a completion, as in nic_receive(). */
-nic_message_t *processor_poll(bool wait);
+/* The running rank looks for a completion, as in port_receive(). */
+port_message_t *processor_poll(bool wait);
 
 /* The rest is for work that is being run, and adds to its time. */
 void processor_spend(double seconds);
 match_t processor_search(const match_queue_t *queue, const envelope_t *envelope);
-void processor_send(int target, nic_message_t *message);
+void processor_send(int target, port_message_t *message);
 
 /* Hands the work's rank a completion. */
-void processor_notify(nic_message_t *completion);
+void processor_notify(port_message_t *completion);
 
 /* How often a rank found its command queue full. */
 double processor_stalls(void);

@@ -1,4 +1,4 @@
-/* In the manner of Quadrics' Tports. The receiver's processor matches each envelope as it arrives:
+/* As in Quadrics' Tports. The receiver's processor matches each envelope as it arrives:
  *
  *   carried, up to offload.payload   envelope and data  ------>  into the buffer, or NIC memory
  *   fetched, for the rest            envelope           ------>  match
@@ -27,7 +27,7 @@ typedef enum data_place {
 } data_place_t;
 
 /* A message, from its send command until it has been received. */
-typedef struct parcel {
+typedef struct tport_message {
     match_entry_t entry;
     work_t work;
     fetch_t fetch;
@@ -35,7 +35,7 @@ typedef struct parcel {
     bool is_eager, is_inline, is_withdrawn;
     device_request_t *receive;
     unsigned char carried[];
-} parcel_t;
+} tport_message_t;
 
 /* Any other command. */
 typedef struct order {
@@ -51,111 +51,111 @@ typedef struct port {
     bool has_probed_in_vain;
 } port_t;
 
-static const double *values;
+static const params_t *job_params;
 static port_t *ports;
 
 void tports_open(const params_t *params)
 {
     if (ports == NULL) {
-        values = params->values;
+        job_params = params;
         ports = g_new0(port_t, (size_t)job_size());
     }
 }
 
-static work_t **work_of(nic_message_t *message)
+static work_t **work_of(port_message_t *message)
 {
     return (work_t **)(void *)message->header;
 }
 
-static void on_packet(nic_message_t *message)
+static void on_packet(port_message_t *message)
 {
     work_t *work = *work_of(message);
     work->rank = message->target;
     work->peer = message->source;
-    nic_message_free(message);
+    port_message_free(message);
     processor_arrival(work);
 }
 
 /* A packet that has its target's processor go on with the work. */
-static nic_message_t *packet_for(work_t *work, void (*run)(work_t *work))
+static port_message_t *packet_for(work_t *work, void (*run)(work_t *work))
 {
-    static const nic_handlers_t handlers = {on_packet, NULL};
-    nic_message_t *packet = nic_message_new(0);
+    static const port_handlers_t handlers = {on_packet, NULL};
+    port_message_t *packet = port_message_new(0);
     packet->handlers = &handlers;
     work->run = run;
     *work_of(packet) = work;
     return packet;
 }
 
-static size_t carried_bytes(const parcel_t *parcel)
+static size_t carried_bytes(const tport_message_t *message)
 {
-    return parcel->data == DATA_CARRIED ? parcel->entry.bytes : 0;
+    return message->data == DATA_CARRIED ? message->entry.bytes : 0;
 }
 
-/* Ends the parcel's life, and returns the completion of its receive. */
-static nic_message_t *conclude(parcel_t *parcel)
+/* Ends the message's life, and returns the completion of its receive. */
+static port_message_t *conclude(tport_message_t *message)
 {
-    completion_t completion = {.request = parcel->receive,
-                               .staged = parcel->data == DATA_STAGED ? parcel->fetch.to : NULL};
-    int source = parcel->fetch.source;
-    g_free(parcel);
+    completion_t completion = {.request = message->receive,
+                               .staged = message->data == DATA_STAGED ? message->fetch.to : NULL};
+    int source = message->fetch.source;
+    g_free(message);
     return completion_new(source, completion);
 }
 
-static void discard(parcel_t *parcel)
+static void discard(tport_message_t *message)
 {
-    g_free(parcel->fetch.to);
-    g_free(parcel);
+    g_free(message->fetch.to);
+    g_free(message);
 }
 
 static void on_fetched(fetch_t *fetch)
 {
-    parcel_t *parcel = CONTAINER_OF(fetch, parcel_t, fetch);
-    int target = parcel->fetch.target;
-    parcel->data = parcel->data == DATA_BEING_STAGED ? DATA_STAGED : parcel->data;
-    if (parcel->is_withdrawn) {
-        discard(parcel);
-    } else if (parcel->receive != NULL) {
-        nic_deliver_at(target, conclude(parcel), events_now, false);
+    tport_message_t *message = CONTAINER_OF(fetch, tport_message_t, fetch);
+    int target = message->fetch.target;
+    message->data = message->data == DATA_BEING_STAGED ? DATA_STAGED : message->data;
+    if (message->is_withdrawn) {
+        discard(message);
+    } else if (message->receive != NULL) {
+        port_deliver_at(target, conclude(message), events_now, false);
     }
 }
 
-static void fetch_into(parcel_t *parcel, void *to, size_t bytes)
+static void fetch_into(tport_message_t *message, void *to, size_t bytes)
 {
-    parcel->fetch.to = to;
-    parcel->fetch.bytes = bytes;
-    parcel->fetch.landed = on_fetched;
-    dma_fetch(&parcel->fetch);
+    message->fetch.to = to;
+    message->fetch.bytes = bytes;
+    message->fetch.landed = on_fetched;
+    dma_fetch(&message->fetch);
 }
 
-static void deliver(parcel_t *parcel, device_request_t *receive)
+static void deliver(tport_message_t *message, device_request_t *receive)
 {
-    size_t bytes = match_accept(receive, &parcel->entry);
-    parcel->receive = receive;
-    if (parcel->data == DATA_AT_SENDER) {
-        fetch_into(parcel, receive->data, bytes);
-    } else if (parcel->data != DATA_BEING_STAGED) {
-        payload_move(receive->data, parcel->carried, MIN(bytes, carried_bytes(parcel)));
-        processor_notify(conclude(parcel));
+    size_t bytes = match_accept(receive, &message->entry);
+    message->receive = receive;
+    if (message->data == DATA_AT_SENDER) {
+        fetch_into(message, receive->data, bytes);
+    } else if (message->data != DATA_BEING_STAGED) {
+        payload_move(receive->data, message->carried, MIN(bytes, carried_bytes(message)));
+        processor_notify(conclude(message));
     }
 }
 
 static void run_envelope(work_t *work)
 {
-    parcel_t *parcel = CONTAINER_OF(work, parcel_t, work);
-    port_t *port = &ports[parcel->fetch.target];
+    tport_message_t *message = CONTAINER_OF(work, tport_message_t, work);
+    port_t *port = &ports[message->fetch.target];
     match_entry_t *posted =
-        match_take(&port->posted, processor_search(&port->posted, &parcel->entry.envelope));
+        match_take(&port->posted, processor_search(&port->posted, &message->entry.envelope));
     if (posted != NULL) {
-        nic_memory_give_back(parcel->fetch.target, posted, 0);
-        deliver(parcel, CONTAINER_OF(posted, device_request_t, entry));
+        nic_memory_give_back(message->fetch.target, posted, 0);
+        deliver(message, CONTAINER_OF(posted, device_request_t, entry));
         return;
     }
-    nic_memory_take(parcel->fetch.target, &parcel->entry, carried_bytes(parcel));
-    match_append(&port->unexpected, &parcel->entry);
-    if (parcel->data == DATA_AT_SENDER && parcel->is_eager) {
-        parcel->data = DATA_BEING_STAGED;
-        fetch_into(parcel, g_malloc(parcel->entry.bytes), parcel->entry.bytes);
+    nic_memory_take(message->fetch.target, &message->entry, carried_bytes(message));
+    match_append(&port->unexpected, &message->entry);
+    if (message->data == DATA_AT_SENDER && message->is_eager) {
+        message->data = DATA_BEING_STAGED;
+        fetch_into(message, g_malloc(message->entry.bytes), message->entry.bytes);
     }
     if (port->has_probed_in_vain) {
         port->has_probed_in_vain = false;
@@ -163,46 +163,47 @@ static void run_envelope(work_t *work)
     }
 }
 
-static void on_read_from_host(nic_message_t *packet)
+static void on_read_from_host(port_message_t *packet)
 {
-    parcel_t *parcel = CONTAINER_OF(*work_of(packet), parcel_t, work);
-    payload_move(parcel->carried, parcel->fetch.send->data, parcel->entry.bytes);
-    nic_deliver_at(packet->source,
-                   completion_new(packet->target, (completion_t){.request = parcel->fetch.send}),
-                   events_now, false);
+    tport_message_t *message = CONTAINER_OF(*work_of(packet), tport_message_t, work);
+    payload_move(message->carried, message->fetch.send->data, message->entry.bytes);
+    port_deliver_at(packet->source,
+                    completion_new(packet->target, (completion_t){.request = message->fetch.send}),
+                    events_now, false);
 }
 
 static void run_send(work_t *work)
 {
-    static const nic_handlers_t reading_from_host = {on_packet, on_read_from_host};
-    parcel_t *parcel = CONTAINER_OF(work, parcel_t, work);
-    nic_message_t *packet = packet_for(work, run_envelope);
-    packet->length = carried_bytes(parcel);
-    if (parcel->data == DATA_CARRIED && !parcel->is_inline) {
+    static const port_handlers_t reading_from_host = {on_packet, on_read_from_host};
+    tport_message_t *message = CONTAINER_OF(work, tport_message_t, work);
+    port_message_t *packet = packet_for(work, run_envelope);
+    packet->length = carried_bytes(message);
+    if (message->data == DATA_CARRIED && !message->is_inline) {
         packet->handlers = &reading_from_host;
         packet->is_dma = true;
     }
-    processor_send(parcel->fetch.target, packet);
+    processor_send(message->fetch.target, packet);
 }
 
 bool tports_send(device_request_t *request)
 {
     double bytes = (double)request->capacity;
-    bool is_eager = bytes <= values[PARAM_MPI_EAGER_LIMIT] && !request->is_synchronous;
-    bool is_carried = is_eager && bytes <= values[PARAM_OFFLOAD_PAYLOAD];
-    bool is_inline = is_carried && bytes <= values[PARAM_NIC_INLINE_LIMIT];
-    parcel_t *parcel = g_malloc(sizeof *parcel + (is_carried ? request->capacity : 0));
-    *parcel =
-        (parcel_t){.entry = match_describe(request),
-                   .work = {.run = run_send, .peer = request->target},
-                   .fetch = {.source = rank_self(), .target = request->target, .send = request},
-                   .data = is_carried ? DATA_CARRIED : DATA_AT_SENDER,
-                   .is_eager = is_eager,
-                   .is_inline = is_inline};
+    bool is_eager =
+        bytes <= param_read(job_params, PARAM_MPI_EAGER_LIMIT) && !request->is_synchronous;
+    bool is_carried = is_eager && bytes <= param_read(job_params, PARAM_OFFLOAD_PAYLOAD);
+    bool is_inline = is_carried && bytes <= param_read(job_params, PARAM_NIC_INLINE_LIMIT);
+    tport_message_t *message = g_malloc(sizeof *message + (is_carried ? request->capacity : 0));
+    *message = (tport_message_t){
+        .entry = match_describe(request),
+        .work = {.run = run_send, .peer = request->target},
+        .fetch = {.source = rank_self(), .target = request->target, .send = request},
+        .data = is_carried ? DATA_CARRIED : DATA_AT_SENDER,
+        .is_eager = is_eager,
+        .is_inline = is_inline};
     if (is_inline) {
-        nic_copy_message(request->target, parcel->carried, request->data, request->capacity);
+        port_copy(request->target, message->carried, request->data, request->capacity);
     }
-    processor_command(&parcel->work, false);
+    processor_command(&message->work, false);
     return !is_inline;
 }
 
@@ -217,9 +218,9 @@ static void run_receive(work_t *work)
             match_take(&port->unexpected, processor_search(&port->unexpected, &request->envelope));
     }
     if (entry != NULL) {
-        parcel_t *parcel = CONTAINER_OF(entry, parcel_t, entry);
-        nic_memory_give_back(work->rank, entry, carried_bytes(parcel));
-        deliver(parcel, request);
+        tport_message_t *message = CONTAINER_OF(entry, tport_message_t, entry);
+        nic_memory_give_back(work->rank, entry, carried_bytes(message));
+        deliver(message, request);
     } else {
         nic_memory_take(work->rank, &request->entry, 0);
         match_append(&port->posted, &request->entry);
@@ -244,12 +245,12 @@ static void run_withdrawal(work_t *work)
     match_entry_t *entry = match_withdraw(&ports[work->rank].unexpected, order->serial);
     completion_t verdict = {.request = order->request, .is_withdrawn = entry != NULL};
     if (entry != NULL) {
-        parcel_t *parcel = CONTAINER_OF(entry, parcel_t, entry);
-        nic_memory_give_back(work->rank, entry, carried_bytes(parcel));
-        verdict.is_never_fetched = parcel->data == DATA_AT_SENDER;
-        parcel->is_withdrawn = true;
-        if (parcel->data != DATA_BEING_STAGED) {
-            discard(parcel);
+        tport_message_t *message = CONTAINER_OF(entry, tport_message_t, entry);
+        nic_memory_give_back(work->rank, entry, carried_bytes(message));
+        verdict.is_never_fetched = message->data == DATA_AT_SENDER;
+        message->is_withdrawn = true;
+        if (message->data != DATA_BEING_STAGED) {
+            discard(message);
         }
     }
     processor_send(order->source, completion_new(work->rank, verdict));

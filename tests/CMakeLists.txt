@@ -5,8 +5,9 @@ add_custom_target(tests)
 # They take longer to optimise than to run.
 add_compile_options(-O0)
 
-add_library(harness STATIC EXCLUDE_FROM_ALL harness/harness.c harness/commands.c harness/watched.c)
-target_link_libraries(harness PUBLIC support PkgConfig::CUNIT)
+orrery_sources(sources harness)
+add_library(harness STATIC EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(harness PUBLIC support hardware PkgConfig::CUNIT)
 target_compile_definitions(harness PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
                            BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 
@@ -32,8 +33,6 @@ orrery_precompile_glib(${test_targets})
 # The longest start first, so that no core waits for them at the end.
 set_tests_properties(papers cape_study conformance PROPERTIES COST 100)
 set_tests_properties(slurm PROPERTIES SKIP_RETURN_CODE 77 COST 100)
-target_link_libraries(events_test PRIVATE engine)
-target_link_libraries(queue_index_test PRIVATE engine)
 target_link_libraries(checkpoint_test PRIVATE cape_checkpoints)
 
 # Test programs, each a file or a folder, are built by the wrapper, as users' are.

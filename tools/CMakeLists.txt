@@ -3,6 +3,8 @@ orrery_sources(sources orrery/*)
 list(FILTER sources EXCLUDE REGEX /main\\.c$)
 add_library(command STATIC ${sources})
 target_link_libraries(command PUBLIC reports PRIVATE PkgConfig::GSL)
+set_source_files_properties(orrery/run/program.c PROPERTIES
+                            COMPILE_DEFINITIONS SIMGRID_SONAME="libsimgrid.so.${SIMGRID_VERSION}")
 add_executable(orrery orrery/command/main.c)
 target_link_libraries(orrery PRIVATE command)
 set_target_properties(orrery PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ORRERY_BIN})

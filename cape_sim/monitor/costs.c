@@ -33,7 +33,7 @@ void costs_init(const params_t *params)
 
 double cape_param(param_id_t id)
 {
-    return costs.params->values[id];
+    return param_read(costs.params, id);
 }
 
 void costs_set_serving(bool is_serving)

@@ -1,4 +1,4 @@
-/* A monitor's life: a stretch of sequential code, a parallel region, and so on to the end.
+/* A monitor's life: a part of sequential code, a parallel region, and so on to the end.
  *
  * The sequential code runs once, under node 0. Where the model has every node run it, the others
  * are charged for the same work, and get its results outside emulated time. */
@@ -12,7 +12,7 @@
 #include "models/engine/engine.h"
 #include "models/hardware/core/cpu.h"
 
-/* A stretch of sequential code, and what follows it. */
+/* A part of sequential code, and what follows it. */
 typedef struct episode {
     double flops, bytes;
     double other_seconds;
@@ -29,7 +29,8 @@ static struct {
 
 static void init(const model_t *model, const params_t *params, const library_program_t *program)
 {
-    int idle = model->has_master && job_size() > 1 && params->values[PARAM_CAPE_MASTER_WORKS] == 0;
+    int idle =
+        model->has_master && job_size() > 1 && param_read(params, PARAM_CAPE_MASTER_WORKS) == 0;
     int workers = job_size() - idle;
     if (workers > LINK_MOST_THREADS) {
         engine_fail(2, "CAPE can run %d threads; use fewer ranks", LINK_MOST_THREADS);
@@ -38,7 +39,7 @@ static void init(const model_t *model, const params_t *params, const library_pro
     cape.program = program;
     cape.usual_team = (team_t){workers, idle, workers};
     cape.episodes = g_new0(GQueue, (size_t)job_size());
-    params_mark(NEEDS_CAPE | (model->is_incremental ? NEEDS_CAPE_TRACKING : 0));
+    param_mark(PARAM_CAPE_DEVICE); /* the orrery command has chosen the device by it */
     costs_init(params);
     node_create_all(model->is_incremental);
     conflicts_init(program->argv[0]);
@@ -47,7 +48,11 @@ static void init(const model_t *model, const params_t *params, const library_pro
 
 static void on_note(const note_t *note, GBytes *changes)
 {
-    (note->is_answer ? node_take_answer : home_take_request)(note, changes);
+    if (note->is_answer) {
+        node_take_answer(note, changes);
+    } else {
+        home_take_request(note, changes);
+    }
 }
 
 static void start_team(node_t *node, team_t team)

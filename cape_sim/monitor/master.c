@@ -30,6 +30,5 @@ GBytes *master_gather(node_t *node, packing_t packing)
 
 GBytes *master_broadcast(GBytes *message)
 {
-    params_mark(NEEDS_CAPE_MASTER);
     return wire_broadcast(message, cape_param(PARAM_CAPE_BROADCAST) == BROADCAST_BY_MPI);
 }

@@ -68,8 +68,8 @@ static GBytes *give_order(node_t *node, omp_thread_t *thread, order_kind_t order
     if (work->has_conflict) {
         conflicts_report_late(thread->number, work->conflict_offset);
     }
-    params_mark((work->has_declared_bytes ? NEEDS_DECLARED_BYTES : 0) |
-                (work->has_used_seed ? NEEDS_SEED : 0));
+    params_used.has[PARAM_CPU_MEMORY_BANDWIDTH] |= work->has_declared_bytes;
+    params_used.has[PARAM_SEED] |= work->has_used_seed;
     node->flops += work->flops;
     node->bytes += work->bytes;
     node_compute(work->flops, work->bytes);

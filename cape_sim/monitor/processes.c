@@ -49,14 +49,15 @@ static int open_link(void)
 
 void processes_start(const params_t *params, const library_program_t *program, int usual_threads)
 {
-    cpu_model_t model = program->is_built_in ? CPU_NONE : params->values[PARAM_CPU_MODEL];
+    cpu_model_t model = program->is_built_in ? CPU_NONE : param_read(params, PARAM_CPU_MODEL);
     int file = open_link();
     processes_link->layout_bytes = sizeof(link_t);
     processes_link->usual_threads = usual_threads;
-    processes_link->stack_bytes = (size_t)params->values[PARAM_PROCESS_STACK];
+    processes_link->stack_bytes = (size_t)param_read(params, PARAM_PROCESS_STACK);
     processes_link->seed = (unsigned)params->values[PARAM_SEED];
     processes_link->counts_code = model == CPU_COUNTED;
-    processes_link->host_speed = model == CPU_MEASURED ? params->values[PARAM_CPU_HOST_SPEED] : 0;
+    processes_link->host_speed =
+        model == CPU_MEASURED ? param_read(params, PARAM_CPU_HOST_SPEED) : 0;
 
     g_autofree char *number = g_strdup_printf("%d", LINK_FD);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), LINK_VARIABLE, number, TRUE);

@@ -88,7 +88,6 @@ static checkpoint_header_t tickpt_join(node_t *node)
     bool doubles = choice == ALL_MERGE_AUTO ? is_power_of_two : choice == ALL_MERGE_DOUBLING;
     GBytes *own = save_threads(node);
     g_autoptr(GBytes) merged = doubles ? merge_by_doubling(own) : merge_round_ring(own);
-    params_mark(NEEDS_CAPE_ALL_MERGE);
     cape_totals.merged_bytes += node->rank == 0 ? (double)g_bytes_get_size(merged) : 0;
     checkpoint_header_t header = *checkpoint_of(merged);
     if (header.releases == 0) {

@@ -52,7 +52,8 @@ GBytes *wire_broadcast(GBytes *bytes, bool uses_mpi);
 /* A note to the caller's own node is handled at once. Node 0 does not wait for one to leave. */
 void wire_post(int to, note_t note, GBytes *changes);
 
-/* Waits for one event or a nudge, or does not wait; both handle the notes that have come. */
+/* Waits for one event or a thread_notify(), or does not wait; both handle the notes that have come.
+ */
 void wire_wait(void);
 void wire_poll(void);
 

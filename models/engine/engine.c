@@ -1,57 +1,38 @@
+/* There are two ways to run the next thread, which engine.scheduler chooses between:
+ *
+ *   fast     a thread that stops fires the events itself, and switches straight to the next one
+ *   simgrid  it blocks its actor, and the scheduler's actor wakes the next one's
+ *
+ * Both take threads from one queue, so they give the same results. */
 #include "models/engine/engine.h"
 
-#include "models/engine/noise.h"
-#include "models/engine/trace.h"
-#include "models/engine/waits.h"
-
-#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
 enum {
-    STACK_BYTES_IN_USE = 1024, /* by a rank that waits in a typical call */
-    GLOBAL_BYTES_IN_USE = 256,
-    MOST_ARRAYS = 16,
+    STACK_BYTES_IN_USE = 1024, /* by a thread that waits in a typical call */
     RANKS_THAT_STAY_IN_CACHE = 16
 };
 
-typedef struct rank_array {
-    const char *start;
-    size_t item_bytes;
-} rank_array_t;
-
 static struct {
     const engine_hooks_t *hooks;
-    context_t *scheduler;
-    thread_t *processes;
-    int ranks;
-    int joined;
-    int idlers;
+    const kernel_t *kernel;
+    double horizon;             /* up to which events may fire */
+    context_t *caller;          /* on SimGrid's stack, which the events borrow */
+    context_t *(*choose)(void); /* what runs after a thread has stopped */
     thread_t *first_ready, *last_ready;
-    bool follows_solver;
+    int idlers;
     size_t flows; /* under way in the solver */
-    rank_array_t arrays[MOST_ARRAYS];
-    int array_count;
 } engine;
 
 thread_t *thread_self;
 
-/* With many ranks, a turn's cost is mostly that of waiting for its memory, line after line.
- * Asking for all of it at once overlaps the waits. */
-static void fetch_rank(const thread_t *thread)
-{
-    fetch_early(thread->context, 1);
-    fetch_early(thread->globals, GLOBAL_BYTES_IN_USE);
-    for (int i = 0; i < engine.array_count; i++) {
-        fetch_early(engine.arrays[i].start + (size_t)thread->rank * engine.arrays[i].item_bytes, 1);
-    }
-    fetch_early(thread->context, STACK_BYTES_IN_USE);
-}
-
 static void make_ready(thread_t *thread)
 {
-    if (engine.ranks > RANKS_THAT_STAY_IN_CACHE) {
-        fetch_rank(thread);
+    if (job_size() > RANKS_THAT_STAY_IN_CACHE) {
+        prefetch(thread->context, 1);
+        job_prefetch_rank(thread->rank);
+        prefetch(thread->context, STACK_BYTES_IN_USE);
     }
     thread->state = THREAD_RUNNABLE;
     thread->next_ready = NULL;
@@ -59,80 +40,84 @@ static void make_ready(thread_t *thread)
     engine.last_ready = thread;
 }
 
-void engine_wake_idlers(void)
-{
-    for (int rank = 0; rank < engine.ranks; rank++) {
-        if (engine.processes[rank].is_idle) {
-            thread_wake(&engine.processes[rank]);
-        }
-    }
-}
-
-/* Fires events until one lets a rank go on. If none can yet, SimGrid's solver has the next turn. */
-HOT static context_t *choose_context(void)
+/* Fires events until one lets a thread go on, and makes that thread_self. */
+static bool find_next_thread(void)
 {
     thread_self = NULL;
     engine.hooks->switched(NULL);
-    double horizon = engine.follows_solver ? bridge_clock() : INFINITY;
-    while (engine.first_ready == NULL && events_fire_next(horizon)) {
-    }
-    if (engine.first_ready == NULL) {
-        return engine.scheduler;
+    while (engine.first_ready == NULL) {
+        if (!events_fire_next(engine.horizon)) {
+            return false;
+        }
     }
     thread_self = engine.first_ready;
     engine.first_ready = thread_self->next_ready;
     engine.hooks->switched(thread_self);
+    return true;
+}
+
+HOT static context_t *choose_next_thread(void)
+{
+    return find_next_thread() ? thread_self->context : engine.caller;
+}
+
+static context_t *choose_own_thread(void)
+{
     return thread_self->context;
 }
 
-/* SimGrid's scheduler lends its stack to the events, and the ranks take turns without it. */
-static void dispatch(void)
+static context_t *choose_caller(void)
 {
-    context_switch(&engine.scheduler, &engine.scheduler, choose_context);
-    while (events_next_time() == INFINITY && engine.flows == 0 && engine.idlers > 0) {
-        engine_wake_idlers();
-        context_switch(&engine.scheduler, &engine.scheduler, choose_context);
+    return engine.caller;
+}
+
+static bool take_turn_in_actor(void)
+{
+    context_switch(&engine.caller, &engine.caller, choose_own_thread);
+    return thread_self->state != THREAD_ENDED;
+}
+
+static void run_to_horizon(void)
+{
+    if (engine.choose == choose_next_thread) {
+        context_switch(&engine.caller, &engine.caller, choose_next_thread);
+        return;
     }
-    if (events_next_time() < INFINITY) {
-        bridge_set_alarm(events_next_time(), dispatch);
-    } else if (engine.flows == 0) {
-        engine.hooks->stopped();
+    while (find_next_thread()) {
+        engine.kernel->run_actor(thread_self->actor, take_turn_in_actor);
     }
 }
 
-static void yield(void)
-{
-    context_switch(&thread_self->context, &engine.scheduler, choose_context);
-}
-
-static void on_caught_up(event_t *event)
-{
-    make_ready(CONTAINER_OF(event, thread_t, caught_up));
-}
-
-void engine_init(int ranks, const engine_hooks_t *hooks)
+void engine_init(const engine_hooks_t *hooks, const kernel_t *kernel)
 {
     engine.hooks = hooks;
-    engine.ranks = ranks;
-    engine.processes = pool_keep((size_t)ranks * sizeof(thread_t));
+    engine.kernel = kernel;
+    engine.horizon = kernel != NULL ? 0 : INFINITY;
+    engine.choose =
+        kernel != NULL && kernel->run_actor != NULL ? choose_caller : choose_next_thread;
 }
 
-void *job_rank_array(size_t item_bytes)
+void engine_run(void)
 {
-    void *start = pool_keep((size_t)engine.ranks * item_bytes);
-    assert(engine.array_count < MOST_ARRAYS);
-    engine.arrays[engine.array_count++] = (rank_array_t){start, item_bytes};
-    return start;
+    for (;;) {
+        run_to_horizon();
+        if (events_next_time() < INFINITY || engine.flows > 0) {
+            engine.horizon = engine.kernel->wait_until(events_next_time());
+        } else if (engine.idlers > 0) {
+            engine_wake_idlers();
+        } else {
+            return;
+        }
+    }
 }
 
-int job_size(void)
+void engine_wake_idlers(void)
 {
-    return engine.ranks;
-}
-
-thread_t *rank_thread(int rank)
-{
-    return &engine.processes[rank];
+    for (int rank = 0; rank < job_size(); rank++) {
+        if (rank_thread(rank)->is_idle) {
+            thread_wake(rank_thread(rank));
+        }
+    }
 }
 
 void engine_fail(int exit_status, const char *format, ...)
@@ -145,54 +130,39 @@ void engine_fail(int exit_status, const char *format, ...)
     abort();
 }
 
-void engine_follow_solver(void)
+flow_link_t *engine_flow_link(double bandwidth, bool is_shared)
 {
-    engine.follows_solver = true;
+    return engine.kernel->new_link(bandwidth, is_shared);
 }
 
-static void on_flow_done(void *event)
+static void on_flow_done(void *event, double time)
 {
     engine.flows--;
-    events_schedule(event, bridge_clock());
-    bridge_set_alarm(bridge_clock(), dispatch);
+    events_schedule(event, MAX(time, events_now));
 }
 
-void engine_start_flow(bridge_link_t *const *links, size_t count, size_t bytes, event_t *done)
+void engine_start_flow(flow_link_t *const *links, size_t count, size_t bytes, event_t *done)
 {
     engine.flows++;
-    bridge_flow_start(links, count, bytes, on_flow_done, done);
+    engine.kernel->start_flow(links, count, bytes, on_flow_done, done);
 }
 
-static void on_joined(void)
+static void yield(void)
 {
-    if (++engine.joined == engine.ranks) {
-        engine.hooks->started();
-        dispatch();
-    }
+    context_switch(&thread_self->context, &engine.caller, engine.choose);
 }
 
-/* SimGrid never resumes the process, so the rank may write over what this call leaves on its stack.
- */
-static context_t *leave_simgrid(void)
+static void on_caught_up(event_t *event)
 {
-    bridge_suspend(on_joined);
-    abort();
+    make_ready(CONTAINER_OF(event, thread_t, caught_up));
 }
 
-void thread_join(void)
+void thread_start(thread_t *thread)
 {
-    int rank = bridge_rank_self();
-    thread_t *thread = &engine.processes[rank];
-    *thread = (thread_t){.rank = rank,
-                         .detour_at = INFINITY,
-                         .host = bridge_host_self(),
-                         .caught_up = {on_caught_up}};
+    thread->caught_up.fire = on_caught_up;
     make_ready(thread);
-    context_switch(&thread->context, &thread->context, leave_simgrid);
 }
 
-/* The whole OS process exits when the last rank has ended, which spares SimGrid from taking the
- * platform apart. */
 void thread_end(void)
 {
     thread_self->state = THREAD_ENDED;
@@ -224,47 +194,10 @@ void thread_idle(void)
     thread_self->is_idle = false;
 }
 
-void thread_sleep(double seconds)
-{
-    thread_self->clock += seconds;
-    thread_self->paused += seconds;
-    noise_end_wait(thread_self);
-}
-
-void thread_wait_until(thread_t *thread, double time)
-{
-    if (time <= thread->clock) {
-        return;
-    }
-    if (trace_is_on) {
-        trace_span(thread->rank, ACTIVITY_WAIT, thread->clock, time);
-    }
-    waits_settle(thread, time);
-    thread->waits.total += time - thread->clock;
-    thread->clock = time;
-    if (thread->detour_at < time) {
-        noise_end_wait(thread);
-    }
-}
-
 void thread_wake(thread_t *thread)
 {
     if (thread->state == THREAD_BLOCKED) {
         thread_wait_until(thread, events_now);
         make_ready(thread);
     }
-}
-
-void thread_await_event(void)
-{
-    if (!thread_self->is_notified) {
-        thread_block();
-    }
-    thread_self->is_notified = false;
-}
-
-void thread_notify(thread_t *thread)
-{
-    thread->is_notified = true;
-    thread_wake(thread);
 }

@@ -119,7 +119,7 @@ static void enter_earliest_bucket(void)
     bucket->first = NULL;
     for (; block != NULL; block = drop_block(block)) {
         for (size_t i = 0; i < block->count; i++) {
-            fetch_early(block->entries[i].event, (size_t)2 * CACHE_LINE_BYTES);
+            prefetch(block->entries[i].event, (size_t)2 * CACHE_LINE_BYTES);
             file_entry(block->entries[i]);
         }
     }

@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-/* Call once every rank has joined. */
+/* Call before any thread has run. */
 void noise_init(uint32_t seed, double mean_period, double duration);
 
 /* The rank's clock has passed its next detour while it waited. */

@@ -131,12 +131,12 @@ void trace_leave_call(void)
 
 void trace_message(int source, int target, size_t bytes, double sent_at)
 {
-    const char *way = trace.node_of(source) == trace.node_of(target) ? "memory" : "NIC";
+    const char *through = trace.node_of(source) == trace.node_of(target) ? "memory" : "NIC";
     unsigned long id = ++trace.messages;
-    emit(source, "b", way, sent_at,
+    emit(source, "b", through, sent_at,
          "\"cat\":\"message\",\"id\":%lu,\"args\":{\"from\":%d,\"to\":%d,\"bytes\":%zu}", id,
          source, target, bytes);
-    emit(source, "e", way, events_now, "\"cat\":\"message\",\"id\":%lu", id);
+    emit(source, "e", through, events_now, "\"cat\":\"message\",\"id\":%lu", id);
     emit(source, "X", "send", sent_at, "\"cat\":\"message\",\"dur\":0");
     emit(source, "s", "message", sent_at, "\"cat\":\"arrow\",\"id\":%lu", id);
     emit(target, "X", "arrive", events_now, "\"cat\":\"message\",\"dur\":0");

@@ -25,7 +25,7 @@ typedef struct trace_buffer {
 /* The other calls are only for when it is. */
 extern bool trace_is_on;
 
-/* Call once every rank has joined. `node_of` numbers a rank's node. False if it cannot be made. */
+/* `node_of` numbers a rank's node. False if it cannot be made. */
 bool trace_open(const char *path, trace_buffer_t *buffer, int (*node_of)(int rank));
 
 /* False if some of it could not be written. */

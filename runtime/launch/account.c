@@ -62,7 +62,7 @@ void account_finish(double run_time)
     }
     for (resource_kind_t kind = 0; kind < RESOURCE_KINDS; kind++) {
         g_autoptr(GString) name = g_string_new("");
-        launch->busiest[kind].time = nodes_find_busiest(kind, name);
+        launch->busiest[kind].time = resources_find_busiest(kind, name);
         g_strlcpy(launch->busiest[kind].name, name->str, sizeof launch->busiest[kind].name);
     }
     launch->has_account = true;

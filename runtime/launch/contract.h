@@ -3,6 +3,7 @@
 #ifndef ORRERY_LAUNCH_CONTRACT_H
 #define ORRERY_LAUNCH_CONTRACT_H
 
+#include "config/params/params.h"
 #include "models/engine/trace.h"
 #include "models/hardware/nic/resources.h"
 #include "models/hardware/nic/traffic.h"
@@ -95,7 +96,7 @@ typedef struct launch {
     int running_rank; /* whose code had the CPU last; -1 for none */
     bool has_overflowed_stack;
     char message[LAUNCH_MESSAGE_BYTES];
-    param_traits_t marks; /* see params_mark() */
+    param_set_t used;
     double time, compute, messages, bytes;
     int metric_count;
     launch_metric_t metrics[LAUNCH_MOST_METRICS];

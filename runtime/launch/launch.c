@@ -1,9 +1,10 @@
-/* A run from start to end: SMPI starts a process for each rank, each loads and runs its own copy of
- * the program, and the last event decides the outcome. */
+/* A run from start to end: SMPI starts each rank, each loads and runs its own copy of the program,
+ * and the last event decides the outcome. */
 #include "runtime/launch/launch.h"
 
+#include "models/engine/simgrid/bridge.h"
 #include "models/hardware/core/cpu.h"
-#include "models/hardware/nic/nic.h"
+#include "models/hardware/nic/port.h"
 #include "models/libraries/adlib/adlib_layer.h"
 #include "models/libraries/mpi/mpi_layer.h"
 #include "models/libraries/shmem/remote.h"
@@ -12,6 +13,7 @@
 #include "runtime/launch/devices.h"
 #include "runtime/launch/host_limits.h"
 #include "runtime/launch/launcher.h"
+#include "runtime/launch/platform.h"
 #include "runtime/libc/common/variables.h"
 #include "runtime/libc/envp.h"
 #include "runtime/libc/shims.h"
@@ -19,16 +21,13 @@
 
 #include <orrery.h>
 
-#include <alloca.h>
-#include <dlfcn.h>
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 enum {
     MOST_RANKS_LISTED = 32,
-    GUARDED_BUILT_IN_RANKS = 1024,
-    STACK_OFFSETS = 61
+    GUARDED_BUILT_IN_RANKS = 1024
 };
 
 static char **program_argv;
@@ -37,13 +36,6 @@ static char **program_argv;
 static int failed_rank = -1;
 static int failed_status;
 static const device_t *used_device;
-
-/* The path of liborrery. */
-static const char *launcher_library_path(void)
-{
-    Dl_info self;
-    return dladdr(&program_argv, &self) != 0 ? self.dli_fname : "";
-}
 
 static void *refuse_mpi(const params_t *params)
 {
@@ -128,13 +120,14 @@ static void end_run(int exit_status)
     on_global_exit();
 }
 
-static void on_started(void)
+static void make_models(void)
 {
     static const shmem_hooks_t shmem_hooks = {loader_list_segments, on_global_exit};
     launcher_close_inputs();
     launcher_catch_crashes();
     cpu_init(&launch->params, launch->is_built_in);
-    nic_init(&launch->params);
+    nodes_create(&launch->params);
+    ports_create(&launch->params, launcher_router());
     account_start();
     remote_init(&launch->params);
     shmem_layer_init(&shmem_hooks);
@@ -188,8 +181,10 @@ static void check_for_deadlock(void)
     }
 }
 
-static void on_stopped(void)
+static void run_job(void)
 {
+    make_models();
+    engine_run();
     check_for_failure();
     check_for_deadlock();
     double time = 0;
@@ -197,11 +192,6 @@ static void on_stopped(void)
         time = MAX(time, rank_thread(rank)->clock);
     }
     finish(time);
-}
-
-static void on_failed(int exit_status, const char *message)
-{
-    launcher_fail(exit_status, message);
 }
 
 void rank_exit(int status)
@@ -236,27 +226,40 @@ void rank_run_main(int (*main_function)(int, char **, char **))
                        launch->files != FILES_UNWATCHED ? envp_for_main() : environ));
 }
 
-/* SMPI runs the function of this name as each process. */
-EXPORT void user_main_(void);
-
-void user_main_(void)
+static void run_rank(void)
 {
-    /* A built-in program uses every rank's stack alike, so guarding some of them is enough. */
-    if (!context_guard_stack((size_t)launcher_param(PARAM_PROCESS_STACK),
-                             !launch->is_built_in || bridge_rank_self() < GUARDED_BUILT_IN_RANKS)) {
-        engine_fail(1, "cannot guard the stack of rank %d%s", bridge_rank_self(),
-                    host_limits_advise());
-    }
-    /* All stacks end at the same offset in a page, so their busy tops would fight over a few sets
-     * of the host's caches. */
-    volatile char *gap =
-        alloca((size_t)(1 + bridge_rank_self() % STACK_OFFSETS) * CACHE_LINE_BYTES);
-    *gap = 0;
-    thread_join();
     if (library()->run != NULL) {
         rank_exit(library()->run());
     }
     loader_run(program_argv);
+}
+
+static void start_rank(int rank, void *actor)
+{
+    rank_thread(rank)->actor = actor;
+    thread_start(rank_thread(rank));
+}
+
+static void make_stacks(void)
+{
+    host_limits_check_stacks();
+    for (int rank = 0; rank < job_size(); rank++) {
+        /* A built-in program uses every rank's stack alike, so guarding some of them is enough. */
+        bool needs_guard = !launch->is_built_in || rank < GUARDED_BUILT_IN_RANKS;
+        if (!thread_make_stack(rank_thread(rank), run_rank,
+                               (size_t)launcher_param(PARAM_PROCESS_STACK), needs_guard)) {
+            engine_fail(1, "cannot make the stack of rank %d%s", rank, host_limits_advise());
+        }
+    }
+}
+
+/* NULL if the run needs neither SimGrid's scheduler nor its solver. */
+static const kernel_t *kernel(bool keeps_actors)
+{
+    static kernel_t simgrid = {bridge_wait_until, NULL, bridge_new_link, bridge_start_flow};
+    simgrid.run_actor = keeps_actors ? bridge_run_actor : NULL;
+    bool has_flows = launch->params.values[PARAM_NETWORK_MODEL] == NETWORK_FLOW;
+    return keeps_actors || has_flows ? &simgrid : NULL;
 }
 
 void orrery_compute(double flops, double bytes)
@@ -274,7 +277,7 @@ void orrery_compute(double flops, double bytes)
 
 int orrery_launch(int argc, char **argv)
 {
-    static const engine_hooks_t hooks = {on_started, on_switched, on_stopped, on_failed};
+    static const engine_hooks_t hooks = {on_switched, launcher_fail};
     (void)argc;
     launcher_attach();
     if (launch->is_probe) {
@@ -282,18 +285,17 @@ int orrery_launch(int argc, char **argv)
         return 0;
     }
     program_argv = argv + 1;
-    host_limits_check_stacks();
-    engine_init(launch->ranks, &hooks);
+    bridge_job_t job = {.size = launch->ranks,
+                        .hosts = launcher_load_platform(),
+                        .keeps_actors = launcher_param(PARAM_ENGINE_SCHEDULER) == SCHEDULER_SIMGRID,
+                        .start_rank = start_rank,
+                        .schedule = run_job};
+    engine_init(&hooks, kernel(job.keeps_actors));
+    job_create(job.size, job.hosts);
+    make_stacks();
     loader_prepare(argv[1], launch->copies_program ? launch->scratch_folder : NULL);
     launch->has_started = true;
     variables_forget();
-
-    GPtrArray *arguments = launcher_simgrid_arguments(launcher_library_path(), CONTEXT_GUARD_BYTES);
-    launcher_add_simgrid_option(arguments, "contexts/guard-size:0");
-    launcher_add_neutral_network(arguments);
-    launcher_add_simgrid_option(arguments, "smpi/privatization:no");
-    launcher_add_simgrid_option(arguments, "smpi/simulate-computation:no");
-    g_ptr_array_add(arguments, NULL);
-    bridge_launch((int)arguments->len - 1, (char **)arguments->pdata, NULL);
-    launcher_fail(1, "SimGrid stopped before the ranks had; is SMPI_PRETEND_CC set?");
+    bridge_run_job(&job);
+    launcher_fail(1, "SimGrid stopped before the ranks had");
 }

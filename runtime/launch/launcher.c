@@ -1,5 +1,8 @@
 #include "runtime/launch/launcher.h"
 
+#include "models/engine/simgrid/bridge.h"
+#include "runtime/x86_64/host.h"
+
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,12 +11,10 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
-#include <ucontext.h>
 #include <unistd.h>
 
 enum {
-    SIGNAL_STACK_BYTES = 256 * 1024,
-    PAGE_BYTES = 4096
+    SIGNAL_STACK_BYTES = 256 * 1024
 };
 
 launch_t *launch;
@@ -38,7 +39,7 @@ void launcher_attach(void)
         exit_process(2);
     }
     close(LAUNCH_FD);
-    /* A run ends with its runner, which may be gone already. */
+    /* A run ends with its parent, which may be gone already. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != launch->runner) {
         exit_process(1);
@@ -46,7 +47,11 @@ void launcher_attach(void)
     if (!launch->may_dump_core) {
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     }
-    params_mark(launch->params.values[PARAM_PLACEMENT] == PLACEMENT_RANDOM ? NEEDS_SEED : 0);
+    /* The orrery command applies these itself. */
+    param_mark(PARAM_TIMEOUT);
+    if (launcher_param(PARAM_PLACEMENT) == PLACEMENT_RANDOM) {
+        param_mark(PARAM_SEED);
+    }
     setvbuf(stdout, NULL, _IOLBF, 0);
 }
 
@@ -59,18 +64,12 @@ void launcher_add_simgrid_option(GPtrArray *arguments, const char *format, ...)
     g_ptr_array_add(arguments, g_strconcat("--cfg=", option, NULL));
 }
 
-GPtrArray *launcher_simgrid_arguments(const char *executable, size_t extra_stack)
+GPtrArray *launcher_simgrid_arguments(const char *executable)
 {
     GPtrArray *arguments = g_ptr_array_new();
-    size_t stack_pages =
-        ((size_t)launcher_param(PARAM_PROCESS_STACK) + extra_stack + PAGE_BYTES - 1) / PAGE_BYTES;
     g_ptr_array_add(arguments, g_strdup(executable));
     g_ptr_array_add(arguments, g_strdup("--log=root.thres:error"));
     g_ptr_array_add(arguments, g_strdup(LAUNCH_PLATFORM_PATH));
-    launcher_add_simgrid_option(arguments, "smpi/np:%d", launch->ranks);
-    launcher_add_simgrid_option(arguments, "smpi/hostfile:%s", LAUNCH_HOSTS_PATH);
-    launcher_add_simgrid_option(arguments, "contexts/stack-size:%zu",
-                                stack_pages * PAGE_BYTES / 1024);
     launcher_add_simgrid_option(arguments, "debug/clean-atexit:no");
     return arguments;
 }
@@ -80,7 +79,7 @@ void launcher_add_neutral_network(GPtrArray *arguments)
     launcher_add_simgrid_option(arguments, "network/model:CM02");
     launcher_add_simgrid_option(arguments, "network/crosstraffic:no");
     launcher_add_simgrid_option(arguments, "network/TCP-gamma:1e30");
-    launcher_add_simgrid_option(arguments, "surf/precision:1e-12");
+    launcher_add_simgrid_option(arguments, "%s:%g", bridge_precision_option, BRIDGE_TIME_PRECISION);
 }
 
 void launcher_close_inputs(void)
@@ -91,7 +90,7 @@ void launcher_close_inputs(void)
 
 void launcher_finish(void)
 {
-    launch->marks = params_marks;
+    launch->used = params_used;
     launch->running_rank = -1;
     launch->state = launch->state == LAUNCH_RUNNING ? LAUNCH_FINISHED : launch->state;
 }
@@ -111,10 +110,8 @@ void launcher_fail(int exit_status, const char *message)
  * handler resets itself, and the signal then takes its usual course. */
 static void on_crash(int number, siginfo_t *signal_info, void *context)
 {
-    const ucontext_t *registers = context;
-    long from_stack_pointer =
-        (long)signal_info->si_addr - (long)registers->uc_mcontext.gregs[REG_RSP];
-    launch->has_overflowed_stack = number == SIGSEGV && labs(from_stack_pointer) <= PAGE_BYTES;
+    long from_stack_pointer = (long)signal_info->si_addr - signal_stack_pointer(context);
+    launch->has_overflowed_stack = number == SIGSEGV && labs(from_stack_pointer) <= HOST_PAGE_BYTES;
     alarm(1);     /* in case the crash holds a lock that flushing needs */
     fflush(NULL); /* NOLINT(bugprone-signal-handler,cert-sig30-c) */
     raise(number);
@@ -130,6 +127,6 @@ void launcher_catch_crashes(void)
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
         sigaction(signals[i], &action, NULL);
     }
-    /* Ctrl-C is the runner's to handle, and it then stops this process. */
+    /* Ctrl-C is for the orrery command to handle, and it then stops this process. */
     signal(SIGINT, SIG_IGN);
 }

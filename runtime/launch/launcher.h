@@ -1,4 +1,4 @@
-/* A launcher's end of the job, for both Orrery's stacks and SimGrid's. */
+/* A launcher's end of contract.h, for both Orrery's stacks and SimGrid's. */
 #ifndef ORRERY_LAUNCH_LAUNCHER_H
 #define ORRERY_LAUNCH_LAUNCHER_H
 
@@ -12,11 +12,11 @@ void launcher_attach(void);
 
 static inline double launcher_param(param_id_t id)
 {
-    return launch->params.values[id];
+    return param_read(&launch->params, id);
 }
 
 /* SimGrid's command line, up to and including the platform. More options may be added. */
-GPtrArray *launcher_simgrid_arguments(const char *executable, size_t extra_stack);
+GPtrArray *launcher_simgrid_arguments(const char *executable);
 void launcher_add_simgrid_option(GPtrArray *arguments, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Makes SimGrid take links as they are written, with no corrections for TCP. */
@@ -29,7 +29,7 @@ void launcher_close_inputs(void);
 void launcher_finish(void);
 G_NORETURN void launcher_fail(int exit_status, const char *message);
 
-/* Reports a crash to the runner as that of the running rank, and saves buffered output. */
+/* Reports a crash to the orrery command as that of the running rank, and saves buffered output. */
 void launcher_catch_crashes(void);
 
 #endif

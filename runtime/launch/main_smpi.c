@@ -1,10 +1,12 @@
 /* The launcher of the smpi stack: SimGrid's own MPI, watched from outside. It is a program apart,
  * so that Orrery's MPI is nowhere in the process. */
-#include "models/engine/bridge.h"
+#include "models/engine/simgrid/bridge.h"
 #include "runtime/launch/launcher.h"
+#include "runtime/x86_64/host.h"
 
 #include <orrery.h>
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,13 +30,14 @@ static void on_message(double bytes)
 {
     launch->messages++;
     launch->bytes += bytes;
-    params_mark(NEEDS_MESSAGES | NEEDS_MPI | NEEDS_NETWORK | NEEDS_UPLINK);
+    param_mark(PARAM_MPI_EAGER_LIMIT);
+    params_mark_links(true);
 }
 
 static void on_computed(double seconds)
 {
     launch->compute += seconds / launch->ranks;
-    params_mark(NEEDS_COMPUTE);
+    param_mark(PARAM_CPU_SPEED);
 }
 
 static void on_deadlock(void)
@@ -60,12 +63,18 @@ static void add_options(GPtrArray *arguments)
 {
     bool measures =
         (cpu_model_t)launcher_param(PARAM_CPU_MODEL) == CPU_MEASURED && !launch->is_built_in;
-    params_mark(NEEDS_SMPI | (measures ? NEEDS_MEASURED : 0));
+    double stack_pages = ceil(launcher_param(PARAM_PROCESS_STACK) / HOST_PAGE_BYTES);
+    launcher_add_simgrid_option(arguments, "smpi/np:%d", launch->ranks);
+    launcher_add_simgrid_option(arguments, "smpi/hostfile:%s", LAUNCH_HOSTS_PATH);
+    launcher_add_simgrid_option(arguments, "contexts/stack-size:%.0f",
+                                stack_pages * HOST_PAGE_BYTES / 1024);
     launcher_add_simgrid_option(arguments, "smpi/simulate-computation:%s", measures ? "yes" : "no");
-    launcher_add_simgrid_option(arguments, "smpi/host-speed:%.17gf",
-                                launcher_param(PARAM_CPU_HOST_SPEED));
+    if (measures) {
+        launcher_add_simgrid_option(arguments, "smpi/host-speed:%.17gf",
+                                    launcher_param(PARAM_CPU_HOST_SPEED));
+    }
     launcher_add_simgrid_option(arguments, "smpi/send-is-detached-thresh:%.0f",
-                                MIN(launcher_param(PARAM_MPI_EAGER_LIMIT) + 1, G_MAXINT));
+                                MIN(launch->params.values[PARAM_MPI_EAGER_LIMIT] + 1, G_MAXINT));
     launcher_add_simgrid_option(arguments, "smpi/privatization:%s",
                                 launch->is_built_in ? "no" : "dlopen");
     if (!launch->is_built_in) {
@@ -74,7 +83,7 @@ static void add_options(GPtrArray *arguments)
     }
     if ((smpi_factors_t)launcher_param(PARAM_SMPI_FACTORS) == SMPI_FACTORS_STOCK) {
         launcher_add_simgrid_option(arguments, "network/model:SMPI");
-        launcher_add_simgrid_option(arguments, "surf/precision:1e-9");
+        launcher_add_simgrid_option(arguments, "%s:1e-9", bridge_precision_option);
     } else {
         launcher_add_neutral_network(arguments);
     }
@@ -82,10 +91,11 @@ static void add_options(GPtrArray *arguments)
 
 int main(int argc, char **argv)
 {
-    static const bridge_smpi_watch_t watch = {on_message, on_computed, on_deadlock, on_unfinished};
+    static const bridge_smpi_watch_t watch = {on_loaded, on_message, on_computed, on_deadlock,
+                                              on_unfinished};
     launcher_attach();
     launch->has_started = true;
-    GPtrArray *arguments = launcher_simgrid_arguments(argv[1], 0);
+    GPtrArray *arguments = launcher_simgrid_arguments(argv[1]);
     add_options(arguments);
     g_ptr_array_add(arguments, g_strdup("--"));
     program_arguments = g_ptr_array_new();
@@ -96,8 +106,7 @@ int main(int argc, char **argv)
     g_ptr_array_extend(arguments, program_arguments, NULL, NULL);
     g_ptr_array_add(arguments, NULL);
 
-    bridge_smpi_watch(&watch);
-    int status = bridge_launch((int)arguments->len - 1, (char **)arguments->pdata, on_loaded);
+    int status = bridge_smpi_run((int)arguments->len - 1, (char **)arguments->pdata, &watch);
     if (status != 0) {
         launcher_fail((status & 0xff) != 0 ? status & 0xff : 1,
                       g_strdup_printf("a rank exited with status %d", status));

@@ -49,6 +49,5 @@ void *orrery_blank(size_t bytes)
 
 unsigned orrery_seed(void)
 {
-    params_mark(NEEDS_SEED);
     return (unsigned)launcher_param(PARAM_SEED);
 }

@@ -356,7 +356,7 @@ void loader_run(char **argv)
     const elf_image_t *program = &((const module_t *)loader.modules->pdata[0])->image;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the linker gives only a number */
     char *base = address_for(rank, (void *)map->l_addr);
-    thread_self->globals = base + elf_image_call_table(program) - CACHE_LINE_BYTES;
+    job_rank(rank_self())->globals = base + elf_image_call_table(program) - CACHE_LINE_BYTES;
 
     /* The entry point finds main even if that is hidden, and hands it to the shim of
      * __libc_start_main. */

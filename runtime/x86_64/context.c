@@ -1,14 +1,9 @@
 #include "runtime/x86_64/context.h"
 
 #include <stdint.h>
-#include <sys/mman.h>
-
-#ifndef MADV_GUARD_INSTALL
-#define MADV_GUARD_INSTALL 102
-#endif
 
 enum {
-    PAGE_BYTES = 4096
+    SAVED_REGISTERS = 6
 };
 
 /* It makes one call and one return, so the CPU goes on predicting the returns of ranks that stopped
@@ -30,10 +25,11 @@ __attribute__((naked, noinline)) void context_switch(__attribute__((unused)) con
             "ret");
 }
 
-bool context_guard_stack(size_t useful_bytes, bool may_take_maps)
+context_t *context_new(void *stack_top, void (*run)(void))
 {
-    char *end = (char *)__builtin_frame_address(0) - useful_bytes;
-    char *guard = end - (uintptr_t)end % PAGE_BYTES - PAGE_BYTES;
-    return madvise(guard, PAGE_BYTES, MADV_GUARD_INSTALL) == 0 || !may_take_maps ||
-           mprotect(guard, PAGE_BYTES, PROT_NONE) == 0;
+    /* As if `run` had been called from address 0, where unwinders stop. */
+    uintptr_t *words = stack_top;
+    words[-1] = 0;
+    words[-2] = (uintptr_t)run;
+    return (context_t *)(words - 2 - SAVED_REGISTERS);
 }

@@ -69,9 +69,11 @@ TEST(building_costs_the_same_at_any_size_and_sends_nothing)
 TEST(a_cost_without_effect_is_pointed_out)
 {
     const char *command = "orrery exec -p t3e -n 2 --set";
-    CHECK_HAS(shell("%s adlib.java.block=1 adlib-collective", command).err, "is not java");
-    CHECK_HAS(shell("%s adlib.native.request=1 adlib-collective", command).err, "was gathered");
-    CHECK_HAS(shell("%s adlib.runtime=java pingpong", command).err, "made no Adlib schedule");
+    CHECK_HAS(shell("%s adlib.java.block=1 adlib-collective", command).err,
+              "adlib.java.block had no effect");
+    CHECK_HAS(shell("%s adlib.native.request=1 adlib-collective", command).err,
+              "request had no effect");
+    CHECK_HAS(shell("%s adlib.runtime=java pingpong", command).err, "adlib.runtime had no effect");
 }
 
 static const char *const mistakes[][2] = {

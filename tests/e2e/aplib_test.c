@@ -135,7 +135,7 @@ TEST(a_full_ring_spills_at_a_cost_or_fails_but_loses_nothing)
     CHECK_EQUAL(value_where("small", "bytes"), 20 * 68);
 
     const char *strict = "orrery exec -p p.xml -n 2 --set aplib.overflow=fail --set aplib.ring";
-    CHECK_HAS(shell("%s=1000 " SUITE " full-ring", strict).err, "no cell's ring was full");
+    CHECK_HAS(shell("%s=1000 " SUITE " full-ring", strict).err, "aplib.overflow had no effect");
     ran = shell("%s=999 " SUITE " full-ring", strict);
     CHECK_EQUAL(ran.status, 1);
     CHECK_HAS(ran.err, "cell 1: its ring is full: a message from cell 0 needs 100 bytes, and 99 of "

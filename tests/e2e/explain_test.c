@@ -105,7 +105,7 @@ TEST(a_setting_that_changed_nothing_is_reported_with_its_reason)
         "platform: infiniband\napp: pingpong\nset: {topology.shape: 4x4}\n"
         "variants: {today: {}, tapered: {topology.taper: 4}, quick: {net.latency: x0.5}}",
         "");
-    CHECK_HAS(ran.out, "topology.taper had no effect: no message crossed an uplink");
+    CHECK_HAS(ran.out, "topology.taper had no effect: nothing that ran");
     CHECK_HAS(ran.out, "the variant 'tapered' had no effect");
     CHECK_HAS(shell("orrery explain s.yaml --set 'bytes={from: 1, to: 30, step: 1}'").err,
               "narrow the sweep");

@@ -21,7 +21,7 @@ TEST(a_slow_link_slows_only_what_crosses_it)
     CHECK_NEAR(value_where(",7,2,", "latency"), 4e-6 + 200e-6, 1e-6);
     CHECK_HAS(
         shell("orrery exec -p p.xml -n 8 --set slow.link=x0.5 --set slow.rank=5 -- pingpong").err,
-        "slow.link had no effect: no message crossed a link that slow.link slows");
+        "slow.link had no effect: nothing that ran");
     CHECK_HAS(shell("orrery exec -p p.xml --set slow.link=x0.5 --set slow.hop=3 -- pingpong").err,
               "has 2 links");
     CHECK_HAS(shell("orrery exec -p p.xml --set slow.rank=2 -- pingpong").err,

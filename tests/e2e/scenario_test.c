@@ -82,11 +82,11 @@ TEST(a_setting_without_effect_is_reported)
     ran_t ran = run_scenario("{platform: qsnet, app: pingpong, set: {node.latency: 1us, mpi.bcast: "
                              "binomial, link.bandwidth: [x2, x4]}}",
                              "");
-    CHECK_HAS(ran.out, "node.latency had no effect: no message stayed within a node");
+    CHECK_HAS(ran.out, "node.latency had no effect: nothing that ran");
     CHECK_HAS(ran.out, "mpi.bcast had no effect");
     CHECK_HAS(ran.out, "link.bandwidth had no effect: every value gave the same results");
     CHECK_HAS(shell("orrery exec -p qsnet -s smpi --set nic.latency=1us pingpong").err,
-              "the smpi stack does not model it");
+              "nothing that ran on the smpi stack used it");
 }
 
 TEST(the_manifest_repeats_a_run_whose_files_are_gone)

@@ -77,7 +77,7 @@ TEST(slots_that_are_not_in_use_take_no_memory_on_the_host)
 TEST(a_ring_setting_on_another_stack_is_reported)
 {
     CHECK_HAS(shell("orrery exec -p t3e -s mpi-t3d -n 2 --set ring.depth=4 pingpong").err,
-              "ring.depth had no effect: only mpi-shmem uses it");
+              "ring.depth had no effect: nothing that ran");
 }
 
 TEST(a_rank_that_is_busy_when_the_last_one_finalizes_still_ends)

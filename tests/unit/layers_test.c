@@ -1,4 +1,4 @@
-/* Includes point down the diagram in docs/architecture.md, and only the engine sees SimGrid. */
+/* Includes point down the diagram in docs/architecture.md, and only the bridge sees SimGrid. */
 #include "support/files.h"
 #include "tests/harness/harness.h"
 
@@ -23,7 +23,7 @@ static const struct {
     {"models/engine", "runtime/x86_64"},
     {"models/hardware/core", "config/params|models/engine|runtime/x86_64"},
     {"models/hardware/fabric", "config/params|models/engine"},
-    {"models/hardware/node", "config/params|models/(engine|hardware/(fabric|nic))"},
+    {"models/hardware/node", "config/params|models/(engine|hardware/fabric)"},
     {"models/hardware/nic", "config/params|models/(engine|hardware/(fabric|node))"},
     {"models/libraries", "config/params"},
     {"models/libraries/shmem", HARDWARE},
@@ -39,7 +39,8 @@ static const struct {
     {"runtime/loader", "support|models|runtime/(launch|libc/common)"},
     {"runtime/libc", "models/(engine|hardware/core)|runtime/(launch|loader)"},
     {"runtime/libc/common", "runtime/libc/common"},
-    {"runtime/launch", "config/(params|catalog)|models|offload_sim|cape_sim|runtime/(libc|loader)"},
+    {"runtime/launch",
+     "config/(params|catalog)|models|offload_sim|cape_sim|runtime/(libc|loader|x86_64)"},
     {"runtime/supervisor", "support|runtime/(launch/contract.h|libc/common)"},
 
     {"reports", "support|config/(params|table)|study"},
@@ -69,7 +70,7 @@ static void check_file(const char *path, int *files_in_layer)
     const char *forbidden = arena_printf("^#include \"(?!(%s|%s)[/\"])\\w+/", layers[layer].folder,
                                          layers[layer].below);
     CHECK(!g_regex_match_simple(forbidden, text, G_REGEX_MULTILINE, 0));
-    CHECK(g_str_has_prefix(path, "models/engine/") ||
+    CHECK(g_str_has_prefix(path, "models/engine/simgrid/") ||
           !g_regex_match_simple("^#include <(simgrid|smpi|xbt)", text, G_REGEX_MULTILINE, 0));
 }
 

@@ -35,12 +35,13 @@ static id_slot_t *slot_of(const id_table_t *table, uint64_t id)
     return &table->slots[at];
 }
 
-static void rebuild(id_table_t *table, unsigned bits, bool (*is_to_go)(void *value))
+static void rebuild(id_table_t *table, unsigned bits, bool (*is_to_go)(void *value, void *context),
+                    void *context)
 {
     id_table_t rebuilt = {g_new0(id_slot_t, (size_t)1 << bits), 0, bits};
     for (size_t i = 0; i < capacity_of(table); i++) {
         id_slot_t slot = table->slots[i];
-        if (slot.value != NULL && (is_to_go == NULL || !is_to_go(slot.value))) {
+        if (slot.value != NULL && (is_to_go == NULL || !is_to_go(slot.value, context))) {
             *slot_of(&rebuilt, slot.id) = slot;
             rebuilt.count++;
         }
@@ -57,20 +58,21 @@ void *id_table_find(const id_table_t *table, uint64_t id)
 void id_table_expect(const id_table_t *table, uint64_t id)
 {
     if (table->slots != NULL) {
-        fetch_early(&table->slots[home_of(table, id)], 1);
+        prefetch(&table->slots[home_of(table, id)], 1);
     }
 }
 
 void id_table_add(id_table_t *table, uint64_t id, void *value)
 {
     if (2 * table->count >= capacity_of(table)) {
-        rebuild(table, MAX(FIRST_BITS, table->bits + 1), NULL);
+        rebuild(table, MAX(FIRST_BITS, table->bits + 1), NULL, NULL);
     }
     *slot_of(table, id) = (id_slot_t){id, value};
     table->count++;
 }
 
-void id_table_remove_if(id_table_t *table, bool (*is_to_go)(void *value))
+void id_table_remove_if(id_table_t *table, bool (*is_to_go)(void *value, void *context),
+                        void *context)
 {
-    rebuild(table, MAX(FIRST_BITS, table->bits), is_to_go);
+    rebuild(table, MAX(FIRST_BITS, table->bits), is_to_go, context);
 }

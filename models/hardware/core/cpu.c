@@ -53,37 +53,36 @@ static void on_forked(void)
     }
 }
 
-static void disturb(const double *values)
+static void disturb(const params_t *params)
 {
-    const bridge_host_t *slow = rank_thread((int)values[PARAM_SLOW_RANK])->host;
+    double pace = params->values[PARAM_SLOW_CPU];
+    const host_t *slow =
+        pace != 1 ? job_rank((int)param_read(params, PARAM_SLOW_RANK))->host : NULL;
     for (int rank = 0; rank < job_size(); rank++) {
-        cpu.cores[rank].pace = rank_thread(rank)->host == slow ? values[PARAM_SLOW_CPU] : 1;
+        cpu.cores[rank].pace = job_rank(rank)->host == slow ? pace : 1;
     }
-    params_mark(values[PARAM_SLOW_CPU] != 1 ? NEEDS_SLOWING : 0);
-    if (values[PARAM_NOISE_DURATION] > 0) {
-        params_mark(NEEDS_NOISE | NEEDS_SEED);
-        noise_init((uint32_t)values[PARAM_SEED], values[PARAM_NOISE_PERIOD],
-                   values[PARAM_NOISE_DURATION]);
+    if (param_read(params, PARAM_NOISE_DURATION) > 0) {
+        noise_init((uint32_t)param_read(params, PARAM_SEED), param_read(params, PARAM_NOISE_PERIOD),
+                   param_read(params, PARAM_NOISE_DURATION));
     }
 }
 
 void cpu_init(const params_t *params, bool declared_only)
 {
-    cpu.model = (cpu_model_t)params->values[PARAM_CPU_MODEL];
+    cpu.model = (cpu_model_t)param_read(params, PARAM_CPU_MODEL);
     cpu.counts_code = cpu.model == CPU_COUNTED && !declared_only;
     cpu.times_code = cpu.model == CPU_MEASURED && !declared_only;
     cpu.declared_only = declared_only;
     cpu.memory_bandwidth = params->values[PARAM_CPU_MEMORY_BANDWIDTH];
-    cpu.host_speed = params->values[PARAM_CPU_HOST_SPEED];
+    cpu.host_speed = cpu.times_code ? param_read(params, PARAM_CPU_HOST_SPEED) : 0;
     cpu.cores = job_rank_array(sizeof(core_t));
     for (int rank = 0; rank < job_size(); rank++) {
-        cpu.cores[rank].speed = bridge_host_speed(rank_thread(rank)->host);
+        cpu.cores[rank].speed = job_rank(rank)->host->speed;
         cpu.cores[rank].float_state = FLOAT_STATE_DEFAULT;
     }
-    disturb(params->values);
+    disturb(params);
     is_rank_thread = true;
     pthread_atfork(NULL, NULL, on_forked);
-    params_mark(cpu.times_code ? NEEDS_MEASURED : 0);
 }
 
 COLD static double host_seconds(void)
@@ -105,7 +104,11 @@ double cpu_account(double flops, double bytes)
     }
     core_t *core = &cpu.cores[rank_self()];
     double seconds = MAX(flops / core->speed, bytes / cpu.memory_bandwidth) / core->pace;
-    params_mark(NEEDS_COMPUTE | (bytes > 0 ? NEEDS_DECLARED_BYTES : 0));
+    param_mark(PARAM_CPU_SPEED);
+    param_mark(PARAM_SLOW_CPU);
+    if (bytes > 0) {
+        param_mark(PARAM_CPU_MEMORY_BANDWIDTH);
+    }
     core->compute_time += seconds;
     return seconds;
 }

@@ -58,5 +58,9 @@ G_GNUC_NO_INLINE static void compute_in_step(double seconds)
 
 void preemption_compute(double seconds)
 {
-    (losses_of_rank == NULL ? thread_advance : compute_in_step)(seconds);
+    if (losses_of_rank == NULL) {
+        thread_advance(seconds);
+    } else {
+        compute_in_step(seconds);
+    }
 }

@@ -5,6 +5,8 @@
 
 #include "config/params/params.h"
 
+#include <stdint.h>
+
 #define TURN_ENDLESS ((uint64_t)1 << 63)
 
 /* The running rank's next turn, after a call or after a turn that it has used up. Others may run

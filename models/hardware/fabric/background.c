@@ -13,48 +13,33 @@
 typedef struct background {
     random_stream_t stream;
     double next_at;
+    double load, packet_bytes;
 } background_t;
 
-static struct {
-    double load, packet_bytes;
-    bool is_inner_only, is_fluid;
-    uint32_t seed;
-} traffic;
-
-void background_init(const params_t *params)
+void background_load(const params_t *params, stage_t *stage, const char *link_name, bool is_inner)
 {
-    traffic.load = params->values[PARAM_BACKGROUND_LOAD];
-    traffic.packet_bytes = params->values[PARAM_BACKGROUND_PACKET];
-    traffic.is_inner_only = params->values[PARAM_BACKGROUND_LINKS] == BACKGROUND_INNER;
-    traffic.is_fluid = params->values[PARAM_NETWORK_MODEL] == NETWORK_FLOW;
-    traffic.seed = (uint32_t)params->values[PARAM_SEED];
-}
-
-void background_load(stage_t *stage, const char *link_name, bool is_inner)
-{
-    if (!stage->shared || (traffic.is_inner_only && !is_inner)) {
+    bool is_spared = param_read(params, PARAM_BACKGROUND_LINKS) == BACKGROUND_INNER && !is_inner;
+    double load = stage->shared && !is_spared ? param_read(params, PARAM_BACKGROUND_LOAD) : 0;
+    if (load == 0) {
         return;
     }
-    params_mark(NEEDS_LOADABLE_LINK);
-    if (traffic.load == 0) {
+    if (param_read(params, PARAM_NETWORK_MODEL) == NETWORK_FLOW) {
+        stage->byte_time /= 1 - load;
         return;
     }
-    params_mark(NEEDS_BACKGROUND | (traffic.is_fluid ? 0 : NEEDS_SEED));
-    if (traffic.is_fluid) {
-        stage->byte_time /= 1 - traffic.load;
-        return;
-    }
+    uint32_t seed = (uint32_t)param_read(params, PARAM_SEED);
     stage->background = g_new(background_t, 1);
-    *stage->background = (background_t){random_stream(traffic.seed, g_str_hash(link_name)), -1e9};
+    *stage->background = (background_t){random_stream(seed, g_str_hash(link_name)), -1e9, load,
+                                        param_read(params, PARAM_BACKGROUND_PACKET)};
     stage->free_at = -INFINITY; /* the other jobs were there first */
 }
 
 void background_catch_up(stage_t *stage)
 {
     background_t *background = stage->background;
-    double packet_time = traffic.packet_bytes * stage->byte_time;
-    double gap = packet_time / traffic.load;
-    double forgotten = events_now - MEMORY * packet_time / pow(1 - traffic.load, 2);
+    double packet_time = background->packet_bytes * stage->byte_time;
+    double gap = packet_time / background->load;
+    double forgotten = events_now - MEMORY * packet_time / pow(1 - background->load, 2);
     if (MAX(stage->free_at, background->next_at) < forgotten) {
         background->next_at = forgotten + random_gap(&background->stream, gap);
     }

@@ -4,10 +4,8 @@
 
 #include "models/hardware/fabric/fabric.h"
 
-void background_init(const params_t *params);
-
 /* Gives a link its share, if the run has any. `is_inner`: it is at neither end of its route. */
-void background_load(stage_t *stage, const char *link_name, bool is_inner);
+void background_load(const params_t *params, stage_t *stage, const char *link_name, bool is_inner);
 
 /* Books the packets that have come by now. For a stage that has a `background`. */
 COLD void background_catch_up(stage_t *stage);

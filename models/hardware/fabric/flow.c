@@ -5,15 +5,14 @@
  * Latency is added after the flow, not given to the solver. Flows then share equally whatever
  * their length, and a channel's next transfer follows without a gap.
  *
- * Alone on its path, a transfer of n bytes takes: sum of latencies + n / least bandwidth. */
+ * Alone on its route, a transfer of n bytes takes: sum of latencies + n / least bandwidth. */
 #include "models/hardware/fabric/channel.h"
 
 static void on_flow_done(event_t *event);
 
 static void finish_first(channel_t *channel)
 {
-    channel_schedule_arrival(channel, channel_depart(channel),
-                             events_now + channel->passage.latency);
+    channel_schedule_arrival(channel, channel_depart(channel), events_now + channel->cost.latency);
 }
 
 static void start_first(channel_t *channel)
@@ -29,12 +28,12 @@ static void start_first(channel_t *channel)
     for (size_t i = 0; i < channel->hop_count; i++) {
         stage_t *stage = channel->hops[i].stage;
         if (stage->flow_link == NULL) {
-            stage->flow_link = bridge_flow_link(1 / stage->byte_time, stage->shared);
+            stage->flow_link = engine_flow_link(1 / stage->byte_time, stage->shared);
         }
         g_ptr_array_add(links, stage->flow_link);
     }
     channel->flow_done.fire = on_flow_done;
-    engine_start_flow((bridge_link_t **)links->pdata, links->len, channel->first->bytes,
+    engine_start_flow((flow_link_t **)links->pdata, links->len, channel->first->bytes,
                       &channel->flow_done);
 }
 

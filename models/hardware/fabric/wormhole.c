@@ -7,12 +7,12 @@
  * the buffer ahead is full, which hands its share upstream to others. Round robin with such
  * windows approaches max-min fairness (Hahne, IEEE JSAC 9(7), 1991).
  *
- * Alone on its path, a transfer of n bytes takes: sum of latencies + n / least bandwidth. */
+ * Alone on its route, a transfer of n bytes takes: sum of latencies + n / least bandwidth. */
 #include "models/hardware/fabric/background.h"
 #include "models/hardware/fabric/channel.h"
 
 /* One being sent and one waiting, on top of what fits in the wire. */
-#define BUFFERED_CHUNKS 2
+#define BUFFERED_CHUNKS ((size_t)2)
 
 struct chunk {
     chunk_t *next;
@@ -21,18 +21,11 @@ struct chunk {
     double head, tail; /* when its first and last bytes reach the next stage */
 };
 
-static size_t chunk_bytes;
-
 static void take_turn(event_t *event);
-
-void wormhole_init(size_t bytes)
-{
-    chunk_bytes = bytes;
-}
 
 static bool is_full(const hop_t *hop)
 {
-    return hop->queued_bytes >= BUFFERED_CHUNKS * chunk_bytes;
+    return hop->queued_bytes >= BUFFERED_CHUNKS * hop->chunk_bytes;
 }
 
 static bool has_credit(const hop_t *hop)
@@ -40,7 +33,8 @@ static bool has_credit(const hop_t *hop)
     if (!hop->is_backed_up) {
         return true;
     }
-    double beyond_buffer = (double)hop[1].queued_bytes - (double)(BUFFERED_CHUNKS * chunk_bytes);
+    double beyond_buffer =
+        (double)hop[1].queued_bytes - (double)(BUFFERED_CHUNKS * hop->chunk_bytes);
     return beyond_buffer * hop->stage->byte_time < hop->stage->latency;
 }
 
@@ -56,7 +50,7 @@ static inline void request_turn(hop_t *hop)
     events_schedule(&hop->turn, hop->first != NULL ? MAX(time, hop->first->head) : time);
 }
 
-static chunk_t *cut_chunk(channel_t *channel)
+static chunk_t *cut_chunk(channel_t *channel, size_t chunk_bytes)
 {
     chunk_t *chunk = pool_take(sizeof *chunk);
     size_t left = channel->first->bytes - channel->sent_bytes;
@@ -111,7 +105,7 @@ HOT static void take_turn(event_t *event)
 {
     hop_t *hop = CONTAINER_OF(event, hop_t, turn);
     bool was_full = is_full(hop);
-    chunk_t *chunk = hop->is_first ? cut_chunk(hop->channel) : dequeue(hop);
+    chunk_t *chunk = hop->is_first ? cut_chunk(hop->channel, hop->chunk_bytes) : dequeue(hop);
     hop->is_scheduled = false;
     book(hop, chunk);
     if (hop->is_last) {

@@ -14,9 +14,6 @@ typedef struct net_factors {
     double latency, bandwidth;
 } net_factors_t;
 
-/* Call once the nodes are there. */
-void net_factors_init(const params_t *params);
-
 net_factors_t net_factors_between_nodes(void);
 
 /* For a message between those two; both are 1 within a node. */

@@ -2,6 +2,8 @@
 #ifndef ORRERY_NIC_RESOURCES_H
 #define ORRERY_NIC_RESOURCES_H
 
+#include <glib.h>
+
 /* RESOURCE(identifier, what comes before the name of one, the parameters that limit it) */
 #define RESOURCES(RESOURCE)                                                                        \
     RESOURCE(LINK, "link", "link.bandwidth")                                                       \
@@ -17,5 +19,8 @@
 typedef enum resource_kind {
     RESOURCES(RESOURCE_IDENTIFIER) RESOURCE_KINDS
 } resource_kind_t;
+
+/* Returns the time for which it was busy. */
+double resources_find_busiest(resource_kind_t kind, GString *name);
 
 #endif

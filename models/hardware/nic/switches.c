@@ -9,7 +9,7 @@
 typedef struct barrier {
     int signals;
     double last_signal_at;
-    nic_message_t *releases[]; /* for each member */
+    port_message_t *releases[]; /* for each member */
 } barrier_t;
 
 _Static_assert(sizeof(barrier_name_t) == 4 * sizeof(int) + sizeof(uint64_t),
@@ -28,7 +28,7 @@ static int find_farthest(rank_set_t set, int member)
     int farthest = member;
     for (int i = 0; i < set.count; i++) {
         int other = rank_set_member(set, i);
-        double flight = other != member ? nic_flight_time(member, other) : -1;
+        double flight = other != member ? port_flight_time(member, other) : -1;
         farthest = flight > longest ? other : farthest;
         longest = MAX(longest, flight);
     }
@@ -51,7 +51,7 @@ int switches_farthest(rank_set_t set, int member)
 }
 
 /* A rank may signal ahead of the global clock, since nothing depends on the order of signals. */
-void switches_enter_barrier(const params_t *params, barrier_name_t name, nic_message_t *release)
+void switches_enter_barrier(const params_t *params, barrier_name_t name, port_message_t *release)
 {
     static GHashTable *open;
     open = open != NULL ? open : new_table();
@@ -59,23 +59,22 @@ void switches_enter_barrier(const params_t *params, barrier_name_t name, nic_mes
     g_autoptr(GBytes) key = g_bytes_new(&name, sizeof name);
     barrier_t *barrier = g_hash_table_lookup(open, key);
     if (barrier == NULL) {
-        barrier = g_malloc0(sizeof *barrier + (size_t)set.count * sizeof(nic_message_t *));
+        barrier = g_malloc0(sizeof *barrier + (size_t)set.count * sizeof(port_message_t *));
         g_hash_table_insert(open, g_bytes_ref(key), barrier);
     }
-    params_mark(NEEDS_MESSAGES | NEEDS_NIC_CALL | NEEDS_HARDWARE_BARRIER);
     int farthest = switches_farthest(set, set.first);
     /* To every member, the barrier is a message between nodes if the set spans any. */
     release->source = ranks_share_node(rank_self(), set.first) ? farthest : set.first;
-    net_charge_overhead(release->source, params->values[PARAM_NIC_SEND_OVERHEAD]);
+    net_charge_overhead(release->source, param_read(params, PARAM_NIC_SEND_OVERHEAD));
     barrier->releases[(rank_self() - set.first) / set.stride] = release;
     barrier->last_signal_at = MAX(barrier->last_signal_at, thread_self->clock);
     if (++barrier->signals < set.count) {
         return;
     }
-    double time = barrier->last_signal_at + params->values[PARAM_HARDWARE_BARRIER_TIME] +
-                  nic_flight_time(set.first, farthest);
+    double time = barrier->last_signal_at + param_read(params, PARAM_HARDWARE_BARRIER_TIME) +
+                  port_flight_time(set.first, farthest);
     for (int i = 0; i < set.count; i++) {
-        nic_deliver_at(rank_set_member(set, i), barrier->releases[i], time, false);
+        port_deliver_at(rank_set_member(set, i), barrier->releases[i], time, false);
     }
     g_hash_table_remove(open, key);
 }

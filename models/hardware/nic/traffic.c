@@ -1,6 +1,6 @@
 #include "models/hardware/nic/traffic.h"
 
-#include "models/hardware/nic/nic.h"
+#include "models/hardware/nic/port.h"
 #include "models/hardware/node/node.h"
 
 #include <stdlib.h>
@@ -43,8 +43,8 @@ static void consider(int source, int target, size_t bytes)
         return;
     }
     double *time = &kinds.times[ranks_share_node(source, target)][g_bit_storage(bytes)];
-    *time += nic_flight_time(source, target) +
-             (double)bytes * fabric_passage(nic_channel(source, target, LANE_PACKET)).byte_time;
+    *time += port_flight_time(source, target) +
+             (double)bytes * port_route_cost(source, target).byte_time;
     if (kinds.longest == NULL || *time > *kinds.longest) {
         kinds.longest = time;
         traffic_record->typical_bytes = bytes;

@@ -1,44 +1,44 @@
-/* The nodes of the machine: which ranks share one, and the hardware that they share. */
+/* The nodes that a job runs on, and which ranks share one. */
 #ifndef ORRERY_NODE_NODE_H
 #define ORRERY_NODE_NODE_H
 
-#include "models/hardware/fabric/fabric.h"
-#include "models/hardware/nic/resources.h"
+#include "config/params/params.h"
+#include "models/engine/engine.h"
 
-typedef struct node_hardware {
-    bridge_host_t *host;
+typedef struct node {
+    const host_t *host;
     int number; /* among the nodes in use */
     int ranks;
     GArray *members; /* those ranks, in order */
-    stage_t bus, nic_out, nic_in, memory;
-    double next_send_at, next_receive_at; /* when the NIC can take another message */
-    double time_sending, time_receiving;  /* spent on taking them, in all */
-} node_hardware_t;
+} node_t;
 
-/* Call once every rank has joined the engine. */
-void nodes_init(const params_t *params);
+typedef struct nodes {
+    const params_t *params;
+    int count;
+    int *first_ranks;      /* by node */
+    int *positions;        /* by rank, on its node */
+    size_t *working_sets;  /* by rank; see memory_set_working_set() */
+    struct memory *memory; /* NULL until it is first needed */
+} nodes_t;
 
-int nodes_in_use(void);
-node_hardware_t *node_of_rank(int rank);
+/* Gives job_self its nodes. */
+void nodes_create(const params_t *params);
+
+static inline int nodes_in_use(void)
+{
+    return job_self->nodes->count;
+}
+
+static inline node_t *node_of_rank(int rank)
+{
+    return job_rank(rank)->node;
+}
 
 static inline bool ranks_share_node(int a, int b)
 {
     return node_of_rank(a) == node_of_rank(b);
 }
 
-/* The first rank of each node, by its number. */
-const int *nodes_first_ranks(void);
-
-/* On the way from one rank to another. */
-size_t nodes_count_links(int source, int target);
-
-/* The stages from one rank to another, with or without those of an MPI library's DMA. */
-void nodes_build_path(int source, int target, bool is_dma, path_t *path);
-
-/* The stage of a rank's own copies. */
-void nodes_build_memory_path(int rank, path_t *path);
-
-/* Of the hardware of that kind. Returns the time for which it was busy. */
-double nodes_find_busiest(resource_kind_t kind, GString *name);
+int socket_of_rank(int rank);
 
 #endif

@@ -19,16 +19,17 @@ typedef struct patch {
     guint counts[ADLIB_MOST_DIMENSIONS];
 } patch_t;
 
-typedef enum way {
-    WAY_OUT,
-    WAY_IN
-} way_t;
+typedef enum direction {
+    OUTGOING,
+    INCOMING
+} direction_t;
 
 /* Adds a step to the plan, which owns it. */
 block_schedule_t *block_schedule_new(plan_t *plan, adlib_type_t type);
 
 /* Both ends must add their patches in the same order. The peer may be the caller. */
-void block_schedule_add(block_schedule_t *step, way_t way, int peer, const patch_t *patch);
+void block_schedule_add(block_schedule_t *step, direction_t direction, int peer,
+                        const patch_t *patch);
 
 /* Messages go in the order of their first patches, or after this from the next rank round, so that
  * no peer gets all at once. */

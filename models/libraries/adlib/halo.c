@@ -28,20 +28,20 @@ static int rank_at(const adlib_range_t *range, int coordinate)
     return team_rank(&line, coordinate);
 }
 
-static void add_slots(face_t *face, way_t way, int coordinate, long first, long count)
+static void add_slots(face_t *face, direction_t direction, int coordinate, long first, long count)
 {
     patch_t patch = face->patch;
     patch.strips[face->dimension] = &(strip_t){.count = count, .slot = first, .slot_step = 1};
     patch.counts[face->dimension] = 1;
-    block_schedule_add(face->step, way, rank_at(face->range, coordinate), &patch);
+    block_schedule_add(face->step, direction, rank_at(face->range, coordinate), &patch);
 }
 
 /* For the ghost cells on one side of every block: the caller's come from the blocks on that side,
  * and its elements go to the blocks on the other. */
-static void add_side(face_t *face, way_t way, int side, long width)
+static void add_side(face_t *face, direction_t direction, int side, long width)
 {
     const adlib_range_t *range = face->range;
-    int heading = way == WAY_IN ? side : -side;
+    int heading = direction == INCOMING ? side : -side;
     for (long gap = 0; gap < width;) {
         long cell = heading == UP ? face->start + face->length + gap : face->start - 1 - gap;
         if (!face->wraps && (cell < 0 || cell >= range->whole)) {
@@ -49,11 +49,12 @@ static void add_side(face_t *face, way_t way, int side, long width)
         }
         int other = range_owner(range, modulo(cell, range->whole));
         long other_length = range_start(range, other + 1) - range_start(range, other);
-        long count = MIN(width - gap, way == WAY_IN ? other_length : face->length);
-        if (way == WAY_IN) {
-            add_slots(face, way, other, side == UP ? face->length + gap : -gap - count, count);
+        long count = MIN(width - gap, direction == INCOMING ? other_length : face->length);
+        if (direction == INCOMING) {
+            add_slots(face, direction, other, side == UP ? face->length + gap : -gap - count,
+                      count);
         } else {
-            add_slots(face, way, other, side == UP ? 0 : face->length - count, count);
+            add_slots(face, direction, other, side == UP ? 0 : face->length - count, count);
         }
         gap += other_length;
     }
@@ -68,9 +69,9 @@ static strip_t add_faces(face_t *face, const adlib_halo_t *halo)
     face->wraps = halo->modes[face->dimension] == ADLIB_CYCL;
     face->start = range_start(range, range->coordinate);
     face->length = range_start(range, range->coordinate + 1) - face->start;
-    for (way_t way = WAY_OUT; way <= WAY_IN; way++) {
-        add_side(face, way, DOWN, low);
-        add_side(face, way, UP, high);
+    for (direction_t direction = OUTGOING; direction <= INCOMING; direction++) {
+        add_side(face, direction, DOWN, low);
+        add_side(face, direction, UP, high);
     }
     if (!face->wraps) {
         low = MIN(low, face->start);

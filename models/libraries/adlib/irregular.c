@@ -7,8 +7,8 @@
 #include "models/libraries/adlib/rules.h"
 
 typedef struct inspection {
-    const adlib_array_t *toured, *subscripted;
-    const char *toured_name, *subscripted_name;
+    const adlib_array_t *cursored, *subscripted;
+    const char *cursored_name, *subscripted_name;
     const adlib_array_t *subscripts, *mask;
 } inspection_t;
 
@@ -30,20 +30,21 @@ static plan_t *begin_irregular(const char *operation, const adlib_array_t *to,
         const adlib_array_t *subscripts = &inspection->subscripts[d];
         plan_take_array(plan, subscripts, subscript_names[d]);
         demand_integers(subscripts, subscript_names[d]);
-        demand_aligned(subscripts, subscript_names[d], inspection->toured, inspection->toured_name);
+        demand_aligned(subscripts, subscript_names[d], inspection->cursored,
+                       inspection->cursored_name);
         demand_apart(to, "to", subscripts, subscript_names[d]);
     }
-    plan_take_mask(plan, inspection->mask, inspection->toured, inspection->toured_name);
+    plan_take_mask(plan, inspection->mask, inspection->cursored, inspection->cursored_name);
     demand_apart(to, "to", inspection->mask, "mask");
     return plan;
 }
 
-G_NORETURN static void reject(const inspection_t *inspection, const tour_t *tour, int dimension,
+G_NORETURN static void reject(const inspection_t *inspection, const cursor_t *cursor, int dimension,
                               long index)
 {
     GString *place = g_string_new("");
-    for (int d = 0; d < tour->array->rank; d++) {
-        g_string_append_printf(place, "%s%ld", d > 0 ? ", " : "", tour->indices[d].global);
+    for (int d = 0; d < cursor->array->rank; d++) {
+        g_string_append_printf(place, "%s%ld", d > 0 ? ", " : "", cursor->indices[d].global);
     }
     library_fail(
         "%s is out of bounds at [%s]: index %ld, where dimension %d of %s has an extent of %ld",
@@ -52,7 +53,8 @@ G_NORETURN static void reject(const inspection_t *inspection, const tour_t *tour
 }
 
 /* Returns the offset of the element that the subscripts name, and who holds it. */
-static long find_element(const inspection_t *inspection, const tour_t *tour, adlib_group_t *holders)
+static long find_element(const inspection_t *inspection, const cursor_t *cursor,
+                         adlib_group_t *holders)
 {
     const adlib_array_t *array = inspection->subscripted;
     int coordinates[ADLIB_MOST_DIMENSIONS] = {0};
@@ -60,9 +62,9 @@ static long find_element(const inspection_t *inspection, const tour_t *tour, adl
     for (int d = 0; d < array->rank; d++) {
         const adlib_array_t *subscripts = &inspection->subscripts[d];
         const adlib_range_t *range = &array->ranges[d];
-        long index = number_load(subscripts->type, tour_element(tour, subscripts)).integer;
+        long index = number_load(subscripts->type, cursor_element(cursor, subscripts)).integer;
         if (index < 0 || index >= range->extent) {
-            reject(inspection, tour, d, index);
+            reject(inspection, cursor, d, index);
         }
         coordinates[d] = range_owner(range, range_cell(range, index));
         offset += range_slot(range, range_cell(range, index)) * array->strides[d];
@@ -78,32 +80,34 @@ adlib_schedule_t *adlib_gather_schedule(adlib_array_t to, adlib_array_t from,
     inspection_t inspection = {&to, &from, "to", "from", subscripts, mask};
     plan_t *plan = begin_irregular("gather", &to, &from, &inspection);
     data_schedule_t *step = data_schedule_new(plan, &to, &from, false, OPERATOR_REPLACE);
-    TOUR (tour, &to) {
-        if (tour_is_chosen(&tour, mask)) {
+    FOR_EACH_ELEMENT(cursor, &to)
+    {
+        if (cursor_is_chosen(&cursor, mask)) {
             adlib_group_t holders;
-            long offset = find_element(&inspection, &tour, &holders);
+            long offset = find_element(&inspection, &cursor, &holders);
             data_schedule_request(step, nearest_holder(&holders, library_self()->rank),
-                                  tour_offset(&tour, &to), offset, 0);
+                                  cursor_offset(&cursor, &to), offset, 0);
         }
     }
     data_schedule_exchange(step);
     return plan_end(plan);
 }
 
-static void request_puts(data_schedule_t *step, const inspection_t *inspection, const tour_t *tour)
+static void request_puts(data_schedule_t *step, const inspection_t *inspection,
+                         const cursor_t *cursor)
 {
-    const adlib_array_t *from = inspection->toured;
+    const adlib_array_t *from = inspection->cursored;
     long order = 0;
     for (int d = 0; d < from->rank; d++) {
-        order = order * from->ranges[d].extent + tour->indices[d].global;
+        order = order * from->ranges[d].extent + cursor->indices[d].global;
     }
     adlib_group_t readers;
-    long offset = find_element(inspection, tour, &readers);
+    long offset = find_element(inspection, cursor, &readers);
     adlib_group_t own_holders = array_own_holders(from);
     for (int copy = 0, copies = team_size(&readers); copy < copies; copy++) {
         int reader = team_rank(&readers, copy);
         if (nearest_holder(&own_holders, reader) == library_self()->rank) {
-            data_schedule_request(step, reader, tour_offset(tour, from), offset, order);
+            data_schedule_request(step, reader, cursor_offset(cursor, from), offset, order);
         }
     }
 }
@@ -116,9 +120,10 @@ static plan_t *plan_scatter(const adlib_array_t *to, const adlib_array_t *from,
     plan_t *plan = begin_irregular("scatter", to, from, &inspection);
     plan_take_number(plan, op);
     data_schedule_t *step = data_schedule_new(plan, to, from, true, op);
-    TOUR (tour, from) {
-        if (tour_is_chosen(&tour, mask)) {
-            request_puts(step, &inspection, &tour);
+    FOR_EACH_ELEMENT(cursor, from)
+    {
+        if (cursor_is_chosen(&cursor, mask)) {
+            request_puts(step, &inspection, &cursor);
         }
     }
     data_schedule_exchange(step);

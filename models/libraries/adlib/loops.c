@@ -109,51 +109,51 @@ void *adlib_checked_(adlib_array_t array, size_t size, int count, const adlib_in
     return (char *)array.data + offset * (long)size;
 }
 
-static bool restart(tour_t *tour, int dimension)
+static bool restart(cursor_t *cursor, int dimension)
 {
-    tour->loops[dimension].next = 0;
-    tour->indices[dimension] = adlib_resume_(&tour->loops[dimension]);
-    return tour->indices[dimension].left > 0;
+    cursor->loops[dimension].next = 0;
+    cursor->indices[dimension] = adlib_resume_(&cursor->loops[dimension]);
+    return cursor->indices[dimension].left > 0;
 }
 
-tour_t tour_begin(const adlib_array_t *array)
+cursor_t cursor_begin(const adlib_array_t *array)
 {
-    tour_t tour = {.goes_on = array->data != NULL, .array = array};
+    cursor_t cursor = {.goes_on = array->data != NULL, .array = array};
     for (int d = 0; d < array->rank; d++) {
-        tour.loops[d] = loop_over(&array->ranges[d]);
-        tour.goes_on &= restart(&tour, d);
+        cursor.loops[d] = loop_over(&array->ranges[d]);
+        cursor.goes_on &= restart(&cursor, d);
     }
-    return tour;
+    return cursor;
 }
 
-void tour_next(tour_t *tour)
+void cursor_next(cursor_t *cursor)
 {
-    for (int d = tour->array->rank - 1; d >= 0; d--) {
-        adlib_index_t *index = &tour->indices[d];
-        *index = index->left > 1 ? adlib_step_(*index) : adlib_resume_(&tour->loops[d]);
+    for (int d = cursor->array->rank - 1; d >= 0; d--) {
+        adlib_index_t *index = &cursor->indices[d];
+        *index = index->left > 1 ? adlib_step_(*index) : adlib_resume_(&cursor->loops[d]);
         if (index->left > 0) {
             return;
         }
-        restart(tour, d);
+        restart(cursor, d);
     }
-    tour->goes_on = false;
+    cursor->goes_on = false;
 }
 
-long tour_offset(const tour_t *tour, const adlib_array_t *array)
+long cursor_offset(const cursor_t *cursor, const adlib_array_t *array)
 {
     long offset = 0;
     for (int d = 0; d < array->rank; d++) {
-        offset += tour->indices[d].slot * array->strides[d];
+        offset += cursor->indices[d].slot * array->strides[d];
     }
     return offset;
 }
 
-char *tour_element(const tour_t *tour, const adlib_array_t *array)
+char *cursor_element(const cursor_t *cursor, const adlib_array_t *array)
 {
-    return array_element(array, tour_offset(tour, array));
+    return array_element(array, cursor_offset(cursor, array));
 }
 
-bool tour_is_chosen(const tour_t *tour, const adlib_array_t *mask)
+bool cursor_is_chosen(const cursor_t *cursor, const adlib_array_t *mask)
 {
-    return mask == NULL || *tour_element(tour, mask) != 0;
+    return mask == NULL || *cursor_element(cursor, mask) != 0;
 }

@@ -27,11 +27,11 @@ typedef struct printout {
     adlib_array_t copies[ADLIB_MOST_DIMENSIONS];
 } printout_t;
 
-static bool ends_line(const tour_t *tour, long printed, int every)
+static bool ends_line(const cursor_t *cursor, long printed, int every)
 {
-    const adlib_array_t *array = tour->array;
+    const adlib_array_t *array = cursor->array;
     int at_end = 0; /* of so many of the last dimensions */
-    while (at_end < array->rank && tour->indices[array->rank - 1 - at_end].left == 1) {
+    while (at_end < array->rank && cursor->indices[array->rank - 1 - at_end].left == 1) {
         at_end++;
     }
     return at_end == array->rank || (every > 0 ? printed % every == 0 : at_end > 0);
@@ -39,18 +39,18 @@ static bool ends_line(const tour_t *tour, long printed, int every)
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-nonliteral" /* read_field() has checked them */
-static void print_field(const printout_t *printout, const field_t *field, const tour_t *tour,
+static void print_field(const printout_t *printout, const field_t *field, const cursor_t *cursor,
                         long printed)
 {
     if (field->kind == FIELD_TEXT) {
         fputs(field->text, stdout);
     } else if (field->kind == FIELD_INDEX) {
-        printf(field->text, tour->indices[field->number].global);
+        printf(field->text, cursor->indices[field->number].global);
     } else if (field->kind == FIELD_NEWLINE) {
-        fputs(ends_line(tour, printed, field->number) ? "\n" : "", stdout);
+        fputs(ends_line(cursor, printed, field->number) ? "\n" : "", stdout);
     } else {
         const adlib_array_t *array = &printout->copies[field->number];
-        number_t number = number_load(array->type, tour_element(tour, array));
+        number_t number = number_load(array->type, cursor_element(cursor, array));
         if (field->kind == FIELD_REAL) {
             printf(field->text, number_as_real(array->type, number));
         } else {
@@ -64,10 +64,11 @@ static void run_printout(void *part)
 {
     const printout_t *printout = part;
     long printed = 0;
-    TOUR (tour, &printout->copies[0]) {
+    FOR_EACH_ELEMENT(cursor, &printout->copies[0])
+    {
         printed++;
         for (guint i = 0; i < printout->fields->len; i++) {
-            print_field(printout, &g_array_index(printout->fields, field_t, i), &tour, printed);
+            print_field(printout, &g_array_index(printout->fields, field_t, i), &cursor, printed);
         }
     }
 }

@@ -17,18 +17,18 @@ static const adlib_array_t *if_given(const adlib_array_t *array)
     return array->storage != 0 ? array : NULL;
 }
 
-static number_t load(const tour_t *tour, const adlib_array_t *array, adlib_type_t as)
+static number_t load(const cursor_t *cursor, const adlib_array_t *array, adlib_type_t as)
 {
-    number_t number = number_load(array->type, tour_element(tour, array));
+    number_t number = number_load(array->type, cursor_element(cursor, array));
     return element_is_real(as) ? (number_t){.real = number_as_real(array->type, number)} : number;
 }
 
 /* In Fortran's order, where the first index runs fastest. */
-static long place_of(const tour_t *tour)
+static long place_of(const cursor_t *cursor)
 {
     long place = 0;
-    for (int d = tour->array->rank - 1; d >= 0; d--) {
-        place = place * tour->array->ranges[d].extent + tour->indices[d].global;
+    for (int d = cursor->array->rank - 1; d >= 0; d--) {
+        place = place * cursor->array->ranges[d].extent + cursor->indices[d].global;
     }
     return place;
 }
@@ -38,14 +38,15 @@ static void fold_own(const reduction_t *reduction)
     const tallies_t *tallies = &reduction->tallies;
     const adlib_array_t *factor = if_given(&reduction->factor);
     const adlib_array_t *mask = if_given(&reduction->mask);
-    TOUR (tour, &reduction->from) {
-        if (tour_is_chosen(&tour, mask)) {
-            number_t value = load(&tour, &reduction->from, tallies->type);
+    FOR_EACH_ELEMENT(cursor, &reduction->from)
+    {
+        if (cursor_is_chosen(&cursor, mask)) {
+            number_t value = load(&cursor, &reduction->from, tallies->type);
             if (factor != NULL) {
                 value = number_combine(ADLIB_PRODUCT, tallies->type, value,
-                                       load(&tour, factor, tallies->type));
+                                       load(&cursor, factor, tallies->type));
             }
-            tallies_fold(tallies, 0, value, operator_locates(tallies->op) ? place_of(&tour) : 0);
+            tallies_fold(tallies, 0, value, operator_locates(tallies->op) ? place_of(&cursor) : 0);
         }
     }
     long operands = reduction->elements * (factor != NULL ? 2 : 1);

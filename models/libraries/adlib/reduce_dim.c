@@ -11,23 +11,23 @@ typedef struct line_reduction {
     tallies_t tallies;
 } line_reduction_t;
 
-/* Where the tour's line starts, in an array that has the reduced dimension. */
-static long line_offset(const tour_t *tour, const adlib_array_t *array, int dimension)
+/* Where the cursor's line starts, in an array that has the reduced dimension. */
+static long line_offset(const cursor_t *cursor, const adlib_array_t *array, int dimension)
 {
     long offset = 0;
-    for (int d = 0; d < tour->array->rank; d++) {
-        offset += tour->indices[d].slot * array->strides[d + (d >= dimension)];
+    for (int d = 0; d < cursor->array->rank; d++) {
+        offset += cursor->indices[d].slot * array->strides[d + (d >= dimension)];
     }
     return offset;
 }
 
-static void fold_line(const line_reduction_t *reduction, const tour_t *tour, long line)
+static void fold_line(const line_reduction_t *reduction, const cursor_t *cursor, long line)
 {
     const adlib_array_t *from = &reduction->from;
     const adlib_array_t *mask = &reduction->mask;
     int d = reduction->dimension;
-    long start = line_offset(tour, from, d);
-    long mask_start = line_offset(tour, mask, d);
+    long start = line_offset(cursor, from, d);
+    long mask_start = line_offset(cursor, mask, d);
     ADLIB_FOR (i, from->ranges[d]) {
         if (mask->data == NULL ||
             *array_element(mask, mask_start + i.slot * mask->strides[d]) != 0) {
@@ -37,15 +37,15 @@ static void fold_line(const line_reduction_t *reduction, const tour_t *tour, lon
     }
 }
 
-static void store_line(const line_reduction_t *reduction, const tour_t *tour, long line)
+static void store_line(const line_reduction_t *reduction, const cursor_t *cursor, long line)
 {
     const adlib_array_t *locations = &reduction->locations;
-    number_store(reduction->to.type, tour_element(tour, &reduction->to),
+    number_store(reduction->to.type, cursor_element(cursor, &reduction->to),
                  reduction->tallies.values[line]);
     if (locations->data != NULL) {
         long greatest = number_identity(ADLIB_MINVAL, locations->type).integer;
         number_t place = {MIN(tallies_place(&reduction->tallies, line), greatest)};
-        number_store(locations->type, tour_element(tour, locations), place);
+        number_store(locations->type, cursor_element(cursor, locations), place);
     }
 }
 
@@ -54,15 +54,17 @@ static void run_reduction(void *part)
     line_reduction_t *reduction = part;
     tallies_reset(&reduction->tallies);
     long line = 0;
-    TOUR (tour, &reduction->to) {
-        fold_line(reduction, &tour, line++);
+    FOR_EACH_ELEMENT(cursor, &reduction->to)
+    {
+        fold_line(reduction, &cursor, line++);
     }
     runtime_charge_arithmetic(reduction->elements,
                               (size_t)reduction->elements * array_element_size(&reduction->from));
     tallies_share(&reduction->tallies);
     line = 0;
-    TOUR (tour, &reduction->to) {
-        store_line(reduction, &tour, line++);
+    FOR_EACH_ELEMENT(cursor, &reduction->to)
+    {
+        store_line(reduction, &cursor, line++);
     }
     plan_charge_packing(reduction->tallies.tree.elements, array_element_size(&reduction->to));
 }

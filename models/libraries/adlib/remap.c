@@ -14,7 +14,7 @@ typedef struct share {
 
 typedef struct pairing {
     block_schedule_t *step;
-    way_t way;
+    direction_t direction;
     const adlib_array_t *own, *other;
     adlib_group_t own_holders;
     GArray *shares[ADLIB_MOST_DIMENSIONS];
@@ -69,14 +69,14 @@ static void add_for_peers(const pairing_t *pairing)
 {
     int self = library_self()->rank;
     adlib_group_t peers = array_holders(pairing->other, pairing->coordinates);
-    if (pairing->way == WAY_IN) {
-        block_schedule_add(pairing->step, WAY_IN, nearest_holder(&peers, self), &pairing->patch);
+    if (pairing->direction == INCOMING) {
+        block_schedule_add(pairing->step, INCOMING, nearest_holder(&peers, self), &pairing->patch);
         return;
     }
     for (int copy = 0, copies = team_size(&peers); copy < copies; copy++) {
         int reader = team_rank(&peers, copy);
         if (nearest_holder(&pairing->own_holders, reader) == self) {
-            block_schedule_add(pairing->step, WAY_OUT, reader, &pairing->patch);
+            block_schedule_add(pairing->step, OUTGOING, reader, &pairing->patch);
         }
     }
 }
@@ -97,14 +97,14 @@ static void add_products(pairing_t *pairing, int dimension)
     }
 }
 
-static void add_one_way(block_schedule_t *step, way_t way, const adlib_array_t *own,
-                        const adlib_array_t *other)
+static void add_one_direction(block_schedule_t *step, direction_t direction,
+                              const adlib_array_t *own, const adlib_array_t *other)
 {
     if (own->data == NULL) {
         return;
     }
     pairing_t pairing = {.step = step,
-                         .way = way,
+                         .direction = direction,
                          .own = own,
                          .other = other,
                          .own_holders = array_own_holders(own),
@@ -122,8 +122,8 @@ void block_schedule_add_remap(block_schedule_t *step, const adlib_array_t *to,
                               const adlib_array_t *from)
 {
     block_schedule_stagger(step);
-    add_one_way(step, WAY_IN, to, from);
-    add_one_way(step, WAY_OUT, from, to);
+    add_one_direction(step, INCOMING, to, from);
+    add_one_direction(step, OUTGOING, from, to);
 }
 
 adlib_schedule_t *adlib_remap_schedule(adlib_array_t to, adlib_array_t from)

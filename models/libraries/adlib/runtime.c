@@ -59,35 +59,34 @@ double runtime_clock(void)
 
 static bool is_java(void)
 {
-    bool java = mpi_job.params->values[PARAM_ADLIB_RUNTIME] == ADLIB_RUNTIME_JAVA;
-    params_mark(NEEDS_ADLIB | NEEDS_COMPUTE | (java ? NEEDS_ADLIB_JAVA : NEEDS_ADLIB_NATIVE));
+    bool java = param_read(mpi_job.params, PARAM_ADLIB_RUNTIME) == ADLIB_RUNTIME_JAVA;
+    param_mark(PARAM_CPU_SPEED);
     return java;
 }
 
 static double seconds_for(double operations)
 {
-    return operations / bridge_host_speed(thread_self->host);
+    return operations / job_rank(rank_self())->host->speed;
 }
 
 static double operations_on(long elements)
 {
     param_id_t cost = is_java() ? PARAM_ADLIB_JAVA_ELEMENT : PARAM_ADLIB_NATIVE_ELEMENT;
-    params_mark(elements > 0 ? NEEDS_ADLIB_ELEMENT : 0);
-    return (double)elements * mpi_job.params->values[cost];
+    return elements > 0 ? (double)elements * param_read(mpi_job.params, cost) : 0;
 }
 
 void runtime_charge(cost_t cost, long count)
 {
-    int first = is_java() ? PARAM_ADLIB_JAVA_BUILD : PARAM_ADLIB_NATIVE_BUILD;
-    params_mark(cost == COST_REQUEST && count > 0 ? NEEDS_ADLIB_REQUEST : 0);
-    thread_advance(seconds_for((double)count * mpi_job.params->values[first + (int)cost]));
+    param_id_t first = is_java() ? PARAM_ADLIB_JAVA_BUILD : PARAM_ADLIB_NATIVE_BUILD;
+    if (count > 0) {
+        thread_advance(seconds_for((double)count * param_read(mpi_job.params, first + cost)));
+    }
 }
 
 void runtime_charge_packing(long elements, size_t bytes)
 {
-    double copying = (double)bytes / mpi_job.params->values[PARAM_NODE_COPY_BANDWIDTH];
+    double copying = (double)bytes / param_read(mpi_job.params, PARAM_NODE_COPY_BANDWIDTH);
     double looping = seconds_for(operations_on(elements));
-    params_mark(bytes > 0 ? NEEDS_MESSAGES : 0);
     thread_advance(MAX(copying, looping));
 }
 

@@ -66,13 +66,13 @@ adlib_schedule_t *adlib_cshift_schedule(adlib_array_t to, adlib_array_t from, lo
     return plan_shift(&to, &from, amount, dimension, ADLIB_CYCL);
 }
 
-/* The line along the dimension, at the tour's indices in all the others. */
-static adlib_array_t line_of(const adlib_array_t *array, int dimension, const tour_t *tour)
+/* The line along the dimension, at the cursor's indices in all the others. */
+static adlib_array_t line_of(const adlib_array_t *array, int dimension, const cursor_t *cursor)
 {
     adlib_array_t line = *array;
     for (int d = array->rank - 1; d >= 0; d--) {
         if (d != dimension) {
-            line = array_pin(&line, d, tour->indices[d - (d > dimension)].global);
+            line = array_pin(&line, d, cursor->indices[d - (d > dimension)].global);
         }
     }
     return line;
@@ -90,10 +90,11 @@ adlib_schedule_t *adlib_skew_schedule(adlib_array_t to, adlib_array_t from, adli
     demand_apart(&to, "to", &amounts, "amounts");
     demand_mode(mode, "mode");
     block_schedule_t *step = block_schedule_new(plan, to.type);
-    TOUR (tour, &amounts) {
-        adlib_array_t written = line_of(&to, dimension, &tour);
-        adlib_array_t read = line_of(&from, dimension, &tour);
-        long amount = number_load(amounts.type, tour_element(&tour, &amounts)).integer;
+    FOR_EACH_ELEMENT(cursor, &amounts)
+    {
+        adlib_array_t written = line_of(&to, dimension, &cursor);
+        adlib_array_t read = line_of(&from, dimension, &cursor);
+        long amount = number_load(amounts.type, cursor_element(&cursor, &amounts)).integer;
         add_shift(step, &written, &read, 0, amount, mode);
     }
     return plan_end(plan);

@@ -108,7 +108,6 @@ void cell_count(size_t bytes)
 
 void cell_charge_poll(void)
 {
-    params_mark(NEEDS_APLIB_POLL);
     thread_advance(aplib_param(PARAM_APLIB_POLL_TIME));
 }
 

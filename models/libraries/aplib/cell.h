@@ -39,7 +39,7 @@ extern aplib_job_t aplib_job;
 
 static inline double aplib_param(param_id_t id)
 {
-    return aplib_job.params->values[id];
+    return param_read(aplib_job.params, id);
 }
 
 static inline int cell_id(void)

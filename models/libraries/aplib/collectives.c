@@ -38,7 +38,7 @@ static void add_line(tree_t *tree, const line_t *line)
 
 tree_t tree_of(ap_scope_t scope, int root, size_t bytes)
 {
-    route_t route = grid_route(scope, root);
+    grid_route_t route = grid_route(scope, root);
     tree_t tree = {.signature = sign(scope, root, bytes), .parent = TREE_NO_PARENT};
     for (int i = 0; i < route.count; i++) {
         add_line(&tree, &route.lines[i]);
@@ -86,7 +86,7 @@ void ap_broadcast(ap_scope_t scope, int root, void *data, size_t bytes)
 /* A cell's part in a scatter or a gather. It holds the pieces of all the cells that it serves. */
 typedef struct deal {
     signature_t signature;
-    route_t route;
+    grid_route_t route;
     int first_served; /* of the route's lines; the one before leads to the root */
     size_t held_bytes;
 } deal_t;
@@ -145,7 +145,7 @@ void ap_scatter(ap_scope_t scope, int root, const void *pieces, void *piece, siz
         held = part_at(held, part_bytes, line, line->own);
     }
     if (held != piece) {
-        nic_copy(piece, held, bytes);
+        memory_copy(piece, held, bytes);
     }
 }
 
@@ -155,7 +155,7 @@ static void collect(const deal_t *deal, int first_line, void *held, size_t held_
 {
     if (first_line >= deal->route.count) {
         if (held != piece) {
-            nic_copy(held, piece, held_bytes);
+            memory_copy(held, piece, held_bytes);
         }
         return;
     }

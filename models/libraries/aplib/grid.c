@@ -2,7 +2,7 @@
  * which is the torus if the job fills a 2-D one. Failing that it is the squarest of all. */
 #include "models/libraries/aplib/grid.h"
 
-#include "models/hardware/node/node.h"
+#include "models/hardware/nic/port.h"
 #include "models/libraries/aplib/cell.h"
 
 static struct {
@@ -19,7 +19,7 @@ static size_t links_of_one_hop(void)
 {
     size_t links = 0;
     for (int cell = 1; cell < job_size() && links == 0; cell++) {
-        links = nodes_count_links(0, cell);
+        links = port_count_links(0, cell);
     }
     return links;
 }
@@ -29,7 +29,7 @@ static bool follows_network(int width, size_t hop)
     for (int cell = 0; cell < job_size(); cell++) {
         int right = cell - cell % width + (cell + 1) % width;
         int below = (cell + width) % job_size();
-        if (nodes_count_links(cell, right) > hop || nodes_count_links(cell, below) > hop) {
+        if (port_count_links(cell, right) > hop || port_count_links(cell, below) > hop) {
             return false;
         }
     }
@@ -83,7 +83,7 @@ const char *grid_scope_name(ap_scope_t scope)
     return scope == AP_X ? "AP_X" : scope == AP_Y ? "AP_Y" : "AP_XY";
 }
 
-route_t grid_route(ap_scope_t scope, int root)
+grid_route_t grid_route(ap_scope_t scope, int root)
 {
     if (scope != AP_X && scope != AP_Y && scope != AP_XY) {
         cell_fail("scope is %d; give AP_X, AP_Y or AP_XY", (int)scope);
@@ -100,7 +100,7 @@ route_t grid_route(ap_scope_t scope, int root)
     int y = cell_id() / grid.width;
     line_t row = {y * grid.width, 1, grid.width, x, root % grid.width};
     line_t column = {x, grid.width, grid.height, y, scope == AP_Y ? root : root / grid.width};
-    route_t route = {.members = members};
+    grid_route_t route = {.members = members};
     if (scope == AP_Y || (scope == AP_XY && x == row.root)) {
         route.lines[route.count++] = column;
     }

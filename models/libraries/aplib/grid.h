@@ -20,15 +20,15 @@ int line_cell(const line_t *line, int place);
 
 /* The lines on which a cell takes part in a collective, from the root outwards. Over the whole grid
  * those are the root's column, for the cells in it, and then the row. */
-typedef struct route {
+typedef struct grid_route {
     int count;
     line_t lines[2];
     int members; /* of the scope */
     bool is_root;
-} route_t;
+} grid_route_t;
 
 /* Checks both arguments. */
-route_t grid_route(ap_scope_t scope, int root);
+grid_route_t grid_route(ap_scope_t scope, int root);
 
 const char *grid_scope_name(ap_scope_t scope);
 

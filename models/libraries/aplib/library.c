@@ -8,7 +8,6 @@ static void init(const params_t *params, const library_program_t *program)
 {
     aplib_job = (aplib_job_t){.params = params, .cells = g_new0(cell_t, (size_t)job_size())};
     rings_init();
-    params_mark(NEEDS_APLIB);
     if (!program->is_built_in) {
         cpu_keep_counter(); /* which lets a spin on a flag end */
     }

@@ -19,11 +19,11 @@
 static void start_send(int cell, envelope_t envelope)
 {
     envelope.is_long = (double)envelope.bytes > aplib_param(PARAM_APLIB_SHORT_LIMIT);
-    nic_message_t *entry = nic_message_new(envelope.is_long ? 0 : envelope.bytes);
+    port_message_t *entry = port_message_new(envelope.is_long ? 0 : envelope.bytes);
     *envelope_of(entry) = envelope;
     cell_count(envelope.bytes);
     net_charge_overhead(cell, aplib_param(PARAM_APLIB_SEND_OVERHEAD));
-    nic_copy_message(cell, entry->payload, envelope.data, entry->length);
+    port_copy(cell, entry->payload, envelope.data, entry->length);
     ring_push(cell, entry);
     if (!envelope.is_long) {
         ++*envelope.sent;
@@ -42,12 +42,12 @@ static void send_and_wait(int cell, envelope_t envelope)
     }
 }
 
-static ap_message_t describe(nic_message_t *entry)
+static ap_message_t describe(port_message_t *entry)
 {
     return (ap_message_t){entry->source, envelope_of(entry)->type, envelope_of(entry)->bytes};
 }
 
-static nic_message_t *await_entry(int cell, int type)
+static port_message_t *await_entry(int cell, int type)
 {
     cell_self()->wait = (cell_wait_t){WAIT_MESSAGE, {cell, type, 0}, NULL, 0};
     return ring_find(cell, type, true);
@@ -69,13 +69,13 @@ static void fetch(int cell, const envelope_t *envelope, void *buffer)
 }
 
 /* The entry is the one just found. */
-static void take(nic_message_t *entry, void *buffer)
+static void take(port_message_t *entry, void *buffer)
 {
     envelope_t envelope = *envelope_of(entry);
     int cell = entry->source;
     remote_charge_notice_from(cell);
     net_charge_overhead(cell, aplib_param(PARAM_APLIB_RECV_OVERHEAD));
-    nic_copy_message(cell, buffer, entry->payload, entry->length);
+    port_copy(cell, buffer, entry->payload, entry->length);
     ring_remove_found();
     if (envelope.is_long) {
         fetch(cell, &envelope, buffer);
@@ -114,7 +114,7 @@ static void check_agreement(const signature_t *own, int cell, const signature_t 
 
 void message_receive(const signature_t *signature, int cell, void *buffer)
 {
-    nic_message_t *entry = await_entry(cell, TYPE_COLLECTIVE);
+    port_message_t *entry = await_entry(cell, TYPE_COLLECTIVE);
     check_agreement(signature, cell, &envelope_of(entry)->signature);
     take(entry, buffer);
 }
@@ -159,7 +159,7 @@ ap_message_t ap_recv(int cell, int type, void *buffer, size_t capacity)
     CELL_ENTER();
     check_pattern(cell, type);
     cell_check_buffer("buffer", buffer, capacity);
-    nic_message_t *entry = await_entry(cell, type);
+    port_message_t *entry = await_entry(cell, type);
     ap_message_t message = describe(entry);
     if (message.bytes > capacity) {
         cell_fail("capacity is %zu, but the message of type %d from cell %d has %zu bytes; "
@@ -181,7 +181,7 @@ int ap_poll(int cell, int type, ap_message_t *message)
 {
     CELL_ENTER();
     check_pattern(cell, type);
-    nic_message_t *entry = ring_find(cell, type, false);
+    port_message_t *entry = ring_find(cell, type, false);
     if (entry == NULL) {
         cell_charge_poll();
     } else if (message != NULL) {

@@ -65,7 +65,7 @@ static void reduce(ap_scope_t scope, int root, const void *data, void *result,
     if (tree.count > 0) {
         combine_children(&tree, reduction, data, total);
     } else if (is_top && result != data) {
-        nic_copy(result, data, bytes);
+        memory_copy(result, data, bytes);
     }
     if (!is_top) {
         message_send(&tree.signature, tree.parent, tree.count > 0 ? total : data, bytes);

@@ -14,15 +14,9 @@ enum {
     ENTRY_HEADER_BYTES = 32
 };
 
-/* The words of aplib.overflow. */
-typedef enum overflow {
-    OVERFLOW_SPILL,
-    OVERFLOW_FAIL
-} overflow_t;
-
 typedef struct ring {
-    nic_queue_t entries;         /* spilled or not, as they arrived */
-    nic_message_t *before_found; /* NULL if the entry found is the first */
+    port_queue_t entries;         /* spilled or not, as they arrived */
+    port_message_t *before_found; /* NULL if the entry found is the first */
     size_t room;
     queue_index_t *index; /* NULL until a search has been long */
 } ring_t;
@@ -37,15 +31,14 @@ void rings_init(void)
     }
 }
 
-static size_t room_for(const nic_message_t *entry)
+static size_t room_for(const port_message_t *entry)
 {
     return ENTRY_HEADER_BYTES + entry->length;
 }
 
-static void overflow(nic_message_t *entry)
+static void overflow(port_message_t *entry)
 {
-    params_mark(NEEDS_APLIB_OVERFLOW);
-    if ((overflow_t)aplib_param(PARAM_APLIB_OVERFLOW) == OVERFLOW_FAIL) {
+    if (aplib_param(PARAM_APLIB_OVERFLOW) == OVERFLOW_FAIL) {
         engine_fail(
             1,
             "cell %d: its ring is full: a message from cell %d needs %zu bytes, and %zu of "
@@ -64,13 +57,13 @@ static queue_label_t label_of(int cell, int type)
     return (queue_label_t){type == TYPE_COLLECTIVE, cell, type};
 }
 
-static void add_to_index(const ring_t *ring, nic_message_t *entry)
+static void add_to_index(const ring_t *ring, port_message_t *entry)
 {
     queue_index_append(ring->index, entry, label_of(entry->source, envelope_of(entry)->type),
                        false);
 }
 
-static void on_arrived(nic_message_t *entry)
+static void on_arrived(port_message_t *entry)
 {
     ring_t *ring = &rings[entry->target];
     if (room_for(entry) <= ring->room) {
@@ -78,28 +71,28 @@ static void on_arrived(nic_message_t *entry)
     } else {
         overflow(entry);
     }
-    nic_queue_push(&ring->entries, entry);
+    port_queue_push(&ring->entries, entry);
     if (ring->index != NULL) {
         add_to_index(ring, entry);
     }
     thread_wake(rank_thread(entry->target));
 }
 
-void ring_push(int cell, nic_message_t *entry)
+void ring_push(int cell, port_message_t *entry)
 {
-    static const nic_handlers_t handlers = {on_arrived, NULL};
+    static const port_handlers_t handlers = {on_arrived, NULL};
     entry->handlers = &handlers;
-    nic_send(cell, entry);
+    port_send(cell, entry);
 }
 
-static bool matches(nic_message_t *entry, int cell, int type)
+static bool matches(port_message_t *entry, int cell, int type)
 {
     int own_type = envelope_of(entry)->type;
     return (cell == AP_ANY || cell == entry->source) &&
            (type == AP_ANY ? own_type != TYPE_COLLECTIVE : own_type == type);
 }
 
-static nic_message_t **next_link(ring_t *ring)
+static port_message_t **next_link(ring_t *ring)
 {
     return ring->before_found != NULL ? &ring->before_found->next : &ring->entries.first;
 }
@@ -107,14 +100,14 @@ static nic_message_t **next_link(ring_t *ring)
 static void make_index(ring_t *ring)
 {
     ring->index = queue_index_new();
-    for (nic_message_t *entry = ring->entries.first; entry != NULL; entry = entry->next) {
+    for (port_message_t *entry = ring->entries.first; entry != NULL; entry = entry->next) {
         add_to_index(ring, entry);
     }
 }
 
 /* Entries arrived before this cell's clock, so only running out of them needs the global clock to
  * catch up. */
-nic_message_t *ring_find(int cell, int type, bool wait)
+port_message_t *ring_find(int cell, int type, bool wait)
 {
     ring_t *ring = &rings[cell_id()];
     queue_find_t find = ring->index != NULL ? queue_index_find(ring->index, label_of(cell, type))
@@ -131,7 +124,7 @@ nic_message_t *ring_find(int cell, int type, bool wait)
         while (*next_link(ring) == NULL && wait) {
             thread_block();
         }
-        nic_message_t *entry = *next_link(ring);
+        port_message_t *entry = *next_link(ring);
         if (entry == NULL || matches(entry, cell, type)) {
             return entry;
         }
@@ -143,10 +136,10 @@ nic_message_t *ring_find(int cell, int type, bool wait)
 void ring_remove_found(void)
 {
     ring_t *ring = &rings[cell_id()];
-    nic_message_t *entry = *next_link(ring);
+    port_message_t *entry = *next_link(ring);
     if (envelope_of(entry)->is_spilled) {
         thread_advance(aplib_param(PARAM_APLIB_SPILL_TIME));
-        nic_charge_copy(entry->length);
+        memory_charge_copy(entry->length);
     } else {
         thread_sync(); /* what arrives before now must not find this room */
         ring->room += room_for(entry);
@@ -156,7 +149,7 @@ void ring_remove_found(void)
     if (entry->next == NULL) {
         ring->entries.last = ring->before_found;
     }
-    nic_message_free(entry);
+    port_message_free(entry);
 }
 
 size_t ring_room(void)
@@ -167,12 +160,12 @@ size_t ring_room(void)
 
 void ring_describe(int cell, GString *text)
 {
-    nic_message_t *oldest = rings[cell].entries.first;
+    port_message_t *oldest = rings[cell].entries.first;
     if (oldest == NULL) {
         return;
     }
     size_t count = 0;
-    for (const nic_message_t *entry = oldest; entry != NULL; entry = entry->next) {
+    for (const port_message_t *entry = oldest; entry != NULL; entry = entry->next) {
         count++;
     }
     const envelope_t *envelope = envelope_of(oldest);

@@ -2,7 +2,7 @@
 #ifndef ORRERY_APLIB_RING_H
 #define ORRERY_APLIB_RING_H
 
-#include "models/hardware/nic/nic.h"
+#include "models/hardware/nic/port.h"
 
 #include <aplib.h>
 #include <glib.h>
@@ -31,9 +31,9 @@ typedef struct envelope {
     signature_t signature;
 } envelope_t;
 
-_Static_assert(sizeof(envelope_t) <= NIC_HEADER_BYTES, "the envelope must fit in a NIC message");
+_Static_assert(sizeof(envelope_t) <= PORT_HEADER_BYTES, "the envelope must fit in a NIC message");
 
-static inline envelope_t *envelope_of(nic_message_t *entry)
+static inline envelope_t *envelope_of(port_message_t *entry)
 {
     return (envelope_t *)(void *)entry->header;
 }
@@ -41,10 +41,10 @@ static inline envelope_t *envelope_of(nic_message_t *entry)
 void rings_init(void);
 
 /* Takes over the entry, and sends it into that cell's ring. */
-void ring_push(int cell, nic_message_t *entry);
+void ring_push(int cell, port_message_t *entry);
 
 /* The caller's oldest entry from that cell and of that type; without `wait`, it may be NULL. */
-nic_message_t *ring_find(int cell, int type, bool wait);
+port_message_t *ring_find(int cell, int type, bool wait);
 
 /* Frees the entry that ring_find() returned last, and its room. */
 void ring_remove_found(void);

@@ -127,7 +127,7 @@ static match_t search_on_host(const host_queues_t *queues, const match_queue_t *
 {
     match_t match = match_search(queue, envelope);
     if (match.passed > 0) {
-        params_mark(NEEDS_QUEUE_WALK);
+        param_mark(PARAM_MPI_MATCH_TIME);
         thread_advance((double)match.passed * queues->match_time);
     }
     return match;

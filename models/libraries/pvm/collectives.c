@@ -128,7 +128,7 @@ int pvm_scatter(void *result, const void *data, int count, int type, int tag, co
         code = i != root ? send_block(&scatter, (const char *)data + (size_t)i * bytes, i) : PvmOk;
     }
     if (code == PvmOk) { /* last, since the result may lie over the data */
-        nic_copy(result, (const char *)data + (size_t)root * bytes, bytes);
+        memory_copy(result, (const char *)data + (size_t)root * bytes, bytes);
     }
     return pvm_result(code);
 }
@@ -145,7 +145,7 @@ int pvm_gather(void *result, const void *data, int count, int type, int tag, con
     code = check_root(&gather, result);
     size_t bytes = block_bytes(&gather);
     if (code == PvmOk) {
-        nic_copy((char *)result + (size_t)root * bytes, data, bytes);
+        memory_copy((char *)result + (size_t)root * bytes, data, bytes);
     }
     for (int i = 0; code == PvmOk && i < gather.members->length; i++) {
         code = i != root ? receive_block(&gather, (char *)result + (size_t)i * bytes, i) : PvmOk;

@@ -115,9 +115,9 @@ static void serve_task_list(pvm_request_t *request)
         const pvm_task_t *task = &pvm_job.tasks[rank];
         int host = pvm_host_of(task->tid);
         if (task->is_alive && (where == 0 || where == host || where == task->tid)) {
-            const char *name = task->brood->argv != NULL ? pvm_job.program : "";
+            const char *name = task->family->argv != NULL ? pvm_job.program : "";
             struct pvmtaskinfo info = {
-                task->tid, MAX(task->brood->parent, 0), host, 0, (char *)name, rank};
+                task->tid, MAX(task->family->parent, 0), host, 0, (char *)name, rank};
             g_array_append_val(list, info);
         }
     }

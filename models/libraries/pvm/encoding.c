@@ -152,7 +152,6 @@ double pvm_coding_time(int encoding, pvm_items_t items)
     double bytes = (double)pvm_encoded_bytes(encoding, items);
     double seconds = bytes / pvm_param(PARAM_NODE_COPY_BANDWIDTH);
     if (is_converted(encoding, items.type)) {
-        params_mark(NEEDS_PVM_XDR);
         seconds += bytes / pvm_param(PARAM_PVM_XDR_BANDWIDTH);
     }
     return seconds;

@@ -19,16 +19,16 @@ void pvm_hosts_init(void)
     hosts = g_array_new(false, false, sizeof(struct pvmhostinfo));
     g_autoptr(GHashTable) first_tasks = g_hash_table_new(NULL, NULL); /* by host */
     for (int rank = 0; rank < job_size(); rank++) {
-        bridge_host_t *host = rank_thread(rank)->host;
+        const host_t *host = job_rank(rank)->host;
         const pvm_task_t *neighbour = g_hash_table_lookup(first_tasks, host);
         int host_tid = neighbour != NULL
                            ? pvm_host_of(neighbour->tid)
                            : ((int)hosts->len % MOST_HOST_NUMBERS + 1) << PVM_RANK_BITS;
         if (neighbour == NULL) {
-            struct pvmhostinfo info = {host_tid, g_strdup(bridge_host_name(host)),
-                                       g_strdup(PVM_ARCHITECTURE), RELATIVE_SPEED, DATA_SIGNATURE};
+            struct pvmhostinfo info = {host_tid, g_strdup(host->name), g_strdup(PVM_ARCHITECTURE),
+                                       RELATIVE_SPEED, DATA_SIGNATURE};
             g_array_append_val(hosts, info);
-            g_hash_table_insert(first_tasks, host, &pvm_job.tasks[rank]);
+            g_hash_table_insert(first_tasks, (void *)host, &pvm_job.tasks[rank]);
         }
         pvm_job.tasks[rank].tid = host_tid | (rank + 1);
     }

@@ -8,13 +8,6 @@
 #include "models/libraries/pvm/receive.h"
 #include "models/libraries/pvm/spawn.h"
 
-/* The words of pvm.start, in the table's order. */
-typedef enum start {
-    START_AUTO,
-    START_FIRST,
-    START_ALL
-} start_t;
-
 static void init_task(pvm_task_t *task, int rank)
 {
     *task = (pvm_task_t){
@@ -39,8 +32,7 @@ static void init(const params_t *params, const library_program_t *program)
         init_task(&pvm_job.tasks[rank], rank);
     }
     pvm_hosts_init();
-    params_mark(NEEDS_PVM);
-    start_t start = (start_t)pvm_param(PARAM_PVM_START);
+    pvm_start_t start = (pvm_start_t)pvm_param(PARAM_PVM_START);
     bool spawns = start == START_AUTO ? program->imports("pvm_spawn") : start == START_FIRST;
     pvm_spawn_first(spawns && !program->is_built_in ? 1 : job_size());
 }
@@ -48,13 +40,13 @@ static void init(const params_t *params, const library_program_t *program)
 static char **main_starts(char **argv)
 {
     pvm_spawn_await();
-    return pvm_self()->brood->argv != NULL ? pvm_self()->brood->argv : argv;
+    return pvm_self()->family->argv != NULL ? pvm_self()->family->argv : argv;
 }
 
 /* True of a program that could spawn, but was meant to start on all ranks at once. */
 static bool is_left_alone(void)
 {
-    return !pvm_job.has_spawned && pvm_job.tasks[job_size() - 1].brood == NULL;
+    return !pvm_job.has_spawned && pvm_job.tasks[job_size() - 1].family == NULL;
 }
 
 #define LEFT_ALONE "only rank 0 ran, and it spawned no task; pvm.start=all starts every rank"

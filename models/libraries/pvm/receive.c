@@ -116,7 +116,6 @@ static pvm_buffer_t *take(int id)
 
 static void charge_poll(void)
 {
-    params_mark(NEEDS_PVM_POLL);
     thread_advance(pvm_param(PARAM_PVM_POLL_TIME));
 }
 
@@ -228,9 +227,9 @@ static void describe_envelope(int tid, int tag, int context, GString *text)
     const pvm_task_t *source = pvm_task_with(tid);
     if (source != NULL) {
         g_string_append_printf(text, " from t%x (rank %d%s)", (unsigned)tid, source->rank,
-                               source->is_alive        ? ""
-                               : source->brood != NULL ? ", which has exited"
-                                                       : ", which was never spawned");
+                               source->is_alive         ? ""
+                               : source->family != NULL ? ", which has exited"
+                                                        : ", which was never spawned");
     } else if (tid == ANY) {
         g_string_append(text, " from any task");
     } else {

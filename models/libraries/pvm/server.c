@@ -28,7 +28,7 @@ typedef union header {
 
 static double busy_until;
 
-static header_t *header_of(nic_message_t *packet)
+static header_t *header_of(port_message_t *packet)
 {
     return (header_t *)(void *)packet->header;
 }
@@ -41,10 +41,10 @@ static double book_turn(void)
 }
 
 /* Requests are served in order of arrival, so their effects need not wait for their turns. */
-static void on_request(nic_message_t *packet)
+static void on_request(port_message_t *packet)
 {
     pvm_request_t *request = header_of(packet)->request;
-    nic_message_free(packet);
+    port_message_free(packet);
     book_turn();
     request->caller->is_alive = true; /* any call after pvm_exit enrols a task again */
     request->serve(request);
@@ -52,18 +52,17 @@ static void on_request(nic_message_t *packet)
 
 int pvm_server_ask(pvm_request_t *request)
 {
-    static const nic_handlers_t handlers = {on_request, NULL};
+    static const port_handlers_t handlers = {on_request, NULL};
     pvm_task_t *self = pvm_self();
     double start = thread_self->clock;
-    nic_message_t *packet = nic_message_new(0);
+    port_message_t *packet = port_message_new(0);
     packet->length =
         2 * WORD_BYTES + (request->name != NULL ? strlen(request->name) : 0) + request->extra_bytes;
     packet->handlers = &handlers;
     header_of(packet)->request = request;
     request->caller = self;
-    params_mark(NEEDS_MESSAGES);
     net_charge_overhead(SERVER_RANK, pvm_param(PARAM_PVM_SEND_OVERHEAD));
-    nic_send(SERVER_RANK, packet);
+    port_send(SERVER_RANK, packet);
     self->request = request;
     while (!request->is_answered) {
         pvm_wire_take(INFINITY);
@@ -78,28 +77,28 @@ int pvm_server_ask(pvm_request_t *request)
 void pvm_server_answer(pvm_request_t *request, int result, size_t extra_bytes)
 {
     request->result = result;
-    nic_message_t *packet = pvm_wire_packet(WORD_BYTES + extra_bytes, NULL, &request->is_answered);
-    nic_relay(SERVER_RANK, request->caller->rank, packet, book_turn());
+    port_message_t *packet = pvm_wire_packet(WORD_BYTES + extra_bytes, NULL, &request->is_answered);
+    port_relay(SERVER_RANK, request->caller->rank, packet, book_turn());
 }
 
 void pvm_server_send(const pvm_task_t *task, pvm_buffer_t *message)
 {
-    nic_message_t *packet = pvm_wire_packet(message->body->len, message, NULL);
-    nic_relay(SERVER_RANK, task->rank, packet, book_turn());
+    port_message_t *packet = pvm_wire_packet(message->body->len, message, NULL);
+    port_relay(SERVER_RANK, task->rank, packet, book_turn());
 }
 
-static void on_signal(nic_message_t *packet)
+static void on_signal(port_message_t *packet)
 {
     header_of(packet)->effect(&pvm_job.tasks[packet->target]);
-    nic_message_free(packet);
+    port_message_free(packet);
 }
 
 void pvm_server_signal(const pvm_task_t *task, void (*effect)(pvm_task_t *task))
 {
-    static const nic_handlers_t handlers = {on_signal, NULL};
-    nic_message_t *packet = nic_message_new(0);
+    static const port_handlers_t handlers = {on_signal, NULL};
+    port_message_t *packet = port_message_new(0);
     packet->length = WORD_BYTES;
     packet->handlers = &handlers;
     header_of(packet)->effect = effect;
-    nic_relay(SERVER_RANK, task->rank, packet, book_turn());
+    port_relay(SERVER_RANK, task->rank, packet, book_turn());
 }

@@ -17,38 +17,38 @@
 #include <unistd.h>
 
 typedef struct spawn {
-    pvm_brood_t *brood;
+    pvm_family_t *family;
     int flags;
     const char *place; /* a host or an architecture, as the flags say */
 } spawn_t;
 
-static pvm_brood_t *new_brood(int parent)
+static pvm_family_t *new_family(int parent)
 {
-    pvm_brood_t *brood = g_new(pvm_brood_t, 1);
-    *brood = (pvm_brood_t){.parent = parent, .siblings = g_array_new(false, false, sizeof(int))};
-    return brood;
+    pvm_family_t *family = g_new(pvm_family_t, 1);
+    *family = (pvm_family_t){.parent = parent, .siblings = g_array_new(false, false, sizeof(int))};
+    return family;
 }
 
-static void free_brood(pvm_brood_t *brood)
+static void free_family(pvm_family_t *family)
 {
-    g_array_unref(brood->siblings);
-    g_strfreev(brood->argv);
-    g_free(brood->folder);
-    g_free(brood);
+    g_array_unref(family->siblings);
+    g_strfreev(family->argv);
+    g_free(family->folder);
+    g_free(family);
 }
 
-static void give_task(pvm_task_t *task, pvm_brood_t *brood)
+static void give_task(pvm_task_t *task, pvm_family_t *family)
 {
-    task->brood = brood;
+    task->family = family;
     task->is_alive = task->is_enrolled = true;
-    g_array_append_val(brood->siblings, task->tid);
+    g_array_append_val(family->siblings, task->tid);
 }
 
 void pvm_spawn_first(int ranks)
 {
-    pvm_brood_t *brood = new_brood(PvmNoParent);
+    pvm_family_t *family = new_family(PvmNoParent);
     for (int rank = 0; rank < ranks; rank++) {
-        give_task(&pvm_job.tasks[rank], brood);
+        give_task(&pvm_job.tasks[rank], family);
         pvm_job.tasks[rank].may_start = true;
     }
 }
@@ -65,31 +65,29 @@ void pvm_spawn_await(void)
     while (!self->may_start) {
         thread_block();
     }
-    if (self->brood->argv == NULL) {
+    if (self->family->argv == NULL) {
         return;
     }
-    params_mark(NEEDS_PVM_SPAWN);
     thread_advance(pvm_param(PARAM_PVM_SPAWN_TIME));
     thread_sync(); /* so that it prints after what came before its start */
     pvm_output_begin();
-    if (self->brood->folder != NULL) {
+    if (self->family->folder != NULL) {
         cpu_resume(true); /* only a program's own chdir moves just its rank */
-        int outcome = chdir(self->brood->folder);
+        int outcome = chdir(self->family->folder);
         cpu_pause();
         if (outcome != 0) {
-            engine_fail(1, "rank %d cannot start in '%s'", self->rank, self->brood->folder);
+            engine_fail(1, "rank %d cannot start in '%s'", self->rank, self->family->folder);
         }
     }
 }
 
 static bool suits(const spawn_t *spawn, const pvm_task_t *parent, const pvm_task_t *task)
 {
-    const bridge_host_t *host = rank_thread(task->rank)->host;
+    const host_t *host = job_rank(task->rank)->host;
     bool is_named = false;
     if ((spawn->flags & PvmTaskHost) != 0) {
-        is_named = strcmp(spawn->place, ".") == 0
-                       ? host == rank_thread(parent->rank)->host
-                       : strcmp(spawn->place, bridge_host_name(host)) == 0;
+        is_named = strcmp(spawn->place, ".") == 0 ? host == job_rank(parent->rank)->host
+                                                  : strcmp(spawn->place, host->name) == 0;
     } else if ((spawn->flags & PvmTaskArch) != 0) {
         is_named = strcmp(spawn->place, PVM_ARCHITECTURE) == 0;
     } else {
@@ -103,7 +101,7 @@ static void serve_spawn(pvm_request_t *request)
 {
     const spawn_t *spawn = request->data;
     const pvm_task_t *parent = request->caller;
-    const GArray *started = spawn->brood->siblings;
+    const GArray *started = spawn->family->siblings;
     int shortfall = PvmNoHost;
     for (int rank = 0; rank < job_size() && (int)started->len < request->number; rank++) {
         pvm_task_t *task = &pvm_job.tasks[rank];
@@ -111,8 +109,8 @@ static void serve_spawn(pvm_request_t *request)
             continue;
         }
         shortfall = PvmOutOfRes;
-        if (task->brood == NULL) {
-            give_task(task, spawn->brood);
+        if (task->family == NULL) {
+            give_task(task, spawn->family);
             task->context = parent->context;
             task->catcher = task->child_catcher = parent->child_catcher;
             pvm_server_signal(task, on_start);
@@ -154,10 +152,10 @@ static char **child_arguments(char **argv)
 
 static int start_tasks(spawn_t *spawn, int count)
 {
-    g_autofree char *words = g_strjoinv(" ", spawn->brood->argv + 1);
+    g_autofree char *words = g_strjoinv(" ", spawn->family->argv + 1);
     int shortfall = pvm_server_ask(&(pvm_request_t){
         .serve = serve_spawn, .number = count, .data = spawn, .extra_bytes = strlen(words)});
-    int started = (int)spawn->brood->siblings->len;
+    int started = (int)spawn->family->siblings->len;
     if (started < count && shortfall == PvmNoHost) {
         pvm_note("no host suits '%s'; pvm_config lists the run's hosts", spawn->place);
     } else if (started < count) {
@@ -178,20 +176,21 @@ int pvm_spawn(const char *file, char **argv, int flags, const char *where, int c
     pvm_job.has_spawned = true;
     g_auto(GStrv) parts = g_strsplit(where != NULL ? where : "", ":", 2); /* place:folder */
     bool has_folder = parts[0] != NULL && parts[1] != NULL && parts[1][0] != '\0';
-    pvm_brood_t *brood =
-        new_brood((flags & PvmNoSpawnParent) != 0 ? PvmParentNotSet : pvm_self()->tid);
-    brood->argv = child_arguments(argv);
-    brood->folder = has_folder ? g_canonicalize_filename(parts[1], NULL) : NULL;
-    spawn_t spawn = {brood, flags, parts[0] != NULL ? parts[0] : ""};
-    int shortfall = is_this_program(file) && can_work_in(brood->folder) ? start_tasks(&spawn, count)
-                                                                        : PvmNoFile;
-    int started = (int)brood->siblings->len;
+    pvm_family_t *family =
+        new_family((flags & PvmNoSpawnParent) != 0 ? PvmParentNotSet : pvm_self()->tid);
+    family->argv = child_arguments(argv);
+    family->folder = has_folder ? g_canonicalize_filename(parts[1], NULL) : NULL;
+    spawn_t spawn = {family, flags, parts[0] != NULL ? parts[0] : ""};
+    int shortfall = is_this_program(file) && can_work_in(family->folder)
+                        ? start_tasks(&spawn, count)
+                        : PvmNoFile;
+    int started = (int)family->siblings->len;
     for (int i = 0; tids != NULL && i < count; i++) {
-        tids[i] = i < started ? g_array_index(brood->siblings, int, i) : shortfall;
+        tids[i] = i < started ? g_array_index(family->siblings, int, i) : shortfall;
     }
     pvm_quiet_result(started < count ? shortfall : PvmOk);
     if (started == 0) {
-        free_brood(brood);
+        free_family(family);
     }
     return started;
 }

@@ -58,13 +58,13 @@ int pvm_mytid(void)
 int pvm_parent(void)
 {
     PVM_ENTER();
-    return pvm_quiet_result(pvm_self()->brood->parent);
+    return pvm_quiet_result(pvm_self()->family->parent);
 }
 
 int pvm_siblings(int **tids)
 {
     PVM_ENTER();
-    const GArray *siblings = pvm_self()->brood->siblings;
+    const GArray *siblings = pvm_self()->family->siblings;
     if (tids != NULL) {
         *tids = &g_array_index(siblings, int, 0);
     }

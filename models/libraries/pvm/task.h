@@ -14,16 +14,16 @@ enum {
 };
 
 /* What the tasks of one pvm_spawn have in common, or those that start together by themselves. */
-typedef struct pvm_brood {
+typedef struct pvm_family {
     int parent;       /* or the code that pvm_parent gives */
     GArray *siblings; /* tids */
     char **argv;      /* NULL unless they were spawned */
     char *folder;     /* NULL for the run's own */
-} pvm_brood_t;
+} pvm_family_t;
 
 typedef struct pvm_task {
     int rank, tid;
-    const pvm_brood_t *brood; /* NULL until the rank is given a task */
+    const pvm_family_t *family; /* NULL until the rank is given a task */
     bool may_start;
     bool is_alive;    /* as the server knows it */
     bool is_enrolled; /* from any call to pvm_exit */
@@ -76,7 +76,7 @@ static inline pvm_task_t *pvm_self(void)
 
 static inline double pvm_param(param_id_t id)
 {
-    return pvm_job.params->values[id];
+    return param_read(pvm_job.params, id);
 }
 
 /* For outputs that a program need not ask for. */

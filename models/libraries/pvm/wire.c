@@ -24,9 +24,9 @@ typedef struct header {
     double arrival_time;
 } header_t;
 
-_Static_assert(sizeof(header_t) <= NIC_HEADER_BYTES, "the header must fit in a NIC message");
+_Static_assert(sizeof(header_t) <= PORT_HEADER_BYTES, "the header must fit in a NIC message");
 
-static header_t *header_of(nic_message_t *packet)
+static header_t *header_of(port_message_t *packet)
 {
     return (header_t *)(void *)packet->header;
 }
@@ -48,29 +48,29 @@ static void await_zero(const size_t *counter)
     pvm_self()->awaits_nic = false;
 }
 
-static void on_arrived(nic_message_t *packet)
+static void on_arrived(port_message_t *packet)
 {
     header_of(packet)->arrival_time = events_now;
-    nic_deliver(packet->target, packet);
+    port_deliver(packet->target, packet);
 }
 
-static void on_last_arrived(nic_message_t *packet)
+static void on_last_arrived(port_message_t *packet)
 {
     pvm_task_t *sender = &pvm_job.tasks[packet->source];
     on_arrived(packet);
     count_down(sender, &sender->undelivered);
 }
 
-static void on_last_departed(nic_message_t *packet)
+static void on_last_departed(port_message_t *packet)
 {
     pvm_task_t *sender = &pvm_job.tasks[packet->source];
     count_down(sender, &sender->in_place_sends);
 }
 
-nic_message_t *pvm_wire_packet(size_t bytes, pvm_buffer_t *message, bool *flag)
+port_message_t *pvm_wire_packet(size_t bytes, pvm_buffer_t *message, bool *flag)
 {
-    static const nic_handlers_t handlers = {on_arrived, NULL};
-    nic_message_t *packet = nic_message_new(0);
+    static const port_handlers_t handlers = {on_arrived, NULL};
+    port_message_t *packet = port_message_new(0);
     packet->length = bytes;
     packet->handlers = &handlers;
     *header_of(packet) = (header_t){.message = message, .flag = flag};
@@ -79,22 +79,21 @@ nic_message_t *pvm_wire_packet(size_t bytes, pvm_buffer_t *message, bool *flag)
 
 static void send_fragments(pvm_buffer_t *buffer, int rank, int tag)
 {
-    static const nic_handlers_t from_buffer = {on_last_arrived, NULL};
-    static const nic_handlers_t from_program = {on_last_arrived, on_last_departed};
+    static const port_handlers_t from_buffer = {on_last_arrived, NULL};
+    static const port_handlers_t from_program = {on_last_arrived, on_last_departed};
     pvm_task_t *self = pvm_self();
     size_t fragment = (size_t)self->options[PvmFragSize];
     size_t left = buffer->body->len;
-    params_mark(NEEDS_MESSAGES);
     pvm_job.messages++;
     pvm_job.bytes += (double)left;
     for (; left > fragment; left -= fragment) {
-        nic_send(rank, pvm_wire_packet(fragment, NULL, NULL));
+        port_send(rank, pvm_wire_packet(fragment, NULL, NULL));
     }
-    nic_message_t *last = pvm_wire_packet(left, pvm_buffer_as_message(buffer, tag), NULL);
+    port_message_t *last = pvm_wire_packet(left, pvm_buffer_as_message(buffer, tag), NULL);
     last->handlers = buffer->pieces != NULL ? &from_program : &from_buffer;
     self->in_place_sends += buffer->pieces != NULL;
     self->undelivered++;
-    nic_send(rank, last);
+    port_send(rank, last);
 }
 
 /* PVM reports no error for this. */
@@ -133,12 +132,12 @@ bool pvm_wire_take(double deadline)
 {
     pvm_task_obey_kill();
     bool may_wait = thread_self->clock < deadline;
-    nic_message_t *packet = nic_receive(may_wait);
+    port_message_t *packet = port_receive(may_wait);
     if (packet == NULL) {
         return may_wait;
     }
     header_t header = *header_of(packet);
-    nic_message_free(packet);
+    port_message_free(packet);
     if (header.message != NULL) {
         pvm_buffer_adopt(header.message);
         pvm_buffer_enqueue(header.message);

@@ -2,7 +2,7 @@
 #ifndef ORRERY_PVM_WIRE_H
 #define ORRERY_PVM_WIRE_H
 
-#include "models/hardware/nic/nic.h"
+#include "models/hardware/nic/port.h"
 #include "models/libraries/pvm/buffer.h"
 
 /* Sends the buffer's content to each of those tasks in turn. */
@@ -13,7 +13,7 @@ void pvm_wire_flush(void);
 
 /* A packet for a task's inbox. Taking it adds the message to the task's arrivals and sets the flag;
  * either may be NULL. */
-nic_message_t *pvm_wire_packet(size_t bytes, pvm_buffer_t *message, bool *flag);
+port_message_t *pvm_wire_packet(size_t bytes, pvm_buffer_t *message, bool *flag);
 
 /* Takes one packet, and waits for it if the deadline is still ahead; the caller must see to being
  * woken then. False once nothing more can have arrived by the deadline. */

@@ -63,9 +63,13 @@ static void move_strided(bool is_put, void *dest, const void *source, ptrdiff_t 
         symmetric_to_read("source", source, source_span, pe);
     }
     for (size_t i = 0; i < elements; i++) {
-        (is_put ? access_put : start_get)((char *)dest + i * (size_t)dest_stride * size,
-                                          (const char *)source + i * (size_t)source_stride * size,
-                                          size, pe);
+        if (is_put) {
+            access_put((char *)dest + i * (size_t)dest_stride * size,
+                       (const char *)source + i * (size_t)source_stride * size, size, pe);
+        } else {
+            start_get((char *)dest + i * (size_t)dest_stride * size,
+                      (const char *)source + i * (size_t)source_stride * size, size, pe);
+        }
     }
     if (!is_put) {
         remote_finish_gets();

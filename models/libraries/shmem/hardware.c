@@ -19,11 +19,10 @@ typedef struct multicast {
 
 bool remote_has_barrier(void)
 {
-    params_mark(NEEDS_BARRIER_FOR_SWITCHES);
-    return remote_params->values[PARAM_HARDWARE_BARRIER] != 0;
+    return param_read(remote_params, PARAM_HARDWARE_BARRIER) != 0;
 }
 
-static void on_released(nic_message_t *release)
+static void on_released(port_message_t *release)
 {
     release->handlers = NULL; /* which its PE waits for */
     thread_wake(rank_thread(release->target));
@@ -31,27 +30,27 @@ static void on_released(nic_message_t *release)
 
 void remote_barrier(rank_set_t set)
 {
-    static const nic_handlers_t handlers = {on_released, NULL};
+    static const port_handlers_t handlers = {on_released, NULL};
     if (set.count == 1) {
         return;
     }
-    nic_message_t *release = nic_message_new(0);
+    port_message_t *release = port_message_new(0);
     release->handlers = &handlers;
     switches_enter_barrier(remote_params, (barrier_name_t){set, SHMEM_BARRIER, 0}, release);
     while (release->handlers != NULL) {
         thread_block();
     }
-    net_charge_overhead(release->source, remote_params->values[PARAM_NIC_RECV_OVERHEAD]);
-    nic_message_free(release);
+    net_charge_overhead(release->source, param_read(remote_params, PARAM_NIC_RECV_OVERHEAD));
+    port_message_free(release);
 }
 
 bool remote_has_multicast(rank_set_t set)
 {
-    params_mark(NEEDS_BROADCAST_FOR_SWITCHES);
-    return remote_params->values[PARAM_HARDWARE_BROADCAST] != 0 && set.stride == 1 && set.count > 1;
+    return param_read(remote_params, PARAM_HARDWARE_BROADCAST) != 0 && set.stride == 1 &&
+           set.count > 1;
 }
 
-static void land_everywhere(nic_message_t *message)
+static void land_everywhere(port_message_t *message)
 {
     g_autofree multicast_t *multicast = remote_where(message);
     for (int i = 0; i < multicast->set.count; i++) {
@@ -64,23 +63,23 @@ static void land_everywhere(nic_message_t *message)
     }
 }
 
-static void send_multicast(rank_set_t set, void *const *to, nic_message_t *message, bool increments)
+static void send_multicast(rank_set_t set, void *const *to, port_message_t *message,
+                           bool increments)
 {
     multicast_t *multicast = g_malloc(sizeof *multicast + (size_t)set.count * sizeof *to);
     *multicast = (multicast_t){set, increments};
     memcpy(multicast->to, to, (size_t)set.count * sizeof *to);
-    params_mark(NEEDS_MESSAGES);
     remote_send_put(switches_farthest(set, rank_self()), message, land_everywhere, multicast);
 }
 
 void remote_multicast(rank_set_t set, void *const *to, const void *from, size_t bytes)
 {
-    nic_message_t *message = nic_message_new(bytes);
+    port_message_t *message = port_message_new(bytes);
     payload_move(message->payload, from, bytes);
     send_multicast(set, to, message, false);
 }
 
 void remote_multicast_increment(rank_set_t set, void *const *words)
 {
-    send_multicast(set, words, nic_message_new(sizeof(long)), true);
+    send_multicast(set, words, port_message_new(sizeof(long)), true);
 }

@@ -24,7 +24,7 @@ typedef struct pe {
 } pe_t;
 
 typedef struct header {
-    void (*land)(nic_message_t *message);
+    void (*land)(port_message_t *message);
     void *to;
     const void *from;
     size_t bytes;
@@ -34,7 +34,7 @@ typedef struct header {
     };
 } header_t;
 
-_Static_assert(sizeof(header_t) <= NIC_HEADER_BYTES, "the header must fit in a NIC message");
+_Static_assert(sizeof(header_t) <= PORT_HEADER_BYTES, "the header must fit in a NIC message");
 
 const params_t *remote_params;
 static pe_t *pes;
@@ -55,26 +55,23 @@ void remote_end(void)
     self()->has_ended = true;
 }
 
-static header_t *header_of(nic_message_t *message)
+static header_t *header_of(port_message_t *message)
 {
     return (header_t *)(void *)message->header;
 }
 
 static bool needs_dma(size_t bytes)
 {
-    params_mark(NEEDS_REMOTE_MEMORY);
-    return (double)bytes > remote_params->values[PARAM_NIC_INLINE_LIMIT];
+    return (double)bytes > param_read(remote_params, PARAM_NIC_INLINE_LIMIT);
 }
 
 static bool reaches_own_memory(int pe, size_t bytes)
 {
-    params_mark(NEEDS_MESSAGES);
     if (pe != rank_self()) {
         return false;
     }
-    params_mark(NEEDS_NODE);
-    thread_advance(remote_params->values[PARAM_NODE_LATENCY]);
-    nic_charge_copy(bytes);
+    thread_advance(param_read(remote_params, PARAM_NODE_LATENCY));
+    memory_charge_copy(bytes);
     thread_sync();
     self()->last_writer = pe;
     return true;
@@ -87,30 +84,30 @@ static void note_write(int pe, int writer)
     thread_wake(rank_thread(pe));
 }
 
-void remote_land(const nic_message_t *message, int pe, void *to, const void *from)
+void remote_land(const port_message_t *message, int pe, void *to, const void *from)
 {
     payload_move(to, from, message->length);
     note_write(pe, message->source);
 }
 
 /* Its acknowledgement needs no event: only the time at which it gets back matters. */
-static void complete_put(nic_message_t *message)
+static void complete_put(port_message_t *message)
 {
     pe_t *source = &pes[message->source];
     header_of(message)->land(message);
-    source->acknowledged_at = MAX(source->acknowledged_at, events_now + message->way_back);
+    source->acknowledged_at = MAX(source->acknowledged_at, events_now + message->ack_time);
     if (--source->puts == 0 && source->awaits_puts) {
         thread_wake(rank_thread(message->source));
     }
 }
 
-static void on_put_arrived(nic_message_t *message)
+static void on_put_arrived(port_message_t *message)
 {
     complete_put(message);
-    nic_message_free(message);
+    port_message_free(message);
 }
 
-static void on_put_departed(nic_message_t *message)
+static void on_put_departed(port_message_t *message)
 {
     if (message->is_dma) {
         pes[message->source].put_holds_buffer = false;
@@ -118,35 +115,35 @@ static void on_put_departed(nic_message_t *message)
     }
 }
 
-void remote_send_put(int pe, nic_message_t *message, void (*land)(nic_message_t *message),
+void remote_send_put(int pe, port_message_t *message, void (*land)(port_message_t *message),
                      void *where)
 {
-    static const nic_handlers_t handlers = {on_put_arrived, on_put_departed};
+    static const port_handlers_t handlers = {on_put_arrived, on_put_departed};
     header_of(message)->land = land;
     header_of(message)->to = where;
     message->handlers = &handlers;
     message->is_dma = self()->put_holds_buffer = needs_dma(message->length);
     self()->puts++;
-    nic_send(pe, message);
+    port_send(pe, message);
     while (self()->put_holds_buffer) {
         thread_block();
     }
 }
 
-void *remote_where(nic_message_t *message)
+void *remote_where(port_message_t *message)
 {
     return header_of(message)->to;
 }
 
-static void land_bytes(nic_message_t *message)
+static void land_bytes(port_message_t *message)
 {
     remote_land(message, message->target, remote_where(message), message->payload);
 }
 
 /* The host moves no blank bytes, so it needs no room for them. */
-static nic_message_t *new_put(const void *to, const void *from, size_t bytes)
+static port_message_t *new_put(const void *to, const void *from, size_t bytes)
 {
-    nic_message_t *message = nic_message_new(blank_contains(to) ? 0 : bytes);
+    port_message_t *message = port_message_new(blank_contains(to) ? 0 : bytes);
     message->length = bytes;
     if (!blank_contains(to)) {
         payload_move(message->payload, from, bytes);
@@ -163,18 +160,18 @@ void remote_put(int pe, void *to, const void *from, size_t bytes)
     }
 }
 
-static void on_reply(nic_message_t *message)
+static void on_reply(port_message_t *message)
 {
     pe_t *getter = &pes[message->target];
     getter->got_from_afar = getter->got_from_afar || !message->is_local;
     if (--getter->gets == 0) {
         thread_wake(rank_thread(message->target));
     }
-    nic_message_free(message);
+    port_message_free(message);
 }
 
 /* The getter does not look before the reply, so what is read can go to its place at once. */
-static void reply(nic_message_t *message, const nic_handlers_t *handlers)
+static void reply(port_message_t *message, const port_handlers_t *handlers)
 {
     header_t *header = header_of(message);
     header->land(message);
@@ -182,27 +179,27 @@ static void reply(nic_message_t *message, const nic_handlers_t *handlers)
     message->lane = LANE_REPLY;
     message->length = header->bytes;
     message->is_dma = needs_dma(header->bytes);
-    nic_relay(message->target, message->source, message, events_now);
+    port_relay(message->target, message->source, message, events_now);
 }
 
-static void on_request(nic_message_t *message)
+static void on_request(port_message_t *message)
 {
-    static const nic_handlers_t handlers = {on_reply, NULL};
+    static const port_handlers_t handlers = {on_reply, NULL};
     reply(message, &handlers);
 }
 
-static const nic_handlers_t plain_request = {on_request, NULL};
+static const port_handlers_t plain_request = {on_request, NULL};
 
-static void send_request(int pe, header_t header, const nic_handlers_t *handlers)
+static void send_request(int pe, header_t header, const port_handlers_t *handlers)
 {
-    nic_message_t *message = nic_message_new(0);
+    port_message_t *message = port_message_new(0);
     *header_of(message) = header;
     message->handlers = handlers;
     self()->gets++;
-    nic_send(pe, message);
+    port_send(pe, message);
 }
 
-static void read_bytes(nic_message_t *message)
+static void read_bytes(port_message_t *message)
 {
     const header_t *header = header_of(message);
     if (!pes[message->source].has_ended) {
@@ -225,7 +222,7 @@ void remote_finish_gets(void)
     while (self()->gets > 0) {
         thread_block();
     }
-    thread_advance(self()->got_from_afar ? remote_params->values[PARAM_NIC_RECV_OVERHEAD] *
+    thread_advance(self()->got_from_afar ? param_read(remote_params, PARAM_NIC_RECV_OVERHEAD) *
                                                net_factors_between_nodes().latency
                                          : 0);
     self()->got_from_afar = false;
@@ -249,31 +246,31 @@ static void raise_flag(int pe, volatile long *flag, int writer)
     note_write(pe, writer);
 }
 
-static void on_flagged_departed(nic_message_t *message)
+static void on_flagged_departed(port_message_t *message)
 {
     raise_flag(message->source, header_of(message)->flags.read, message->source);
 }
 
-static void on_acknowledged(nic_message_t *message)
+static void on_acknowledged(port_message_t *message)
 {
     raise_flag(message->target, header_of(message)->flags.acknowledged, message->source);
-    nic_message_free(message);
+    port_message_free(message);
 }
 
-static void on_flagged_put_arrived(nic_message_t *message)
+static void on_flagged_put_arrived(port_message_t *message)
 {
-    static const nic_handlers_t handlers = {on_acknowledged, NULL};
+    static const port_handlers_t handlers = {on_acknowledged, NULL};
     const remote_flags_t *flags = &header_of(message)->flags;
     int putter = message->source;
     complete_put(message);
     raise_flag(message->target, flags->written, putter);
     if (flags->acknowledged == NULL) {
-        nic_message_free(message);
+        port_message_free(message);
         return;
     }
     message->handlers = &handlers;
     message->source = message->target;
-    nic_deliver_at(putter, message, events_now + message->way_back, message->is_local);
+    port_deliver_at(putter, message, events_now + message->ack_time, message->is_local);
 }
 
 static bool moves_within(int pe, void *to, const void *from, size_t bytes, remote_flags_t flags)
@@ -290,11 +287,11 @@ static bool moves_within(int pe, void *to, const void *from, size_t bytes, remot
 
 void remote_flagged_put(int pe, void *to, const void *from, size_t bytes, remote_flags_t flags)
 {
-    static const nic_handlers_t handlers = {on_flagged_put_arrived, on_flagged_departed};
+    static const port_handlers_t handlers = {on_flagged_put_arrived, on_flagged_departed};
     if (moves_within(pe, to, from, bytes, flags)) {
         return;
     }
-    nic_message_t *message = new_put(to, from, bytes);
+    port_message_t *message = new_put(to, from, bytes);
     message->handlers = &handlers;
     message->is_dma = needs_dma(bytes);
     if (!message->is_dma) {
@@ -303,27 +300,27 @@ void remote_flagged_put(int pe, void *to, const void *from, size_t bytes, remote
     }
     *header_of(message) = (header_t){.land = land_bytes, .to = to, .flags = flags};
     self()->puts++;
-    nic_send(pe, message);
+    port_send(pe, message);
 }
 
-static void on_flagged_reply(nic_message_t *message)
+static void on_flagged_reply(port_message_t *message)
 {
     raise_flag(message->target, header_of(message)->flags.written, message->source);
     if (--pes[message->target].gets == 0) {
         thread_wake(rank_thread(message->target));
     }
-    nic_message_free(message);
+    port_message_free(message);
 }
 
-static void on_flagged_request(nic_message_t *message)
+static void on_flagged_request(port_message_t *message)
 {
-    static const nic_handlers_t handlers = {on_flagged_reply, on_flagged_departed};
+    static const port_handlers_t handlers = {on_flagged_reply, on_flagged_departed};
     reply(message, &handlers);
 }
 
 void remote_flagged_get(int pe, void *to, const void *from, size_t bytes, remote_flags_t flags)
 {
-    static const nic_handlers_t handlers = {on_flagged_request, NULL};
+    static const port_handlers_t handlers = {on_flagged_request, NULL};
     if (!moves_within(pe, to, from, bytes, flags)) {
         send_request(
             pe,
@@ -346,7 +343,7 @@ static uint64_t apply(const atomic_t *atomic)
     return old;
 }
 
-static void land_atomic(nic_message_t *message)
+static void land_atomic(port_message_t *message)
 {
     const header_t *header = header_of(message);
     uint64_t old = apply(&header->atomic);
@@ -375,7 +372,7 @@ void remote_atomic(int pe, const atomic_t *atomic)
         apply(atomic);
         return;
     }
-    nic_message_t *message = nic_message_new(0);
+    port_message_t *message = port_message_new(0);
     message->length = atomic->bytes;
     header_of(message)->atomic = *atomic;
     remote_send_put(pe, message, land_atomic, NULL);
@@ -383,8 +380,7 @@ void remote_atomic(int pe, const atomic_t *atomic)
 
 void remote_fence(void)
 {
-    params_mark(NEEDS_FENCE);
-    if ((nic_ordering_t)remote_params->values[PARAM_NIC_ORDERING] == NIC_ANY_ORDER) {
+    if ((nic_ordering_t)param_read(remote_params, PARAM_NIC_ORDERING) == NIC_ANY_ORDER) {
         remote_quiet();
     }
 }
@@ -413,7 +409,7 @@ void remote_await_write(void)
 void remote_charge_notice_from(int writer)
 {
     bool is_local = ranks_share_node(writer, rank_self());
-    net_charge_overhead(writer, is_local ? 0 : remote_params->values[PARAM_NIC_RECV_OVERHEAD]);
+    net_charge_overhead(writer, is_local ? 0 : param_read(remote_params, PARAM_NIC_RECV_OVERHEAD));
 }
 
 void remote_charge_notice(void)
@@ -428,5 +424,5 @@ void remote_charge_overhead(int peer, double seconds)
 
 void remote_copy(int peer, void *to, const void *from, size_t bytes)
 {
-    nic_copy_message(peer, to, from, bytes);
+    port_copy(peer, to, from, bytes);
 }

@@ -2,19 +2,19 @@
 #ifndef ORRERY_SHMEM_REMOTE_PRIVATE_H
 #define ORRERY_SHMEM_REMOTE_PRIVATE_H
 
-#include "models/hardware/nic/nic.h"
+#include "models/hardware/nic/port.h"
 #include "models/libraries/shmem/remote.h"
 
 extern const params_t *remote_params;
 
 /* Sends the message as a put, whose `land` writes its payload where it belongs. */
-void remote_send_put(int pe, nic_message_t *message, void (*land)(nic_message_t *message),
+void remote_send_put(int pe, port_message_t *message, void (*land)(port_message_t *message),
                      void *where);
 
 /* The `where` of such a message. */
-void *remote_where(nic_message_t *message);
+void *remote_where(port_message_t *message);
 
 /* The message has reached that PE, and writes as many bytes as it is long. */
-void remote_land(const nic_message_t *message, int pe, void *to, const void *from);
+void remote_land(const port_message_t *message, int pe, void *to, const void *from);
 
 #endif

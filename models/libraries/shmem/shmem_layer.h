@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* A stretch of one rank's copy of the program or of a library. */
+/* A part of one rank's copy of the program or of a library. */
 typedef struct segment {
     char *start;
     size_t bytes;

@@ -113,7 +113,7 @@ void trial_run(const plan_t *plan, const GPtrArray *tables, repeats_t *repeats)
     LIST_FOR_EACH (run_t, run, plan->runs) {
         const run_t *alike = g_hash_table_lookup(first_alike, key_of(run));
         if (alike != run) {
-            run->marks = alike->marks;
+            run->used = alike->used;
             run->result->status = alike->result->status;
             run->result->message = alike->result->message;
             run->result->account = alike->result->account;

@@ -55,7 +55,7 @@ static void announce_reuse(const GPtrArray *runs)
     guint measured = 0;
     LIST_FOR_EACH (const run_t, run, runs) {
         reused += result_is_ok(run->result);
-        measured += result_is_ok(run->result) && (run->marks & NEEDS_MEASURED) != 0;
+        measured += result_is_ok(run->result) && run->used.has[PARAM_CPU_HOST_SPEED];
     }
     if (reused > 0) {
         fprintf(

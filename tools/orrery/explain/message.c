@@ -50,7 +50,7 @@ static bool is_a_cost(const run_t *run, param_id_t id)
     return is_of_machine &&
            (dimension == DIMENSION_TIME || dimension == DIMENSION_BANDWIDTH ||
             dimension == DIMENSION_RATE) &&
-           value > 0 && !isinf(value) && param_why_unused(id, run->marks) == NULL;
+           value > 0 && !isinf(value) && run->used.has[id];
 }
 
 /* Between rank 0 and the peer, with nothing random in the way. NULL if the stack has no ping-pong.
@@ -105,6 +105,6 @@ void explain_message(const run_t *run, repeats_t *repeats, json_t *account)
         before = after;
     }
     json_object_set_new(message, "latency", json_real(latency));
-    json_object_set_new(message, "local", json_boolean((first->marks & NEEDS_NETWORK) == 0));
+    json_object_set_new(message, "local", json_boolean(!first->used.has[PARAM_LINK_LATENCY]));
     json_object_set_new(message, "stages", stages);
 }

@@ -30,7 +30,7 @@ static bool is_worth_trying(const run_t *run, param_id_t id)
         value = machine_format(&run->machine, id) != NULL ? 1 : 0;
     }
     return is_quantity && (is_of_machine || is_disturbance) && value > 0 && !isinf(value) &&
-           param_why_unused(id, run->marks) == NULL;
+           run->used.has[id];
 }
 
 static trial_t *add_trial(GPtrArray *trials, const char *name, const char *value)

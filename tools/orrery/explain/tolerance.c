@@ -38,7 +38,7 @@ static double cut_between(point_t a, point_t b)
 
 void explain_tolerance(const run_t *run, repeats_t *repeats, json_t *account)
 {
-    if (param_why_unused(PARAM_NET_ADDED_LATENCY, run->marks) != NULL) {
+    if (!run->used.has[PARAM_NET_ADDED_LATENCY]) {
         return;
     }
     double time = run_value(run, "time");

@@ -84,13 +84,17 @@ void plan_describe_machines(const plan_t *plan)
 
 const char *plan_why_unused(const run_t *run, param_id_t id)
 {
-    const char *reason = param_why_unused(id, run->marks);
     int choice = (int)run->machine.params.values[id];
-    if (reason == NULL && (param_table[id].traits & PICKS_ALGORITHM) != 0 && choice != 0 &&
+    if ((param_table[id].traits & PICKS_ALGORITHM) != 0 && choice != 0 &&
+        !stack_is_smpi(run->stack) &&
         result_metric(run->result, param_algorithm_metric(id, choice)) == NULL) {
         return "the program makes no such call that this algorithm can serve";
     }
-    return reason;
+    if (run->used.has[id]) {
+        return NULL;
+    }
+    return arena_printf("nothing that ran on the %s stack used it (%s)", run->stack->name,
+                        param_table[id].setting.help);
 }
 
 /* NULL if the parameter may have mattered in one of the runs. */

@@ -115,7 +115,7 @@ void outcome_record(const child_t *child, int wait_status)
 {
     const launch_t *launch = child->launch;
     run_t *run = child->run;
-    run->marks = launch->marks;
+    run->used = launch->used;
     account_rescue_trace(child->launch);
     if (launch->state == LAUNCH_FAILED) {
         outcome_fail(run, STATUS_FAILED, launch->exit_status, launch->message);

@@ -51,7 +51,7 @@ static program_t *read_program(const char *path, place_t place, GError **error)
                            .built_for_orrery = elf_image_names(&image, "liborrery.so") &&
                                                elf_image_names(&image, "__libc_start_main"),
                            .is_counted = elf_image_names(&image, "orrery_block_weights"),
-                           .built_for_smpi = elf_image_names(&image, "libsimgrid.so.3.32"),
+                           .built_for_smpi = elf_image_names(&image, SIMGRID_SONAME),
                            .reports_metrics = elf_image_names(&image, "orrery_metric")};
     elf_image_visit_imports(&image, note_import, program);
     if (elf_image_names(&image, "liborrery_cape.so")) {

@@ -9,19 +9,46 @@
 #include "tools/orrery/run/contents.h"
 #include "tools/orrery/run/fingerprint.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 #define ORRERYS_FILES "(?-i)^(std(out|err)\\.txt|trace\\.json|orrery-(result|repeats).*)$"
+
+static json_t *pack_used(const run_t *run)
+{
+    json_t *names = json_array();
+    for (param_id_t id = 0; id < PARAM_COUNT; id++) {
+        if (run->used.has[id]) {
+            json_array_append_new(names, json_string(param_table[id].setting.name));
+        }
+    }
+    return names;
+}
+
+/* A record without the list may have used any. */
+static param_set_t unpack_used(const json_t *names)
+{
+    param_set_t used;
+    memset(&used, names == NULL, sizeof used);
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        param_id_t id = 0;
+        const char *name = json_string_value(json_array_get(names, i));
+        if (name != NULL && param_find(name, &id, NULL)) {
+            used.has[id] = true;
+        }
+    }
+    return used;
+}
 
 json_t *record_pack(const run_t *run)
 {
     json_t *value = store_pack_result(run->result);
     json_object_del(value, "id"); /* or it would have to be rewritten whenever its folder moves */
-    json_object_update_new(value, json_pack("{ss* ss* sI si sf sf}", "workload",
-                                            run->fingerprint.workload, "setup",
-                                            run->fingerprint.setup, "marks", (json_int_t)run->marks,
-                                            "exit_status", run->exit_status, "wall_time",
-                                            run->cost.seconds, "peak_memory", run->cost.bytes));
+    json_object_update_new(value,
+                           json_pack("{ss* ss* so si sf sf}", "workload", run->fingerprint.workload,
+                                     "setup", run->fingerprint.setup, "used", pack_used(run),
+                                     "exit_status", run->exit_status, "wall_time",
+                                     run->cost.seconds, "peak_memory", run->cost.bytes));
     json_object_update_new(value, json_pack("{sb sO* ss*}", "private", run->is_private, "accesses",
                                             run->accesses, "listing", run->listing));
     return value;
@@ -65,7 +92,7 @@ run_t *record_unpack(json_t *value)
     record->result = store_unpack_result(value);
     record->fingerprint.workload = arena_text(account_text(value, "workload"));
     record->fingerprint.setup = arena_text(account_text(value, "setup"));
-    record->marks = (param_traits_t)json_integer_value(json_object_get(value, "marks"));
+    record->used = unpack_used(json_object_get(value, "used"));
     record->exit_status = (int)json_integer_value(json_object_get(value, "exit_status"));
     record->cost =
         (cost_t){account_number(value, "wall_time"), account_number(value, "peak_memory")};
@@ -89,7 +116,7 @@ bool record_matches(const run_t *record, const run_t *run)
 void record_apply(const run_t *record, run_t *run)
 {
     result_take_outcome(run->result, record->result);
-    run->marks = record->marks;
+    run->used = record->used;
     run->exit_status = record->exit_status;
     run->cost = record->cost;
     run->accesses = record->accesses;

@@ -42,7 +42,7 @@ typedef struct run {
     bool is_baseline, is_borrowed, is_first_repetition;
 
     /* Known once it has ended. */
-    param_traits_t marks;
+    param_set_t used;
     int exit_status;
     cost_t cost;
     json_t *accesses;    /* see accesses.h; NULL unless a user's code ran */

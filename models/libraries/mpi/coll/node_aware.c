@@ -27,14 +27,20 @@ bool group_has_shared_nodes(group_t *group)
 
 static void bcast_on_node(schedule_t *schedule, group_t *group, block_t data)
 {
-    (tuned_for_many_cores() ? bcast_knomial : bcast_binomial)(schedule, team_of(group->on_node),
-                                                              data);
+    if (tuned_for_many_cores()) {
+        bcast_knomial(schedule, team_of(group->on_node), data);
+    } else {
+        bcast_binomial(schedule, team_of(group->on_node), data);
+    }
 }
 
 static void reduce_on_node(schedule_t *schedule, group_t *group, block_t data)
 {
-    (tuned_for_many_cores() ? reduce_knomial : reduce_binomial)(schedule, team_of(group->on_node),
-                                                                data);
+    if (tuned_for_many_cores()) {
+        reduce_knomial(schedule, team_of(group->on_node), data);
+    } else {
+        reduce_binomial(schedule, team_of(group->on_node), data);
+    }
 }
 
 static bool is_leader(const group_t *group)

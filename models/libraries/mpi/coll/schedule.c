@@ -1,6 +1,6 @@
 #include "models/libraries/mpi/coll/schedule.h"
 
-#include "models/hardware/nic/nic.h"
+#include "models/hardware/nic/port.h"
 #include "models/hardware/node/blank.h"
 #include "models/hardware/node/memory.h"
 #include "models/libraries/mpi/p2p/request.h"
@@ -226,15 +226,14 @@ static void perform(const schedule_t *schedule, step_t *step)
         reduction_apply(&schedule->reduction, local->from, local->to, local->bytes);
         memory_finish_use();
     } else if (step->kind == STEP_HANDLE_BLOCKS) {
-        params_mark(NEEDS_BRUCK);
-        thread_advance(local->count * mpi_job.params->values[PARAM_MPI_BLOCK_TIME]);
+        thread_advance(local->count * param_read(mpi_job.params, PARAM_MPI_BLOCK_TIME));
     } else if (step->kind == STEP_COPY) {
         for (int i = 0; i < local->count; i++) {
             payload_move(local->to + i * local->to_stride, local->from + i * local->from_stride,
                          local->bytes);
         }
         memory_start_use(local->bytes * (size_t)local->count);
-        nic_charge_copy(local->bytes * (size_t)local->count);
+        memory_charge_copy(local->bytes * (size_t)local->count);
         memory_finish_use();
     }
 }

@@ -17,53 +17,14 @@ enum {
     MOST_CHOICES = 8
 };
 
-/* The choices of each parameter, in the order of params.def. */
-enum {
-    AUTOMATIC
-};
-enum {
-    BARRIER_DISSEMINATION = 1,
-    BARRIER_NODE_AWARE,
-    BARRIER_HARDWARE
-};
-enum {
-    BCAST_BINOMIAL = 1,
-    BCAST_SCATTER_ALLGATHER,
-    BCAST_NODE_AWARE
-};
-enum {
-    REDUCE_BINOMIAL = 1,
-    REDUCE_RABENSEIFNER,
-    REDUCE_NODE_AWARE
-};
-enum {
-    ALLREDUCE_DOUBLING = 1,
-    ALLREDUCE_RABENSEIFNER,
-    ALLREDUCE_RING,
-    ALLREDUCE_BINOMIAL,
-    ALLREDUCE_NODE_AWARE,
-    ALLREDUCE_NEAREST_FIRST
-};
-enum {
-    ALLGATHER_DOUBLING = 1,
-    ALLGATHER_BRUCK,
-    ALLGATHER_RING
-};
-enum {
-    ALLTOALL_BRUCK = 1,
-    ALLTOALL_LINEAR,
-    ALLTOALL_PAIRWISE
-};
-enum {
-    BY_TREE = 1,
-    DIRECTLY
-}; /* gather, scatter and reduce_scatter */
+/* The first choice of each collective's parameter. */
+#define AUTOMATIC 0
 
 static double calls[PARAM_COUNT][MOST_CHOICES];
 
 static int requested(param_id_t collective)
 {
-    return (int)mpi_job.params->values[collective];
+    return (int)param_read(mpi_job.params, collective);
 }
 
 static int record(param_id_t collective, const group_t *group, int choice)
@@ -103,28 +64,35 @@ static bool is_long_reduction(const schedule_t *schedule, int ranks, block_t dat
 
 void bcast_by_size(schedule_t *schedule, team_t team, block_t data)
 {
-    (is_long_bcast(team.size, data) ? bcast_scatter_allgather : bcast_binomial)(schedule, team,
-                                                                                data);
+    if (is_long_bcast(team.size, data)) {
+        bcast_scatter_allgather(schedule, team, data);
+    } else {
+        bcast_binomial(schedule, team, data);
+    }
 }
 
 void reduce_by_size(schedule_t *schedule, team_t team, block_t data)
 {
-    (is_long_reduction(schedule, team.size, data) ? reduce_rabenseifner
-                                                  : reduce_binomial)(schedule, team, data);
+    if (is_long_reduction(schedule, team.size, data)) {
+        reduce_rabenseifner(schedule, team, data);
+    } else {
+        reduce_binomial(schedule, team, data);
+    }
 }
 
 void allreduce_by_size(schedule_t *schedule, team_t team, block_t data)
 {
-    (is_long_reduction(schedule, team.size, data)
-         ? allreduce_rabenseifner
-         : allreduce_recursive_doubling)(schedule, team, data);
+    if (is_long_reduction(schedule, team.size, data)) {
+        allreduce_rabenseifner(schedule, team, data);
+    } else {
+        allreduce_recursive_doubling(schedule, team, data);
+    }
 }
 
 static bool has_hardware_barrier(const group_t *group)
 {
     bool can_use_it = mpi_job.device->barrier != NULL && group->size > 1 && group->is_consecutive;
-    params_mark(can_use_it ? NEEDS_BARRIER_FOR_SWITCHES : 0);
-    return can_use_it && mpi_job.params->values[PARAM_HARDWARE_BARRIER] != 0;
+    return can_use_it && param_read(mpi_job.params, PARAM_HARDWARE_BARRIER) != 0;
 }
 
 void select_barrier(schedule_t *schedule, group_t *group, bool blocks)
@@ -153,9 +121,10 @@ void select_bcast(schedule_t *schedule, group_t *group, int root, block_t data)
                                                            : BCAST_BINOMIAL);
     if (choice == BCAST_NODE_AWARE) {
         bcast_node_aware(schedule, group, root, data);
+    } else if (choice == BCAST_BINOMIAL) {
+        bcast_binomial(schedule, team_from(group, root), data);
     } else {
-        (choice == BCAST_BINOMIAL ? bcast_binomial : bcast_scatter_allgather)(
-            schedule, team_from(group, root), data);
+        bcast_scatter_allgather(schedule, team_from(group, root), data);
     }
 }
 
@@ -184,9 +153,10 @@ void select_reduce(schedule_t *schedule, group_t *group, int root, block_t data)
                                                                          : REDUCE_BINOMIAL);
     if (choice == REDUCE_NODE_AWARE) {
         reduce_node_aware(schedule, group, root, data);
+    } else if (choice == REDUCE_BINOMIAL) {
+        reduce_binomial(schedule, team_from(group, root), data);
     } else {
-        (choice == REDUCE_BINOMIAL ? reduce_binomial
-                                   : reduce_rabenseifner)(schedule, team_from(group, root), data);
+        reduce_rabenseifner(schedule, team_from(group, root), data);
     }
 }
 
@@ -243,9 +213,10 @@ void select_allgather(schedule_t *schedule, group_t *group, block_t data)
                     choice == ALLGATHER_DOUBLING && !can_double ? ALLGATHER_BRUCK : choice);
     if (choice == ALLGATHER_RING) {
         allgather_ring(schedule, team, blocks_cut(schedule, data, 1, team.size));
+    } else if (choice == ALLGATHER_BRUCK) {
+        allgather_bruck(schedule, team, data);
     } else {
-        (choice == ALLGATHER_BRUCK ? allgather_bruck : allgather_recursive_doubling)(schedule, team,
-                                                                                     data);
+        allgather_recursive_doubling(schedule, team, data);
     }
 }
 
@@ -260,24 +231,30 @@ void select_alltoall(schedule_t *schedule, group_t *group, const char *from, blo
                                                                             : ALLTOALL_PAIRWISE);
     if (choice == ALLTOALL_BRUCK) {
         alltoall_bruck(schedule, team, from, to);
+    } else if (choice == ALLTOALL_LINEAR) {
+        alltoall_linear(schedule, team,
+                        blocks_cut(schedule, (block_t){(char *)from, to.size}, 1, team.size),
+                        blocks_cut(schedule, to, 1, team.size));
     } else {
-        (choice == ALLTOALL_LINEAR ? alltoall_linear : alltoall_pairwise)(
-            schedule, team, blocks_cut(schedule, (block_t){(char *)from, to.size}, 1, team.size),
-            blocks_cut(schedule, to, 1, team.size));
+        alltoall_pairwise(schedule, team,
+                          blocks_cut(schedule, (block_t){(char *)from, to.size}, 1, team.size),
+                          blocks_cut(schedule, to, 1, team.size));
     }
 }
 
 bool select_tree_for(param_id_t collective, const group_t *group)
 {
-    return choose(collective, group, BY_TREE) == BY_TREE;
+    int tree = collective == PARAM_MPI_GATHER ? GATHER_BINOMIAL : SCATTER_BINOMIAL;
+    return choose(collective, group, tree) == tree;
 }
 
 bool select_pairwise_reduce_scatter(const schedule_t *schedule, const group_t *group, size_t bytes)
 {
     if (!schedule_reduction(schedule)->is_commutative) {
-        record(PARAM_MPI_REDUCE_SCATTER, group, BY_TREE);
+        record(PARAM_MPI_REDUCE_SCATTER, group, REDUCE_SCATTER_BINOMIAL);
         return false;
     }
-    return choose(PARAM_MPI_REDUCE_SCATTER, group, bytes > REDUCE_SHORT ? DIRECTLY : BY_TREE) ==
-           DIRECTLY;
+    return choose(PARAM_MPI_REDUCE_SCATTER, group,
+                  bytes > REDUCE_SHORT ? REDUCE_SCATTER_PAIRWISE : REDUCE_SCATTER_BINOMIAL) ==
+           REDUCE_SCATTER_PAIRWISE;
 }

@@ -26,7 +26,7 @@ bool select_pairwise_reduce_scatter(const schedule_t *schedule, const group_t *g
 
 static inline bool tuned_for_many_cores(void)
 {
-    return mpi_job.params->values[PARAM_MPI_TUNING] == TUNING_MANY_CORE;
+    return param_read(mpi_job.params, PARAM_MPI_TUNING) == TUNING_MANY_CORE;
 }
 
 #endif

@@ -89,13 +89,13 @@ static GArray *members_new(void)
 /* The whole job's lists are at hand, which spares each rank a pass over all the others. */
 static void find_nodes_of_job(group_t *group)
 {
-    const node_hardware_t *node = node_of_rank(rank_self());
+    const node_t *node = node_of_rank(rank_self());
     group->on_node = group_of_array(g_array_copy(node->members));
     group->leaders = g_new(group_t, 1);
     *group->leaders = (group_t){.uses = 1,
                                 .size = nodes_in_use(),
                                 .rank = group->on_node->rank == 0 ? node->number : MPI_UNDEFINED,
-                                .world = (int *)nodes_first_ranks(),
+                                .world = job_self->nodes->first_ranks,
                                 .borrows_world = true};
 }
 

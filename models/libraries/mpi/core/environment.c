@@ -126,7 +126,7 @@ int MPI_Get_processor_name(char *name, int *resultlen)
     ENTER_ANY_TIME();
     REQUIRE_POINTER(name);
     REQUIRE_POINTER(resultlen);
-    size_t length = g_strlcpy(name, bridge_host_name(thread_self->host), MPI_MAX_PROCESSOR_NAME);
+    size_t length = g_strlcpy(name, job_rank(rank_self())->host->name, MPI_MAX_PROCESSOR_NAME);
     *resultlen = (int)MIN(length, MPI_MAX_PROCESSOR_NAME - 1);
     return MPI_SUCCESS;
 }

@@ -32,7 +32,6 @@ G_GNUC_NO_INLINE static void advance_tasks(mpi_rank_t *self)
 
 void transfer_send(device_request_t *request)
 {
-    params_mark(NEEDS_MESSAGES | NEEDS_MPI);
     mpi_job.messages++;
     mpi_self()->bytes_sent += (double)request->capacity;
     if (traffic_record != NULL) {
@@ -69,8 +68,7 @@ void progress_poll(void)
 
 void progress_charge_poll(void)
 {
-    params_mark(NEEDS_POLL);
-    thread_advance(mpi_job.params->values[PARAM_MPI_POLL_TIME]);
+    thread_advance(param_read(mpi_job.params, PARAM_MPI_POLL_TIME));
 }
 
 void progress_await(const device_request_t *request, bool is_send, bool is_collective)

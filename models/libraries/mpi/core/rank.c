@@ -64,7 +64,8 @@ void mpi_layer_describe_wait(int rank, GString *text)
         g_string_append_printf(text, ", tag %d", request->envelope.tag);
     }
     if (state->awaits_send && !request->is_synchronous) {
-        bool is_over = (double)request->capacity > mpi_job.params->values[PARAM_MPI_EAGER_LIMIT];
+        bool is_over =
+            (double)request->capacity > param_read(mpi_job.params, PARAM_MPI_EAGER_LIMIT);
         g_string_append_printf(text, " (%zu bytes, %s)", request->capacity,
                                is_over ? "over mpi.eager_limit"
                                        : "which this stack did not buffer");

@@ -1,6 +1,6 @@
 #include "models/libraries/mpi/datatype/buffer.h"
 
-#include "models/hardware/nic/nic.h"
+#include "models/hardware/nic/port.h"
 
 buffer_t buffer_of(const void *address, MPI_Count count, datatype_t *type)
 {
@@ -29,7 +29,7 @@ G_GNUC_NO_INLINE static void stage(buffer_t *buffer, bool load)
     buffer->bytes = g_malloc(buffer->size);
     if (load) {
         datatype_pack(buffer->type, buffer->address, buffer->bytes, buffer->size);
-        nic_charge_copy(buffer->size);
+        memory_charge_copy(buffer->size);
     }
 }
 
@@ -45,7 +45,7 @@ void buffer_open(buffer_t *buffer, bool load)
 G_GNUC_NO_INLINE static void unstage(const buffer_t *buffer, size_t received)
 {
     datatype_unpack(buffer->type, buffer->address, buffer->bytes, received);
-    nic_charge_copy(received);
+    memory_charge_copy(received);
     g_free(buffer->bytes);
     datatype_release(buffer->type);
 }

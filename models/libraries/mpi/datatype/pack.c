@@ -1,5 +1,5 @@
 /* MPI_Pack and its relatives. */
-#include "models/hardware/nic/nic.h"
+#include "models/hardware/nic/port.h"
 #include "models/libraries/mpi/comm/comm.h"
 #include "models/libraries/mpi/datatype/buffer.h"
 
@@ -10,7 +10,7 @@ static int check_room(size_t bytes, MPI_Aint position, MPI_Aint size)
     REQUIRE(position >= 0 && position <= size && bytes <= (size_t)(size - position),
             MPI_ERR_TRUNCATE, "%zu bytes at position %ld do not fit in a buffer of %ld", bytes,
             position, size);
-    nic_charge_copy(bytes);
+    memory_charge_copy(bytes);
     return MPI_SUCCESS;
 }
 

@@ -13,7 +13,7 @@
  * Each queue entry that a search passes over costs mpi.match_time. */
 #include "models/libraries/mpi/host/host.h"
 
-#include "models/hardware/nic/nic.h"
+#include "models/hardware/nic/port.h"
 #include "models/hardware/node/blank.h"
 #include "models/hardware/node/node.h"
 #include "models/libraries/mpi/matching.h"
@@ -36,91 +36,91 @@ typedef struct header {
     device_request_t *send, *receive;
 } header_t;
 
-_Static_assert(sizeof(header_t) <= NIC_HEADER_BYTES, "the header must fit in a NIC message");
+_Static_assert(sizeof(header_t) <= PORT_HEADER_BYTES, "the header must fit in a NIC message");
 
-typedef struct host {
+typedef struct host_device {
     _Alignas(CACHE_LINE_BYTES) const params_t *params;
     host_queues_t queues;
-} host_t;
+} host_device_t;
 
-static header_t *header_of(nic_message_t *message)
+static header_t *header_of(port_message_t *message)
 {
     return (header_t *)(void *)message->header;
 }
 
-static nic_message_t *message_of(match_entry_t *entry)
+static port_message_t *message_of(match_entry_t *entry)
 {
-    return CONTAINER_OF(entry, nic_message_t, header);
+    return CONTAINER_OF(entry, port_message_t, header);
 }
 
 static void *host_open(const params_t *params)
 {
-    static host_t *hosts;
+    static host_device_t *hosts;
     hosts = hosts != NULL ? hosts : job_rank_array(sizeof *hosts);
-    host_t *host = &hosts[rank_self()];
-    params_mark(NEEDS_MPI_HOST);
+    host_device_t *host = &hosts[rank_self()];
     host->params = params;
     host->queues.match_time = params->values[PARAM_MPI_MATCH_TIME];
     return host;
 }
 
-static bool is_eager(const host_t *host, const device_request_t *request)
+static bool is_eager(const host_device_t *host, const device_request_t *request)
 {
-    const double *values = host->params->values;
-    bool has_own_limit =
-        values[PARAM_NODE_EAGER_LIMIT] > 0 && ranks_share_node(request->target, rank_self());
-    return (double)request->capacity <=
-               values[has_own_limit ? PARAM_NODE_EAGER_LIMIT : PARAM_MPI_EAGER_LIMIT] &&
+    bool has_own_limit = param_read(host->params, PARAM_NODE_EAGER_LIMIT) > 0 &&
+                         ranks_share_node(request->target, rank_self());
+    return (double)request->capacity <= param_read(host->params, has_own_limit
+                                                                     ? PARAM_NODE_EAGER_LIMIT
+                                                                     : PARAM_MPI_EAGER_LIMIT) &&
            !request->is_synchronous;
 }
 
-static void charge_eager_copy(const host_t *host, int peer, size_t bytes)
+static void charge_eager_copy(const host_device_t *host, int peer, size_t bytes)
 {
-    nic_charge_message_copy(peer, bytes);
+    port_charge_copy(peer, bytes);
     if (ranks_share_node(peer, rank_self())) {
-        thread_advance((double)bytes / host->params->values[PARAM_NODE_QUEUE_BANDWIDTH]);
+        thread_advance((double)bytes / param_read(host->params, PARAM_NODE_QUEUE_BANDWIDTH));
     }
 }
 
 HOT static void host_send(void *state, device_request_t *request)
 {
-    host_t *host = state;
+    host_device_t *host = state;
     bool eager = is_eager(host, request);
     bool is_blank = blank_contains(request->data);
     size_t carried = eager && !is_blank ? request->capacity : 0;
-    nic_message_t *message = nic_message_new(carried);
+    port_message_t *message = port_message_new(carried);
     message->length = eager ? request->capacity : 0;
     *header_of(message) = (header_t){.entry = match_describe(request),
                                      .kind = eager ? PACKET_EAGER : PACKET_OFFER,
                                      .is_blank = is_blank,
                                      .send = request};
-    net_charge_overhead(request->target, host->params->values[PARAM_MPI_SEND_OVERHEAD]);
+    net_charge_overhead(request->target, param_read(host->params, PARAM_MPI_SEND_OVERHEAD));
     payload_move(message->payload, request->data, carried);
     charge_eager_copy(host, request->target, message->length);
-    nic_send(request->target, message);
+    port_send(request->target, message);
     request->is_done = eager;
 }
 
-static void accept_message(const host_t *host, device_request_t *request, nic_message_t *message)
+static void accept_message(const host_device_t *host, device_request_t *request,
+                           port_message_t *message)
 {
     header_t *header = header_of(message);
     header->entry.bytes = match_accept(request, &header->entry);
-    net_charge_overhead(message->source, host->params->values[PARAM_MPI_RECV_OVERHEAD]);
+    net_charge_overhead(message->source, param_read(host->params, PARAM_MPI_RECV_OVERHEAD));
     if (header->kind == PACKET_EAGER) {
         payload_move(request->data, message->payload, header->is_blank ? 0 : header->entry.bytes);
         charge_eager_copy(host, message->source, header->entry.bytes);
         request->is_done = true;
-        nic_message_free(message);
+        port_message_free(message);
     } else {
         header->kind = PACKET_ACCEPT;
         header->receive = request;
-        nic_send(message->source, message);
+        port_send(message->source, message);
     }
 }
 
 HOT static void host_receive(void *state, device_request_t *request)
 {
-    host_t *host = state;
+    host_device_t *host = state;
     match_entry_t *entry = match_receive(&host->queues, request);
     if (entry != NULL) {
         accept_message(host, request, message_of(entry));
@@ -129,13 +129,13 @@ HOT static void host_receive(void *state, device_request_t *request)
 
 static bool host_probe(void *state, device_request_t *request, bool claim)
 {
-    host_t *host = state;
+    host_device_t *host = state;
     return match_probe(&host->queues, request, claim);
 }
 
 static void host_cancel(void *state, device_request_t *request, bool is_send)
 {
-    host_t *host = state;
+    host_device_t *host = state;
     if (!is_send) {
         match_cancel(&host->queues, request);
         return;
@@ -144,71 +144,71 @@ static void host_cancel(void *state, device_request_t *request, bool is_send)
      * DMA, and needs no answer. */
     bool was_eager = is_eager(host, request);
     if (was_eager == request->is_done && request->entry.serial != 0) {
-        nic_message_t *message = nic_message_new(0);
+        port_message_t *message = port_message_new(0);
         *header_of(message) = (header_t){
             .entry = request->entry, .kind = PACKET_WITHDRAW, .send = was_eager ? request : NULL};
         request->is_done = false;
         request->entry.serial = 0;
-        nic_send(request->target, message);
+        port_send(request->target, message);
     }
 }
 
-COLD static void on_withdraw(host_t *host, nic_message_t *message)
+COLD static void on_withdraw(host_device_t *host, port_message_t *message)
 {
     header_t *header = header_of(message);
     match_entry_t *entry = match_withdraw(&host->queues.unexpected, header->entry.serial);
     header->kind = entry != NULL ? PACKET_WITHDRAWN : PACKET_TOO_LATE;
     if (entry != NULL) {
         header->send = header_of(message_of(entry))->send;
-        nic_message_free(message_of(entry));
+        port_message_free(message_of(entry));
     }
     if (header->send != NULL) {
-        nic_send(message->source, message);
+        port_send(message->source, message);
     } else {
-        nic_message_free(message);
+        port_message_free(message);
     }
 }
 
-static void on_message(host_t *host, nic_message_t *message)
+static void on_message(host_device_t *host, port_message_t *message)
 {
     device_request_t *request = match_arrival(&host->queues, &header_of(message)->entry);
     if (request != NULL) {
         accept_message(host, request, message);
     } else {
         /* Out of the NIC's receive buffers. */
-        nic_charge_message_copy(message->source, message->length);
+        port_charge_copy(message->source, message->length);
     }
 }
 
-static void on_dma_landed(nic_message_t *message)
+static void on_dma_landed(port_message_t *message)
 {
     const header_t *header = header_of(message);
     payload_move(header->receive->data, header->send->data, message->length);
-    nic_message_t *done = nic_message_new(0);
+    port_message_t *done = port_message_new(0);
     *header_of(done) = (header_t){.kind = PACKET_DONE, .send = header->send};
     done->source = message->target;
-    nic_deliver_at(message->source, done, events_now + message->way_back, message->is_local);
-    nic_deliver(message->target, message);
+    port_deliver_at(message->source, done, events_now + message->ack_time, message->is_local);
+    port_deliver(message->target, message);
 }
 
-G_GNUC_NO_INLINE static void start_dma(const host_t *host, nic_message_t *message)
+G_GNUC_NO_INLINE static void start_dma(const host_device_t *host, port_message_t *message)
 {
-    static const nic_handlers_t dma = {on_dma_landed, NULL};
+    static const port_handlers_t dma = {on_dma_landed, NULL};
     header_of(message)->kind = PACKET_LANDED;
     message->length = header_of(message)->entry.bytes;
     message->handlers = &dma;
     message->lane = LANE_DMA;
     message->is_dma = true;
     if (!message->is_local &&
-        (double)message->length > host->params->values[PARAM_MPI_EAGER_LIMIT]) {
-        net_charge_overhead(message->source, host->params->values[PARAM_MPI_REGISTER_TIME]);
+        (double)message->length > param_read(host->params, PARAM_MPI_EAGER_LIMIT)) {
+        net_charge_overhead(message->source, param_read(host->params, PARAM_MPI_REGISTER_TIME));
     }
-    nic_send(message->source, message);
+    port_send(message->source, message);
 }
 
 HOT static bool host_progress(void *state, bool wait)
 {
-    nic_message_t *message = nic_receive(wait);
+    port_message_t *message = port_receive(wait);
     if (message == NULL) {
         return false;
     }
@@ -223,7 +223,7 @@ HOT static bool host_progress(void *state, bool wait)
         device_request_t *request = header->kind == PACKET_LANDED ? header->receive : header->send;
         request->is_cancelled = header->kind == PACKET_WITHDRAWN;
         request->is_done = true;
-        nic_message_free(message);
+        port_message_free(message);
     }
     return true;
 }

@@ -107,7 +107,7 @@ typedef struct host_queues {
 
 #define DEVICE_HEADER_BYTES 72
 
-typedef struct nic_message device_packet_t;
+typedef struct port_message device_packet_t;
 
 #pragma GCC visibility push(default)
 

@@ -58,11 +58,11 @@ static void move(const file_t *file, MPI_Offset offset, mover_t *mover)
     }
 }
 
-static int access_file(MPI_File fh, int manner, MPI_Offset offset, const void *address, int count,
+static int access_file(MPI_File fh, int flags, MPI_Offset offset, const void *address, int count,
                        MPI_Datatype datatype, MPI_Status *status)
 {
     USE_FILE(file, fh);
-    bool writes = (manner & WRITES) != 0;
+    bool writes = (flags & WRITES) != 0;
     buffer_t buffer;
     TRY(buffer_describe(address, count, datatype, &buffer));
     REQUIRE(offset >= 0 || offset == AT_POSITION, MPI_ERR_ARG, "the offset is negative");
@@ -77,33 +77,33 @@ static int access_file(MPI_File fh, int manner, MPI_Offset offset, const void *a
     buffer_close(&buffer, writes ? 0 : moved);
     file->position += offset == AT_POSITION ? (MPI_Offset)moved / file->etype->size : 0;
     status_set(status, MPI_ANY_SOURCE, MPI_ANY_TAG, moved);
-    TRY((manner & TOGETHER) != 0 ? MPI_Barrier(file->comm->handle) : MPI_SUCCESS);
+    TRY((flags & TOGETHER) != 0 ? MPI_Barrier(file->comm->handle) : MPI_SUCCESS);
     return mover.problem == 0 ? MPI_SUCCESS : file_raise(mover.problem, file->path);
 }
 
-static int start_access(MPI_File fh, int manner, MPI_Offset offset, const void *address, int count,
+static int start_access(MPI_File fh, int flags, MPI_Offset offset, const void *address, int count,
                         MPI_Datatype datatype, MPI_Request *request)
 {
     USE_FILE(file, fh);
     REQUIRE_POINTER(request);
     MPI_Status status = {0};
-    TRY(access_file(fh, manner, offset, address, count, datatype, &status));
+    TRY(access_file(fh, flags, offset, address, count, datatype, &status));
     *request = request_of_status(&status);
     return MPI_SUCCESS;
 }
 
 /* Each comes in two forms: at the file's position, and at an offset. */
-#define DEFINE_ACCESS(at_position, at_offset, qualifier, manner, perform, last, last_name)         \
+#define DEFINE_ACCESS(at_position, at_offset, qualifier, flags, perform, last, last_name)          \
     int at_position(MPI_File fh, qualifier void *buf, int count, MPI_Datatype datatype, last)      \
     {                                                                                              \
         ENTER();                                                                                   \
-        return perform(fh, manner, AT_POSITION, buf, count, datatype, last_name);                  \
+        return perform(fh, flags, AT_POSITION, buf, count, datatype, last_name);                   \
     }                                                                                              \
     int at_offset(MPI_File fh, MPI_Offset offset, qualifier void *buf, int count,                  \
                   MPI_Datatype datatype, last)                                                     \
     {                                                                                              \
         ENTER();                                                                                   \
-        return perform(fh, manner, offset, buf, count, datatype, last_name);                       \
+        return perform(fh, flags, offset, buf, count, datatype, last_name);                        \
     }
 
 DEFINE_ACCESS(MPI_File_read, MPI_File_read_at, , READS, access_file, MPI_Status *status, status)

@@ -1,6 +1,6 @@
 /* Buffered sends. The attached buffer sets how much may be under way, but the copies are kept
  * elsewhere, so it never fragments. */
-#include "models/hardware/nic/nic.h"
+#include "models/hardware/nic/port.h"
 #include "models/libraries/mpi/p2p/message.h"
 
 struct buffered {
@@ -52,7 +52,7 @@ int buffered_send(const message_t *message, struct buffered **buffered)
     sent->transfer.data = sent->copy;
     sent->transfer.capacity = bytes;
     datatype_pack(message->buffer.type, message->buffer.address, sent->copy, bytes);
-    nic_charge_copy(bytes);
+    memory_charge_copy(bytes);
     self->send_buffer_used += needed;
     self->detached_sends++;
     transfer_send(&sent->transfer);

@@ -49,7 +49,11 @@ HOT int message_start(message_t *message)
     buffer_open(&message->buffer, message->mode != MODE_RECEIVE);
     transfer->data = message->buffer.bytes;
     transfer->capacity = message->buffer.size;
-    (message->mode == MODE_RECEIVE ? transfer_receive : transfer_send)(transfer);
+    if (message->mode == MODE_RECEIVE) {
+        transfer_receive(transfer);
+    } else {
+        transfer_send(transfer);
+    }
     return MPI_SUCCESS;
 }
 

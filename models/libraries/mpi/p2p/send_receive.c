@@ -1,20 +1,20 @@
 /* The send and receive calls. */
 #include "models/libraries/mpi/p2p/message.h"
 
-typedef enum manner {
+typedef enum call_kind {
     BLOCKING,
     IMMEDIATE,
     PERSISTENT
-} manner_t;
+} call_kind_t;
 
-static int carry_out(message_mode_t mode, manner_t manner, const void *buf, int count,
-                     MPI_Datatype datatype, int peer, int tag, MPI_Comm comm, MPI_Request *request,
-                     MPI_Status *status)
+static int start_message(message_mode_t mode, call_kind_t call_kind, const void *buf, int count,
+                         MPI_Datatype datatype, int peer, int tag, MPI_Comm comm,
+                         MPI_Request *request, MPI_Status *status)
 {
     message_t message;
     TRY(message_describe(&message, mode, buf, count, datatype, peer, tag, comm));
-    if (manner != BLOCKING) {
-        return message_publish(&message, manner == PERSISTENT, request);
+    if (call_kind != BLOCKING) {
+        return message_publish(&message, call_kind == PERSISTENT, request);
     }
     TRY(message_start(&message));
     return message_wait(&message, status);
@@ -28,17 +28,19 @@ static int carry_out(message_mode_t mode, manner_t manner, const void *buf, int 
     int blocking(SEND_PARAMETERS)                                                                  \
     {                                                                                              \
         ENTER();                                                                                   \
-        return carry_out(mode, BLOCKING, buf, count, datatype, dest, tag, comm, NULL, NULL);       \
+        return start_message(mode, BLOCKING, buf, count, datatype, dest, tag, comm, NULL, NULL);   \
     }                                                                                              \
     int immediate(SEND_PARAMETERS, MPI_Request *request)                                           \
     {                                                                                              \
         ENTER();                                                                                   \
-        return carry_out(mode, IMMEDIATE, buf, count, datatype, dest, tag, comm, request, NULL);   \
+        return start_message(mode, IMMEDIATE, buf, count, datatype, dest, tag, comm, request,      \
+                             NULL);                                                                \
     }                                                                                              \
     int persistent(SEND_PARAMETERS, MPI_Request *request)                                          \
     {                                                                                              \
         ENTER();                                                                                   \
-        return carry_out(mode, PERSISTENT, buf, count, datatype, dest, tag, comm, request, NULL);  \
+        return start_message(mode, PERSISTENT, buf, count, datatype, dest, tag, comm, request,     \
+                             NULL);                                                                \
     }
 
 DEFINE_SENDS(MODE_STANDARD, MPI_Send, MPI_Isend, MPI_Send_init)
@@ -50,23 +52,24 @@ int MPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, M
              MPI_Status *status)
 {
     ENTER();
-    return carry_out(MODE_RECEIVE, BLOCKING, buf, count, datatype, source, tag, comm, NULL, status);
+    return start_message(MODE_RECEIVE, BLOCKING, buf, count, datatype, source, tag, comm, NULL,
+                         status);
 }
 
 int MPI_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
               MPI_Request *request)
 {
     ENTER();
-    return carry_out(MODE_RECEIVE, IMMEDIATE, buf, count, datatype, source, tag, comm, request,
-                     NULL);
+    return start_message(MODE_RECEIVE, IMMEDIATE, buf, count, datatype, source, tag, comm, request,
+                         NULL);
 }
 
 int MPI_Recv_init(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
                   MPI_Request *request)
 {
     ENTER();
-    return carry_out(MODE_RECEIVE, PERSISTENT, buf, count, datatype, source, tag, comm, request,
-                     NULL);
+    return start_message(MODE_RECEIVE, PERSISTENT, buf, count, datatype, source, tag, comm, request,
+                         NULL);
 }
 
 /* The send starts first, so that it has taken its copy before the receive can overwrite it. */

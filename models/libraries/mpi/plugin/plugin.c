@@ -1,7 +1,7 @@
 /* Loads a device, and gives it its parameters, the CPU and the queues under names that stay. */
 #include "models/libraries/mpi/plugin/plugin.h"
 
-#include "models/hardware/nic/nic.h"
+#include "models/hardware/nic/port.h"
 #include "models/hardware/node/node.h"
 #include "models/libraries/mpi/matching.h"
 
@@ -98,9 +98,7 @@ double device_parameter(const params_t *params, const char *name)
     if (!param_find(name, &id, &error)) {
         engine_fail(2, "the device reads an %s", error->message);
     }
-    /* What it does with the value is not known, so the setting must not be called idle. */
-    params_mark(param_table[id].traits &
-                ~(NEEDS_SMPI | NEEDS_MESSAGES | NEEDS_NETWORK | NEEDS_NODE));
+    param_mark(id);
     return param_table[id].setting.dimension == DIMENSION_BANDWIDTH && id != PARAM_LINK_BANDWIDTH
                ? scale_bandwidth(name, params->values[id])
                : params->values[id];
@@ -131,7 +129,7 @@ void device_spend(double seconds)
 
 void device_copy(void *to, const void *from, size_t bytes)
 {
-    nic_copy_message(peers[rank_self()], to, from, bytes);
+    port_copy(peers[rank_self()], to, from, bytes);
 }
 
 match_entry_t device_describe(device_request_t *send)

@@ -63,17 +63,17 @@ static int issue(MPI_Win win, const access_t *access)
         access->displacement, datatype_hold(reduction.type), origin.size, ""};
     if (order.wants_reply) {
         buffer_open(&result, false);
-        parcel_receive(window, access->rank, TAG_REPLY, result);
+        window_receive(window, access->rank, TAG_REPLY, result);
     } else {
         window->targets[access->rank] |=
             TARGET_WRITTEN; /* a reply shows that the order was served */
     }
     bool is_short = origin.size <= ORDER_SHORT_DATA;
     datatype_pack(origin.type, origin.address, order.data, is_short ? origin.size : 0);
-    parcel_send_order(window, access->rank, &order);
+    window_send_order(window, access->rank, &order);
     if (!is_short) {
         buffer_open(&origin, true);
-        parcel_send(window, access->rank, TAG_DATA, origin);
+        window_send(window, access->rank, TAG_DATA, origin);
     }
     return MPI_SUCCESS;
 }

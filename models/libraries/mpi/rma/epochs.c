@@ -4,9 +4,9 @@
 static void send_order(window_t *window, int rank, order_kind_t kind, int reply_tag)
 {
     if (reply_tag >= 0) {
-        parcel_receive(window, rank, reply_tag, parcel_copy(NULL, 0));
+        window_receive(window, rank, reply_tag, buffer_of_copy(NULL, 0));
     }
-    parcel_send_order(window, rank, &(order_t){.kind = kind});
+    window_send_order(window, rank, &(order_t){.kind = kind});
 }
 
 static void flush(window_t *window, int first, int end)
@@ -17,7 +17,7 @@ static void flush(window_t *window, int first, int end)
             send_order(window, rank, ORDER_FLUSH, TAG_REPLY);
         }
     }
-    parcels_collect(window, true);
+    transfers_collect(window, true);
 }
 
 static int size_of(const window_t *window)
@@ -61,7 +61,7 @@ int MPI_Win_post(MPI_Group group, int assertion, MPI_Win win)
     window->is_exposed = true;
     window->completions_due += count;
     for (int i = 0; i < count && (assertion & MPI_MODE_NOCHECK) == 0; i++) {
-        parcel_send(window, ranks[i], TAG_POSTED, parcel_copy(NULL, 0));
+        window_send(window, ranks[i], TAG_POSTED, buffer_of_copy(NULL, 0));
     }
     return MPI_SUCCESS;
 }
@@ -76,10 +76,10 @@ int MPI_Win_start(MPI_Group group, int assertion, MPI_Win win)
     for (int i = 0; i < count; i++) {
         window->targets[ranks[i]] |= TARGET_STARTED;
         if ((assertion & MPI_MODE_NOCHECK) == 0) {
-            parcel_receive(window, ranks[i], TAG_POSTED, parcel_copy(NULL, 0));
+            window_receive(window, ranks[i], TAG_POSTED, buffer_of_copy(NULL, 0));
         }
     }
-    parcels_collect(window, true);
+    transfers_collect(window, true);
     return MPI_SUCCESS;
 }
 
@@ -93,7 +93,7 @@ int MPI_Win_complete(MPI_Win win)
             send_order(window, rank, ORDER_COMPLETE, -1);
         }
     }
-    parcels_collect(window, true);
+    transfers_collect(window, true);
     return MPI_SUCCESS;
 }
 
@@ -134,7 +134,7 @@ static int lock(window_t *window, int first, int end, order_kind_t kind, int ass
             send_order(window, rank, kind, TAG_GRANT);
         }
     }
-    parcels_collect(window, true);
+    transfers_collect(window, true);
     return MPI_SUCCESS;
 }
 
@@ -211,7 +211,7 @@ int MPI_Win_flush_local(int rank, MPI_Win win)
 {
     ENTER();
     USE_TARGET(win, rank);
-    parcels_collect(window, true);
+    transfers_collect(window, true);
     return MPI_SUCCESS;
 }
 
@@ -219,7 +219,7 @@ int MPI_Win_flush_local_all(MPI_Win win)
 {
     ENTER();
     USE_WINDOW(window, win);
-    parcels_collect(window, true);
+    transfers_collect(window, true);
     return MPI_SUCCESS;
 }
 

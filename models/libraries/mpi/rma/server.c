@@ -55,8 +55,8 @@ static void update(window_t *window, const char *data)
     buffer_open(&target, !is_put);
     if (order->wants_reply) {
         /* A copy, because a later order may change the window before the reply has gone. */
-        parcel_send(window, origin_of_order(window), TAG_REPLY,
-                    parcel_copy(target.bytes, target.size));
+        window_send(window, origin_of_order(window), TAG_REPLY,
+                    buffer_of_copy(target.bytes, target.size));
     }
     if (order->kind == ORDER_SWAP) {
         writes = memcmp(target.bytes, data + target.size, target.size) == 0;
@@ -79,7 +79,7 @@ static void grant_locks(window_t *window)
         }
         window->readers = waiter % 2 == 1 ? -1 : window->readers + 1;
         g_queue_pop_head(&window->lock_waiters);
-        parcel_send(window, waiter / 2, TAG_GRANT, parcel_copy(NULL, 0));
+        window_send(window, waiter / 2, TAG_GRANT, buffer_of_copy(NULL, 0));
     }
 }
 
@@ -96,7 +96,7 @@ static void serve(window_t *window)
                           GINT_TO_POINTER(2 * origin + (kind == ORDER_LOCK_EXCLUSIVE)));
     } else {
         window->readers = kind == ORDER_UNLOCK ? MAX(0, window->readers - 1) : window->readers;
-        parcel_send(window, origin, TAG_REPLY, parcel_copy(NULL, 0));
+        window_send(window, origin, TAG_REPLY, buffer_of_copy(NULL, 0));
     }
     grant_locks(window);
 }

@@ -156,7 +156,7 @@ int MPI_Win_free(MPI_Win *win)
     REQUIRE_POINTER(win);
     USE_WINDOW(window, *win);
     TRY(MPI_Win_fence(MPI_MODE_NOSUCCEED, *win));
-    parcels_collect(window, true);
+    transfers_collect(window, true);
     TRY(attributes_delete_all(*win));
     server_stop(window);
     TRY(MPI_Comm_free(&(MPI_Comm){window->comm->handle}));

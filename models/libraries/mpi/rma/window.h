@@ -76,7 +76,7 @@ typedef struct window {
 
     unsigned char *targets;
     bool is_fenced;
-    GQueue parcels; /* transfers under way */
+    GQueue transfers; /* transfers under way */
 
     task_t server;
     order_t order;
@@ -91,16 +91,16 @@ typedef struct window {
 window_t *window_find(MPI_Win handle);
 #define USE_WINDOW(name, handle) USE_HANDLE(window_t, name, window_find, HANDLE_WINDOW, handle)
 
-/* parcel.c: transfers that finish by themselves. Each takes over the buffer, which is open. */
-void parcel_send(window_t *window, int rank, int tag, buffer_t buffer);
-void parcel_receive(window_t *window, int rank, int tag, buffer_t buffer);
-void parcel_send_order(window_t *window, int rank, const order_t *order);
+/* transfers.c: transfers that finish by themselves. Each takes over the buffer, which is open. */
+void window_send(window_t *window, int rank, int tag, buffer_t buffer);
+void window_receive(window_t *window, int rank, int tag, buffer_t buffer);
+void window_send_order(window_t *window, int rank, const order_t *order);
 
 /* An open buffer with its own copy of the bytes. */
-buffer_t parcel_copy(const void *bytes, size_t size);
+buffer_t buffer_of_copy(const void *bytes, size_t size);
 
 /* Clears away those that have finished; with `wait`, all of them. */
-void parcels_collect(window_t *window, bool wait);
+void transfers_collect(window_t *window, bool wait);
 
 /* server.c */
 void server_start(window_t *window);

@@ -24,14 +24,13 @@ static void fetch(slots_t *slots, device_request_t *request, const long_message_
 
 static void *open_device(const params_t *params)
 {
-    const double *values = params->values;
-    params_mark(NEEDS_MPI_SHMEM);
-    return slots_open(params,
-                      (slots_design_t){.ring = {.depth = (size_t)values[PARAM_RING_DEPTH],
-                                                .payload_bytes = (size_t)values[PARAM_RING_PACKET],
-                                                .poll_time = values[PARAM_RING_POLL_TIME]},
-                                       .short_limit = values[PARAM_MPI_EAGER_LIMIT],
-                                       .receive_long = fetch});
+    return slots_open(
+        params,
+        (slots_design_t){.ring = {.depth = (size_t)param_read(params, PARAM_RING_DEPTH),
+                                  .payload_bytes = (size_t)param_read(params, PARAM_RING_PACKET),
+                                  .poll_time = params->values[PARAM_RING_POLL_TIME]},
+                         .short_limit = param_read(params, PARAM_MPI_EAGER_LIMIT),
+                         .receive_long = fetch});
 }
 
 const device_t mpi_shmem_device = {open_device,  slots_send,     slots_receive, slots_probe,

@@ -40,14 +40,12 @@ static void push(const device_request_t *request, const invitation_t *invitation
 
 static void *open_device(const params_t *params)
 {
-    const double *values = params->values;
-    params_mark(NEEDS_FENCE);
     ring_shape_t ring = {.depth = 1,
                          .payload_bytes = PAYLOAD_BYTES,
                          .status_rides_along =
-                             (nic_ordering_t)values[PARAM_NIC_ORDERING] == NIC_IN_ORDER,
-                         .poll_time = values[PARAM_RING_POLL_TIME]};
-    double short_limit = MIN(PAYLOAD_BYTES - 1, values[PARAM_MPI_EAGER_LIMIT]);
+                             (nic_ordering_t)param_read(params, PARAM_NIC_ORDERING) == NIC_IN_ORDER,
+                         .poll_time = params->values[PARAM_RING_POLL_TIME]};
+    double short_limit = MIN(PAYLOAD_BYTES - 1, param_read(params, PARAM_MPI_EAGER_LIMIT));
     return slots_open(params, (slots_design_t){ring, short_limit, invite, push});
 }
 

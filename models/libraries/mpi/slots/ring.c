@@ -112,7 +112,7 @@ void ring_send(int target, const packet_header_t *header, const void *payload)
 
 static void charge_looks(int peer, double sources)
 {
-    params_mark(NEEDS_SLOTS);
+    param_mark(PARAM_RING_POLL_TIME);
     remote_charge_overhead(peer, sources * shape.poll_time);
 }
 

@@ -158,7 +158,7 @@ void slots_send(void *state, device_request_t *request)
         outgoing.header.record = slots_watch(slots, request);
         outgoing.header.address = request->data;
     }
-    remote_charge_overhead(request->target, slots->params->values[PARAM_MPI_SEND_OVERHEAD]);
+    remote_charge_overhead(request->target, param_read(slots->params, PARAM_MPI_SEND_OVERHEAD));
     send_in_order(slots, request->target, outgoing);
 }
 
@@ -167,7 +167,7 @@ static void accept_message(slots_t *slots, device_request_t *request, incoming_t
 {
     incoming->message.bytes = match_accept(request, &incoming->entry);
     remote_charge_overhead(incoming->message.source,
-                           slots->params->values[PARAM_MPI_RECV_OVERHEAD]);
+                           param_read(slots->params, PARAM_MPI_RECV_OVERHEAD));
     if (incoming->message.record != NULL) {
         slots->design.receive_long(slots, request, &incoming->message);
     } else {
@@ -278,7 +278,11 @@ static bool advance_packet(slots_t *slots)
     if (!rings_poll(slots->is_spinning, &packet)) {
         return false;
     }
-    (packet.header.kind == PACKET_WITHDRAW ? on_withdraw : on_message)(slots, &packet);
+    if (packet.header.kind == PACKET_WITHDRAW) {
+        on_withdraw(slots, &packet);
+    } else {
+        on_message(slots, &packet);
+    }
     ring_release(packet.source);
     return true;
 }

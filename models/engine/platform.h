@@ -1,0 +1,31 @@
+/* What the models ask of a platform. SimGrid answers in a run, and a unit test can answer itself.
+ */
+#ifndef ORRERY_ENGINE_PLATFORM_H
+#define ORRERY_ENGINE_PLATFORM_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct host {
+    const char *name;
+    double speed;
+    uint64_t position; /* in a large torus or fat tree; see wiring.h */
+} host_t;
+
+typedef struct link_spec {
+    const char *name;
+    double bandwidth, latency;
+    bool is_shared;
+} link_spec_t;
+
+/* The static routes between hosts. A router numbers its links as it likes. */
+typedef struct router {
+    /* Appends the route's links, as uint64_t; none if there is no route. Returns its latency, where
+     * coordinates can make that more than its links'. */
+    double (*find_route)(const struct router *router, const host_t *from, const host_t *to,
+                         GArray *links);
+    link_spec_t (*describe_link)(const struct router *router, uint64_t link);
+} router_t;
+
+#endif

@@ -1,0 +1,73 @@
+/* A thread's stack and clock. What stops and wakes it is in engine.c. */
+#include "models/engine/noise.h"
+#include "models/engine/trace.h"
+#include "models/engine/waits.h"
+
+#include <math.h>
+#include <sys/mman.h>
+
+#ifndef MADV_GUARD_INSTALL
+#define MADV_GUARD_INSTALL 102
+#endif
+
+enum {
+    STACK_OFFSETS = 61
+};
+
+thread_t thread_make(int rank)
+{
+    return (thread_t){.clock = events_now, .rank = rank, .detour_at = INFINITY};
+}
+
+bool thread_make_stack(thread_t *thread, void (*run)(void), size_t bytes, bool may_take_maps)
+{
+    size_t mapped = (bytes / HOST_PAGE_BYTES + 3) * HOST_PAGE_BYTES;
+    char *guard = mmap(NULL, mapped, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (guard == MAP_FAILED) {
+        return false;
+    }
+    /* At the same offset in a page, all stacks' tops would share a few sets of the host's caches.
+     */
+    size_t offset = (size_t)(thread->rank % STACK_OFFSETS) * CACHE_LINE_BYTES;
+    thread->context = context_new(guard + mapped - offset, run);
+    return madvise(guard, HOST_PAGE_BYTES, MADV_GUARD_INSTALL) == 0 || !may_take_maps ||
+           mprotect(guard, HOST_PAGE_BYTES, PROT_NONE) == 0;
+}
+
+void thread_sleep(double seconds)
+{
+    thread_self->clock += seconds;
+    thread_self->paused += seconds;
+    noise_end_wait(thread_self);
+}
+
+void thread_wait_until(thread_t *thread, double time)
+{
+    if (time <= thread->clock) {
+        return;
+    }
+    if (trace_is_on) {
+        trace_span(thread->rank, ACTIVITY_WAIT, thread->clock, time);
+    }
+    waits_settle(thread, time);
+    thread->waits.total += time - thread->clock;
+    thread->clock = time;
+    if (thread->detour_at < time) {
+        noise_end_wait(thread);
+    }
+}
+
+void thread_await_event(void)
+{
+    if (!thread_self->is_notified) {
+        thread_block();
+    }
+    thread_self->is_notified = false;
+}
+
+void thread_notify(thread_t *thread)
+{
+    thread->is_notified = true;
+    thread_wake(thread);
+}

@@ -1,0 +1,41 @@
+#include "models/hardware/nic/resources.h"
+
+#include "models/hardware/nic/nic.h"
+#include "models/hardware/nic/port.h"
+
+static double busy_time(resource_kind_t kind, int rank)
+{
+    double times[RESOURCE_KINDS] = {0};
+    int node = node_of_rank(rank)->number;
+    const memory_t *memory = job_self->nodes->memory;
+    if (memory != NULL) {
+        times[RESOURCE_MEMORY] = memory->of_node[node].busy;
+        times[RESOURCE_COPIER] = memory->users[rank].copier.busy;
+    }
+    if (ports_network() != NULL) {
+        const nic_t *nic = &ports_network()->nics[node];
+        times[RESOURCE_NIC_OUT] = nic->out.busy;
+        times[RESOURCE_NIC_IN] = nic->in.busy;
+        times[RESOURCE_NIC_MESSAGES] = MAX(nic->time_sending, nic->time_receiving);
+        times[RESOURCE_BUS] = nic->bus.busy;
+        times[RESOURCE_DMA] = ports_network()->dmas[rank].busy;
+    }
+    return times[kind];
+}
+
+double resources_find_busiest(resource_kind_t kind, GString *name)
+{
+    if (kind == RESOURCE_LINK) {
+        return ports_network() != NULL ? links_find_busiest(ports_network()->links, name) : 0;
+    }
+    int busiest = 0;
+    for (int rank = 1; rank < job_size(); rank++) {
+        busiest = busy_time(kind, rank) > busy_time(kind, busiest) ? rank : busiest;
+    }
+    if (kind == RESOURCE_DMA || kind == RESOURCE_COPIER) {
+        g_string_printf(name, "rank %d", busiest);
+    } else {
+        g_string_assign(name, job_rank(busiest)->host->name);
+    }
+    return busy_time(kind, busiest);
+}

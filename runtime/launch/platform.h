@@ -1,0 +1,15 @@
+/* The run's platform, as SimGrid loads it. */
+#ifndef ORRERY_LAUNCH_PLATFORM_H
+#define ORRERY_LAUNCH_PLATFORM_H
+
+#include "models/engine/platform.h"
+
+/* Returns each rank's host, in an array that ends with NULL. */
+const host_t *const *launcher_load_platform(void);
+
+const router_t *launcher_router(void);
+
+/* Loads the platform, tries the routes between the hosts, and records the outcome. */
+void launcher_probe(void);
+
+#endif

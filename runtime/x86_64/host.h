@@ -1,0 +1,29 @@
+/* What the rest of Orrery needs to know of the host's processor. */
+#ifndef ORRERY_X86_64_HOST_H
+#define ORRERY_X86_64_HOST_H
+
+#include <stddef.h>
+#include <ucontext.h>
+
+enum {
+    CACHE_LINE_BYTES = 64,
+    HOST_PAGE_BYTES = 4096
+};
+
+/* Asks for that memory, without waiting for it. GCC drops a function that only calls
+ * __builtin_prefetch. */
+static inline void prefetch(const void *start, size_t bytes)
+{
+#pragma GCC unroll 16
+    for (size_t at = 0; at < bytes; at += CACHE_LINE_BYTES) {
+        __asm__ volatile("prefetcht0 %a0" : : "p"((const char *)start + at));
+    }
+}
+
+/* Of the code that a signal interrupted. */
+static inline long signal_stack_pointer(const ucontext_t *context)
+{
+    return (long)context->uc_mcontext.gregs[REG_RSP];
+}
+
+#endif

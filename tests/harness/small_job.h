@@ -1,0 +1,25 @@
+/* A job for unit tests of the hardware, which run without SimGrid. */
+#ifndef ORRERY_TESTS_SMALL_JOB_H
+#define ORRERY_TESTS_SMALL_JOB_H
+
+#include "config/params/params.h"
+#include "models/engine/engine.h"
+#include "tests/harness/harness.h"
+
+/* Of each link of the ring that joins the hosts. */
+#define LINK_BANDWIDTH 1e9
+#define LINK_LATENCY 1e-6
+#define RING_HOSTS 8
+
+/* The defaults, changed by "name=value" with spaces between. It forgets which were used. */
+const params_t *params_with(const char *settings);
+
+const router_t *ring_router(void);
+
+/* Makes job_self, with its nodes and ports, and `ppn` ranks on each host in turn. */
+void small_job_create(int ranks, int ppn, const char *settings);
+
+/* Runs that function on every rank, and returns the time at which each ended, from the start. */
+const double *small_job_run(void (*run)(int rank));
+
+#endif
