@@ -3,11 +3,15 @@ orrery_sources(sources libc/common)
 add_library(libc_parts OBJECT ${sources})
 target_compile_options(libc_parts PRIVATE -fno-sanitize=all)
 
+orrery_sources(sources loader)
+add_library(loader STATIC ${sources} x86_64/abi.c)
+target_link_libraries(loader PUBLIC support)
+
 # liborrery: the models, the launcher and the shims. Programs link it, and never SimGrid.
-orrery_sources(sources launch libc loader)
+orrery_sources(sources launch libc)
 list(FILTER sources EXCLUDE REGEX /main[a-z_]*\\.c$)
 add_library(liborrery SHARED ${sources} translator/weights.c x86_64/blocks.c)
-target_link_libraries(liborrery PRIVATE models adlib adlib_on_orrery offload cape libc_parts bridge)
+target_link_libraries(liborrery PRIVATE loader models adlib adlib_on_orrery offload cape libc_parts bridge)
 target_link_options(liborrery PRIVATE -Wl,-z,defs,-Bsymbolic-functions,--as-needed,--exclude-libs,ALL)
 target_include_directories(liborrery INTERFACE ${ORRERY_INCLUDE})
 set_target_properties(liborrery PROPERTIES OUTPUT_NAME orrery LIBRARY_OUTPUT_DIRECTORY ${ORRERY_LIB})

@@ -33,6 +33,7 @@ orrery_precompile_glib(${test_targets})
 # The longest start first, so that no core waits for them at the end.
 set_tests_properties(papers cape_study conformance PROPERTIES COST 100)
 set_tests_properties(slurm PROPERTIES SKIP_RETURN_CODE 77 COST 100)
+target_link_libraries(loader_test PRIVATE loader)
 target_link_libraries(checkpoint_test PRIVATE cape_checkpoints)
 
 # Test programs, each a file or a folder, are built by the wrapper, as users' are.
@@ -55,7 +56,7 @@ endforeach()
 # They are also compiled here, for the warnings and for clang-tidy.
 orrery_sources(sources programs ../smpi_apps/conformance ../examples programs/languages programs/shmem
                programs/shmem/apart programs/pvm programs/pvm/apart programs/aplib
-               programs/aplib/apart programs/adlib programs/adlib/apart programs/scale bench)
+               programs/aplib/apart programs/adlib programs/adlib/apart programs/scale programs/loader bench)
 add_library(checked_programs OBJECT EXCLUDE_FROM_ALL ${sources})
 target_include_directories(checked_programs PRIVATE ${ORRERY_INCLUDE})
 target_compile_definitions(checked_programs PRIVATE ORRERY)

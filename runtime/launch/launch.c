@@ -14,10 +14,10 @@
 #include "runtime/launch/host_limits.h"
 #include "runtime/launch/launcher.h"
 #include "runtime/launch/platform.h"
+#include "runtime/launch/program.h"
 #include "runtime/libc/common/variables.h"
 #include "runtime/libc/envp.h"
 #include "runtime/libc/shims.h"
-#include "runtime/loader/loader.h"
 
 #include <orrery.h>
 
@@ -122,7 +122,7 @@ static void end_run(int exit_status)
 
 static void make_models(void)
 {
-    static const shmem_hooks_t shmem_hooks = {loader_list_segments, on_global_exit};
+    static const shmem_hooks_t shmem_hooks = {program_list_segments, on_global_exit};
     launcher_close_inputs();
     launcher_catch_crashes();
     cpu_init(&launch->params, launch->is_built_in);
@@ -136,7 +136,7 @@ static void make_models(void)
     shims_init(launch->ranks, !launch->is_built_in);
     if (library()->init != NULL) {
         static library_program_t program;
-        program = (library_program_t){program_argv, launch->is_built_in, loader_imports, end_run};
+        program = (library_program_t){program_argv, launch->is_built_in, program_imports, end_run};
         library()->init(&launch->params, &program);
     }
 }
@@ -231,7 +231,7 @@ static void run_rank(void)
     if (library()->run != NULL) {
         rank_exit(library()->run());
     }
-    loader_run(program_argv);
+    program_run(program_argv);
 }
 
 static void start_rank(int rank, void *actor)
@@ -293,7 +293,7 @@ int orrery_launch(int argc, char **argv)
     engine_init(&hooks, kernel(job.keeps_actors));
     job_create(job.size, job.hosts);
     make_stacks();
-    loader_prepare(argv[1], launch->copies_program ? launch->scratch_folder : NULL);
+    program_prepare(argv[1], launch->copies_program ? launch->scratch_folder : NULL);
     launch->has_started = true;
     variables_forget();
     bridge_run_job(&job);

@@ -7,6 +7,7 @@
 #include "models/engine/engine.h"
 #include "models/hardware/core/cpu.h"
 #include "runtime/launch/launch.h"
+#include "runtime/loader/loader.h"
 
 #include <stdio.h>
 
@@ -30,5 +31,10 @@ void shims_flush_rank(void);
 
 /* The running rank's, if its program is the caller; otherwise NULL. */
 libc_state_t *shims_caller(void);
+
+/* For the calls that ask the dynamic linker about a rank's copy of the program. */
+extern const replacement_t shims_linker_replacements[];
+void shims_use_loader(const loader_t *linked);
+bool shims_is_private(const void *address);
 
 #endif

@@ -1,7 +1,6 @@
 /* The start and end of a program, as the start and end of a rank. */
 #include "runtime/libc/common/by_hand.h"
 #include "runtime/libc/shims.h"
-#include "runtime/loader/loader.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,7 +40,7 @@ int __cxa_atexit(void (*function)(void *), void *argument, void *module)
     FIND_REAL(__cxa_atexit);
     libc_state_t *state = shims_caller();
     /* A shared library outlives any one rank. */
-    if (state == NULL || !loader_is_private(module)) {
+    if (state == NULL || !shims_is_private(module)) {
         return real(function, argument, module);
     }
     exit_handler_t handler = {function, argument};

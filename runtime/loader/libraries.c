@@ -1,13 +1,11 @@
 #include "runtime/loader/libraries.h"
 
-#include "models/engine/engine.h"
-#include "support/elf_image.h"
+#include "runtime/loader/loader.h"
+#include "runtime/x86_64/abi.h"
 
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
 #include <link.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 /* Of the files beside the C library, ranks share these. The C library has shims for its state; the
@@ -47,33 +45,27 @@ static bool is_shared(const char *path)
 }
 
 /* The dynamic linker says where it would find each library, and runs none of the code. */
-static char *find_for_program(const char *program, const char *name)
+char *libraries_list(const char *program, GError **error)
 {
-    static char *listing;
-    if (listing == NULL) {
-        const char *argv[] = {ELF_INTERPRETER, "--list", program, NULL};
-        g_autofree char *complaint = NULL;
-        int status = 0;
-        if (!g_spawn_sync(NULL, (char **)argv, NULL, 0, NULL, NULL, &listing, &complaint, &status,
-                          NULL) ||
-            status != 0) {
-            engine_fail(2, "%s",
-                        complaint != NULL ? g_strchomp(complaint)
-                                          : "cannot list the program's libraries");
-        }
+    const char *argv[] = {ELF_INTERPRETER, "--list", program, NULL};
+    g_autofree char *listing = NULL;
+    g_autofree char *complaint = NULL;
+    int status = 0;
+    if (g_spawn_sync(NULL, (char **)argv, NULL, 0, NULL, NULL, &listing, &complaint, &status,
+                     error) &&
+        status != 0) {
+        g_set_error_literal(error, LOADER_ERROR, LOADER_ERROR_PROGRAM, g_strchomp(complaint));
+        return NULL;
     }
+    return g_steal_pointer(&listing);
+}
+
+char *libraries_find_private(const char *listing, const char *name)
+{
     g_autofree char *quoted = g_regex_escape_string(name, -1);
     g_autofree char *pattern = g_strdup_printf("^\\s*%s => (.*) \\(0x", quoted);
     g_auto(GStrv) parts =
         g_regex_split_simple(pattern, listing, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
-    return g_strdup(g_strv_length(parts) > 1 ? parts[1] : name);
-}
-
-char *libraries_find_private(const char *program, const char *name)
-{
-    if (is_shared(find_loaded(name))) {
-        return NULL;
-    }
-    g_autofree char *path = find_for_program(program, name);
-    return is_shared(path) ? NULL : g_steal_pointer(&path);
+    const char *path = g_strv_length(parts) > 1 ? parts[1] : name;
+    return is_shared(find_loaded(name)) || is_shared(path) ? NULL : g_strdup(path);
 }

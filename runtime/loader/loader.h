@@ -1,24 +1,112 @@
-/* Gives each rank its own copy of the program and of the libraries that it uses, and so its own
- * globals, C++ statics and Fortran units. */
+/* Makes private copies of a program and its libraries in one process.
+ *
+ * The dynamic linker loads them once, without their constructors, and so resolves every symbol. The
+ * result is the template. Each copy maps the template's code, and gets its data with the addresses
+ * moved. Copy 0 then takes the place of what was linked, since shared libraries may have bound to
+ * that. A loader and its copies last as long as the process. */
 #ifndef ORRERY_LOADER_LOADER_H
 #define ORRERY_LOADER_LOADER_H
 
-#include "models/libraries/shmem/shmem_layer.h"
+#include "support/elf_image.h"
 
-/* Copies pass through `scratch_folder`, which must be on the library path. Without one, all ranks
- * share the program, which must then have no mutable globals. */
-void loader_prepare(const char *program, const char *scratch_folder);
+#include <glib.h>
 
-/* Whether the program, or a library of which each rank has a copy, calls that function. */
-bool loader_imports(const char *symbol);
+/* A program prefers its own symbols to SimGrid's, but AddressSanitizer refuses deep binding. */
+#ifdef __SANITIZE_ADDRESS__
+#define LOADER_BINDING RTLD_NOW
+#else
+#define LOADER_BINDING (RTLD_NOW | RTLD_DEEPBIND)
+#endif
 
-/* Loads the program for the running rank, and runs it to its end. */
-__attribute__((noreturn)) void loader_run(char **argv);
+#define LOADER_ERROR g_quark_from_static_string("loader")
+enum {
+    LOADER_ERROR_PROGRAM, /* it must be built in another way */
+    LOADER_ERROR_LINKING,
+    LOADER_ERROR_MAPPING /* the host has too little address space or too few memory maps */
+};
 
-/* Whether the address is in some rank's own copy. */
-bool loader_is_private(const void *address);
+/* The program, or one of the libraries that are copied with it. */
+typedef struct module {
+    struct module *next;
+    char *name, *path; /* the name is that in DT_NEEDED */
+    elf_image_t image;
+    const Elf64_Phdr *segments;
+    size_t segment_count;
+    bool has_text_relocations;
+    char *linked;         /* its base in copy 0 */
+    size_t offset, bytes; /* in the template, and in each later copy */
+    size_t call_stub;     /* the offset of a function through which this module can be the caller */
+    struct {
+        const Elf64_Phdr *segment;  /* NULL if it has no thread-local variables */
+        size_t linked_id, first_id; /* the dynamic linker's module ID, and copy 0's */
+        bool is_static; /* some code reaches it at a fixed offset, as initial-exec does */
+        size_t offset;  /* within a copy's static TLS */
+    } tls;
+} module_t;
 
-/* The memory of every copy that has been loaded. */
-void loader_list_segments(segment_sink_t add);
+/* What copies call in place of a function of a shared library. A NULL symbol ends a table. */
+typedef struct replacement {
+    const char *symbol;
+    void (*function)(void);
+} replacement_t;
+
+#define REPLACEMENT(symbol, function)                                                              \
+    {                                                                                              \
+        symbol, (void (*)(void))(function)                                                         \
+    }
+
+/* The variables that lie at a fixed offset from the thread pointer, of all copies side by side. */
+typedef struct static_tls {
+    char *image; /* from which each new thread starts */
+    ptrdiff_t offset;
+    size_t copy_bytes;
+} static_tls_t;
+
+typedef struct loader {
+    module_t *modules; /* the program first, in the dynamic linker's order */
+    void *handle;
+    GPtrArray *constructors, *destructors; /* in copy 0, and the destructors run from the last */
+    GArray *fixups, *ifuncs;
+    char *template, *later_copies;
+    size_t copy_bytes;
+    int copies;
+    static_tls_t static_tls;
+    const replacement_t *replacements; /* may be set before linking */
+} loader_t;
+
+typedef struct location {
+    int copy;
+    const module_t *module; /* NULL if the address is in no copy */
+    size_t offset;
+} location_t;
+
+#define FOR_EACH_MODULE(module, loader)                                                            \
+    for (module_t *module = (loader)->modules; (module) != NULL; (module) = (module)->next)
+#define FOR_EACH_SEGMENT(segment, module, type)                                                    \
+    for (const Elf64_Phdr *segment = (module)->segments;                                           \
+         (segment) < (module)->segments + (module)->segment_count; (segment)++)                    \
+        if ((segment)->p_type == (type))
+
+/* Finds and reads the files, and runs none of their code. */
+loader_t *loader_read(const char *program, GError **error);
+
+/* Links the template and maps the copies. Files pass through `folder`, one for each loader. */
+bool loader_link(loader_t *loader, int copies, const char *folder, GError **error);
+
+/* Gives a copy its data, and the calling thread that copy's static TLS. */
+void loader_relocate(const loader_t *loader, int copy);
+
+/* Runs its IFUNC resolvers and its constructors. */
+void loader_construct(const loader_t *loader, int copy, char **argv);
+void loader_destruct(const loader_t *loader, int copy);
+
+char *loader_base(const loader_t *loader, int copy, const module_t *module);
+location_t loader_locate(const loader_t *loader, const void *address);
+
+/* The same place in that copy. An address that is in no copy is returned as it is. */
+void *loader_translate(const loader_t *loader, int copy, const void *address);
+
+/* Turns what dlsym() found for `symbol` into what that copy means by it. */
+void *loader_translate_symbol(const loader_t *loader, int copy, const char *symbol, void *found);
 
 #endif

@@ -113,7 +113,7 @@ TEST(a_kill_while_the_ranks_load_leaves_no_copy_of_the_program)
     ran_t ran =
         AWAITING("orrery-cc -o slow slow.c && mkdir 'a $tmp' && export TMPDIR='a $tmp' || exit; "
                  "orrery exec -p t3e -n 2 ./slow & "
-                 "await test -e loading; find \"$TMPDIR\" -type f | wc -l; "
+                 "await test -e loading; find \"$TMPDIR\" -mindepth 1 -maxdepth 1 | wc -l; "
                  "kill -9 $!; timeout 20 sh -c 'until rmdir \"$TMPDIR\"; do sleep 0.05; done'");
     CHECK_TEXT(ran.out, "1\n");
     CHECK_EQUAL(ran.status, 0);

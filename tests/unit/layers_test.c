@@ -35,17 +35,18 @@ static const struct {
     {"offload_sim", HARDWARE "|models/libraries/mpi"},
     {"cape_sim", HARDWARE "|support|models/libraries/(library.h|mpi)|runtime/(libc/common|x86_64)"},
 
-    {"runtime/translator", "support|models/hardware/core|runtime/x86_64"},
-    {"runtime/loader", "support|models|runtime/(launch|libc/common)"},
+    {"runtime/translator", "models/hardware/core|runtime/(loader|x86_64)"},
+    {"runtime/loader", "support/elf_image.h|runtime/x86_64"},
     {"runtime/libc", "models/(engine|hardware/core)|runtime/(launch|loader)"},
     {"runtime/libc/common", "runtime/libc/common"},
     {"runtime/launch",
-     "config/(params|catalog)|models|offload_sim|cape_sim|runtime/(libc|loader|x86_64)"},
+     "config/(params|catalog)|models|offload_sim|cape_sim|runtime/(libc|loader|translator|x86_64)"},
     {"runtime/supervisor", "support|runtime/(launch/contract.h|libc/common)"},
 
     {"reports", "support|config/(params|table)|study"},
     {"tools/orrery", INPUT "|reports"},
-    {"tools/orrery/run", INPUT "|reports/study|runtime/(launch/contract.h|libc/common)"},
+    {"tools/orrery/run",
+     INPUT "|reports/study|runtime/(launch/contract.h|libc/common|x86_64/abi.h)"},
     {"tools/wrapper", "support|runtime/translator"},
     {"tools/describe", INPUT "|reports|tools/orrery"}};
 

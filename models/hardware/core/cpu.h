@@ -29,10 +29,6 @@ void cpu_keep_counter(void);
  * programs do not spin, and are spared that. */
 void cpu_watch_memory(void);
 
-/* `find_model` gives the same place in another copy of that code, or NULL. Copies that have one
- * then need not be read to be weighed. */
-void cpu_share_weights(void *(*find_model)(const void *code));
-
 void cpu_charge(double flops, double bytes);
 
 /* Counts the work as the calling rank's, and returns its time for the caller to spend. */

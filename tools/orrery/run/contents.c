@@ -1,5 +1,6 @@
 #include "tools/orrery/run/contents.h"
 
+#include "runtime/x86_64/abi.h"
 #include "support/arena.h"
 #include "support/elf_image.h"
 #include "support/files.h"

@@ -1,0 +1,155 @@
+#include "runtime/launch/program.h"
+
+#include "models/libraries/mpi/mpi_layer.h"
+#include "runtime/launch/host_limits.h"
+#include "runtime/libc/shims.h"
+#include "runtime/loader/elf_patch.h"
+#include "runtime/translator/weights.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static struct {
+    const char *path, *scratch_folder;
+    loader_t *loader;
+    GHashTable *imports;
+    void *handle;
+    int started; /* ranks start in order */
+} program;
+
+G_NORETURN static void fail_to_load(const GError *error)
+{
+    const char *advice = "";
+    if (g_error_matches(error, LOADER_ERROR, LOADER_ERROR_PROGRAM)) {
+        engine_fail(2, "%s", error->message);
+    } else if (g_error_matches(error, LOADER_ERROR, LOADER_ERROR_MAPPING)) {
+        advice = host_limits_advise();
+    } else if (strstr(error->message, "static TLS") != NULL) {
+        advice = "; compile without -ftls-model=initial-exec, or set GLIBC_TUNABLES to "
+                 "glibc.rtld.optional_static_tls=BYTES, with room for all ranks' variables";
+    } else if (error->domain == G_FILE_ERROR || strstr(error->message, "map segment") != NULL) {
+        advice = "; TMPDIR must have room, and allow programs to run";
+    }
+    engine_fail(1, "cannot load '%s' for %d ranks: %s%s", program.path, job_size(), error->message,
+                advice);
+}
+
+/* SimGrid has an MPI too, and a call that reached it would go silently wrong. */
+static void check_import(const char *symbol, void *path)
+{
+    Dl_info found;
+    g_hash_table_add(program.imports, (void *)symbol);
+    bool is_mpi = g_ascii_strncasecmp(symbol + (g_ascii_tolower(*symbol) == 'p'), "mpi_", 4) == 0;
+    if (is_mpi && dladdr(dlsym(RTLD_DEFAULT, symbol), &found) != 0 &&
+        strstr(found.dli_fname, "libsimgrid") != NULL) {
+        engine_fail(2, "'%s' calls %s, which Orrery does not provide", (const char *)path, symbol);
+    }
+}
+
+bool program_imports(const char *symbol)
+{
+    return g_hash_table_contains(program.imports, symbol);
+}
+
+void program_prepare(const char *path, const char *scratch_folder)
+{
+    program.path = path;
+    program.scratch_folder = scratch_folder;
+    program.imports = g_hash_table_new(g_str_hash, g_str_equal);
+    if (scratch_folder == NULL) {
+        return;
+    }
+    GError *error = NULL;
+    program.loader = loader_read(path, &error);
+    if (program.loader == NULL) {
+        engine_fail(2, "%s", error->message);
+    }
+    FOR_EACH_MODULE (module, program.loader) {
+        elf_image_visit_imports(&module->image, check_import, module->path);
+    }
+    /* These libraries let a rank spin on a flag, which ends only as the counter interrupts it. */
+    if (program_imports("shmem_init") || program_imports("start_pes") ||
+        program_imports("ap_init")) {
+        cpu_keep_counter();
+        if (!elf_image_names(&program.loader->modules->image, "orrery_block_weights")) {
+            fputs("orrery: note: this program was built with --no-count, so a loop that spins on "
+                  "a variable without calling its library will never end\n",
+                  stderr);
+        }
+    }
+}
+
+/* The constants that hold addresses lie within a writable segment, so they are listed first. */
+void program_list_segments(segment_sink_t add)
+{
+    for (int rank = 0; program.loader != NULL && rank < job_size(); rank++) {
+        FOR_EACH_MODULE (module, program.loader) {
+            char *base = loader_base(program.loader, rank, module);
+            FOR_EACH_SEGMENT (part, module, PT_GNU_RELRO) {
+                add(rank, (segment_t){base + part->p_vaddr, part->p_memsz, false});
+            }
+            FOR_EACH_SEGMENT (part, module, PT_LOAD) {
+                add(rank,
+                    (segment_t){base + part->p_vaddr, part->p_memsz, (part->p_flags & PF_W) != 0});
+            }
+        }
+    }
+}
+
+G_NORETURN static void run_built_in(void)
+{
+    if (program.handle == NULL) {
+        cpu_resume(true);
+        program.handle = dlopen(program.path, LOADER_BINDING);
+        cpu_pause();
+    }
+    if (program.handle == NULL) {
+        engine_fail(1, "cannot load '%s': %s", program.path, dlerror());
+    }
+    int (*main_function)(int, char **, char **) = NULL;
+    *(void **)&main_function = dlsym(program.handle, "main");
+    rank_run_main(main_function);
+}
+
+static void run_destructors(void)
+{
+    for (int rank = 0; rank < program.started; rank++) {
+        loader_destruct(program.loader, rank);
+    }
+}
+
+void program_run(char **argv)
+{
+    loader_t *loader = program.loader;
+    if (loader == NULL) {
+        run_built_in();
+    }
+    if (loader->handle == NULL) {
+        GError *error = NULL;
+        loader->replacements = shims_linker_replacements;
+        if (!loader_link(loader, job_size(), program.scratch_folder, &error)) {
+            fail_to_load(error);
+        }
+        shims_use_loader(loader);
+        weights_use_loader(loader);
+        atexit(run_destructors);
+    }
+    int rank = rank_self();
+    loader_relocate(loader, rank);
+    program.started = rank + 1;
+    cpu_resume(true);
+    loader_construct(loader, rank, argv);
+    cpu_pause();
+    mpi_layer_set_fortran_sentinels(
+        loader_translate(loader, rank, dlsym(loader->handle, "orrery_mpi_")));
+    const elf_image_t *image = &program.loader->modules->image;
+    char *base = loader_base(loader, rank, program.loader->modules);
+    job_rank(rank_self())->globals = base + elf_dynamic_value(image, DT_PLTGOT, 0) - CACHE_LINE_BYTES;
+
+    /* The entry point finds main even if that is hidden, and hands it to the shim of
+     * __libc_start_main. */
+    void (*entry)(void) = NULL;
+    *(void **)&entry = base + elf_image_header(image)->e_entry;
+    entry();
+    abort();
+}

@@ -1,0 +1,18 @@
+/* Runs the program as each rank. Rank n has copy n of it; see runtime/loader/loader.h. */
+#ifndef ORRERY_LAUNCH_PROGRAM_H
+#define ORRERY_LAUNCH_PROGRAM_H
+
+#include "models/libraries/shmem/shmem_layer.h"
+
+/* Without a scratch folder, all ranks share the program, which must have no mutable globals. */
+void program_prepare(const char *path, const char *scratch_folder);
+
+/* Whether the program, or a library of which each rank has a copy, calls that function. */
+bool program_imports(const char *symbol);
+
+__attribute__((noreturn)) void program_run(char **argv);
+
+/* The memory of every rank's copy. */
+void program_list_segments(segment_sink_t add);
+
+#endif

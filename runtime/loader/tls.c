@@ -1,0 +1,183 @@
+/* A key and a module's TLS block are each a numbered slot, for which every thread has a value. Like
+ * the C library's own numbers, above which they start, they belong to the whole process. */
+#include "runtime/loader/tls.h"
+
+#include "runtime/loader/copies.h"
+#include "runtime/loader/elf_patch.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FIRST_NUMBER = 1 << 24
+};
+
+typedef struct slot {
+    void (*destroy)(void *value); /* of a key; the rest is of a block */
+    const loader_t *loader;
+    const module_t *module;
+    int copy;
+} slot_t;
+
+static GMutex lock;
+static GArray *slots;
+static _Thread_local GPtrArray *values;
+
+static unsigned add_slot(slot_t slot)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    slots = slots != NULL ? slots : g_array_new(FALSE, FALSE, sizeof slot);
+    g_array_append_val(slots, slot);
+    return FIRST_NUMBER + slots->len - 1;
+}
+
+static slot_t slot_numbered(uintptr_t number)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    return g_array_index(slots, slot_t, number - FIRST_NUMBER);
+}
+
+/* A key's destructor may use thread-local variables, and may set keys again. */
+static void end_thread(void *unused)
+{
+    (void)unused;
+    for (int round = 0; round <= PTHREAD_DESTRUCTOR_ITERATIONS; round++) {
+        for (guint i = 0; i < values->len; i++) {
+            slot_t slot = values->pdata[i] != NULL ? slot_numbered(FIRST_NUMBER + i) : (slot_t){0};
+            if (round < PTHREAD_DESTRUCTOR_ITERATIONS && slot.destroy != NULL) {
+                slot.destroy(g_steal_pointer(&values->pdata[i]));
+            } else if (round == PTHREAD_DESTRUCTOR_ITERATIONS && slot.module != NULL &&
+                       !slot.module->tls.is_static) {
+                free(values->pdata[i]);
+            }
+        }
+    }
+    g_clear_pointer(&values, g_ptr_array_unref);
+}
+
+static void **own_value(uintptr_t number)
+{
+    static GPrivate at_thread_end = G_PRIVATE_INIT(end_thread);
+    if (values == NULL) {
+        values = g_ptr_array_new();
+        g_private_set(&at_thread_end, values);
+    }
+    if (number - FIRST_NUMBER >= values->len) {
+        g_ptr_array_set_size(values, (int)(number - FIRST_NUMBER) + 1);
+    }
+    return &values->pdata[number - FIRST_NUMBER];
+}
+
+ptrdiff_t tls_static_offset(const loader_t *loader, int copy, const module_t *module)
+{
+    return loader->static_tls.offset +
+           (ptrdiff_t)((size_t)copy * loader->static_tls.copy_bytes + module->tls.offset);
+}
+
+static void *fill_block(void *block, const loader_t *loader, int copy, const module_t *module)
+{
+    const Elf64_Phdr *segment = module->tls.segment;
+    memset(block, 0, segment->p_memsz);
+    return memcpy(block, loader_base(loader, copy, module) + segment->p_vaddr, segment->p_filesz);
+}
+
+static void *make_block(slot_t slot)
+{
+    if (slot.module->tls.is_static) {
+        return (char *)__builtin_thread_pointer() +
+               tls_static_offset(slot.loader, slot.copy, slot.module);
+    }
+    const Elf64_Phdr *segment = slot.module->tls.segment;
+    void *block = NULL;
+    if (posix_memalign(&block, MAX(segment->p_align, sizeof block), segment->p_memsz) != 0) {
+        g_error("there is no memory for thread-local variables");
+    }
+    return fill_block(block, slot.loader, slot.copy, slot.module);
+}
+
+void *tls_find(tls_index_t *index)
+{
+    if (index->module < FIRST_NUMBER) {
+        return __tls_get_addr(index);
+    }
+    void **block = own_value(index->module);
+    if (*block == NULL) {
+        *block = make_block(slot_numbered(index->module));
+    }
+    return (char *)*block + index->offset;
+}
+
+/* All ranks run on one host thread, so each copy needs offsets of its own. One library holds the
+ * room for them all, and the C library then gives it to every thread. */
+bool tls_reserve(loader_t *loader, const char *folder, GError **error)
+{
+    size_t bytes = 0;
+    size_t alignment = 1;
+    FOR_EACH_MODULE (module, loader) {
+        for (int copy = 0; module->tls.segment != NULL && copy < loader->copies; copy++) {
+            module->tls.first_id = add_slot((slot_t){NULL, loader, module, copy}) - (size_t)copy;
+        }
+        if (module->tls.is_static) {
+            alignment = MAX(alignment, module->tls.segment->p_align);
+            module->tls.offset = ROUND_UP(bytes, alignment);
+            bytes = module->tls.offset + module->tls.segment->p_memsz;
+        }
+    }
+    loader->static_tls.copy_bytes = ROUND_UP(bytes, alignment);
+    bytes = loader->static_tls.copy_bytes * (size_t)loader->copies;
+    g_autofree char *path = g_build_filename(folder, "static-tls", NULL);
+    if (bytes > 0 && elf_open_empty_library(path, bytes, alignment, &loader->static_tls) == NULL) {
+        return LOADER_FAIL(error, LOADER_ERROR_LINKING, "%s", dlerror());
+    }
+    return true;
+}
+
+void tls_start(const loader_t *loader, int copy)
+{
+    FOR_EACH_MODULE (module, loader) {
+        if (module->tls.is_static) {
+            ptrdiff_t offset = tls_static_offset(loader, copy, module);
+            fill_block((char *)__builtin_thread_pointer() + offset, loader, copy, module);
+            fill_block(loader->static_tls.image + (offset - loader->static_tls.offset), loader,
+                       copy, module);
+        }
+    }
+}
+
+static int create_key(pthread_key_t *key, void (*destroy)(void *))
+{
+    *key = add_slot((slot_t){.destroy = destroy});
+    return 0;
+}
+
+static int delete_key(pthread_key_t key)
+{
+    if (key < FIRST_NUMBER) {
+        return pthread_key_delete(key);
+    }
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    g_array_index(slots, slot_t, key - FIRST_NUMBER).destroy = NULL;
+    return 0;
+}
+
+static void *get_value(pthread_key_t key)
+{
+    return key < FIRST_NUMBER ? pthread_getspecific(key) : *own_value(key);
+}
+
+static int set_value(pthread_key_t key, const void *value)
+{
+    if (key < FIRST_NUMBER) {
+        return pthread_setspecific(key, value);
+    }
+    *own_value(key) = (void *)value;
+    return 0;
+}
+
+const replacement_t tls_replacements[] = {
+    REPLACEMENT("__tls_get_addr", tls_find),       REPLACEMENT("pthread_key_create", create_key),
+    REPLACEMENT("pthread_key_delete", delete_key), REPLACEMENT("pthread_getspecific", get_value),
+    REPLACEMENT("pthread_setspecific", set_value), {NULL, NULL}};

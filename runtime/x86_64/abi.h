@@ -1,0 +1,43 @@
+/* What loading a program needs from the x86-64 System V ABI. */
+#ifndef ORRERY_X86_64_ABI_H
+#define ORRERY_X86_64_ABI_H
+
+#include <elf.h>
+
+#define ELF_INTERPRETER "/lib64/ld-linux-x86-64.so.2"
+#define ELF_MACHINE EM_X86_64
+
+enum {
+    RELOCATION_NONE = R_X86_64_NONE,
+    RELOCATION_RELATIVE = R_X86_64_RELATIVE,
+    RELOCATION_ABSOLUTE = R_X86_64_64,
+    RELOCATION_GOT = R_X86_64_GLOB_DAT,
+    RELOCATION_PLT = R_X86_64_JUMP_SLOT,
+    RELOCATION_IFUNC = R_X86_64_IRELATIVE,
+    RELOCATION_COPY = R_X86_64_COPY,
+    RELOCATION_SIZE = R_X86_64_SIZE64,
+    RELOCATION_TLS_MODULE = R_X86_64_DTPMOD64,
+    RELOCATION_TLS_OFFSET = R_X86_64_DTPOFF64, /* within the module's block */
+    RELOCATION_TLS_STATIC = R_X86_64_TPOFF64,  /* from the thread pointer */
+    RELOCATION_TLS_DESCRIPTOR = R_X86_64_TLSDESC
+};
+
+/* A function that calls its fourth argument with the first three: push, call *%rcx, pop, ret. */
+#define CALL_STUB_CODE "\x51\xff\xd1\x59\xc3"
+
+typedef struct tls_index {
+    uintptr_t module, offset;
+} tls_index_t;
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*) */
+void *__tls_get_addr(tls_index_t *index);
+
+/* A TLS descriptor is two words: the address of this function, and that of a tls_request_t. */
+void tls_descriptor_resolve(void);
+
+typedef struct tls_request {
+    void *(*find)(tls_index_t *index);
+    tls_index_t index;
+} tls_request_t;
+
+#endif
