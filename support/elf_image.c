@@ -81,6 +81,18 @@ bool elf_image_names(const elf_image_t *image, const char *name)
            memmem(strings.entries, strings.count, name, strlen(name) + 1) != NULL;
 }
 
+size_t elf_image_dynamic_value(const elf_image_t *image, long tag, int nth)
+{
+    elf_table_t table = elf_image_loaded_section(image, SHT_DYNAMIC, sizeof(Elf64_Dyn));
+    const Elf64_Dyn *entries = table.entries;
+    for (size_t i = 0; i < table.count; i++) {
+        if (entries[i].d_tag == tag && nth-- == 0) {
+            return entries[i].d_un.d_val;
+        }
+    }
+    return 0;
+}
+
 void elf_image_visit_imports(const elf_image_t *image,
                              void (*visit)(const char *symbol, void *data), void *data)
 {

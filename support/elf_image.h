@@ -30,6 +30,9 @@ elf_table_t elf_image_loaded_section(const elf_image_t *image, Elf64_Word type, 
 /* From the dynamic string table; NULL if the offset is outside it. */
 const char *elf_image_string(const elf_image_t *image, size_t offset);
 
+/* The value of the nth dynamic entry with that tag; 0 if there is none. */
+size_t elf_image_dynamic_value(const elf_image_t *image, long tag, int nth);
+
 /* Whether the file imports or exports that symbol, or needs that library. */
 bool elf_image_names(const elf_image_t *image, const char *name);
 

@@ -3,8 +3,6 @@
 #include "models/libraries/mpi/mpi_layer.h"
 #include "runtime/launch/host_limits.h"
 #include "runtime/libc/shims.h"
-#include "runtime/loader/elf_patch.h"
-#include "runtime/translator/weights.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +14,13 @@ static struct {
     void *handle;
     int started; /* ranks start in order */
 } program;
+
+const loader_t *program_loader;
+
+location_t program_locate(const void *address)
+{
+    return program_loader != NULL ? loader_locate(program_loader, address) : (location_t){0};
+}
 
 G_NORETURN static void fail_to_load(const GError *error)
 {
@@ -124,14 +129,13 @@ void program_run(char **argv)
     if (loader == NULL) {
         run_built_in();
     }
-    if (loader->handle == NULL) {
+    if (program_loader == NULL) {
         GError *error = NULL;
         loader->replacements = shims_linker_replacements;
         if (!loader_link(loader, job_size(), program.scratch_folder, &error)) {
             fail_to_load(error);
         }
-        shims_use_loader(loader);
-        weights_use_loader(loader);
+        program_loader = loader;
         atexit(run_destructors);
     }
     int rank = rank_self();
@@ -144,7 +148,7 @@ void program_run(char **argv)
         loader_translate(loader, rank, dlsym(loader->handle, "orrery_mpi_")));
     const elf_image_t *image = &program.loader->modules->image;
     char *base = loader_base(loader, rank, program.loader->modules);
-    job_rank(rank_self())->globals = base + elf_dynamic_value(image, DT_PLTGOT, 0) - CACHE_LINE_BYTES;
+    job_rank(rank_self())->globals = base + elf_image_dynamic_value(image, DT_PLTGOT, 0) - CACHE_LINE_BYTES;
 
     /* The entry point finds main even if that is hidden, and hands it to the shim of
      * __libc_start_main. */

@@ -3,6 +3,13 @@
 #define ORRERY_LAUNCH_PROGRAM_H
 
 #include "models/libraries/shmem/shmem_layer.h"
+#include "runtime/loader/loader.h"
+
+/* NULL until the copies exist, and for a built-in program. */
+extern const loader_t *program_loader;
+
+/* Which rank's copy the address is in, if any. */
+location_t program_locate(const void *address);
 
 /* Without a scratch folder, all ranks share the program, which must have no mutable globals. */
 void program_prepare(const char *path, const char *scratch_folder);

@@ -7,7 +7,7 @@
 #include "models/engine/engine.h"
 #include "models/hardware/core/cpu.h"
 #include "runtime/launch/launch.h"
-#include "runtime/loader/loader.h"
+#include "runtime/launch/program.h"
 
 #include <stdio.h>
 
@@ -34,7 +34,5 @@ libc_state_t *shims_caller(void);
 
 /* For the calls that ask the dynamic linker about a rank's copy of the program. */
 extern const replacement_t shims_linker_replacements[];
-void shims_use_loader(const loader_t *linked);
-bool shims_is_private(const void *address);
 
 #endif

@@ -5,25 +5,13 @@
 #include <execinfo.h>
 #include <link.h>
 
-#define CALLER loader_locate(loader, __builtin_return_address(0))
-
-static const loader_t *loader;
-
-void shims_use_loader(const loader_t *linked)
-{
-    loader = linked;
-}
-
-bool shims_is_private(const void *address)
-{
-    return loader != NULL && loader_locate(loader, address).module != NULL;
-}
+#define CALLER program_locate(__builtin_return_address(0))
 
 /* The search path and the scope of a symbol depend on which module makes the call. */
 static void *call_from(location_t caller, void (*function)(void), const void *first,
                        const void *second, const void *third)
 {
-    const module_t *module = caller.module != NULL ? caller.module : loader->modules;
+    const module_t *module = caller.module != NULL ? caller.module : program_loader->modules;
     void *(*stub)(const void *, const void *, const void *, void (*)(void)) = NULL;
     *(void **)&stub = module->linked + module->call_stub;
     return stub(first, second, third, function);
@@ -31,6 +19,12 @@ static void *call_from(location_t caller, void (*function)(void), const void *fi
 
 static void *open_library(const char *name, int flags)
 {
+    FOR_EACH_MODULE (module, program_loader) {
+        if (g_strcmp0(name, module->name) == 0 || g_strcmp0(name, module->path) == 0) {
+            /* Were it made global, all that is opened later would bind to copy 0. */
+            return dlopen(module->linked_path, flags & ~RTLD_GLOBAL);
+        }
+    }
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is passed on in a register */
     return call_from(CALLER, (void (*)(void))dlopen, name, GINT_TO_POINTER(flags), NULL);
 }
@@ -38,23 +32,23 @@ static void *open_library(const char *name, int flags)
 static void *find_symbol(void *handle, const char *name)
 {
     void *found = call_from(CALLER, (void (*)(void))dlsym, handle, name, NULL);
-    return loader_translate_symbol(loader, CALLER.copy, name, found);
+    return loader_translate_symbol(program_loader, CALLER.copy, name, found);
 }
 
 static void *find_version(void *handle, const char *name, const char *version)
 {
     void *found = call_from(CALLER, (void (*)(void))dlvsym, handle, name, version);
-    return loader_translate_symbol(loader, CALLER.copy, name, found);
+    return loader_translate_symbol(program_loader, CALLER.copy, name, found);
 }
 
 static int describe_fully(const void *address, Dl_info *info, void **extra, int flags)
 {
-    location_t at = loader_locate(loader, address);
-    int is_found = dladdr1(loader_translate(loader, 0, address), info, extra, flags);
+    location_t at = program_locate(address);
+    int is_found = dladdr1(loader_translate(program_loader, 0, address), info, extra, flags);
     if (is_found && at.module != NULL) {
         info->dli_fname = at.module->path;
-        info->dli_fbase = loader_base(loader, at.copy, at.module);
-        info->dli_saddr = loader_translate(loader, at.copy, info->dli_saddr);
+        info->dli_fbase = loader_base(program_loader, at.copy, at.module);
+        info->dli_saddr = loader_translate(program_loader, at.copy, info->dli_saddr);
     }
     return is_found;
 }
@@ -68,9 +62,9 @@ static int describe(const void *address, Dl_info *info)
  * its line numbers. */
 static int list_modules(int (*visit)(struct dl_phdr_info *, size_t, void *), void *data)
 {
-    FOR_EACH_MODULE (module, loader) {
+    FOR_EACH_MODULE (module, program_loader) {
         struct dl_phdr_info info = {.dlpi_addr =
-                                        (uintptr_t)loader_base(loader, CALLER.copy, module),
+                                        (uintptr_t)loader_base(program_loader, CALLER.copy, module),
                                     .dlpi_name = module->path,
                                     .dlpi_phdr = module->segments,
                                     .dlpi_phnum = (Elf64_Half)module->segment_count};
@@ -86,7 +80,7 @@ static char **name_frames(void *const *frames, int count)
 {
     g_autofree void **linked = g_new(void *, (size_t)count);
     for (int i = 0; i < count; i++) {
-        linked[i] = loader_translate(loader, 0, frames[i]);
+        linked[i] = loader_translate(program_loader, 0, frames[i]);
     }
     return backtrace_symbols(linked, count);
 }
@@ -94,7 +88,7 @@ static char **name_frames(void *const *frames, int count)
 static void print_frames(void *const *frames, int count, int file)
 {
     for (int i = 0; i < count; i++) {
-        backtrace_symbols_fd(&(void *){loader_translate(loader, 0, frames[i])}, 1, file);
+        backtrace_symbols_fd(&(void *){loader_translate(program_loader, 0, frames[i])}, 1, file);
     }
 }
 
@@ -114,11 +108,11 @@ const replacement_t shims_linker_replacements[] = {
 EXPORT int _dl_find_object(void *address, struct dl_find_object *result)
 {
     FIND_REAL(_dl_find_object);
-    location_t at = loader != NULL ? loader_locate(loader, address) : (location_t){0};
+    location_t at = program_locate(address);
     int outcome = real(at.module != NULL ? at.module->linked + at.offset : address, result);
     if (outcome == 0 && at.module != NULL) {
-        result->dlfo_eh_frame = loader_translate(loader, at.copy, result->dlfo_eh_frame);
-        result->dlfo_map_start = loader_base(loader, at.copy, at.module);
+        result->dlfo_eh_frame = loader_translate(program_loader, at.copy, result->dlfo_eh_frame);
+        result->dlfo_map_start = loader_base(program_loader, at.copy, at.module);
         result->dlfo_map_end = (char *)result->dlfo_map_start + at.module->bytes;
     }
     return outcome;

@@ -40,7 +40,7 @@ int __cxa_atexit(void (*function)(void *), void *argument, void *module)
     FIND_REAL(__cxa_atexit);
     libc_state_t *state = shims_caller();
     /* A shared library outlives any one rank. */
-    if (state == NULL || !shims_is_private(module)) {
+    if (state == NULL || program_locate(module).module == NULL) {
         return real(function, argument, module);
     }
     exit_handler_t handler = {function, argument};

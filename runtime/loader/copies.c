@@ -1,8 +1,6 @@
 /* The memory of the copies. Those after the first lie side by side, each laid out as the template.
  * A module takes two memory maps in each: one for its code and constants, and one for its data. */
-#include "runtime/loader/copies.h"
-
-#include "runtime/loader/tls.h"
+#include "runtime/loader/internal.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,7 +1,6 @@
 /* A debugger finds libraries in the dynamic linker's list of namespaces. The first copies are added
  * to it as one more namespace, under the paths of the original files, which have the symbols. */
-#include "runtime/loader/copies.h"
-#include "runtime/loader/elf_patch.h"
+#include "runtime/loader/internal.h"
 
 #include <dlfcn.h>
 #include <link.h>

@@ -1,24 +1,10 @@
-#include "runtime/loader/elf_patch.h"
-
-#include "runtime/loader/copies.h"
-#include "runtime/x86_64/abi.h"
+/* The files that the dynamic linker is given, and the relocations in them. */
+#include "runtime/loader/internal.h"
 
 #include <dlfcn.h>
 #include <link.h>
 #include <string.h>
 #include <unistd.h>
-
-size_t elf_dynamic_value(const elf_image_t *image, long tag, int nth)
-{
-    elf_table_t table = elf_image_loaded_section(image, SHT_DYNAMIC, sizeof(Elf64_Dyn));
-    const Elf64_Dyn *entries = table.entries;
-    for (size_t i = 0; i < table.count; i++) {
-        if (entries[i].d_tag == tag && nth-- == 0) {
-            return entries[i].d_un.d_val;
-        }
-    }
-    return 0;
-}
 
 static const Elf64_Sym no_symbol;
 
@@ -68,7 +54,7 @@ GArray *elf_relocations(const elf_image_t *image)
 /* A file in the making. A new last segment holds the segment table, the call stub and new names. */
 typedef struct patch {
     const elf_image_t *original;
-    GHashTable *paths;
+    loader_t *loader;
     char *bytes;
     GString *added;
     size_t added_address;
@@ -83,13 +69,13 @@ static void *patched(const patch_t *patch, const void *in_original)
 static size_t rename_library(patch_t *patch, size_t name)
 {
     const char *text = elf_image_string(patch->original, name);
-    const char *path = text != NULL ? g_hash_table_lookup(patch->paths, text) : NULL;
-    if (path == NULL) {
+    const module_t *module = text != NULL ? *loader_find_module(patch->loader, text) : NULL;
+    if (module == NULL) {
         return name;
     }
     size_t address = patch->added_address + patch->added->len;
-    g_string_append_len(patch->added, path, (gssize)strlen(path) + 1);
-    return address - elf_dynamic_value(patch->original, DT_STRTAB, 0);
+    g_string_append_len(patch->added, module->linked_path, (gssize)strlen(module->linked_path) + 1);
+    return address - elf_image_dynamic_value(patch->original, DT_STRTAB, 0);
 }
 
 static void patch_dynamic_entries(patch_t *patch)
@@ -138,7 +124,7 @@ static void patch_symbols(const patch_t *patch)
     }
 }
 
-bool elf_write_template(module_t *module, GHashTable *paths, GError **error)
+bool elf_write_template(loader_t *loader, module_t *module, GError **error)
 {
     const elf_image_t *image = &module->image;
     size_t page = (size_t)getpagesize();
@@ -156,7 +142,7 @@ bool elf_write_template(module_t *module, GHashTable *paths, GError **error)
     g_autoptr(GString) file = g_string_new_len((const char *)image->bytes, (gssize)image->size);
     g_autoptr(GString) added = g_string_new_len(CALL_STUB_CODE, sizeof CALL_STUB_CODE);
     module->call_stub = address + table_bytes;
-    patch_t patch = {image, paths, file->str, added, module->call_stub};
+    patch_t patch = {image, loader, file->str, added, module->call_stub};
     patch_dynamic_entries(&patch);
     patch_symbols(&patch);
 
@@ -170,8 +156,8 @@ bool elf_write_template(module_t *module, GHashTable *paths, GError **error)
     g_string_set_size(file, end);
     g_string_append_len(file, (const char *)segments, (gssize)table_bytes);
     g_string_append_len(file, added->str, (gssize)added->len);
-    return g_file_set_contents_full(g_hash_table_lookup(paths, module->name), file->str,
-                                    (gssize)file->len, 0, 0700, error);
+    return g_file_set_contents_full(module->linked_path, file->str, (gssize)file->len, 0, 0700,
+                                    error);
 }
 
 char *elf_base_of(void *handle)

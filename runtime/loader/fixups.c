@@ -1,8 +1,6 @@
 /* The dynamic linker has applied every relocation once. What it wrote tells which module is meant,
  * so no symbol is looked up again for a copy. */
-#include "runtime/loader/copies.h"
-#include "runtime/loader/elf_patch.h"
-#include "runtime/loader/tls.h"
+#include "runtime/loader/internal.h"
 
 #include <dlfcn.h>
 #include <string.h>

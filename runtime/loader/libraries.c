@@ -1,7 +1,5 @@
-#include "runtime/loader/libraries.h"
-
-#include "runtime/loader/loader.h"
-#include "runtime/x86_64/abi.h"
+/* Which file each of a program's libraries is, and whether ranks share it. */
+#include "runtime/loader/internal.h"
 
 #include <dlfcn.h>
 #include <gnu/lib-names.h>

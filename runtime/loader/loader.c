@@ -1,10 +1,5 @@
 /* Reads the modules, and has the dynamic linker load them once. */
-#include "runtime/loader/loader.h"
-
-#include "runtime/loader/copies.h"
-#include "runtime/loader/elf_patch.h"
-#include "runtime/loader/libraries.h"
-#include "runtime/loader/tls.h"
+#include "runtime/loader/internal.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -16,7 +11,7 @@ static const char *find_obstacle(const module_t *module)
     if (elf_image_header(&module->image)->e_type != ET_DYN) {
         return "is not position-independent";
     }
-    if ((elf_dynamic_value(&module->image, DT_FLAGS_1, 0) & DF_1_PIE) != 0 &&
+    if ((elf_image_dynamic_value(&module->image, DT_FLAGS_1, 0) & DF_1_PIE) != 0 &&
         module->tls.segment != NULL) {
         return "was linked as a plain executable, and has thread-local variables";
     }
@@ -29,8 +24,7 @@ static const char *find_obstacle(const module_t *module)
     return NULL;
 }
 
-/* The link to it; or else the NULL that ends the list. */
-static module_t **find_module(loader_t *loader, const char *name)
+module_t **loader_find_module(loader_t *loader, const char *name)
 {
     module_t **link = &loader->modules;
     while (*link != NULL && strcmp((*link)->name, name) != 0) {
@@ -42,7 +36,7 @@ static module_t **find_module(loader_t *loader, const char *name)
 static bool add_module(loader_t *loader, const char *name, const char *path, GError **error)
 {
     module_t *module = g_new0(module_t, 1);
-    *find_module(loader, name) = module;
+    *loader_find_module(loader, name) = module;
     module->name = g_strdup(name);
     module->path = g_canonicalize_filename(path, NULL);
     if (!g_file_get_contents(path, (char **)&module->image.bytes, &module->image.size, error)) {
@@ -69,7 +63,7 @@ static bool add_module(loader_t *loader, const char *name, const char *path, GEr
 /* NULL after the last. */
 static const char *needed_library(const module_t *module, int nth)
 {
-    size_t name = elf_dynamic_value(&module->image, DT_NEEDED, nth);
+    size_t name = elf_image_dynamic_value(&module->image, DT_NEEDED, nth);
     return name != 0 ? elf_image_string(&module->image, name) : NULL;
 }
 
@@ -84,8 +78,9 @@ loader_t *loader_read(const char *program, GError **error)
     FOR_EACH_MODULE (module, loader) {
         const char *name = NULL;
         for (int i = 0; (name = needed_library(module, i)) != NULL; i++) {
-            g_autofree char *path =
-                *find_module(loader, name) == NULL ? libraries_find_private(listing, name) : NULL;
+            g_autofree char *path = *loader_find_module(loader, name) == NULL
+                                        ? libraries_find_private(listing, name)
+                                        : NULL;
             if (path != NULL && !add_module(loader, name, path, error)) {
                 return NULL;
             }
@@ -97,27 +92,25 @@ loader_t *loader_read(const char *program, GError **error)
 /* Each module gets a path of its own, as the process may have loaded the library already. */
 static bool link_template(loader_t *loader, const char *folder, GError **error)
 {
-    g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    int number = 0;
     FOR_EACH_MODULE (module, loader) {
-        char *path = g_strdup_printf("%s/%u-%s", folder, g_hash_table_size(paths),
-                                     strrchr(module->path, '/') + 1);
-        g_hash_table_insert(paths, module->name, path);
+        module->linked_path =
+            g_strdup_printf("%s/%d-%s", folder, number++, strrchr(module->path, '/') + 1);
     }
     FOR_EACH_MODULE (module, loader) {
-        if (!elf_write_template(module, paths, error)) {
+        if (!elf_write_template(loader, module, error)) {
             return false;
         }
     }
-    loader->handle = dlopen(g_hash_table_lookup(paths, loader->modules->name), LOADER_BINDING);
+    loader->handle = dlopen(loader->modules->linked_path, LOADER_BINDING);
     if (loader->handle == NULL) {
         return LOADER_FAIL(error, LOADER_ERROR_LINKING, "%s", dlerror());
     }
     FOR_EACH_MODULE (module, loader) {
-        const char *path = g_hash_table_lookup(paths, module->name);
-        void *handle = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
+        void *handle = dlopen(module->linked_path, RTLD_NOW | RTLD_NOLOAD);
         dlinfo(handle, RTLD_DI_TLS_MODID, &module->tls.linked_id);
         module->linked = elf_base_of(handle);
-        unlink(path);
+        unlink(module->linked_path);
     }
     return true;
 }
@@ -126,12 +119,13 @@ static bool link_template(loader_t *loader, const char *folder, GError **error)
 static void add_calls(GPtrArray *calls, const module_t *module, long function_tag, long array_tag,
                       long size_tag)
 {
-    size_t function = elf_dynamic_value(&module->image, function_tag, 0);
+    size_t function = elf_image_dynamic_value(&module->image, function_tag, 0);
     if (function != 0) {
         g_ptr_array_add(calls, module->linked + function);
     }
-    void **array = (void *)(module->linked + elf_dynamic_value(&module->image, array_tag, 0));
-    for (size_t i = 0; i < elf_dynamic_value(&module->image, size_tag, 0) / sizeof *array; i++) {
+    void **array = (void *)(module->linked + elf_image_dynamic_value(&module->image, array_tag, 0));
+    for (size_t i = 0; i < elf_image_dynamic_value(&module->image, size_tag, 0) / sizeof *array;
+         i++) {
         g_ptr_array_add(calls, array[i]);
     }
 }
@@ -144,7 +138,7 @@ static void list_calls(loader_t *loader, module_t *module, GHashTable *seen)
     }
     const char *name = NULL;
     for (int i = 0; (name = needed_library(module, i)) != NULL; i++) {
-        list_calls(loader, *find_module(loader, name), seen);
+        list_calls(loader, *loader_find_module(loader, name), seen);
     }
     add_calls(loader->constructors, module, DT_INIT, DT_INIT_ARRAY, DT_INIT_ARRAYSZ);
     add_calls(loader->destructors, module, DT_FINI, DT_FINI_ARRAY, DT_FINI_ARRAYSZ);

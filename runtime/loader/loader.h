@@ -29,6 +29,7 @@ enum {
 typedef struct module {
     struct module *next;
     char *name, *path; /* the name is that in DT_NEEDED */
+    char *linked_path; /* by which the dynamic linker knows copy 0 */
     elf_image_t image;
     const Elf64_Phdr *segments;
     size_t segment_count;

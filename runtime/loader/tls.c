@@ -1,9 +1,9 @@
-/* A key and a module's TLS block are each a numbered slot, for which every thread has a value. Like
+/* Thread-local variables and thread keys for copies. The C library has no module ID for a copy, and
+ * only 1,024 keys, of which each OpenMP runtime takes two.
+ *
+ * A key and a module's TLS block are each a numbered slot, for which every thread has a value. Like
  * the C library's own numbers, above which they start, they belong to the whole process. */
-#include "runtime/loader/tls.h"
-
-#include "runtime/loader/copies.h"
-#include "runtime/loader/elf_patch.h"
+#include "runtime/loader/internal.h"
 
 #include <dlfcn.h>
 #include <limits.h>

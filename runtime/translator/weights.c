@@ -1,15 +1,7 @@
-#include "runtime/translator/weights.h"
-
 #include "models/hardware/core/counter.h"
 #include "models/hardware/core/cpu.h"
+#include "runtime/launch/program.h"
 #include "runtime/x86_64/blocks.h"
-
-static const loader_t *loader;
-
-void weights_use_loader(const loader_t *linked)
-{
-    loader = linked;
-}
 
 /* Every copy maps the template's code, so that is weighed and patched once for them all. */
 const uint16_t *orrery_block_weights(unsigned char *code, const unsigned char *code_end,
@@ -20,10 +12,10 @@ const uint16_t *orrery_block_weights(unsigned char *code, const unsigned char *c
     bool from_program = cpu_pause();
     g_mutex_lock(&lock);
     size_t size = (size_t)(code_end - code);
-    location_t at = loader != NULL ? loader_locate(loader, code) : (location_t){0};
+    location_t at = program_locate(code);
     if (at.module != NULL) {
         callback -= (uintptr_t)code;
-        code = (unsigned char *)loader->template + at.module->offset + at.offset;
+        code = (unsigned char *)program_loader->template + at.module->offset + at.offset;
         callback += (uintptr_t)code;
     }
     tables = tables != NULL ? tables : g_hash_table_new(NULL, NULL);

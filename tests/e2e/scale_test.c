@@ -22,24 +22,47 @@ static void check_private(const char *options)
     CHECK_EQUAL(value_of("earliest"), value_of("latest"));
 }
 
-TEST(clones_have_their_own_variables_and_take_the_same_time)
+TEST(copies_have_their_own_variables_and_take_the_same_time)
 {
     build_private("");
     check_private("");
     CHECK(value_of("earliest") > 0);
     check_private("--set cpu.model=none");
     CHECK_EQUAL(value_of("compute"), 0);
+    build_private("-ftls-model=initial-exec -Wl,-z,pack-relative-relocs");
+    check_private("");
 }
 
-TEST(a_program_that_cannot_be_cloned_is_linked_for_every_rank)
+UNLESS_SANITIZED(the_dynamic_linker_answers_for_the_callers_copy)
 {
-    build_private("-Wl,-z,pack-relative-relocs");
-    check_private("");
-    build_private("-ftls-model=initial-exec");
-    check_private("");
+    INSIST(shell("orrery-cc -shared -o libprivate.so " SCALE "private_library.c && mkdir opened && "
+                 "cp libprivate.so opened/libopened.so && orrery-cc -D_GNU_SOURCE " SCALE
+                 "linker_calls.c -L. -lprivate -Wl,-rpath,$PWD:$PWD/opened")
+               .status == 0);
+    exec_ok("-p t3e -n 20 ./a.out");
+    CHECK_EQUAL(value_of("checks"), 20 * 9);
 }
 
-UNLESS_SANITIZED(clones_throw_exceptions_and_keep_fortrans_state_apart)
+UNLESS_SANITIZED(openmp_runs_on_more_ranks_than_the_c_library_has_keys)
+{
+    INSIST(shell("orrery-cc -O2 -fopenmp $SOURCE/tests/programs/languages/hybrid.c").status == 0);
+    exec_ok("-p t3e -n 1100 ./a.out");
+}
+
+UNLESS_SANITIZED(a_lack_of_static_tls_is_named_with_its_remedy)
+{
+    write_text("big.c", "_Thread_local char big[9999]; int main(void) { return big[0]++; }");
+    ran_t ran =
+        shell("orrery-cc -ftls-model=initial-exec big.c && orrery exec -p t3e -n 4 ./a.out");
+    CHECK_EQUAL(ran.status, 1);
+    CHECK_HAS(ran.err, "glibc.rtld.optional_static_tls=BYTES");
+    CHECK_EQUAL(
+        shell("GLIBC_TUNABLES=glibc.rtld.optional_static_tls=60000 orrery exec -p t3e -n 4 ./a.out")
+            .status,
+        0);
+}
+
+UNLESS_SANITIZED(copies_throw_exceptions_and_keep_fortrans_state_apart)
 {
     ran_t ran = shell("orrery-cxx $SOURCE/tests/programs/languages/statics.cpp && "
                       "echo 5 | orrery exec -p t3e -n 20 ./a.out");
@@ -50,7 +73,7 @@ UNLESS_SANITIZED(clones_throw_exceptions_and_keep_fortrans_state_apart)
     CHECK_EQUAL(ran.status, 0);
 }
 
-TEST(the_globals_of_clones_are_symmetric)
+TEST(the_globals_of_copies_are_symmetric)
 {
     CHECK_EQUAL(shell("orrery exec -p t3e -n 18 $PROGRAMS/shmem").status, 0);
 }

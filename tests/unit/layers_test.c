@@ -35,7 +35,7 @@ static const struct {
     {"offload_sim", HARDWARE "|models/libraries/mpi"},
     {"cape_sim", HARDWARE "|support|models/libraries/(library.h|mpi)|runtime/(libc/common|x86_64)"},
 
-    {"runtime/translator", "models/hardware/core|runtime/(loader|x86_64)"},
+    {"runtime/translator", "models/hardware/core|runtime/(launch/program.h|x86_64)"},
     {"runtime/loader", "support/elf_image.h|runtime/x86_64"},
     {"runtime/libc", "models/(engine|hardware/core)|runtime/(launch|loader)"},
     {"runtime/libc/common", "runtime/libc/common"},

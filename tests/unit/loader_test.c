@@ -3,6 +3,7 @@
 #include "tests/harness/commands.h"
 
 #include <dlfcn.h>
+#include <link.h>
 
 #define SOURCES SOURCE_FOLDER "/tests/programs/loader/"
 
@@ -81,6 +82,24 @@ TEST(there_may_be_more_copies_than_the_c_library_has_keys)
         CHECK(loader_translate(loader, 7, numbers) == symbol(loader, 7, "library_numbers"));
     }
     CHECK(loader_locate(loader, &loader).module == NULL);
+}
+
+TEST(a_debugger_finds_the_first_copies_under_their_original_paths)
+{
+    build("", "");
+    const loader_t *loader = check_copies(20);
+    const struct r_debug_extended *namespaces = dlsym(RTLD_DEFAULT, "_r_debug");
+    INSIST(namespaces->base.r_version == 2);
+    const struct link_map *map = namespaces->r_next->base.r_map;
+    for (int copy = 0; copy < 16; copy++) {
+        FOR_EACH_MODULE (module, loader) {
+            INSIST(map != NULL);
+            CHECK(map->l_addr == (uintptr_t)loader_base(loader, copy, module));
+            CHECK(g_file_test(map->l_name, G_FILE_TEST_IS_REGULAR));
+            map = map->l_next;
+        }
+    }
+    CHECK(map == NULL);
 }
 
 TEST(what_cannot_be_loaded_gives_its_cause)

@@ -13,9 +13,8 @@ char **environment_for(const launch_t *launch)
     /* Fortran would otherwise hold a rank's output back until every rank had ended. */
     char **environment =
         g_environ_setenv(g_get_environ(), "GFORTRAN_UNBUFFERED_PRECONNECTED", "y", FALSE);
-    environment = g_environ_setenv(environment, "LD_LIBRARY_PATH", path, TRUE);
     if (!launch->copies_program) {
-        return environment;
+        return g_environ_setenv(environment, "LD_LIBRARY_PATH", path, TRUE);
     }
     /* Only a rank's own thread is charged, so all OpenMP work goes there. */
     if (g_getenv("OMP_THREAD_LIMIT") == NULL) {
@@ -24,9 +23,11 @@ char **environment_for(const launch_t *launch)
     }
     /* Each rank's OpenMP runtime needs room that glibc sets aside only at the start. */
     const char *tunables = g_getenv("GLIBC_TUNABLES");
-    return g_environ_setenv(environment, "GLIBC_TUNABLES",
-                            arena_printf("glibc.rtld.optional_static_tls=%d:%s",
-                                         STATIC_TLS_BYTES_PER_RANK * (launch->ranks + 2),
-                                         tunables != NULL ? tunables : ""),
-                            TRUE);
+    environment = g_environ_setenv(environment, "GLIBC_TUNABLES",
+                                   arena_printf("glibc.rtld.optional_static_tls=%d:%s",
+                                                STATIC_TLS_BYTES_PER_RANK * (launch->ranks + 2),
+                                                tunables != NULL ? tunables : ""),
+                                   TRUE);
+    return g_environ_setenv(environment, "LD_LIBRARY_PATH",
+                            arena_printf("%s:%s", launch->scratch_folder, path), TRUE);
 }
