@@ -28,7 +28,7 @@ static _Thread_local GPtrArray *values;
 
 static unsigned add_slot(slot_t slot)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     slots = slots != NULL ? slots : g_array_new(FALSE, FALSE, sizeof slot);
     g_array_append_val(slots, slot);
     return FIRST_NUMBER + slots->len - 1;
@@ -36,7 +36,7 @@ static unsigned add_slot(slot_t slot)
 
 static slot_t slot_numbered(uintptr_t number)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     return g_array_index(slots, slot_t, number - FIRST_NUMBER);
 }
 
@@ -120,7 +120,7 @@ bool tls_reserve(loader_t *loader, const char *folder, GError **error)
         for (int copy = 0; module->tls.segment != NULL && copy < loader->copies; copy++) {
             module->tls.first_id = add_slot((slot_t){NULL, loader, module, copy}) - (size_t)copy;
         }
-        if (module->tls.is_static) {
+        if (module->tls.segment != NULL && module->tls.is_static) {
             alignment = MAX(alignment, module->tls.segment->p_align);
             module->tls.offset = ROUND_UP(bytes, alignment);
             bytes = module->tls.offset + module->tls.segment->p_memsz;
@@ -158,7 +158,7 @@ static int delete_key(pthread_key_t key)
     if (key < FIRST_NUMBER) {
         return pthread_key_delete(key);
     }
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     g_array_index(slots, slot_t, key - FIRST_NUMBER).destroy = NULL;
     return 0;
 }

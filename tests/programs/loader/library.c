@@ -15,7 +15,7 @@ static int count_up(void)
     return ++count;
 }
 
-static int (*choose_count(void))(void)
+__attribute__((used)) static int (*choose_count(void))(void)
 {
     return count_up;
 }

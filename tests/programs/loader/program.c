@@ -31,7 +31,7 @@ static int *find_numbers(void)
     return numbers;
 }
 
-static int *(*choose(void))(void)
+__attribute__((used)) static int *(*choose(void))(void)
 {
     resolutions++;
     return find_numbers;
