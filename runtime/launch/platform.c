@@ -32,7 +32,7 @@ const host_t *const *launcher_load_platform(void)
 
 const router_t *launcher_router(void)
 {
-    const router_t *wiring = wiring_new(bridge_platform_property);
+    const router_t *wiring = wiring_new(bridge_outline_property);
     return wiring != NULL ? wiring : &bridge_router;
 }
 

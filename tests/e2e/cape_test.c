@@ -248,7 +248,7 @@ TEST(what_cape_lacks_is_refused_by_name)
               "tasks.c:13: error: CAPE does not support OpenMP's 'lastprivate(conditional:");
 
     write_text("m.c", "#include <omp.h>\nint main(void)\n{\n#pragma omp parallel\n"
-                      "omp_get_thread_num();\n#ifdef CALL\nCALL();\n#endif\n}\n");
+                      "omp_get_thread_num();\n#ifdef CALL\nint CALL();\nCALL();\n#endif\n}\n");
     CHECK_HAS(shell("gcc -fopenmp -c m.c && orrery-cc --cape m.o").err,
               "'m.o' uses OpenMP but was not compiled for CAPE");
     CHECK_HAS(shell("ar rc libown.a m.o && orrery-cc --cape m.c -L. -lown").err,

@@ -3,7 +3,8 @@
  *
  *   sh         All of a page's are one script, which must succeed. A command with a comment that
  *              starts "# needs" is left out. A study is only checked, as other tests run those.
- *   output     The page's commands must print each of its lines.
+ *   output     The page's commands must print each of its lines. With "varies" after that word,
+ *              its numbers depend on the compiler, and may be any.
  *   yaml, xml  'orrery check' must accept it, if it is a whole scenario or platform.
  *   any        If its first line is a comment with only a file's name, it is saved as that file. */
 #include "tests/harness/commands.h"
@@ -96,7 +97,7 @@ static GPtrArray *blocks_in(const page_t *page, const char *language)
 {
     GPtrArray *blocks = arena_list();
     LIST_FOR_EACH (block_t, block, page->blocks) {
-        if (strcmp(block->language, language) == 0) {
+        if (has_match(arena_printf("^%s( varies)?$", language), block->language)) {
             list_add(blocks, block);
         }
     }
@@ -161,11 +162,18 @@ static void type_pages(const GPtrArray *pages)
     printf("\n%s", ran.err);
 }
 
+static const char *as_compared(const block_t *block, const char *text)
+{
+    return g_str_has_suffix(block->language, "varies")
+               ? replaced(" *[-+]?[0-9.]+( [num]?s\\b)? *", " # ", text)
+               : text;
+}
+
 /* The first line of an output block that was not printed, or NULL. */
 static const char *line_not_printed(const block_t *block, const char *printed)
 {
-    GPtrArray *lines = matches("^(.*?) *$", printed);
-    GPtrArray *shown = matches("^(.+)$", block->text);
+    GPtrArray *lines = matches("^(.*?) *$", as_compared(block, printed));
+    GPtrArray *shown = matches("^(.+?) *$", as_compared(block, block->text));
     LIST_FOR_EACH (const char, line, shown) {
         if (!names_contain(lines, line)) {
             return line;

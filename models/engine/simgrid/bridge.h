@@ -19,8 +19,8 @@ extern const char *const bridge_precision_option;
 /* The same one for the same name. */
 const host_t *bridge_host_named(const char *name);
 
-/* NULL if the outermost zone has no such <prop>. */
-const char *bridge_platform_property(const char *id);
+/* Of the zone that config/platform/outline.c writes; NULL if there is none. */
+const char *bridge_outline_property(const char *id);
 
 extern const router_t bridge_router;
 

@@ -67,7 +67,8 @@ s4u::Host *simgrid_host(const host_t *host)
     return static_cast<const Host *>(host)->own;
 }
 
-const char *bridge_platform_property(const char *id)
+const char *bridge_outline_property(const char *id)
 {
-    return s4u::Engine::get_instance()->get_netzone_root()->get_property(id);
+    const auto *zone = s4u::Engine::get_instance()->netzone_by_name_or_null("orrery:outline");
+    return zone != nullptr ? zone->get_property(id) : nullptr;
 }

@@ -24,8 +24,9 @@ char **environment_for(const launch_t *launch)
     /* Each rank's OpenMP runtime needs room that glibc sets aside only at the start. */
     const char *tunables = g_getenv("GLIBC_TUNABLES");
     environment = g_environ_setenv(environment, "GLIBC_TUNABLES",
-                                   arena_printf("glibc.rtld.optional_static_tls=%d:%s",
+                                   arena_printf("glibc.rtld.optional_static_tls=%d%s%s",
                                                 STATIC_TLS_BYTES_PER_RANK * (launch->ranks + 2),
+                                                tunables != NULL ? ":" : "",
                                                 tunables != NULL ? tunables : ""),
                                    TRUE);
     return g_environ_setenv(environment, "LD_LIBRARY_PATH",
