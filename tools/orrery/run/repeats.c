@@ -15,6 +15,7 @@ run_t *run_copy(const run_t *from)
     *run = *from;
     run->is_explained = run->is_traced = false;
     run->is_private = true;
+    run->origin = from->origin != NULL ? from->origin : from;
     run->fingerprint = (fingerprint_t){0};
     run->machine.changes = arena_list();
     g_ptr_array_extend(run->machine.changes, from->machine.changes, NULL, NULL);

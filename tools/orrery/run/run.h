@@ -34,7 +34,8 @@ typedef struct run {
     const double *device_values;    /* of a plug-in's parameters, in their order */
     bool is_explained, is_traced;
     bool is_private; /* the user did not ask for it, so it changes only copies of their files */
-    const char *originals; /* the folder that job.h describes, or NULL */
+    const struct run *origin; /* the run that a private one repeats */
+    const char *originals;    /* the folder that contract.h describes, or NULL */
     fingerprint_t fingerprint;
 
     /* From its scenario, for the runs that are made from it. */

@@ -45,24 +45,34 @@ bool sweep_is_in_shards(const study_t *study)
     return json_object_get(study->sweep, "shards") != NULL;
 }
 
+/* A user's run may change files that its extra runs must find as they were, so they share its
+ * shard. */
+static const run_t *dealt_with(const run_t *run)
+{
+    return run->origin != NULL && run_has_users_code(run) ? run->origin : run;
+}
+
 /* To and fro, so that no shard always gets the longer run of a round. */
 GPtrArray *sweep_deal(const plan_t *plan, guint shards)
 {
     GPtrArray *sorted = cost_sort_longest_first(plan->runs, cost_guess);
+    guint *shard_by_id = arena_alloc((sorted->len + 1) * sizeof *shard_by_id);
+    guint dealt = 0;
+    LIST_FOR_EACH (const run_t, run, sorted) {
+        if (dealt_with(run) == run) {
+            guint seat = dealt % shards;
+            shard_by_id[run->result->id] = dealt++ / shards % 2 == 0 ? seat : shards - 1 - seat;
+        }
+    }
     GPtrArray *hands = arena_list();
     json_t *names = json_array();
     while (hands->len < shards) {
         list_add(hands, arena_list());
     }
-    while (json_array_size(names) < sorted->len) {
-        json_array_append_new(names, json_null());
-    }
-    for (guint i = 0; i < sorted->len; i++) {
-        const run_t *run = sorted->pdata[i];
-        guint shard = i / shards % 2 == 0 ? i % shards : shards - 1 - i % shards;
+    LIST_FOR_EACH (const run_t, run, plan->runs) {
+        guint shard = shard_by_id[dealt_with(run)->result->id];
         list_add(hands->pdata[shard], run);
-        json_array_set_new(names, (size_t)run->result->id - 1,
-                           json_sprintf("%u/%u", shard + 1, shards));
+        json_array_append_new(names, json_sprintf("%u/%u", shard + 1, shards));
     }
     json_object_set_new(plan->study->sweep, "shards", names);
     return hands;
