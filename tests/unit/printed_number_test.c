@@ -28,6 +28,23 @@ TEST(a_match_inside_a_number_takes_all_of_it)
                  {USUAL, "t: 1,234.5", 1234.5},
                  {USUAL, "t: 1,234,567", 1234567},
                  {USUAL, "t: 1'234.5", 1234.5},
+                 {USUAL, "t: 1\u2019234", 1234},
+                 {USUAL, "t: 1\u00a0234.5", 1234.5},
+                 {USUAL, "t: 1\u2009234\u202f567", 1234567},
+                 {USUAL, "t: 1 234", 1},
+                 {USUAL, "t: 12\u00a0ms", 12},
+                 {USUAL, "t: 0x1.8p+3", 12},
+                 {USUAL, "t: 0x1d", 29},
+                 {USUAL, "t: 10x16", 10},
+                 {USUAL, "t: 1.2Q+02", 120},
+                 {USUAL, "t: 2024Q3", 2024},
+                 {USUAL, "t: 1.2E 05", 1.2e5},
+                 {USUAL, "t: 1.5d 12h", 1.5},
+                 {USUAL, "t: 1.2e\u221205", 1.2e-5},
+                 {"([0-9.]+)", "\u22121.5", -1.5},
+                 {"([0-9.]+) s", "\u00b5 1.2e\u221205 s", 1.2e-5},
+                 {"rank 0:\\s*([0-9.]+)", "rank 0:12.5", 12.5},
+                 {"n_(\\d+)_", "n_16_128", 16},
                  {USUAL, "t: 1.5.", 1.5},
                  {USUAL, "t: 1.5, u: 2", 1.5},
                  {USUAL, "t: 3.5,7", 3.5},
@@ -54,16 +71,20 @@ TEST(a_match_inside_a_number_takes_all_of_it)
 
 TEST(what_could_be_two_numbers_or_none_is_an_error)
 {
-    static const char *const cases[][3] = {{USUAL, "t: 1,5", "'1,5' may be one number or two"},
-                                           {USUAL, "t: 1,234", "'1,234' may be one number or two"},
-                                           {USUAL, "t: 1.234,5", "may be one number or two"},
-                                           {USUAL, "t: 1,5E-03", "may be one number or two"},
-                                           {USUAL, "t: 0.1234-105", "may be one number or two"},
-                                           {USUAL, "t: 1.234.567", "'1.234.567', which is not"},
-                                           {USUAL, "t: 1e999", "which is not a number"},
-                                           {USUAL, "t: ...", "'...', which is not a number"},
-                                           {"t: (.*)", "t: 1 2", "'1 2', which is not a number"},
-                                           {"t: (.*)", "t: nan", "'nan', which is not a number"}};
+    static const char *const cases[][3] = {
+        {USUAL, "t: 1,5", "'1,5' may be one number or two"},
+        {USUAL, "t: 1,234", "'1,234' may be one number or two"},
+        {USUAL, "t: 1.234,5", "may be one number or two"},
+        {USUAL, "t: 1,5E-03", "may be one number or two"},
+        {USUAL, "t: 0.1234-105", "may be one number or two"},
+        {USUAL, "t: 1.234.567", "'1.234.567', which is not"},
+        {USUAL, "t: 1_000", "'1_000' may be one number or two"},
+        {USUAL, "t: 1:23.5", "'1:23.5' may be one number or two"},
+        {"t:([0-9.]+)", "t:1:23.5", "'1:23.5' may be one number or two"},
+        {USUAL, "t: 1e999", "which is not a number"},
+        {USUAL, "t: ...", "'...', which is not a number"},
+        {"t: (.*)", "t: 1 2", "'1 2', which is not a number"},
+        {"t: (.*)", "t: nan", "'nan', which is not a number"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
         INSIST(isnan(read_first_match(cases[i][0], cases[i][1], &error)));

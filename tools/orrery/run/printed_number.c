@@ -6,18 +6,21 @@
 #include <math.h>
 #include <string.h>
 
-/* A minus after a word or a number is a hyphen. D is Fortran's exponent, but not in "2d12h", and
- * Fortran leaves the letter out before three digits. */
+/* A minus after a word or a number is a hyphen. D and Q are Fortran's exponents, but not in "2d12h"
+ * or "2024Q3". Fortran leaves the letter out before three digits, and may print a blank for +. */
 #define SIGN "(?:(?<![\\w.-])[-+])?"
-#define EXPONENT "(?:e[-+]?\\d+|d[-+]?\\d++(?![a-z]))?"
+#define EXPONENT "(?:e[-+]?\\d+|(?:d[-+]?|q[-+])\\d++(?![a-z]))?"
 #define BARE_EXPONENT "\\d\\.\\d+[-+]\\d{3}(?![\\d.])"
-#define NUMBER SIGN "(?:" BARE_EXPONENT "|(?:\\d+(?:[.,']\\d+)*\\.?|\\.\\d+)" EXPONENT ")"
+#define BLANK_EXPONENT "\\d*\\.\\d+(?-i:[EDQ]) \\d\\d(?![\\w.])"
+#define HEXADECIMAL "0x[\\da-f]+(?:\\.[\\da-f]*)?(?:p[-+]?\\d+)?"
+#define DECIMAL "(?:\\d+(?:[.,'_:]\\d+)*\\.?|\\.\\d+)" EXPONENT
+#define NUMBER SIGN "(?:" HEXADECIMAL "|" BARE_EXPONENT "|" BLANK_EXPONENT "|" DECIMAL ")"
 
 /* A lone comma may be a decimal one, or part two values. */
 #define IN_THOUSANDS                                                                               \
-    "^[-+]?[1-9]\\d{0,2}((,\\d{3}){2,}|,\\d{3}(?=\\.)|('\\d{3})+)(\\.\\d*)?([ed].*)?$"
+    "^[-+]?[1-9]\\d{0,2}((,\\d{3}){2,}|,\\d{3}(?=\\.)|('\\d{3})+)(\\.\\d*)?([edq].*)?$"
 #define AMBIGUOUS                                                                                  \
-    "^[-+]?(\\d+,\\d+|\\d+(\\.\\d{3})+,\\d+|\\d{1,2}(,\\d\\d)+,\\d{3}(\\.\\d*)?)([ed].*)?$"
+    "^[-+]?(\\d+,\\d+|\\d+(\\.\\d{3})+,\\d+|\\d{1,2}(,\\d\\d)+,\\d{3}(\\.\\d*)?)([edq].*)?$|[_:]"
 
 enum {
     CONTEXT_BYTES = 64
@@ -29,12 +32,61 @@ typedef struct excerpt {
     int start, end;
 } excerpt_t;
 
-static void blank_outside_group(const excerpt_t *excerpt, char separator)
+/* The ASCII for a typographer's minus or group mark, or the byte itself. Steps over it. */
+static char next_plain(const char **at)
+{
+    static const char *const marks[][2] = {{"\u2212", "-"}, {"\u2013", "-"}, {"\u2019", "'"},
+                                           {"\u02bc", "'"}, {"\u00a0", "'"}, {"\u2007", "'"},
+                                           {"\u2009", "'"}, {"\u202f", "'"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
+        if (g_str_has_prefix(*at, marks[i][0])) {
+            *at += strlen(marks[i][0]);
+            return marks[i][1][0];
+        }
+    }
+    return *(*at)++;
+}
+
+static excerpt_t cut_excerpt(const char *output, int start, int end)
+{
+    excerpt_t excerpt = {arena_alloc((size_t)(end - start) + 2 * (size_t)CONTEXT_BYTES + 1), 0, 0};
+    const char *at = output + MAX(0, start - CONTEXT_BYTES);
+    for (int length = 0; *at != '\0' && at - output < end + CONTEXT_BYTES; length++) {
+        excerpt.start += at - output < start;
+        excerpt.end += at - output < end;
+        excerpt.text[length] = next_plain(&at);
+    }
+    return excerpt;
+}
+
+static void blank_outside_group(const excerpt_t *excerpt, char separator, bool before, bool after)
 {
     for (int at = 0; excerpt->text[at] != '\0'; at++) {
-        if (excerpt->text[at] == separator && (at < excerpt->start || at >= excerpt->end)) {
+        if (excerpt->text[at] == separator &&
+            ((before && at < excerpt->start) || (after && at >= excerpt->end))) {
             excerpt->text[at] = ' ';
         }
+    }
+}
+
+/* What the pattern has next to its group parts two values. A colon or an underscore often ends a
+ * label, so it does that only on its own side. */
+static void blank_separators(const excerpt_t *excerpt, const char *pattern)
+{
+    static const struct {
+        const char *before, *after;
+        char separator;
+        bool is_of_list;
+    } separators[] = {{",\\((?!\\?)", "\\),", ',', true},
+                      {"\\\\\\.\\((?!\\?)", "\\)\\\\\\.", '.', true},
+                      {"-\\((?!\\?)", "\\)-", '-', true},
+                      {":((\\\\s| )[*?])?\\((?!\\?)", "\\):", ':', false},
+                      {"_\\((?!\\?)", "\\)_", '_', false}};
+    for (size_t i = 0; i < G_N_ELEMENTS(separators); i++) {
+        bool before = pattern_matches(separators[i].before, pattern);
+        bool after = pattern_matches(separators[i].after, pattern);
+        bool both = separators[i].is_of_list && (before || after);
+        blank_outside_group(excerpt, separators[i].separator, before || both, after || both);
     }
 }
 
@@ -64,18 +116,8 @@ static const char *find_number(const excerpt_t *excerpt)
 bool printed_number_read(const char *output, int start, int end, const char *pattern, double *value,
                          GError **error)
 {
-    int first = MAX(0, start - CONTEXT_BYTES);
-    g_autofree char *text = g_strndup(output + first, (size_t)(end - first) + CONTEXT_BYTES);
-    excerpt_t excerpt = {text, start - first, end - first};
-    if (pattern_matches(",\\((?!\\?)|\\),", pattern)) {
-        blank_outside_group(&excerpt, ',');
-    }
-    if (pattern_matches("\\\\\\.\\((?!\\?)|\\)\\\\\\.", pattern)) {
-        blank_outside_group(&excerpt, '.');
-    }
-    if (pattern_matches("-\\((?!\\?)|\\)-", pattern)) {
-        blank_outside_group(&excerpt, '-');
-    }
+    excerpt_t excerpt = cut_excerpt(output, start, end);
+    blank_separators(&excerpt, pattern);
     const char *number = find_number(&excerpt);
     if (number != NULL && pattern_matches(IN_THOUSANDS, number)) {
         number = pattern_replace("[,']", number, "");
@@ -86,12 +128,14 @@ bool printed_number_read(const char *output, int start, int end, const char *pat
                     "pattern, next to the group; if one, have the program print it plainly",
                     number);
     } else if (number != NULL) {
-        blank_outside_group(&excerpt, ','); /* those of a list */
+        blank_outside_group(&excerpt, ',', true, true); /* those of a list */
         number = find_number(&excerpt);
     }
     if (number != NULL) {
-        g_autofree char *plain =
-            g_strdelimit(g_strdup(pattern_replace("\\.$", number, "")), "dD", 'e');
+        const char *plain = pattern_replace("\\.$", number, "");
+        if (!pattern_matches(HEXADECIMAL, plain)) {
+            plain = pattern_replace("[edq] ?", plain, "e");
+        }
         char *rest = NULL;
         *value = g_ascii_strtod(plain, &rest);
         if (*rest == '\0' && isfinite(*value)) {

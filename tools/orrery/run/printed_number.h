@@ -5,7 +5,7 @@
 #include "support/error.h"
 
 /* The group caught the bytes from `start` to `end`. If those are part of a number, it is read
- * whole, unless the pattern puts a comma, a point or a minus right beside the group. */
+ * whole, unless the pattern puts a separator right beside the group. */
 bool printed_number_read(const char *output, int start, int end, const char *pattern, double *value,
                          GError **error);
 
