@@ -8,4 +8,15 @@ for word; do
         exec "$orrery" "$@"
     fi
 done
-exec "$(command -v mpiexec || command -v mpirun || echo "$orrery")" "$@"
+# This script may be on the PATH too, as may another installation's.
+set -f
+IFS=:
+for name in mpiexec mpirun; do
+    for folder in $PATH; do
+        launcher=${folder:-.}/$name
+        if [ -f "$launcher" ] && [ -x "$launcher" ] && ! grep -qs '^orrery=.*orrery-mpiexec$' "$launcher"; then
+            exec "$launcher" "$@"
+        fi
+    done
+done
+exec "$orrery" "$@"

@@ -11,6 +11,14 @@ const char *place_prefix(place_t place)
                           : arena_printf("%s: ", place.file);
 }
 
+const char *place_refer(place_t place)
+{
+    if (place.line > 0) {
+        return arena_printf("on line %d", place.line);
+    }
+    return place.file != NULL ? arena_printf("by %s", place.file) : "on the command line";
+}
+
 void error_set(GError **error, place_t place, const char *format, ...)
 {
     va_list args;

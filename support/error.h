@@ -16,6 +16,9 @@ typedef struct place {
 /* "file:line: ", or as much of it as is known. */
 const char *place_prefix(place_t place);
 
+/* "on line 3", or "by -n", for a message about a second place. */
+const char *place_refer(place_t place);
+
 void error_set(GError **error, place_t place, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* Sets the error and yields false, for "return FAIL_AT(...)". */

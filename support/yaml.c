@@ -76,8 +76,8 @@ bool yaml_check_keys(const yaml_t *map, const char *const *keys, GError **error)
         const yaml_t *twin = yaml_get(map, names_respell(valid, entry->key));
         if (!names_contain(valid, entry->key) && twin != NULL && twin != entry) {
             return FAIL_AT(error, yaml_key_place(entry),
-                           "duplicate key '%s', also given as '%s' on line %d; keep one of them",
-                           entry->key, twin->key, twin->key_line);
+                           "duplicate key '%s', also given as '%s' %s; keep one of them",
+                           entry->key, twin->key, place_refer(yaml_key_place(twin)));
         }
         if (!names_contain(valid, entry->key)) {
             return FAIL_AT(error, yaml_key_place(entry), "unknown key '%s'; %s", entry->key,

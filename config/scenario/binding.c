@@ -91,8 +91,8 @@ static bool add_binding(GPtrArray *layer, const char *name, binding_kind_t kind,
 {
     const binding_t *earlier = layer_find(layer, name);
     if (earlier != NULL) {
-        return FAIL_AT(error, yaml_key_place(entry), "'%s' is also set on line %d; keep one", name,
-                       earlier->place.line);
+        return FAIL_AT(error, yaml_key_place(entry), "'%s' is also set %s; keep one", name,
+                       place_refer(earlier->place));
     }
     if (layer->len == LAYER_MOST_NAMES) {
         return FAIL_AT(error, yaml_key_place(entry),

@@ -146,7 +146,9 @@ TEST(what_cannot_be_obeyed_is_refused_by_name)
 UNLESS_SANITIZED(a_program_refuses_other_launchers)
 {
     static const char *const signs[] = {"PMI_SIZE=2 PMI_RANK=0", "OMPI_COMM_WORLD_SIZE=4",
-                                        "PMIX_RANK=1", "SLURM_STEP_NUM_TASKS=2"};
+                                        "PMIX_RANK=1",           "SLURM_STEP_NUM_TASKS=2",
+                                        "ALPS_APP_PE=1",         "PALS_RANKID=1",
+                                        "FLUX_JOB_SIZE=2",       "FLUX_TASK_RANK=1"};
     build_where();
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
         check_refused(arena_printf("%s ./where", signs[i]), "start it with orrery-mpiexec");
@@ -155,6 +157,19 @@ UNLESS_SANITIZED(a_program_refuses_other_launchers)
     check_prints("PMI_SIZE=1 PMI_RANK=0 ./where", "0");
     check_prints("SLURM_NTASKS=4 SLURM_PROCID=0 I_MPI_PERHOST=2 ./where : -n 2", "0 : -n 2");
     check_prints("SLURM_STEP_NUM_TASKS=2 SLURM_PTY_PORT=1 SLURM_TASK_PID=1 ./where", "0");
+}
+
+TEST(the_launcher_for_cmake_may_be_on_the_path)
+{
+    ran_t ran =
+        shell("mkdir -p bin/bin; cp $SOURCE/packaging/mpiexec_for_cmake.sh bin/bin/mpiexec; "
+              "chmod +x bin/bin/mpiexec; PATH=bin/bin:$PATH timeout 20 mpiexec -n 2 pingpong");
+    CHECK_EQUAL(ran.status, 0);
+}
+
+TEST(an_option_is_named_in_place_of_a_line)
+{
+    check_refused("orrery exec -p t3e -n 2 --set ranks=2 pingpong", "is also set by -n;");
 }
 
 TEST(a_word_is_never_taken_for_a_short_option_and_its_value)

@@ -23,10 +23,14 @@ static long number_in(const char *variable)
  * has none of these: SLURM_NTASKS, which it has, only describes the allocation. */
 static const char *find_sign_of_launcher(void)
 {
-    static const char *const sizes[] = {"PMI_SIZE", "MPI_LOCALNRANKS", "OMPI_COMM_WORLD_SIZE",
-                                        "MV2_COMM_WORLD_SIZE"};
+    static const char *const sizes[] = {
+        "PMI_SIZE",        "MPI_LOCALNRANKS", "OMPI_COMM_WORLD_SIZE", "MV2_COMM_WORLD_SIZE",
+        "PALS_LOCAL_SIZE", "FLUX_JOB_SIZE",   "JSM_NAMESPACE_SIZE"};
     /* For launchers that give only the rank. */
-    static const char *const ranks[] = {"PMI_RANK", "PMI_ID", "PMIX_RANK"};
+    static const char *const ranks[] = {
+        "PMI_RANK",           "PMI_ID",         "PMIX_RANK",          "ALPS_APP_PE",
+        "PALS_RANKID",        "FLUX_TASK_RANK", "JSM_NAMESPACE_RANK", "OMPI_COMM_WORLD_RANK",
+        "MV2_COMM_WORLD_RANK"};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
         if (number_in(sizes[i]) > 1) {
             return sizes[i];
