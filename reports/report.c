@@ -295,14 +295,19 @@ bool report_is_clean(const report_t *report)
     return report->failures->len == 0 && !report->lacks_figures;
 }
 
-const char *report_count_extra_runs(const report_t *report)
+const char *report_count_runs(const report_t *report)
 {
-    const GPtrArray *results = report->study->extra_results;
+    const study_t *study = report->study;
+    const char *text =
+        arena_printf("%u of %u runs succeeded", study->results->len - report->failures->len,
+                     study->results->len);
     guint succeeded = 0;
-    LIST_FOR_EACH (const result_t, result, results) {
+    LIST_FOR_EACH (const result_t, result, study->extra_results) {
         succeeded += result_is_ok(result);
     }
-    return results->len > 0 ? arena_printf(", and %u of %u more that try %s", succeeded,
-                                           results->len, study_purpose_of_extras(report->study))
-                            : "";
+    if (study->extra_results->len == 0) {
+        return text;
+    }
+    return arena_printf("%s, and %u of %u more that try %s", text, succeeded,
+                        study->extra_results->len, study_purpose_of_extras(study));
 }

@@ -38,8 +38,8 @@ report_t *report_write(const study_t *study, const char *folder, const GPtrArray
 /* Every run succeeded, every claim holds, and every figure was drawn. */
 bool report_is_clean(const report_t *report);
 
-/* ", and 7 of 8 more that try assumptions"; empty if there are none. */
-const char *report_count_extra_runs(const report_t *report);
+/* "4 of 4 runs succeeded, and 7 of 8 more that try assumptions" */
+const char *report_count_runs(const report_t *report);
 
 /* summary.c */
 void report_print(const report_t *report, FILE *stream);

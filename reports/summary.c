@@ -152,7 +152,9 @@ void report_print(const report_t *report, FILE *stream)
         fprintf(stream, "note: %s\n", text_printable(note));
     }
     print_failures(report, stream);
-    fprintf(stream, "\n%u of %u runs succeeded%s. Report: %s\n",
-            study->results->len - report->failures->len, study->results->len,
-            report_count_extra_runs(report), path_join(report->folder, "report.html"));
+    fputc('\n', stream);
+    if (study->results->len > 0) {
+        fprintf(stream, "%s. ", report_count_runs(report));
+    }
+    fprintf(stream, "Report: %s\n", path_join(report->folder, "report.html"));
 }

@@ -125,6 +125,12 @@ char *file_version(const char *path)
                            status.st_ctim.tv_nsec);
 }
 
+bool file_is_pipe(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+}
+
 bool folder_create(const char *path, GError **error)
 {
     return g_mkdir_with_parents(path, 0777) == 0 ||

@@ -27,6 +27,9 @@ GPtrArray *file_read_list(const char *path);
 /* A text that differs once the file has been changed, made or removed. Of a folder or a pipe it
  * tells only the kind. The caller frees it. */
 char *file_version(const char *path);
+#define FILE_VERSION_NONE "0"
+
+bool file_is_pipe(const char *path);
 
 bool folder_create(const char *path, GError **error);
 

@@ -71,9 +71,11 @@ static void emit_header(GString *page, const report_t *report)
     }
     emit(page, "<header>\n<h1>%s</h1>\n", study->title);
     emit_paragraphs(page, study->description);
-    emit(page, "<p><span class=\"badge %s\">%u of %u runs succeeded%s</span>\n",
-         report->failures->len == 0 ? "good" : "bad", study->results->len - report->failures->len,
-         study->results->len, report_count_extra_runs(report));
+    emit(page, "<p>");
+    if (study->results->len > 0) {
+        emit(page, "<span class=\"badge %s\">%s</span>\n",
+             report->failures->len == 0 ? "good" : "bad", report_count_runs(report));
+    }
     if (report->verdicts->len > 0) {
         emit(page, "<span class=\"badge %s\">%u of %u claims hold</span>\n",
              holding == report->verdicts->len ? "good" : "bad", holding, report->verdicts->len);

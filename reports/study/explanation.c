@@ -114,8 +114,10 @@ static void tell_network(const teller_t *teller)
     }
     section_t *section = add_section(teller, "What the network is worth");
     section->finding = names_join(sentences, " ");
-    section->method = "The ideal network has net.latency at x0 and net.bandwidth at x1000000, "
-                      "within nodes too. The latency is net.added_latency.";
+    section->method = "The ideal network has net.latency at x0, net.bandwidth at x1000000, and no "
+                      "net.added_latency. "
+                      "Messages within a node keep their cost. The latency that is tolerated is "
+                      "net.added_latency.";
 }
 
 static double change_with(const teller_t *teller, const json_t *row, const char *key)

@@ -12,14 +12,15 @@
 #include <limits.h>
 #include <sys/types.h>
 
-/* A launcher is started as "LAUNCHER PROGRAM [ARG]...", with these files open. */
+/* A launcher is started as "LAUNCHER PROGRAM [ARG]...", with these files open. Their numbers
+ * leave those that shell scripts use to the program. */
 enum {
-    LAUNCH_FD = 3,
-    LAUNCH_PLATFORM_FD = 4, /* the normalised XML */
-    LAUNCH_HOSTS_FD = 5     /* each rank's host, one a line */
+    LAUNCH_FD = 30,
+    LAUNCH_PLATFORM_FD = 31, /* the normalised XML */
+    LAUNCH_HOSTS_FD = 32     /* each rank's host, one a line */
 };
-#define LAUNCH_PLATFORM_PATH "/proc/self/fd/4"
-#define LAUNCH_HOSTS_PATH "/proc/self/fd/5"
+#define LAUNCH_PLATFORM_PATH "/proc/self/fd/31"
+#define LAUNCH_HOSTS_PATH "/proc/self/fd/32"
 
 /* The supervisor leaves this list in the scratch folder. Each row is three texts: one of the kinds
  * below, a path or a variable's name, and the file_version() that the run found. */
@@ -28,6 +29,8 @@ enum {
 #define ACCESS_LOOKED_AT "looked_at"
 #define ACCESS_WROTE "wrote"
 #define ACCESS_VARIABLE "variables"
+
+#define LAUNCH_PIPE_MESSAGE "'%s' is a pipe, which only one run can read; give a file"
 
 /* What becomes of the files that a user's code uses outside the run's own folder. */
 typedef enum launch_files {

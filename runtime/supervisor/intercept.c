@@ -115,6 +115,13 @@ static entry_t *note(const char *path, int use)
     return entry;
 }
 
+static void note_variable(const char *name)
+{
+    if (g_tree_lookup(run.variables, name) == NULL) {
+        g_tree_insert(run.variables, (void *)arena_text(name), &run);
+    }
+}
+
 /* The path without symbolic links, "." and "..", as the run sees its files. NULL if it is the
  * kernel's, or the call is bound to fail. */
 static char *resolve(const char *path, bool follows_last)
@@ -134,6 +141,9 @@ static char *resolve(const char *path, bool follows_last)
             continue;
         }
         g_string_append_printf(done, "/%s", name);
+        if (is_within(done->str, "/proc") && g_str_has_suffix(rest->str, "/environ")) {
+            note_variable(EVERY_VARIABLE);
+        }
         if (is_kernels(done->str) || links > MOST_LINKS) {
             return NULL;
         }
@@ -168,17 +178,42 @@ static bool needs_copy(const char *path, int use)
     return (use & USE_CREATES) == 0 && (!S_ISDIR(status.st_mode) || (use & USE_LINK_ITSELF) != 0);
 }
 
-static char *lead_into_overlay(const char *path, int use)
+/* Reading one of the user's pipes would wait for ever, or take the input of the run itself. */
+static bool check_no_pipe(const char *path, GError **error)
+{
+    g_autofree char *location = overlay_locate(run.private, path);
+    if (file_is_pipe(path) && !is_within(location, run.launch->scratch_folder)) {
+        return FAIL(error, LAUNCH_PIPE_MESSAGE, path);
+    }
+    return true;
+}
+
+static bool prepare_overlay(const char *path, int use, GError **error)
+{
+    if ((use & USE_READS) != 0 && !check_no_pipe(path, error)) {
+        return false;
+    }
+    if (needs_copy(path, use) &&
+        !overlay_claim(run.private, path, (use & USE_DISCARDS) == 0, error)) {
+        g_prefix_error(error, "cannot copy a file to TMPDIR, which may need more room: ");
+        return false;
+    }
+    return true;
+}
+
+static char *redirect_to_overlay(const char *path, int use)
 {
     g_autoptr(GError) error = NULL;
-    if (needs_copy(path, use) &&
-        !overlay_claim(run.private, path, (use & USE_DISCARDS) == 0, &error)) {
+    char *listing = NULL;
+    if (!prepare_overlay(path, use, &error) ||
+        ((use & ~USE_LINK_ITSELF) == USE_READS &&
+         !overlay_list(run.private, path, &listing, &error))) {
         if (run.error == NULL) {
             run.error = g_steal_pointer(&error);
         }
         return g_strdup(""); /* which names no file */
     }
-    char *location = overlay_locate(run.private, path);
+    char *location = listing != NULL ? listing : overlay_locate(run.private, path);
     /* A folder's mode and times are set on a stand-in. */
     if ((use & (USE_CHANGES | USE_LINK_ITSELF)) == USE_CHANGES && strcmp(location, path) == 0 &&
         g_file_test(path, G_FILE_TEST_IS_DIR)) {
@@ -187,13 +222,6 @@ static char *lead_into_overlay(const char *path, int use)
         mkdir(location, 0700);
     }
     return location;
-}
-
-static void note_variable(const char *name)
-{
-    if (g_tree_lookup(run.variables, name) == NULL) {
-        g_tree_insert(run.variables, (void *)arena_text(name), &run);
-    }
 }
 
 char *intercept_path(const char *path, int use)
@@ -219,7 +247,7 @@ char *intercept_path(const char *path, int use)
     }
     const entry_t *entry = note(real, use);
     if (run.private != NULL) {
-        return lead_into_overlay(real, use);
+        return redirect_to_overlay(real, use);
     }
     /* If this copy fails, the repeats see the file as the run left it, and their check finds out
      * whether that matters. */
@@ -234,6 +262,22 @@ static void add_row(GPtrArray *list, const char *kind, const char *name, const c
     list_add(list, kind);
     list_add(list, name);
     list_add(list, version);
+}
+
+/* A folder in which the run made or removed a file no longer has the names that it found. */
+static gboolean check_folder_for_change(void *path, void *value, void *unused)
+{
+    (void)unused;
+    const entry_t *entry = value;
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *version = file_version(path);
+    entry_t *parent = g_tree_lookup(run.entries, folder);
+    bool was_there = strcmp(entry->first_version, FILE_VERSION_NONE) != 0;
+    bool is_there = strcmp(version, FILE_VERSION_NONE) != 0;
+    if (parent != NULL && parent->is_read && entry->may_change && was_there != is_there) {
+        parent->first_version = "earlier";
+    }
+    return FALSE;
 }
 
 static gboolean list_entry(void *path, void *value, void *list)
@@ -266,8 +310,12 @@ bool intercept_finish(GError **error)
         overlay_save(run.originals, NULL);
     }
     GPtrArray *list = arena_list();
+    g_tree_foreach(run.entries, check_folder_for_change, NULL);
     g_tree_foreach(run.entries, list_entry, list);
     g_tree_foreach(run.variables, list_variable, list);
-    return file_write_list(path_join(run.launch->scratch_folder, LAUNCH_ACCESSES_NAME), list,
-                           error);
+    if (!file_write_list(path_join(run.launch->scratch_folder, LAUNCH_ACCESSES_NAME), list,
+                         error)) {
+        return FAIL_WITHIN(error, PLACE_NONE, "TMPDIR may need more room");
+    }
+    return true;
 }

@@ -1,4 +1,4 @@
-/* What becomes of each path that a run uses: it is noted, and may be led into an overlay. */
+/* What becomes of each path that a run uses: it is noted, and may be redirected to an overlay. */
 #ifndef ORRERY_SUPERVISOR_INTERCEPT_H
 #define ORRERY_SUPERVISOR_INTERCEPT_H
 
@@ -10,7 +10,8 @@ void intercept_start(const launch_t *launch, const char *program);
 /* A path_handler_t. */
 char *intercept_path(const char *path, int use);
 
-/* Writes the list that job.h describes. False if that failed, or any copy that the run needed. */
+/* Writes the list that contract.h describes. False if that failed, or any copy that the run needed.
+ */
 bool intercept_finish(GError **error);
 
 #endif

@@ -6,6 +6,7 @@
 #include "support/arena.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -78,6 +79,60 @@ static int end_as(int wait_status)
     return WEXITSTATUS(wait_status);
 }
 
+/* Ends with its parent, which may be gone already. */
+static void tie_to_runner(void)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != launch->runner) {
+        _exit(1);
+    }
+    launch->runner = getpid();
+}
+
+/* The program's background children need their supervisor after the run has ended. So a child
+ * supervises, and this process ends when that does, or sends a wait status through the pipe. Only
+ * the child returns, with the pipe. */
+static int fork_supervisor(void)
+{
+    int ends[2];
+    pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    if (child < 0) {
+        fail_to("start the run");
+    }
+    close(ends[child == 0 ? 0 : 1]);
+    if (child == 0) {
+        tie_to_runner();
+        prctl(PR_SET_CHILD_SUBREAPER, 1);
+        return ends[1];
+    }
+    int wait_status = 0;
+    signal(SIGINT, SIG_IGN);
+    if (read(ends[0], &wait_status, sizeof wait_status) != sizeof wait_status) {
+        waitpid(child, &wait_status, 0);
+    }
+    _exit(end_as(wait_status));
+}
+
+static char *leave_path(const char *path, int use)
+{
+    (void)path;
+    (void)use;
+    return NULL;
+}
+
+static void serve_background(int parent, int wait_status)
+{
+    prctl(PR_SET_PDEATHSIG, 0);
+    signal(SIGHUP, SIG_IGN);
+    if (write(parent, &wait_status, sizeof wait_status) == sizeof wait_status) {
+        /* Or whoever reads the command's output would wait for this process. */
+        close_range(STDIN_FILENO, STDERR_FILENO, 0);
+        relay_start();
+        tracer_follow(-1, leave_path);
+        relay_finish();
+    }
+}
+
 int main(int argc, char **argv)
 {
     launch = mmap(NULL, sizeof *launch, PROT_READ | PROT_WRITE, MAP_SHARED, LAUNCH_FD, 0);
@@ -85,12 +140,9 @@ int main(int argc, char **argv)
         fputs("This is a part of Orrery; run 'orrery exec' or 'orrery run'.\n", stderr);
         return 2;
     }
-    /* A run ends with its runner, which may be gone already. */
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != launch->runner) {
-        return 1;
-    }
-    launch->runner = getpid();
+    tie_to_runner();
+    /* The runner ends all of a run that has a process group of its own. */
+    int parent = getpgrp() != getpid() ? fork_supervisor() : -1;
     if (!relay_open()) {
         fail_to("pass on the run's output");
     }
@@ -109,7 +161,14 @@ int main(int argc, char **argv)
         record_failure(arena_printf("cannot write the run's output: %s", g_strerror(failure)));
     }
     if (launch->files != FILES_UNWATCHED && !intercept_finish(&error)) {
-        record_failure(arena_printf("%s; set TMPDIR to a folder with room", error->message));
+        /* A path that was refused is the cause of any failure that followed. */
+        if (launch->files == FILES_PRIVATE) {
+            launch->state = LAUNCH_RUNNING;
+        }
+        record_failure(error->message);
+    }
+    if (parent >= 0 && waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0) {
+        serve_background(parent, wait_status);
     }
     return end_as(wait_status);
 }

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #define FILES "/files"
+#define LISTINGS "/listings/"
 #define CLAIMS "claims"
 
 overlay_t *overlay_open(const char *folder, const overlay_t *below)
@@ -56,6 +57,10 @@ const char *overlay_path_of(const overlay_t *overlay, const char *location)
 {
     for (; overlay != NULL; overlay = overlay->below) {
         g_autofree char *root = g_strconcat(overlay->folder, FILES "/", NULL);
+        g_autofree char *listings = g_strconcat(overlay->folder, LISTINGS, NULL);
+        if (g_str_has_prefix(location, listings)) {
+            return strchrnul(location + strlen(listings), '/');
+        }
         if (g_str_has_prefix(location, root)) {
             return location + strlen(root) - 1;
         }
@@ -112,4 +117,60 @@ bool overlay_claim(overlay_t *overlay, const char *path, bool keeps_bytes, GErro
         g_hash_table_add(overlay->claimed, (void *)arena_text(path));
     }
     return is_copied;
+}
+
+/* The folders that hold copies of what is in this one. */
+static GPtrArray *list_layers(const overlay_t *overlay, const char *path)
+{
+    GPtrArray *folders = arena_list();
+    for (; overlay != NULL; overlay = overlay->below) {
+        const char *copies = arena_printf("%s" FILES "%s", overlay->folder, path);
+        if (g_file_test(copies, G_FILE_TEST_IS_DIR)) {
+            list_add(folders, copies);
+        }
+    }
+    return folders;
+}
+
+/* An empty file of the same kind, if the path exists. */
+static bool add_placeholder(const overlay_t *overlay, const char *path, const char *listing)
+{
+    g_autofree char *location = overlay_locate(overlay, path);
+    g_autofree char *to = g_strconcat(listing, strrchr(path, '/'), NULL);
+    struct stat status;
+    if (lstat(location, &status) != 0 || lstat(to, &(struct stat){0}) == 0) {
+        return true;
+    }
+    if (S_ISDIR(status.st_mode)) {
+        return mkdir(to, 0700) == 0;
+    }
+    return (S_ISLNK(status.st_mode) ? symlink(".", to) : mknod(to, S_IFREG | 0600, 0)) == 0;
+}
+
+bool overlay_list(const overlay_t *overlay, const char *path, char **listing, GError **error)
+{
+    static int count;
+    g_autofree char *location = overlay_locate(overlay, path);
+    if (covers(overlay, path) || !g_file_test(location, G_FILE_TEST_IS_DIR)) {
+        return true;
+    }
+    GPtrArray *folders = list_layers(overlay, path);
+    if (folders->len == 0) {
+        return true;
+    }
+    list_add(folders, location);
+    const char *merged = arena_printf("%s" LISTINGS "%d%s", overlay->folder, ++count, path);
+    if (!folder_create(merged, error)) {
+        return false;
+    }
+    LIST_FOR_EACH (const char, folder, folders) {
+        GPtrArray *names = folder_list(folder, "");
+        LIST_FOR_EACH (const char, name, names) {
+            if (!add_placeholder(overlay, path_join(path, name), merged)) {
+                return FAIL(error, "cannot write to '%s': %s", merged, g_strerror(errno));
+            }
+        }
+    }
+    *listing = g_strdup(merged);
+    return true;
 }

@@ -27,4 +27,8 @@ const char *overlay_path_of(const overlay_t *overlay, const char *location);
 /* Claims a file, or a folder with all in it. Without `keeps_bytes` a copy has only the size. */
 bool overlay_claim(overlay_t *overlay, const char *path, bool keeps_bytes, GError **error);
 
+/* A folder with claimed files in it no longer shows its true names. For such a folder, `listing`
+ * gets one of placeholders to open instead, which the caller frees. */
+bool overlay_list(const overlay_t *overlay, const char *path, char **listing, GError **error);
+
 #endif

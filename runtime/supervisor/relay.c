@@ -83,11 +83,13 @@ static void *copy_until_stopped(void *data)
         is_last = sources[1].revents != 0;
         /* Once stopped, one more read empties the pipe, which holds no more than a block. */
         if (poll(sources, 1, 0) > 0) {
-            write_block(relay, block, read(relay->pipe, block, sizeof block));
+            ssize_t count = read(relay->pipe, block, sizeof block);
+            write_block(relay, block, count);
+            is_last = is_last || count == 0;
         }
     }
-    /* A network file system may report a failed write only now. */
-    if (close(relay->file) != 0 && relay->failure == 0) {
+    /* A network file system may report a failed write only on a close. */
+    if (close(dup(relay->file)) != 0 && relay->failure == 0) {
         relay->failure = errno;
     }
     return NULL;
@@ -108,5 +110,6 @@ int relay_finish(void)
         g_thread_join(relays[i].thread);
         failure = failure != 0 ? failure : relays[i].failure;
     }
+    eventfd_read(stop_signal, &(eventfd_t){0});
     return failure;
 }

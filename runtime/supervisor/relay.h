@@ -12,7 +12,8 @@ bool relay_open(void);
 /* Starts copying. It takes threads, so call it after the fork. */
 void relay_start(void);
 
-/* Copies what is left. Returns the errno value of the first write that failed, or 0. */
+/* Copies what is left, and stops until the next start. Returns the errno value of the first write
+ * that failed, or 0. */
 int relay_finish(void);
 
 #endif

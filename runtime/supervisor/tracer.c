@@ -249,7 +249,7 @@ int tracer_follow(pid_t child, path_handler_t *handle)
         pid_t thread = waitpid(-1, &status, __WALL);
         int event = status >> 16;
         if (thread < 0 || !WIFSTOPPED(status)) {
-            if (thread == child) {
+            if (thread == child || (thread < 0 && errno == ECHILD)) {
                 return status;
             }
         } else if (event == PTRACE_EVENT_SECCOMP) {

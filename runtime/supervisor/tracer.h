@@ -26,7 +26,7 @@ bool tracer_attach(pid_t child);
 /* For the child, once it is traced. */
 bool tracer_install_filter(void);
 
-/* Until the child ends, traced or not. Returns its wait status. */
+/* Until the child ends, traced or not, or with -1 until all have. Returns its wait status. */
 int tracer_follow(pid_t child, path_handler_t *handle);
 
 #endif

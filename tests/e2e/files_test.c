@@ -52,6 +52,7 @@ UNLESS_SANITIZED(an_anchor_writes_no_file)
     ran_t ran = shell("cd work; orrery calibrate -o ../p.xml --base t3e --anchor 1ms -n 2 -- " FILES
                       " update state write $PWD/timing");
     CHECK_EQUAL(ran.status, 0);
+    CHECK_LACKS(arena_printf("%s%s", ran.out, read_text("p-calibration/report.html")), "0 of 0");
     CHECK_TEXT(shell("ls work; cat work/state").out, "state\n3\n");
 }
 
@@ -65,6 +66,110 @@ UNLESS_SANITIZED(a_sweeps_extra_runs_write_no_file_of_the_users)
     CHECK_EQUAL(ran.status, 0);
     CHECK_LACKS(ran.out, "only in part");
     CHECK_TEXT(shell("cat state; wc -l <log; grep -c ',sum,4,' out/results.csv").out, "4\n1\n5\n");
+}
+
+UNLESS_SANITIZED(shards_give_extra_runs_the_files_that_their_run_found)
+{
+    write_sweep("update @/state", "uncertainty: {net.latency: [x0.5, x2]}");
+    ran_t ran = shell("for k in 1 2 3; do " RUN " --shard $k/3; done; orrery report out");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_TEXT(shell("cat state; grep -c ',sum,1,' out/results.csv").out, "1\n3\n");
+}
+
+UNLESS_SANITIZED(a_repeat_lists_a_folder_as_its_run_found_it)
+{
+    ran_t ran = shell("mkdir saved; touch saved/1 saved/2; orrery explain -o out -p t3e -n 2 " FILES
+                      " glob 'saved/*' write saved/3 write saved/4 glob 'saved/*' remove saved/1 "
+                      "glob 'saved/*' system 'ls -l saved >names; rm -r saved'");
+    CHECK(g_str_has_prefix(ran.out, "sum 9\n"));
+    CHECK_LACKS(ran.out, "only in part");
+    ran = shell("orrery explain -o out -p t3e -n 2 " FILES " glob '*.chk' write 1.chk");
+    CHECK(g_str_has_prefix(ran.out, "sum 0\n"));
+    CHECK_LACKS(ran.out, "only in part");
+}
+
+TEST(a_run_that_adds_to_a_folder_that_it_listed_is_made_again)
+{
+    write_sweep("glob @/saved/* write @/saved/1", "");
+    CHECK_EQUAL(sum_after("mkdir saved;"), 0);
+    CHECK_EQUAL(sum_after(""), 1);
+    CHECK(is_reused_after(""));
+}
+
+/* The child goes on only once the command has ended. */
+UNLESS_SANITIZED(background_children_outlive_the_command)
+{
+    static const char *const commands[] = {"exec", "explain"};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        ran_t ran = shell("rm -f go done; orrery %s -o out -p t3e -n 2 " FILES " system '(until "
+                          "[ -e go ]; do sleep 0.05; done; echo late && echo whole >done) &' "
+                          ">>log 2>&1; touch go; timeout 10 sh -c 'until [ -s done ] && grep -q "
+                          "^late log; do sleep 0.05; done'; cat done; rm log",
+                          commands[i]);
+        CHECK_TEXT(ran.out, "whole\n");
+    }
+}
+
+UNLESS_SANITIZED(a_repeat_never_reads_a_named_pipe)
+{
+    ran_t ran = shell("mkfifo pipe; timeout 20 sh -c 'echo 5 >pipe' & "
+                      "timeout 20 orrery explain -o one -p t3e -n 2 " FILES " read pipe");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK(g_str_has_prefix(ran.out, "sum 5\n"));
+    CHECK_HAS(ran.out, "pipe' is a pipe, which only one run can read");
+    write_sweep("read @/pipe", "uncertainty: {link.latency: 10%}");
+    shell("timeout 20 sh -c 'echo 5 >pipe' & timeout 20 " RUN);
+    CHECK_EQUAL(value_of("sum"), 5);
+    CHECK_HAS(read_text("out/manifest.json"), "is a pipe, which only one run can read");
+}
+
+TEST(exec_passes_on_open_descriptors)
+{
+    ran_t ran = shell("echo 20 >a; bash -c 'orrery exec -p t3e -n 2 " FILES
+                      " read <(echo 5) read /dev/fd/3 read /dev/fd/5 3<a 5<a'");
+    CHECK_TEXT(ran.out, "sum 45\n");
+}
+
+TEST(a_run_is_made_again_once_permissions_have_changed)
+{
+    write_sweep("runnable @/script runnable input", "inputs: [input]");
+    CHECK_EQUAL(sum_after("touch script input;"), 0);
+    CHECK_EQUAL(sum_after("chmod +x script;"), 1);
+    CHECK_EQUAL(sum_after("chmod +x input;"), 2);
+}
+
+UNLESS_SANITIZED(variables_count_that_are_read_without_getenv)
+{
+    write_sweep("read /proc/self/environ", "");
+    CHECK_EQUAL(shell("STEPS=1 " RUN).status, 0);
+    CHECK(is_reused_after("STEPS=1"));
+    CHECK(!is_reused_after("STEPS=2"));
+    write_text("w.c", "#include <stdio.h>\n#include <wordexp.h>\nint main(void) { wordexp_t w; "
+                      "wordexp(\"$STEPS\", &w, 0); printf(\"sum %s\\n\", w.we_wordv[0]); }\n");
+    CHECK_EQUAL(sum_after("orrery-cc -o w w.c; sed -i 's|^program:.*|program: ./w|; /^args/d' "
+                          "s.yaml; STEPS=1"),
+                1);
+    CHECK_EQUAL(sum_after("STEPS=2"), 2);
+}
+
+TEST(hard_links_are_one_file)
+{
+    write_sweep("append @/link${id}", "params: {id: [1, 2]}");
+    ran_t ran = shell("touch link1; ln link1 link2; " RUN " -j 1");
+    CHECK_EQUAL(ran.status, 1);
+    CHECK_HAS(ran.err, "runs 1 and 2 both write");
+}
+
+TEST(a_calibrations_report_cannot_replace_its_platform)
+{
+    static const char *const paths[] = {"n/results.csv", "link/manifest.json", "n/figures/a", "n"};
+    shell("mkdir n; ln -s n link");
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        ran_t ran =
+            shell("orrery calibrate $SOURCE/examples/osu_latency.txt --report n -o %s", paths[i]);
+        CHECK_EQUAL(ran.status, 2);
+    }
+    CHECK_TEXT(shell("ls -A n").out, "");
 }
 
 TEST(a_run_is_made_again_once_what_it_read_has_changed)

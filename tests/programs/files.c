@@ -4,6 +4,7 @@
 #include <mpi.h>
 
 #include <fcntl.h>
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,6 +46,14 @@ static long search(char **environment, const char *name)
     return *environment != NULL ? number_in(strchr(*environment, '=') + 1) : 0;
 }
 
+static long count_matches(const char *pattern)
+{
+    glob_t found = {0};
+    long count = glob(pattern, 0, NULL, &found) == 0 ? (long)found.gl_pathc : 0;
+    globfree(&found);
+    return count;
+}
+
 /* Returns what it read. */
 static long act(const char *action, const char *name, char **environment)
 {
@@ -60,8 +69,11 @@ static long act(const char *action, const char *name, char **environment)
         write_number("update.tmp", "w", (double)number);
         return rename("update.tmp", name) == 0 ? number : -1;
     }
-    if (strcmp(action, "exists") == 0) {
-        return access(name, F_OK) == 0;
+    if (strcmp(action, "exists") == 0 || strcmp(action, "runnable") == 0) {
+        return access(name, *action == 'e' ? F_OK : X_OK) == 0;
+    }
+    if (strcmp(action, "glob") == 0) {
+        return count_matches(name);
     }
     if (strcmp(action, "write") == 0 || strcmp(action, "append") == 0) {
         write_number(name, *action == 'w' ? "w" : "a", MPI_Wtime());

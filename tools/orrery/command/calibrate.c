@@ -85,6 +85,10 @@ static bool read_request(calibrating_t *state, GError **error)
         !units_parse_as(options->anchor, DIMENSION_TIME, &state->anchor_time, error)) {
         return FAIL_WITHIN(error, PLACE_NONE, "--anchor");
     }
+    if (options->output != NULL && output_folder_needs(state->folder, options->output)) {
+        return FAIL(error, "the report in '%s' would replace '%s'; give -o a name such as mine.xml",
+                    state->folder, options->output);
+    }
     return (options->output == NULL || seal_check(options->output, error)) &&
            read_count("-n", options->ranks, &state->ranks, error) &&
            read_count("--ppn", options->ppn, &state->ppn, error);

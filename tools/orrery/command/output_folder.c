@@ -107,6 +107,27 @@ static bool remove_task_logs(const char *folder, GError **error)
     return true;
 }
 
+/* Without symbolic links, as far as the path exists. */
+static const char *resolve(const char *path)
+{
+    char *real = realpath(path, NULL);
+    if (real != NULL) {
+        return arena_take(real);
+    }
+    path = path_absolute(path);
+    return path_join(resolve(arena_take(g_path_get_dirname(path))), strrchr(path, '/'));
+}
+
+bool output_folder_needs(const char *folder, const char *path)
+{
+    const char *root = arena_printf("%s/", resolve(folder));
+    const char *file = arena_printf("%s/", resolve(path));
+    return g_str_has_prefix(root, file) ||
+           (g_str_has_prefix(file, root) &&
+            pattern_matches("^([^/]*\\.(csv|html|json)|figures|" RUNS_NAME "|" KEPT_NAME ")/",
+                            file + strlen(root)));
+}
+
 bool output_folder_clear_reports(const char *folder, GError **error)
 {
     /* Left in place, even a changed one would pass for a result of the new runs. */

@@ -26,6 +26,9 @@ typedef enum folder_kind {
 bool output_folder_claim_as(const char *folder, folder_kind_t kind, const char *option,
                             GError **error);
 
+/* Whether the path is the folder, or is in the way of what Orrery writes there. */
+bool output_folder_needs(const char *folder, const char *path);
+
 /* Removes the reports that an earlier command wrote there. */
 bool output_folder_clear_reports(const char *folder, GError **error);
 

@@ -66,16 +66,21 @@ static const char *find_doubt(const run_t *run, repeats_t *repeats)
                : arena_printf("a plain repeat took %s", units_format_time(time));
 }
 
+static const char *advise(const run_t *run)
+{
+    if (run->machine.params.values[PARAM_CPU_MODEL] == CPU_MEASURED) {
+        return "Keep cpu.model at counted";
+    }
+    return "The program must do the same each time, so give its input as a file that is named or "
+           "redirected with <, and seed its random numbers";
+}
+
 static void explain_run(const run_t *run, repeats_t *repeats, json_t *account, GPtrArray *notes)
 {
     const char *doubt = run->app == NULL ? find_doubt(run, repeats) : NULL;
     if (doubt != NULL) {
-        list_add(
-            notes,
-            arena_printf(
-                "run %d is explained only in part: %s. Give its input as a file and not a pipe, "
-                "and keep cpu.model at counted",
-                run->result->id, doubt));
+        list_add(notes, arena_printf("run %d is explained only in part: %s. %s", run->result->id,
+                                     doubt, advise(run)));
     } else {
         explain_sensitivity(run, repeats, account, notes);
         explain_idle_settings(run, repeats, account);

@@ -21,16 +21,19 @@
     "^(_|(OLD)?PWD|SHLVL|HOSTNAME|TMPDIR|DISPLAY|WINDOW(ID)?|STY|"                                 \
     "(SSH_|XDG_SESSION_|DBUS_|TMUX|TERM|SLURM|SBATCH_)\\w*)$"
 
-/* The C library reads these variables by itself, for a program that uses that symbol. */
-static const char *const read_unseen[][2] = {{"environ", EVERY_VARIABLE},
-                                             {"__environ", EVERY_VARIABLE},
-                                             {"dlopen", "LD_LIBRARY_PATH"},
-                                             {"setlocale", "LANG"},
-                                             {"setlocale", "LC_ALL"},
-                                             {"setlocale", "LC_NUMERIC"},
-                                             {"localtime", "TZ"},
-                                             {"localtime_r", "TZ"},
-                                             {"__libc_start_main", "LD_PRELOAD"}};
+/* The C library reads these variables without getenv(), for a program that uses such a symbol. */
+static const struct {
+    const char *symbols, *variables;
+} read_unseen[] = {
+    {"^(_*environ|wordexp)$", EVERY_VARIABLE},
+    {"^__libc_start_main$", "LD_PRELOAD"},
+    {"^dlm?open$", "LD_LIBRARY_PATH"},
+    {"^(set|new)locale$",
+     "LANG LANGUAGE LC_ALL LC_COLLATE LC_CTYPE LC_MESSAGES LC_MONETARY LC_NUMERIC LC_TIME"},
+    {"^(localtime(_r)?|ctime(_r)?|mktime|timelocal|strftime|tzset|getdate(_r)?)$", "TZ TZDIR"},
+    {"^(getopt(_long(_only)?)?|argp_parse|fnmatch)$", "POSIXLY_CORRECT"},
+    {"^glob(64)?$", "HOME"},
+    {"^tempnam$", "TMPDIR"}};
 
 /* JSON has only UTF-8, and a path may have any bytes. */
 static const char *key_of(const char *name)
@@ -46,17 +49,16 @@ const char *accesses_path(const char *key)
 
 static const char *digest_of_file(const char *kind, const char *path)
 {
-    if (strcmp(kind, ACCESS_READ) == 0) {
-        return contents_of_file(path);
-    }
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     g_autofree char *target = g_file_read_link(path, NULL);
     struct stat status = {0};
     lstat(path, &status);
-    contents_add_text(sum, arena_printf("%o %ld %s", status.st_mode & S_IFMT,
-                                        S_ISREG(status.st_mode) ? status.st_size : 0,
+    contents_add_text(sum, arena_printf("%o %u %u %ld %s", status.st_mode, status.st_uid,
+                                        status.st_gid, S_ISREG(status.st_mode) ? status.st_size : 0,
                                         target != NULL ? target : ""));
-    if (strcmp(kind, ACCESS_LISTED) == 0) {
+    if (strcmp(kind, ACCESS_READ) == 0) {
+        contents_add_text(sum, contents_of_file(path));
+    } else if (strcmp(kind, ACCESS_LISTED) == 0) {
         contents_add_text(sum, names_join(folder_list(path, ""), "/"));
     }
     return fingerprint_finish(sum);
@@ -87,8 +89,11 @@ static const char *digest_of_variables(json_t *variables)
 static void note_import(const char *symbol, void *variables)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(read_unseen); i++) {
-        if (strcmp(symbol, read_unseen[i][0]) == 0) {
-            json_object_set_new(variables, read_unseen[i][1], json_null());
+        if (pattern_matches(read_unseen[i].symbols, symbol)) {
+            g_auto(GStrv) names = g_strsplit(read_unseen[i].variables, " ", -1);
+            for (char **name = names; *name != NULL; name++) {
+                json_object_set_new(variables, *name, json_null());
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
  *   read         the digest of each file's contents, by path
  *   listed       that of each folder's names
  *   looked_at    that of the kind and size of what it only asked about, or did not find
+ *                (each of these three also covers the owner and the permissions)
  *   wrote        paths, with no value
  *   variables    names, with no value
  *   environment  one digest of all those variables' values */

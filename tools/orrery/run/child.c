@@ -21,7 +21,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The child's descriptors, by their numbers there. -1 leaves a standard stream as it is. */
+/* The child's descriptors are in an array, by their numbers there. Those at -1 are inherited by an
+ * attached run. */
 enum {
     DESCRIPTORS = LAUNCH_HOSTS_FD + 1
 };
@@ -31,9 +32,19 @@ double child_now(void)
     return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
 }
 
+/* Above the child's numbers, so that no descriptor is in the place that another needs. */
+static int renumber(int fd)
+{
+    int higher = fd >= 0 ? fcntl(fd, F_DUPFD_CLOEXEC, DESCRIPTORS) : -1;
+    if (fd >= 0) {
+        close(fd);
+    }
+    return higher;
+}
+
 static bool open_memory_file(const void *bytes, size_t size, int *fd, GError **error)
 {
-    *fd = memfd_create("orrery", MFD_CLOEXEC);
+    *fd = renumber(memfd_create("orrery", MFD_CLOEXEC));
     return (*fd >= 0 && write(*fd, bytes, size) == (ssize_t)size) ||
            FAIL(error, "cannot hand the run its input: %s", g_strerror(errno));
 }
@@ -133,7 +144,7 @@ static bool open_launch(child_t *child, int *fds, GError **error)
 
 static bool open_stream(const char *path, int flags, int *fd, GError **error)
 {
-    *fd = open(path, flags | O_CLOEXEC, 0666);
+    *fd = renumber(open(path, flags | O_CLOEXEC, 0666));
     return *fd >= 0 || FAIL(error, "cannot open '%s': %s", path, g_strerror(errno));
 }
 
@@ -157,24 +168,18 @@ static bool prepare_folder(const child_t *child, int *fds, GError **error)
 static void plan_files(const child_t *child, const int *fds, posix_spawn_file_actions_t *actions)
 {
     posix_spawn_file_actions_init(actions);
-    /* By way of higher numbers, since one descriptor may have the number that another needs. */
-    int spare = DESCRIPTORS;
-    for (int i = 0; i < DESCRIPTORS; i++) {
-        spare = MAX(spare, fds[i] + 1);
-    }
     for (int i = 0; i < DESCRIPTORS; i++) {
         if (fds[i] >= 0) {
-            posix_spawn_file_actions_adddup2(actions, fds[i], spare + i);
-        }
-    }
-    for (int i = 0; i < DESCRIPTORS; i++) {
-        if (fds[i] >= 0) {
-            posix_spawn_file_actions_adddup2(actions, spare + i, i);
-        } else if (child->mode != CHILD_ATTACHED) {
+            posix_spawn_file_actions_adddup2(actions, fds[i], i);
+        } else if (child->mode != CHILD_ATTACHED && i <= STDERR_FILENO) {
             posix_spawn_file_actions_addopen(actions, i, "/dev/null", O_RDWR, 0);
+        } else if (child->mode != CHILD_ATTACHED) {
+            posix_spawn_file_actions_addclose(actions, i);
         }
     }
-    posix_spawn_file_actions_addclosefrom_np(actions, DESCRIPTORS);
+    if (child->mode != CHILD_ATTACHED) {
+        posix_spawn_file_actions_addclosefrom_np(actions, DESCRIPTORS);
+    }
     if (child->mode == CHILD_DETACHED) {
         posix_spawn_file_actions_addchdir_np(actions, child->folder);
     }
@@ -235,10 +240,17 @@ static void release(child_t *child)
 
 static bool start(child_t *child, int stderr_fd, GError **error)
 {
-    int fds[DESCRIPTORS] = {-1, -1, stderr_fd, -1, -1, -1};
+    const char *stdin_path = child->run->stdin_path;
+    if (child->run->is_private && stdin_path != NULL && file_is_pipe(stdin_path)) {
+        return FAIL(error, LAUNCH_PIPE_MESSAGE, stdin_path);
+    }
+    int fds[DESCRIPTORS];
+    for (int i = 0; i < DESCRIPTORS; i++) {
+        fds[i] = i == STDERR_FILENO ? stderr_fd : -1;
+    }
     child->start_time = child_now();
     child->deadline = child->start_time + child->run->machine.params.values[PARAM_TIMEOUT];
-    const char *input = child->mode == CHILD_QUIET ? child->run->stdin_path : NULL;
+    const char *input = child->mode == CHILD_QUIET ? stdin_path : NULL;
     bool started = (child->folder == NULL || folder_create(child->folder, error)) &&
                    (child->mode != CHILD_DETACHED || prepare_folder(child, fds, error)) &&
                    (input == NULL || open_stream(input, O_RDONLY, &fds[0], error)) &&

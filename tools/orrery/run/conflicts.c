@@ -8,6 +8,7 @@
 #include "tools/orrery/run/record.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #define REMEDY                                                                                     \
     "give each run a path of its own, or a relative one and list its inputs under 'inputs'"
@@ -18,9 +19,19 @@ conflicts_t conflicts_new(const char *folder)
                          g_hash_table_new(g_str_hash, g_str_equal)};
 }
 
-static json_t *find(const run_t *run, const char *kind, const char *key)
+typedef struct reading {
+    run_t *run;
+    json_t *digest;
+} reading_t;
+
+/* The same for all hard links of a file. */
+static const char *identify(const char *key)
 {
-    return json_object_get(json_object_get(run->accesses, kind), key);
+    struct stat status;
+    if (stat(accesses_path(key), &status) == 0 && status.st_nlink > 1) {
+        return arena_printf("%lu %lu", status.st_dev, status.st_ino);
+    }
+    return key;
 }
 
 static bool fail_both(const conflicts_t *conflicts, run_t *one, run_t *other, const char *message,
@@ -34,43 +45,54 @@ static bool fail_both(const conflicts_t *conflicts, run_t *one, run_t *other, co
     return FAIL(error, "%s", message);
 }
 
-static bool fail_for_sharing(const conflicts_t *conflicts, run_t *writer, run_t *other,
+static bool fail_for_reading(const conflicts_t *conflicts, run_t *writer, run_t *reader,
                              const char *key, GError **error)
 {
-    int first = writer->result->id;
-    int second = other->result->id;
-    const char *path = accesses_path(key);
-    return fail_both(
-        conflicts, writer, other,
-        find(other, ACCESS_WROTE, key) != NULL
-            ? arena_printf("runs %d and %d both write '%s'; " REMEDY, MIN(first, second),
-                           MAX(first, second), path)
-            : arena_printf("run %d writes '%s', which run %d reads; " REMEDY, first, path, second),
-        error);
+    return fail_both(conflicts, writer, reader,
+                     arena_printf("run %d writes '%s', which run %d reads; " REMEDY,
+                                  writer->result->id, accesses_path(key), reader->result->id),
+                     error);
 }
 
 static bool check_write(conflicts_t *conflicts, run_t *run, const char *key, GError **error)
 {
-    run_t *other = g_hash_table_lookup(conflicts->writers, key);
-    other = other != NULL ? other : g_hash_table_lookup(conflicts->readers, key);
-    g_hash_table_insert(conflicts->writers, (void *)key, run);
-    return other == NULL || other->is_private ||
-           fail_for_sharing(conflicts, run, other, key, error);
+    const char *file = identify(key);
+    run_t *writer = g_hash_table_lookup(conflicts->writers, file);
+    const reading_t *reading = g_hash_table_lookup(conflicts->readers, file);
+    g_hash_table_insert(conflicts->writers, (void *)file, run);
+    if (writer != NULL && writer != run) {
+        int ids[] = {writer->result->id, run->result->id};
+        return fail_both(conflicts, run, writer,
+                         arena_printf("runs %d and %d both write '%s'; " REMEDY,
+                                      MIN(ids[0], ids[1]), MAX(ids[0], ids[1]), accesses_path(key)),
+                         error);
+    }
+    if (reading != NULL && !reading->run->is_private) {
+        return fail_for_reading(conflicts, run, reading->run, key, error);
+    }
+    return true;
 }
 
 /* Private runs go first, and so read a file as it was before any run changed it. */
-static bool check_read(conflicts_t *conflicts, run_t *run, const char *key, GError **error)
+static bool check_read(conflicts_t *conflicts, run_t *run, const char *key, json_t *digest,
+                       GError **error)
 {
-    run_t *writer = g_hash_table_lookup(conflicts->writers, key);
-    run_t *reader = g_hash_table_lookup(conflicts->readers, key);
+    const char *file = identify(key);
+    run_t *writer = g_hash_table_lookup(conflicts->writers, file);
     if (writer != NULL) {
         return writer == run || run->is_private ||
-               fail_for_sharing(conflicts, writer, run, key, error);
+               fail_for_reading(conflicts, writer, run, key, error);
     }
-    reader = reader != NULL ? reader : run;
-    g_hash_table_insert(conflicts->readers, (void *)key, reader->is_private ? run : reader);
-    json_t *digest = find(run, ACCESS_READ, key);
-    if (json_equal(digest, find(reader, ACCESS_READ, key)) &&
+    reading_t *first = g_hash_table_lookup(conflicts->readers, file);
+    if (first == NULL) {
+        first = ARENA_NEW(reading_t);
+        *first = (reading_t){run, digest};
+        g_hash_table_insert(conflicts->readers, (void *)file, first);
+    }
+    if (first->run->is_private) {
+        first->run = run;
+    }
+    if (json_equal(digest, first->digest) &&
         g_strcmp0(json_string_value(digest), ACCESS_CHANGED) != 0) {
         return true;
     }
@@ -91,7 +113,7 @@ bool conflicts_check(conflicts_t *conflicts, run_t *run, GError **error)
         }
     }
     json_object_foreach (json_object_get(run->accesses, ACCESS_READ), key, value) {
-        if (!check_read(conflicts, run, key, error)) {
+        if (!check_read(conflicts, run, key, value, error)) {
             return false;
         }
     }

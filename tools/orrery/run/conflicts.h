@@ -7,7 +7,7 @@
 
 typedef struct conflicts {
     const char *folder;            /* of the results */
-    GHashTable *writers, *readers; /* a run for each file */
+    GHashTable *writers, *readers; /* by file */
 } conflicts_t;
 
 conflicts_t conflicts_new(const char *folder);

@@ -58,8 +58,9 @@ const char *contents_of_file(const char *path)
 
 void contents_add_tree(GChecksum *sum, const char *path)
 {
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        contents_add_text(sum, digest_of(path, false));
+    struct stat status = {0};
+    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+        contents_add_text(sum, arena_printf("%o %s", status.st_mode, digest_of(path, false)));
         return;
     }
     GPtrArray *names = folder_list(path, "");
@@ -110,7 +111,7 @@ void contents_add_code(GChecksum *sum, const char *path)
 {
     const GPtrArray *files = contents_list_code(path);
     LIST_FOR_EACH (const char, file, files) {
-        contents_add_tree(sum, file);
+        contents_add_text(sum, contents_of_file(file));
     }
 }
 

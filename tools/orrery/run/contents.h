@@ -9,7 +9,7 @@ void contents_add_text(GChecksum *sum, const char *text);
 
 const char *contents_of_file(const char *path);
 
-/* A file, or a folder with all in it. */
+/* A file with its permissions, or a folder with all in it. */
 void contents_add_tree(GChecksum *sum, const char *path);
 
 /* A user's program or device, with the libraries that are neither the system's nor Orrery's. */

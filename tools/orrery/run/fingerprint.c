@@ -110,7 +110,8 @@ static const char *digest_all(const run_t *run)
     if (run->stack->plugin != NULL) {
         contents_add_code(sum, run->stack->plugin->path);
     }
-    contents_add_tree(sum, run->stdin_path != NULL ? run->stdin_path : "/dev/null");
+    contents_add_text(sum,
+                      contents_of_file(run->stdin_path != NULL ? run->stdin_path : "/dev/null"));
     LIST_FOR_EACH (const input_t, input, run->inputs) {
         contents_add_text(sum, input->name);
         contents_add_tree(sum, input->path);
