@@ -1,5 +1,6 @@
 #include "reports/report.h"
 
+#include "reports/account/account.h"
 #include "reports/claims/assumption.h"
 #include "reports/claims/published.h"
 #include "reports/fit/charts.h"
@@ -7,7 +8,6 @@
 #include "reports/fit/tables.h"
 #include "reports/fit/view.h"
 #include "reports/plot/gnuplot.h"
-#include "reports/study/account.h"
 #include "reports/study/csv.h"
 #include "reports/study/idle.h"
 #include "reports/study/spread.h"

@@ -3,6 +3,7 @@
 #include "config/params/params.h"
 #include "support/arena.h"
 #include "support/list.h"
+#include "support/pack.h"
 
 #include <string.h>
 
@@ -13,6 +14,7 @@ result_t *result_new(int id)
                          .status = STATUS_NOT_RUN,
                          .message = "",
                          .cells = json_object(),
+                         .account = &account_unknown,
                          .metrics = arena_list()};
     return result;
 }
@@ -63,8 +65,7 @@ const char *result_cell(const result_t *result, const char *column)
 
 void result_set_cell(result_t *result, const char *column, const char *text)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    json_object_set_new(result->cells, column, json_string(valid));
+    json_object_set_new(result->cells, column, pack_text(text));
 }
 
 const metric_t *result_metric(const result_t *result, const char *name)

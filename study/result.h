@@ -2,9 +2,7 @@
 #ifndef ORRERY_STUDY_RESULT_H
 #define ORRERY_STUDY_RESULT_H
 
-#include <glib.h>
-#include <jansson.h>
-#include <stdbool.h>
+#include "study/account.h"
 
 #define STATUS_OK "ok"
 #define STATUS_FAILED "failed"
@@ -23,12 +21,12 @@ typedef struct metric {
 typedef struct result {
     int id;
     const char *status;
-    const char *message; /* why it did not succeed */
-    json_t *cells;       /* column name to text */
-    GPtrArray *metrics;  /* none unless it succeeded */
-    json_t *account;     /* where its time went (see account.h); NULL if that is not known */
-    GPtrArray *sources;  /* of a result that is worked out from runs; NULL for a run */
-    const char *hash;    /* of all the run's inputs; NULL unless it is part of a sweep */
+    const char *message;      /* why it did not succeed */
+    json_t *cells;            /* column name to text */
+    GPtrArray *metrics;       /* none unless it succeeded */
+    const account_t *account; /* never NULL */
+    GPtrArray *sources;       /* of a result that is worked out from runs; NULL for a run */
+    const char *hash;         /* of all the run's inputs; NULL unless it is part of a sweep */
 } result_t;
 
 result_t *result_new(int id);

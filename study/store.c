@@ -4,6 +4,7 @@
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/list.h"
+#include "support/pack.h"
 #include "support/source.h"
 
 #include <string.h>
@@ -14,7 +15,6 @@ enum {
     FORMAT_VERSION = 1
 };
 
-typedef json_t *packer_t(const void *item);
 typedef void *unpacker_t(json_t *value, const char *file);
 
 bool store_is_hash(const char *text)
@@ -30,21 +30,6 @@ const char *store_run_folder(const char *folder, const result_t *result)
 const char *store_kept_folder(const char *folder, const char *hash)
 {
     return path_join(folder, arena_printf(KEPT_NAME "/%s", hash));
-}
-
-static json_t *pack_list(const GPtrArray *items, packer_t *pack)
-{
-    json_t *array = json_array();
-    LIST_FOR_EACH (const void, item, items) {
-        json_array_append_new(array, pack(item));
-    }
-    return array;
-}
-
-static json_t *pack_text(const void *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_string(valid);
 }
 
 static json_t *pack_column(const void *item)
@@ -63,10 +48,10 @@ static json_t *pack_metric(const void *item)
 
 json_t *store_pack_result(const result_t *result)
 {
-    return json_pack("{si ss* ss so sO so sO*}", "id", result->id, "hash", result->hash, "status",
+    return json_pack("{si ss* ss so sO so so*}", "id", result->id, "hash", result->hash, "status",
                      result->status, "message", pack_text(result->message), "cells", result->cells,
                      "metrics", pack_list(result->metrics, pack_metric), "account",
-                     result->account);
+                     account_pack(result->account));
 }
 
 static json_t *pack_result(const void *item)
@@ -119,7 +104,7 @@ static json_t *pack_request(const void *item)
     return json_pack("{so so so so*}", "file", pack_text(source_key(request->file)), "experiments",
                      pack_list(request->experiments, pack_text), "spec",
                      yaml_to_json(request->spec), "sources",
-                     request->sources != NULL ? pack_list(request->sources, pack_text) : NULL);
+                     pack_list(request->sources, pack_text));
 }
 
 static json_t *pack_row(const void *item)
@@ -176,11 +161,6 @@ static void *unpack_text(json_t *value, const char *file)
     return (void *)arena_text(json_is_string(value) ? json_string_value(value) : "");
 }
 
-static const char *text_at(json_t *object, const char *key)
-{
-    return unpack_text(json_object_get(object, key), NULL);
-}
-
 static void *unpack_metric(json_t *value, const char *file)
 {
     (void)file;
@@ -196,7 +176,11 @@ result_t *store_unpack_result(json_t *value)
     result->status = text_at(value, "status");
     result->message = text_at(value, "message");
     result->metrics = unpack_list(value, "metrics", unpack_metric, NULL);
-    result->account = json_incref(json_object_get(value, "account"));
+    result->account = account_unpack(json_object_get(value, "account"));
+    if (result->account == NULL) {
+        result_take_outcome(result, result_new(0));
+        result->message = "its stored time account is damaged; run it again";
+    }
     json_object_update(result->cells, json_object_get(value, "cells"));
     const char *hash = text_at(value, "hash");
     result->hash = store_is_hash(hash) ? hash : NULL; /* it becomes the name of a folder */

@@ -6,6 +6,7 @@
 
 #define MANIFEST_NAME "manifest.json"
 #define RESULT_NAME "orrery-result.json"
+#define TRACE_NAME "trace.json"
 #define RUNS_NAME "runs"
 #define KEPT_NAME "kept"
 

@@ -16,6 +16,16 @@ void *arena_alloc(size_t bytes)
     return keep(g_malloc0(bytes));
 }
 
+void *arena_copy(const void *value, size_t bytes)
+{
+    return keep(g_memdup2(value, bytes));
+}
+
+const char *text_valid(const char *text)
+{
+    return arena_take(g_utf8_make_valid(text, -1));
+}
+
 const char *arena_text(const char *text)
 {
     return g_intern_string(text);

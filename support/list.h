@@ -5,17 +5,29 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* LIST_FOR_EACH (run_t, run, runs) { ... } visits a list that holds no NULL. */
+/* LIST_FOR_EACH (run_t, run, runs) { ... } visits a list that holds no NULL. A null list is
+ * empty. */
 #define LIST_FOR_EACH(type, item, list)                                                            \
-    for (type *item = NULL, **item##_at = (type **)(list)->pdata;                                  \
+    for (type *item = NULL, **item##_at = (type **)list_items(list);                               \
          (item = list_item_at((list), (const void *const *)item##_at)) != NULL; item##_at++)
+
+static inline void *list_items(const GPtrArray *list)
+{
+    return list != NULL ? list->pdata : NULL;
+}
 
 static inline void *list_item_at(const GPtrArray *list, const void *const *slot)
 {
-    if (list->len == 0 || slot == (const void *const *)list->pdata + list->len) {
+    if (slot == NULL || slot == (const void *const *)list->pdata + list->len) {
         return NULL;
     }
     return (void *)*slot;
+}
+
+/* For sorting: -1, 0 or 1. */
+static inline int compare_numbers(double a, double b)
+{
+    return (a > b) - (a < b);
 }
 
 void list_add(GPtrArray *list, const void *item);

@@ -90,8 +90,7 @@ GPtrArray *figure_suggest(const study_t *study, const experiment_t *experiment)
     GPtrArray *results = study_results_of(study, experiment->name);
     GPtrArray *metrics = results_headline_metrics(results);
     GPtrArray *figures = arena_list();
-    if (results->len == 1 &&
-        json_object_get(((const result_t *)results->pdata[0])->account, "ranks") != NULL) {
+    if (results->len == 1 && ((const result_t *)results->pdata[0])->account->ranks != NULL) {
         return figures; /* its explanation has better ones than a single bar */
     }
     LIST_FOR_EACH (const char, metric, metrics) {

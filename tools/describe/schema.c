@@ -7,6 +7,7 @@
 #include "reports/plot/figure.h"
 #include "support/arena.h"
 #include "support/list.h"
+#include "support/pack.h"
 #include "tools/describe/describe.h"
 
 #include <stdio.h>
@@ -54,19 +55,10 @@ static json_t *one_or_more(json_t *item)
     return either(json_incref(item), list_of(item));
 }
 
-static json_t *json_names(const GPtrArray *names)
-{
-    json_t *array = json_array();
-    LIST_FOR_EACH (const char, name, names) {
-        json_array_append_new(array, json_string(name));
-    }
-    return array;
-}
-
 /* Some YAML readers take yes and no for booleans, and a choice may be a number. */
 static json_t *axis_of_words(const GPtrArray *words)
 {
-    json_t *values = json_names(words);
+    json_t *values = pack_list(words, pack_text);
     LIST_FOR_EACH (const char, word, words) {
         if (g_strv_contains((const char *const[]){"yes", "no", NULL}, word)) {
             json_array_append_new(values, json_boolean(*word == 'y'));
@@ -134,7 +126,7 @@ static json_t *of_key(const struct key *key)
     if (strcmp(key->name, "platform") == 0 || strcmp(key->name, "stack") == 0) {
         json_object_set_new(
             schema, "examples",
-            json_names(*key->name == 'p' ? platform_shipped_names() : stack_names()));
+            pack_list(*key->name == 'p' ? platform_shipped_names() : stack_names(), pack_text));
     }
     return schema;
 }

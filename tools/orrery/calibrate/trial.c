@@ -4,6 +4,7 @@
 #include "config/scenario/expression.h"
 #include "support/arena.h"
 #include "support/list.h"
+#include "support/pack.h"
 #include "tools/orrery/command/recipe.h"
 
 #include <math.h>
@@ -24,7 +25,7 @@ static const char *experiment_of(const table_t *table)
 
 static json_t *literal(const char *text)
 {
-    return json_string(expression_escape(arena_take(g_utf8_make_valid(text, -1))));
+    return pack_text(expression_escape(text));
 }
 
 static json_t *case_of(const table_t *table)

@@ -2,7 +2,6 @@
  * it is checked, stored and repeated like any other. */
 #include "config/scenario/expression.h"
 #include "reports/report.h"
-#include "reports/study/account.h"
 #include "study/archive.h"
 #include "study/store.h"
 #include "support/arena.h"

@@ -1,8 +1,8 @@
 #include "tools/orrery/command/output_folder.h"
 
+#include "reports/account/account.h"
 #include "reports/claims/published.h"
 #include "reports/fit/export.h"
-#include "reports/study/account.h"
 #include "study/archive.h"
 #include "study/store.h"
 #include "support/arena.h"

@@ -4,6 +4,7 @@
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/list.h"
+#include "support/pack.h"
 #include "support/source.h"
 #include "tools/orrery/command/command.h"
 #include "tools/orrery/plan/uncertainty.h"
@@ -20,20 +21,6 @@ typedef struct changes {
     const char *folder;        /* that their paths are relative to */
 } changes_t;
 
-static json_t *json_text(const char *text)
-{
-    return json_string(arena_take(g_utf8_make_valid(text, -1)));
-}
-
-static json_t *json_texts(const GPtrArray *texts)
-{
-    json_t *array = json_array();
-    LIST_FOR_EACH (const char, text, texts) {
-        json_array_append_new(array, json_text(text));
-    }
-    return array;
-}
-
 static json_t *write_recipe(const plan_t *plan, const GPtrArray *scenarios,
                             const changes_t *changes)
 {
@@ -41,7 +28,7 @@ static json_t *write_recipe(const plan_t *plan, const GPtrArray *scenarios,
     json_t *programs = json_object();
     LIST_FOR_EACH (const scenario_t, scenario, scenarios) {
         if (!scenario->is_borrowed) {
-            json_array_append_new(files, json_text(source_key(scenario->file)));
+            json_array_append_new(files, pack_text(source_key(scenario->file)));
         }
     }
     LIST_FOR_EACH (const run_t, run, plan->runs) {
@@ -54,9 +41,9 @@ static json_t *write_recipe(const plan_t *plan, const GPtrArray *scenarios,
                                 json_string(run->stack->plugin->sha256));
         }
     }
-    return json_pack("{so so so so so}", "folder", json_text(path_absolute(changes->folder)),
-                     "scenarios", files, "set", json_texts(changes->settings), "only",
-                     json_texts(changes->choices), "programs", programs);
+    return json_pack("{so so so so so}", "folder", pack_text(path_absolute(changes->folder)),
+                     "scenarios", files, "set", pack_list(changes->settings, pack_text), "only",
+                     pack_list(changes->choices, pack_text), "programs", programs);
 }
 
 /* A figure or claim may lack its runs only if --set is what removed them. */

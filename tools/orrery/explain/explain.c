@@ -35,20 +35,15 @@ bool explain_check(const plan_t *plan, GError **error)
 }
 
 /* Messages still wait for their receives, reductions still compute, and nodes stay as they are. */
-static void try_ideal_network(const run_t *run, repeats_t *repeats, json_t *account)
+static void try_ideal_network(const run_t *run, repeats_t *repeats, account_t *account)
 {
     run_t *ideal = explain_copy(run);
     const double *values = run->machine.params.values;
-    double time = run_scale(ideal, PARAM_NET_LATENCY, 0) &&
-                          run_scale(ideal, PARAM_NET_ADDED_LATENCY, 0) &&
-                          run_scale(ideal, PARAM_HARDWARE_BARRIER_TIME,
-                                    run->machine.nodes_used > 1 ? 0 : 1) &&
-                          run_scale(ideal, PARAM_NET_BANDWIDTH,
-                                    0.999 * FASTEST_NETWORK / values[PARAM_NET_BANDWIDTH])
-                      ? repeats_measure(repeats, ideal, "time")
-                      : NAN;
-    if (!isnan(time)) {
-        json_object_set_new(account, "ideal", json_real(time));
+    if (run_scale(ideal, PARAM_NET_LATENCY, 0) && run_scale(ideal, PARAM_NET_ADDED_LATENCY, 0) &&
+        run_scale(ideal, PARAM_HARDWARE_BARRIER_TIME, run->machine.nodes_used > 1 ? 0 : 1) &&
+        run_scale(ideal, PARAM_NET_BANDWIDTH,
+                  0.999 * FASTEST_NETWORK / values[PARAM_NET_BANDWIDTH])) {
+        account->ideal = repeats_measure(repeats, ideal, "time");
     }
 }
 
@@ -75,7 +70,7 @@ static const char *advise(const run_t *run)
            "redirected with <, and seed its random numbers";
 }
 
-static void explain_run(const run_t *run, repeats_t *repeats, json_t *account, GPtrArray *notes)
+static void explain_run(const run_t *run, repeats_t *repeats, account_t *account, GPtrArray *notes)
 {
     const char *doubt = run->app == NULL ? find_doubt(run, repeats) : NULL;
     if (doubt != NULL) {
@@ -88,7 +83,7 @@ static void explain_run(const run_t *run, repeats_t *repeats, json_t *account, G
         explain_tolerance(run, repeats, account);
     }
     explain_message(run, repeats, account);
-    json_object_set_new(account, "explained", json_true());
+    account->is_explained = true;
 }
 
 void explain_runs(const plan_t *plan, repeats_t *repeats)
@@ -97,8 +92,7 @@ void explain_runs(const plan_t *plan, repeats_t *repeats)
         if (!run->is_explained || !(run_value(run, "time") > 0) || repeats->interruption != 0) {
             continue;
         }
-        json_t *account =
-            run->result->account != NULL ? json_deep_copy(run->result->account) : json_object();
+        account_t *account = ARENA_COPY(account_t, run->result->account);
         GPtrArray *notes = arena_list();
         if (run->machine.params.values[PARAM_CPU_MODEL] == CPU_MEASURED && run->app == NULL) {
             names_add(plan->study->notes,

@@ -12,11 +12,12 @@ bool explain_check(const plan_t *plan, GError **error);
 /* After them: for each that is to be explained, and has succeeded. */
 void explain_runs(const plan_t *plan, repeats_t *repeats);
 
-/* The parts, each of which adds its keys. */
-void explain_sensitivity(const run_t *run, repeats_t *repeats, json_t *account, GPtrArray *notes);
-void explain_idle_settings(const run_t *run, repeats_t *repeats, json_t *account);
-void explain_tolerance(const run_t *run, repeats_t *repeats, json_t *account);
-void explain_message(const run_t *run, repeats_t *repeats, json_t *account);
+/* The parts, each of which fills in its fields. */
+void explain_sensitivity(const run_t *run, repeats_t *repeats, account_t *account,
+                         GPtrArray *notes);
+void explain_idle_settings(const run_t *run, repeats_t *repeats, account_t *account);
+void explain_tolerance(const run_t *run, repeats_t *repeats, account_t *account);
+void explain_message(const run_t *run, repeats_t *repeats, account_t *account);
 
 /* A copy that needs nothing from the program's output. */
 run_t *explain_copy(const run_t *run);

@@ -55,19 +55,18 @@ static bool is_a_cost(const run_t *run, param_id_t id)
 
 /* Between rank 0 and the peer, with nothing random in the way. NULL if the stack has no ping-pong.
  */
-static run_t *make_pingpong(const run_t *from, const json_t *message)
+static run_t *make_pingpong(const run_t *from, const account_t *account)
 {
     run_t *run = explain_copy(from);
     run->app = app_find("pingpong");
     run->program = NULL;
     run->stack = run->mpi_stack;
     run->stdin_path = NULL;
-    run->argv = names_from((const char *const[]){
-        app_path(run->app, run->stack),
-        arena_printf("--bytes=%.0f",
-                     MIN(0x1p30, json_number_value(json_object_get(message, "bytes")))),
-        arena_printf("--peer=%d", (int)json_integer_value(json_object_get(message, "peer"))),
-        "--iterations=1", "--encoding=raw", NULL});
+    run->argv = names_from(
+        (const char *const[]){app_path(run->app, run->stack),
+                              arena_printf("--bytes=%.0f", MIN(0x1p30, account->message.bytes)),
+                              arena_printf("--peer=%d", account->message.peer), "--iterations=1",
+                              "--encoding=raw", NULL});
     return app_check_stack(run->app, run->stack, PLACE_NONE, NULL) &&
                    run_scale(run, PARAM_NOISE_DURATION, 0) &&
                    run_scale(run, PARAM_BACKGROUND_LOAD, 0)
@@ -75,13 +74,12 @@ static run_t *make_pingpong(const run_t *from, const json_t *message)
                : NULL;
 }
 
-void explain_message(const run_t *run, repeats_t *repeats, json_t *account)
+void explain_message(const run_t *run, repeats_t *repeats, account_t *account)
 {
-    json_t *message = json_object_get(account, "message");
-    run_t *first = message != NULL ? make_pingpong(run, message) : NULL;
+    run_t *first = !isnan(account->message.bytes) ? make_pingpong(run, account) : NULL;
     double latency = first != NULL ? repeats_measure(repeats, first, "latency") : NAN;
     if (first == NULL || !(latency > 0)) {
-        json_object_del(account, "message");
+        account->message = account_unknown.message;
         return;
     }
     GPtrArray *runs = arena_list();
@@ -96,15 +94,14 @@ void explain_message(const run_t *run, repeats_t *repeats, json_t *account)
         }
     }
     repeats_run(repeats, runs);
-    json_t *stages = json_array();
+    account->message.stages = arena_list();
     double before = latency;
     for (guint i = 0; i < runs->len && result_is_ok(((run_t *)runs->pdata[i])->result); i++) {
         double after = run_value(runs->pdata[i], "latency");
-        json_array_append_new(stages, json_pack("{ss sf}", "name", names->pdata[i], "time",
-                                                (after - before) / NUDGE));
+        list_add(account->message.stages,
+                 ARENA_MAKE(timed_t, names->pdata[i], NULL, (after - before) / NUDGE));
         before = after;
     }
-    json_object_set_new(message, "latency", json_real(latency));
-    json_object_set_new(message, "local", json_boolean(!first->used.has[PARAM_LINK_LATENCY]));
-    json_object_set_new(message, "stages", stages);
+    account->message.latency = latency;
+    account->message.is_local = !first->used.has[PARAM_LINK_LATENCY];
 }

@@ -70,18 +70,17 @@ static GPtrArray *plan_trials(const run_t *run)
     return trials;
 }
 
-/* Null if it could not be tried, or failed, as a program that needs buffering does without it. */
-static json_t *pack_time(const run_t *run)
+/* NaN if it could not be tried, or failed, as a program that needs buffering does without it. */
+static double time_of(const run_t *run)
 {
-    return run != NULL && result_is_ok(run->result) ? json_real(run_value(run, "time"))
-                                                    : json_null();
+    return run != NULL ? run_value(run, "time") : NAN;
 }
 
-void explain_sensitivity(const run_t *run, repeats_t *repeats, json_t *account, GPtrArray *notes)
+void explain_sensitivity(const run_t *run, repeats_t *repeats, account_t *account, GPtrArray *notes)
 {
     GPtrArray *trials = plan_trials(run);
     GPtrArray *runs = arena_list();
-    json_t *rows = json_array();
+    account->sensitivity = arena_list();
     LIST_FOR_EACH (const trial_t, trial, trials) {
         for (int i = 0; i < 2; i++) {
             if (trial->runs[i] != NULL) {
@@ -98,11 +97,10 @@ void explain_sensitivity(const run_t *run, repeats_t *repeats, json_t *account, 
                                              trial->runs[i]->result->message));
             }
         }
-        json_array_append_new(rows, json_pack("{ss ss so so}", "name", trial->name, "value",
-                                              trial->value, "half", pack_time(trial->runs[0]),
-                                              "double", pack_time(trial->runs[1])));
+        list_add(account->sensitivity,
+                 ARENA_MAKE(response_t, trial->name, trial->value, time_of(trial->runs[0]),
+                            time_of(trial->runs[1])));
     }
-    json_object_set_new(account, "sensitivity", rows);
 }
 
 /* NULL if the run cannot do without it. */
@@ -114,9 +112,9 @@ static run_t *copy_without(const run_t *run, const param_change_t *change)
     return machine_resolve(&copy->machine, &error) ? copy : NULL;
 }
 
-void explain_idle_settings(const run_t *run, repeats_t *repeats, json_t *account)
+void explain_idle_settings(const run_t *run, repeats_t *repeats, account_t *account)
 {
-    json_t *rows = json_array();
+    account->idle = arena_list();
     LIST_FOR_EACH (const param_change_t, change, run->machine.changes) {
         param_id_t id = change->id;
         run_t *without =
@@ -132,9 +130,8 @@ void explain_idle_settings(const run_t *run, repeats_t *repeats, json_t *account
         } else if (reason == NULL && param_table[id].setting.dimension == DIMENSION_BANDWIDTH) {
             reason = "another stage is the narrowest; see the busiest hardware";
         }
-        json_array_append_new(
-            rows, json_pack("{ss ss}", "name", param_table[id].setting.name, "reason",
+        list_add(account->idle,
+                 ARENA_MAKE(idle_setting_t, param_table[id].setting.name,
                             reason != NULL ? reason : "the run takes the same time without it"));
     }
-    json_object_set_new(account, "idle", rows);
 }

@@ -3,7 +3,6 @@
  * Run time is piecewise linear in it, so the search widens until it has the answer between two
  * points, and then cuts between them (regula falsi, in its Illinois form). */
 #include "config/table/curve.h"
-#include "reports/study/account.h"
 #include "tools/orrery/explain/explain.h"
 
 #include <math.h>
@@ -36,7 +35,7 @@ static double cut_between(point_t a, point_t b)
     return a.x - a.y * (b.x - a.x) / (b.y - a.y);
 }
 
-void explain_tolerance(const run_t *run, repeats_t *repeats, json_t *account)
+void explain_tolerance(const run_t *run, repeats_t *repeats, account_t *account)
 {
     if (!run->used.has[PARAM_NET_ADDED_LATENCY]) {
         return;
@@ -66,6 +65,5 @@ void explain_tolerance(const run_t *run, repeats_t *repeats, json_t *account)
                                        : MOST_WIDENING * below.x;
     }
     /* Beyond twice the run's time, no rank can be waiting for any of those messages. */
-    json_object_set_new(account, "tolerance",
-                        tried.x > 2 * time && isinf(above.x) ? json_null() : json_real(tried.x));
+    account->tolerance = tried.x > 2 * time && isinf(above.x) ? INFINITY : tried.x;
 }

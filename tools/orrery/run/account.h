@@ -2,12 +2,10 @@
 #define ORRERY_RUN_ACCOUNT_H
 
 #include "runtime/launch/contract.h"
+#include "study/account.h"
 
-#include <jansson.h>
-
-/* What the launcher recorded of where the time went, in the form of reports/study/account.h. NULL
- * if it recorded nothing. */
-json_t *account_from_launch(launch_t *launch, bool is_explained);
+/* What the launcher recorded of where the time went. */
+const account_t *account_from_launch(launch_t *launch, bool is_explained);
 
 /* Ends the trace of a run that could not, which then shows how far it came. */
 void account_rescue_trace(launch_t *launch);

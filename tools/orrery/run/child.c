@@ -1,6 +1,6 @@
 #include "tools/orrery/run/child.h"
 
-#include "reports/study/account.h"
+#include "study/store.h"
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/install.h"

@@ -1,10 +1,10 @@
 #include "tools/orrery/run/record.h"
 
-#include "reports/study/account.h"
 #include "study/store.h"
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/list.h"
+#include "support/pack.h"
 #include "support/pattern.h"
 #include "tools/orrery/run/contents.h"
 #include "tools/orrery/run/fingerprint.h"
@@ -90,15 +90,15 @@ run_t *record_unpack(json_t *value)
 {
     run_t *record = ARENA_NEW(run_t);
     record->result = store_unpack_result(value);
-    record->fingerprint.workload = arena_text(account_text(value, "workload"));
-    record->fingerprint.setup = arena_text(account_text(value, "setup"));
+    record->fingerprint.workload = text_at(value, "workload");
+    record->fingerprint.setup = text_at(value, "setup");
     record->used = unpack_used(json_object_get(value, "used"));
     record->exit_status = (int)json_integer_value(json_object_get(value, "exit_status"));
-    record->cost =
-        (cost_t){account_number(value, "wall_time"), account_number(value, "peak_memory")};
+    json_unpack(value, "{sF sF}", "wall_time", &record->cost.seconds, "peak_memory",
+                &record->cost.bytes);
     record->is_private = json_is_true(json_object_get(value, "private"));
     record->accesses = json_incref(json_object_get(value, "accesses"));
-    record->listing = arena_text(account_text(value, "listing"));
+    record->listing = text_at(value, "listing");
     return record;
 }
 

@@ -1,10 +1,10 @@
 #include "tools/orrery/sweep/sweep.h"
 
-#include "reports/study/account.h"
 #include "study/store.h"
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/list.h"
+#include "support/pack.h"
 #include "tools/orrery/explain/explain.h"
 #include "tools/orrery/run/contents.h"
 #include "tools/orrery/run/cost.h"
@@ -37,7 +37,7 @@ void sweep_identify(const plan_t *plan, bool explains, bool traces)
 
 const char *sweep_hash(const study_t *study)
 {
-    return account_text(study->sweep, "hash");
+    return text_at(study->sweep, "hash");
 }
 
 bool sweep_is_in_shards(const study_t *study)
@@ -138,7 +138,7 @@ static json_t *load_successful_repeats(const char *path)
     json_auto_t *all = json_load_file(path, 0, NULL);
     json_t *successful = json_object();
     for (void *at = json_object_iter(all); at != NULL; at = json_object_iter_next(all, at)) {
-        if (strcmp(account_text(json_object_iter_value(at), "status"), STATUS_OK) == 0) {
+        if (strcmp(text_at(json_object_iter_value(at), "status"), STATUS_OK) == 0) {
             json_object_set(successful, json_object_iter_key(at), json_object_iter_value(at));
         }
     }

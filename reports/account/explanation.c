@@ -1,6 +1,6 @@
 /* The sections about a run that was explained. */
 #include "config/params/params.h"
-#include "reports/study/account.h"
+#include "reports/account/account.h"
 #include "study/section.h"
 #include "support/arena.h"
 #include "support/list.h"
@@ -16,7 +16,7 @@ enum {
 
 typedef struct teller {
     const result_t *result;
-    const json_t *account;
+    const account_t *account;
     double time;
     GPtrArray *sections;
 } teller_t;
@@ -33,30 +33,29 @@ static const char *format_share(double part, double whole)
 
 static void add_part(grid_t *grid, const teller_t *teller, size_t part)
 {
-    const json_t *ranks = json_object_get(teller->account, "ranks");
-    double mean = account_item(json_object_get(teller->account, "parts"), part);
-    size_t ends[2] = {0, 0};
-    for (size_t rank = 0; rank < json_array_size(ranks); rank++) {
-        double own = account_item(json_array_get(ranks, rank), part);
-        ends[0] = own < account_item(json_array_get(ranks, ends[0]), part) ? rank : ends[0];
-        ends[1] = own > account_item(json_array_get(ranks, ends[1]), part) ? rank : ends[1];
+    const GPtrArray *ranks = teller->account->ranks;
+    double mean = teller->account->parts->at[part];
+    double times[2] = {INFINITY, -INFINITY};
+    guint ends[2] = {0, 0};
+    for (guint rank = 0; rank < ranks->len; rank++) {
+        double own = ((const numbers_t *)ranks->pdata[rank])->at[part];
+        ends[0] = own < times[0] ? rank : ends[0];
+        ends[1] = own > times[1] ? rank : ends[1];
+        times[0] = MIN(times[0], own);
+        times[1] = MAX(times[1], own);
     }
     if (mean > 0 || part + 1 < ACCOUNT_PARTS) {
-        GPtrArray *row = grid_add_row(grid, account_part_names[part], units_format_time(mean),
-                                      format_share(mean, teller->time), NULL);
-        for (int i = 0; i < 2; i++) {
-            list_add(row,
-                     arena_printf("%s on rank %zu",
-                                  format_share(account_item(json_array_get(ranks, ends[i]), part),
-                                               teller->time),
-                                  ends[i]));
-        }
+        grid_add_row(grid, account_part_names[part], units_format_time(mean),
+                     format_share(mean, teller->time),
+                     arena_printf("%s on rank %u", format_share(times[0], teller->time), ends[0]),
+                     arena_printf("%s on rank %u", format_share(times[1], teller->time), ends[1]),
+                     NULL);
     }
 }
 
 static void tell_parts(const teller_t *teller)
 {
-    const json_t *ranks = json_object_get(teller->account, "ranks");
+    const GPtrArray *ranks = teller->account->ranks;
     section_t *section = add_section(teller, "Where the time went");
     if (ranks == NULL) {
         section->finding = "The smpi stack does not say; the other stacks do.";
@@ -77,10 +76,10 @@ static void tell_parts(const teller_t *teller)
     grid = grid_new();
     g_ptr_array_extend(grid_add_row(grid, "rank", NULL), names_from(account_part_names), NULL,
                        NULL);
-    for (size_t rank = 0; rank < MIN(json_array_size(ranks), MOST_RANK_ROWS); rank++) {
+    for (size_t rank = 0; rank < MIN(ranks->len, MOST_RANK_ROWS); rank++) {
         GPtrArray *row = grid_add_row(grid, arena_printf("%zu", rank), NULL);
         for (size_t part = 0; part < ACCOUNT_PARTS; part++) {
-            list_add(row, units_format_time(account_item(json_array_get(ranks, rank), part)));
+            list_add(row, units_format_time(((const numbers_t *)ranks->pdata[rank])->at[part]));
         }
     }
     section = add_section(teller, "Each rank's time");
@@ -91,23 +90,22 @@ static void tell_parts(const teller_t *teller)
 
 static void tell_network(const teller_t *teller)
 {
-    const json_t *tolerance = json_object_get(teller->account, "tolerance");
-    double ideal = account_number(teller->account, "ideal");
+    double tolerance = teller->account->tolerance;
+    double ideal = teller->account->ideal;
     GPtrArray *sentences = arena_list();
-    if (json_object_get(teller->account, "ideal") != NULL) {
+    if (!isnan(ideal)) {
         list_add(
             sentences,
             arena_printf("On an ideal network it takes %s, so no network can gain more than %s.",
                          units_format_time(ideal),
                          format_share(MAX(0, teller->time - ideal), teller->time)));
     }
-    if (tolerance != NULL) {
-        list_add(
-            sentences,
-            json_is_null(tolerance)
-                ? "No latency between nodes slows it by 5%."
-                : arena_printf("It tolerates %s more latency between nodes before it slows by 5%%.",
-                               units_format_time(json_number_value(tolerance))));
+    if (isinf(tolerance)) {
+        list_add(sentences, "No latency between nodes slows it by 5%.");
+    } else if (!isnan(tolerance)) {
+        list_add(sentences,
+                 arena_printf("It tolerates %s more latency between nodes before it slows by 5%%.",
+                              units_format_time(tolerance)));
     }
     if (sentences->len == 0) {
         return;
@@ -120,58 +118,54 @@ static void tell_network(const teller_t *teller)
                       "net.added_latency.";
 }
 
-static double change_with(const teller_t *teller, const json_t *row, const char *key)
-{
-    return json_is_number(json_object_get(row, key)) ? account_number(row, key) / teller->time - 1
-                                                     : NAN;
-}
-
 static const char *format_change(double change)
 {
-    return isnan(change)                ? "no result"
-           : fabs(change) < LEAST_SHARE ? "0.0%"
-                                        : arena_printf("%+.1f%%", 100 * change);
+    if (isnan(change)) {
+        return "no result";
+    }
+    return fabs(change) < LEAST_SHARE ? "0.0%" : arena_printf("%+.1f%%", 100 * change);
+}
+
+static double gain_of(const response_t *change)
+{
+    return rint(fmin(0, fmin(change->half, change->twice)) / (2 * LEAST_SHARE));
 }
 
 /* By what it can gain, and then by what it can lose. */
-static int compare_sensitivities(const void *a, const void *b, void *data)
+static int compare_changes(const void *a, const void *b)
 {
-    double keys[2][2];
-    for (int i = 0; i < 2; i++) {
-        const json_t *row = *(const json_t *const *)(i == 0 ? a : b);
-        double half = change_with(data, row, "half");
-        double twice = change_with(data, row, "double");
-        keys[i][0] = rint(fmin(0, fmin(half, twice)) / (2 * LEAST_SHARE));
-        keys[i][1] = -fmax(0, fmax(half, twice));
+    const response_t *first = *(const response_t *const *)a;
+    const response_t *second = *(const response_t *const *)b;
+    if (gain_of(first) != gain_of(second)) {
+        return compare_numbers(gain_of(first), gain_of(second));
     }
-    int key = keys[0][0] == keys[1][0];
-    return (keys[0][key] > keys[1][key]) - (keys[0][key] < keys[1][key]);
+    return compare_numbers(fmax(0, fmax(second->half, second->twice)),
+                           fmax(0, fmax(first->half, first->twice)));
 }
 
 static void tell_sensitivity(const teller_t *teller)
 {
-    const json_t *array = json_object_get(teller->account, "sensitivity");
-    GPtrArray *rows = arena_list();
+    GPtrArray *changes = arena_list(); /* responses, as shares of the run's time */
     GPtrArray *flat = arena_list();
-    if (array == NULL) {
+    if (teller->account->sensitivity == NULL) {
         return;
     }
-    for (size_t i = 0; i < json_array_size(array); i++) {
-        const json_t *row = json_array_get(array, i);
-        if (fmax(fabs(change_with(teller, row, "half")), fabs(change_with(teller, row, "double"))) <
-            LEAST_SHARE) {
-            list_add(flat, account_text(row, "name"));
+    LIST_FOR_EACH (const response_t, response, teller->account->sensitivity) {
+        response_t *change =
+            ARENA_MAKE(response_t, response->name, response->value,
+                       response->half / teller->time - 1, response->twice / teller->time - 1);
+        if (fmax(fabs(change->half), fabs(change->twice)) < LEAST_SHARE) {
+            list_add(flat, change->name);
         } else {
-            list_add(rows, row);
+            list_add(changes, change);
         }
     }
-    g_ptr_array_sort_with_data(rows, compare_sensitivities, (void *)teller);
+    g_ptr_array_sort(changes, compare_changes);
     grid_t *grid = grid_new();
     grid_add_row(grid, "parameter", "value", "time if halved", "time if doubled", NULL);
-    LIST_FOR_EACH (const json_t, row, rows) {
-        grid_add_row(grid, account_text(row, "name"), account_text(row, "value"),
-                     format_change(change_with(teller, row, "half")),
-                     format_change(change_with(teller, row, "double")), NULL);
+    LIST_FOR_EACH (const response_t, change, changes) {
+        grid_add_row(grid, change->name, change->value, format_change(change->half),
+                     format_change(change->twice), NULL);
     }
     section_t *section = add_section(teller, "Sensitivity to each parameter");
     section->grid = grid;
@@ -185,12 +179,10 @@ static void tell_sensitivity(const teller_t *teller)
 
 static void tell_idle_settings(const teller_t *teller)
 {
-    const json_t *idle = json_object_get(teller->account, "idle");
     grid_t *grid = grid_new();
     grid_add_row(grid, "setting", "why", NULL);
-    for (size_t i = 0; i < json_array_size(idle); i++) {
-        grid_add_row(grid, account_text(json_array_get(idle, i), "name"),
-                     account_text(json_array_get(idle, i), "reason"), NULL);
+    LIST_FOR_EACH (const idle_setting_t, idle, teller->account->idle) {
+        grid_add_row(grid, idle->name, idle->reason, NULL);
     }
     if (grid->rows->len > 1) {
         add_section(teller, "Settings that changed nothing")->grid = grid;
@@ -199,14 +191,11 @@ static void tell_idle_settings(const teller_t *teller)
 
 static void tell_hardware(const teller_t *teller)
 {
-    const json_t *busiest = json_object_get(teller->account, "busiest");
     grid_t *grid = grid_new();
     grid_add_row(grid, "busy", "limited by", "hardware", NULL);
-    for (size_t i = 0; i < json_array_size(busiest); i++) {
-        const json_t *row = json_array_get(busiest, i);
-        grid_add_row(grid,
-                     format_share(MIN(teller->time, account_number(row, "time")), teller->time),
-                     account_text(row, "limit"), account_text(row, "name"), NULL);
+    LIST_FOR_EACH (const timed_t, busy, teller->account->busiest) {
+        grid_add_row(grid, format_share(MIN(teller->time, busy->time), teller->time), busy->limit,
+                     busy->name, NULL);
     }
     if (grid->rows->len > 1) {
         section_t *section = add_section(teller, "The busiest hardware");
@@ -218,16 +207,16 @@ static void tell_hardware(const teller_t *teller)
 
 static void tell_traffic(const teller_t *teller)
 {
-    const json_t *traffic = json_object_get(teller->account, "traffic");
-    const json_t *matrix = json_object_get(traffic, "bytes");
-    size_t group = (size_t)account_number(traffic, "group");
+    const GPtrArray *matrix = teller->account->traffic.bytes;
+    size_t group = (size_t)teller->account->traffic.group;
     size_t heaviest[2] = {0, 0};
     size_t pairs = 0;
     double total = 0;
     double most = 0;
-    for (size_t from = 0; from < json_array_size(matrix); from++) {
-        for (size_t to = 0; to < json_array_size(matrix); to++) {
-            double bytes = account_item(json_array_get(matrix, from), to);
+    for (size_t from = 0; matrix != NULL && from < matrix->len; from++) {
+        const numbers_t *row = matrix->pdata[from];
+        for (size_t to = 0; to < row->count; to++) {
+            double bytes = row->at[to];
             heaviest[0] = bytes > most ? from : heaviest[0];
             heaviest[1] = bytes > most ? to : heaviest[1];
             most = MAX(most, bytes);
@@ -251,23 +240,21 @@ static void tell_traffic(const teller_t *teller)
 
 static void tell_message(const teller_t *teller)
 {
-    const json_t *message = json_object_get(teller->account, "message");
-    const json_t *stages = json_object_get(message, "stages");
-    double latency = account_number(message, "latency");
+    const account_t *account = teller->account;
+    double latency = account->message.latency;
     double rest = latency;
-    if (stages == NULL) {
+    if (account->message.stages == NULL) {
         return;
     }
     grid_t *grid = grid_new();
     grid_add_row(grid, "stage", "time", "share", "what it is", NULL);
-    for (size_t i = 0; i < json_array_size(stages); i++) {
-        const char *name = account_text(json_array_get(stages, i), "name");
-        double time = account_number(json_array_get(stages, i), "time");
-        int id = names_find(param_names(), name);
-        if (fabs(time) > 1e-6 * latency) {
-            grid_add_row(grid, name, units_format_time(time), format_share(time, latency),
+    LIST_FOR_EACH (const timed_t, stage, account->message.stages) {
+        int id = names_find(param_names(), stage->name);
+        if (fabs(stage->time) > 1e-6 * latency) {
+            grid_add_row(grid, stage->name, units_format_time(stage->time),
+                         format_share(stage->time, latency),
                          id >= 0 ? param_table[id].setting.help : "", NULL);
-            rest -= time;
+            rest -= stage->time;
         }
     }
     if (fabs(rest) > LEAST_SHARE * latency) {
@@ -278,10 +265,9 @@ static void tell_message(const teller_t *teller)
     section_t *section = add_section(teller, "One message's stages");
     section->grid = grid;
     section->finding = arena_printf(
-        "A message of %s %s, alone, from rank 0 to rank %.0f.",
-        units_format((quantity_t){account_number(message, "bytes"), DIMENSION_SIZE}),
-        json_is_true(json_object_get(message, "local")) ? "within a node" : "between nodes",
-        account_number(message, "peer"));
+        "A message of %s %s, alone, from rank 0 to rank %d.",
+        units_format((quantity_t){account->message.bytes, DIMENSION_SIZE}),
+        account->message.is_local ? "within a node" : "between nodes", account->message.peer);
     section->method = "It is of the size that takes most time in all. A stage counts "
                       "each time that the protocol passes through it.";
 }

@@ -1,7 +1,8 @@
-#include "reports/study/account.h"
+#include "reports/account/account.h"
 
 #include "study/section.h"
 #include "study/select.h"
+#include "study/store.h"
 #include "support/arena.h"
 #include "support/list.h"
 
@@ -13,33 +14,26 @@ enum {
 const char *const account_part_names[] = {"compute",    "overhead",        "late peer", "transfer",
                                           "contention", "sleep and noise", NULL};
 
-const char *account_text(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text != NULL ? text : "";
-}
-
 static void add_row(grid_t *grid, const study_t *study, const result_t *result,
                     const GPtrArray *keys, size_t parts)
 {
     double time = result_metric(result, "time")->value;
-    const json_t *busiest = json_array_get(json_object_get(result->account, "busiest"), 0);
+    const account_t *account = result->account;
     GPtrArray *row = grid_add_row(grid, arena_printf("%d", result->id), NULL);
     LIST_FOR_EACH (const char, key, keys) {
         list_add(row, study_format_cell(study, result, key));
     }
     for (size_t part = 0; part < parts; part++) {
-        list_add(row,
-                 arena_printf("%.1f%%",
-                              100 * account_item(json_object_get(result->account, "parts"), part) /
-                                  time));
+        list_add(row, arena_printf("%.1f%%", 100 * account->parts->at[part] / time));
     }
-    list_add(row, account_text(busiest, "name"));
-    list_add(row,
-             busiest != NULL
-                 ? arena_printf("%.0f%%", MIN(100, 100 * account_number(busiest, "time") / time))
-                 : "");
-    list_add(row, account_text(busiest, "limit"));
+    if (account->busiest == NULL || account->busiest->len == 0) {
+        g_ptr_array_extend(row, names_from((const char *const[]){"", "", "", NULL}), NULL, NULL);
+        return;
+    }
+    const timed_t *busiest = account->busiest->pdata[0];
+    list_add(row, busiest->name);
+    list_add(row, arena_printf("%.0f%%", MIN(100, 100 * busiest->time / time)));
+    list_add(row, busiest->limit);
 }
 
 static void tabulate(const study_t *study, const GPtrArray *results, const GPtrArray *keys,
@@ -47,9 +41,7 @@ static void tabulate(const study_t *study, const GPtrArray *results, const GPtrA
 {
     size_t parts = ACCOUNT_PARTS - 1;
     LIST_FOR_EACH (const result_t, result, results) {
-        parts = account_item(json_object_get(result->account, "parts"), ACCOUNT_PARTS - 1) > 0
-                    ? ACCOUNT_PARTS
-                    : parts;
+        parts = result->account->parts->at[ACCOUNT_PARTS - 1] > 0 ? ACCOUNT_PARTS : parts;
     }
     grid_t *grid = grid_new();
     GPtrArray *header = grid_add_row(grid, "run", NULL);
@@ -76,7 +68,7 @@ static void describe_run(const study_t *study, const result_t *result, const GPt
     const char *experiment = result_cell(result, "experiment");
     const char *label = study_label(study, result, keys);
     const char *name = arena_printf("Run %d%s%s", result->id, *label != '\0' ? ": " : "", label);
-    bool is_explained = account_is_explained(result);
+    bool is_explained = result->account->is_explained;
     if (is_explained) {
         if (*label != '\0') {
             section_add(sections, experiment, name)->is_title = true;
@@ -105,19 +97,20 @@ void account_describe(const study_t *study, const experiment_t *experiment, GPtr
         const metric_t *time = result_metric(result, "time");
         if (time != NULL && time->value > 0) {
             list_add(timed, result);
-            if (json_object_get(result->account, "parts") != NULL) {
+            if (result->account->parts != NULL) {
                 list_add(split, result);
             }
         }
     }
-    bool is_told_below = split->len == 1 && account_is_explained(split->pdata[0]);
+    bool is_told_below =
+        split->len == 1 && ((const result_t *)split->pdata[0])->account->is_explained;
     if (split->len > 0 && !is_told_below) {
         tabulate(study, split, keys,
                  section_add(sections, experiment->name, "Where the time went"));
     }
     guint timelines = 0;
     LIST_FOR_EACH (const result_t, result, timed) {
-        bool is_traced = json_object_get(result->account, "timeline") != NULL;
+        bool is_traced = result->account->timeline.rows != NULL;
         describe_run(study, result, keys, is_traced && timelines++ < MOST_TIMELINES, sections);
     }
 }

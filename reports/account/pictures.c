@@ -1,4 +1,4 @@
-#include "reports/study/account.h"
+#include "reports/account/account.h"
 #include "support/arena.h"
 #include "support/list.h"
 
@@ -28,8 +28,8 @@ static tiles_t *new_picture(const result_t *result, const char *name, const char
 /* Of many ranks, neighbours share a bar. */
 const tiles_t *account_draw_ranks(const result_t *result)
 {
-    const json_t *ranks = json_object_get(result->account, "ranks");
-    size_t count = json_array_size(ranks);
+    const GPtrArray *ranks = result->account->ranks;
+    size_t count = ranks->len;
     size_t together = (count + MOST_BARS - 1) / MOST_BARS;
     double gap = count <= MOST_BARS / 2 ? 0.06 : 0;
     tiles_t *tiles = new_picture(result, "ranks", "Each rank's time");
@@ -37,7 +37,7 @@ const tiles_t *account_draw_ranks(const result_t *result)
     tiles->y = axis_up_to("time", "s", result_metric(result, "time")->value);
     tiles->legend = names_from(account_part_names);
     tiles->colours = names_from(part_colours);
-    if (account_item(json_object_get(result->account, "parts"), ACCOUNT_PARTS - 1) == 0) {
+    if (result->account->parts->at[ACCOUNT_PARTS - 1] == 0) {
         g_ptr_array_set_size(tiles->legend, ACCOUNT_PARTS - 1);
     }
     for (size_t first = 0; first < count; first += together) {
@@ -46,7 +46,7 @@ const tiles_t *account_draw_ranks(const result_t *result)
         for (size_t part = 0; part < ACCOUNT_PARTS; part++) {
             double bottom = top;
             for (size_t rank = first; rank < end; rank++) {
-                top += account_item(json_array_get(ranks, rank), part) / (double)(end - first);
+                top += ((const numbers_t *)ranks->pdata[rank])->at[part] / (double)(end - first);
             }
             if (top > bottom) {
                 tiles_add(tiles, (point_t){(double)first - 0.5 + gap, bottom},
@@ -59,17 +59,17 @@ const tiles_t *account_draw_ranks(const result_t *result)
 
 const tiles_t *account_draw_traffic(const result_t *result)
 {
-    const json_t *traffic = json_object_get(result->account, "traffic");
-    const json_t *matrix = json_object_get(traffic, "bytes");
-    double group = account_number(traffic, "group");
-    int ranks = (int)json_array_size(json_object_get(result->account, "ranks"));
+    const GPtrArray *matrix = result->account->traffic.bytes;
+    double group = result->account->traffic.group;
+    int ranks = (int)result->account->ranks->len;
     double most = 0;
     tiles_t *tiles = new_picture(result, "traffic", "Bytes from rank to rank");
     tiles->x = tiles_axis_of_ranks("to rank", ranks, false);
     tiles->y = tiles_axis_of_ranks("from rank", ranks, true);
-    for (size_t from = 0; from < json_array_size(matrix); from++) {
-        for (size_t to = 0; to < json_array_size(matrix); to++) {
-            double bytes = account_item(json_array_get(matrix, from), to);
+    for (size_t from = 0; from < matrix->len; from++) {
+        const numbers_t *row = matrix->pdata[from];
+        for (size_t to = 0; to < row->count; to++) {
+            double bytes = row->at[to];
             point_t corner = {(double)to * group - 0.5, (double)from * group - 0.5};
             if (bytes > 0) {
                 tiles_add(tiles, corner, (point_t){corner.x + group, corner.y + group}, bytes);
@@ -84,23 +84,22 @@ const tiles_t *account_draw_traffic(const result_t *result)
 const tiles_t *account_draw_timeline(const result_t *result)
 {
     static const char letters[] = "cow";
-    const json_t *timeline = json_object_get(result->account, "timeline");
-    const json_t *rows = json_object_get(timeline, "rows");
-    double stride = account_number(timeline, "stride");
-    double bin = account_number(timeline, "bin");
+    const GPtrArray *rows = result->account->timeline.rows;
+    double stride = result->account->timeline.stride;
+    double bin = result->account->timeline.bin;
     tiles_t *tiles =
         new_picture(result, "timeline",
                     stride > 1 ? arena_printf("What one rank in %.0f mostly did", stride)
                                : "What each rank mostly did");
     tiles->x = axis_up_to("time", "s", result_metric(result, "time")->value);
-    tiles->y = tiles_axis_of_ranks("rank", (int)(stride * (double)json_array_size(rows)), true);
+    tiles->y = tiles_axis_of_ranks("rank", (int)(stride * (double)rows->len), true);
     tiles->legend =
         names_from((const char *const[]){"compute", "overhead or sleep", "blocked", NULL});
     tiles->colours = names_from(part_colours);
-    for (size_t row = 0; row < json_array_size(rows); row++) {
-        const char *text = json_string_value(json_array_get(rows, row));
+    for (size_t row = 0; row < rows->len; row++) {
+        const char *text = rows->pdata[row];
         double top = (double)row * stride - 0.5;
-        for (size_t at = 0, length = 0; text != NULL && text[at] != '\0'; at += length) {
+        for (size_t at = 0, length = 0; text[at] != '\0'; at += length) {
             length = strspn(text + at, (const char[]){text[at], '\0'});
             tiles_add(tiles, (point_t){(double)at * bin, top + 0.08 * stride},
                       (point_t){(double)(at + length) * bin, top + 0.92 * stride},

@@ -1,0 +1,25 @@
+/* The parts of a report that show where runs' time went. */
+#ifndef ORRERY_REPORTS_ACCOUNT_H
+#define ORRERY_REPORTS_ACCOUNT_H
+
+#include "reports/plot/tiles.h"
+
+#define EXPLAIN_CSV_NAME "explain.csv"
+
+extern const char *const account_part_names[ACCOUNT_PARTS + 1];
+
+/* Adds a table of the experiment's runs, and the sections of each that was traced or explained. */
+void account_describe(const study_t *study, const experiment_t *experiment, GPtrArray *sections);
+
+/* explanation.c: the sections of one that was explained. */
+void account_explain(const result_t *result, GPtrArray *sections);
+
+/* pictures.c */
+const tiles_t *account_draw_ranks(const result_t *result);
+const tiles_t *account_draw_traffic(const result_t *result);
+const tiles_t *account_draw_timeline(const result_t *result);
+
+/* csv.c; NULL if no run was explained. The caller frees it. */
+char *account_format_csv(const study_t *study);
+
+#endif

@@ -1,0 +1,68 @@
+/* explain.csv: a row for each number of each explanation. */
+#include "reports/study/csv.h"
+#include "reports/account/account.h"
+#include "support/arena.h"
+#include "support/list.h"
+
+#include <math.h>
+
+static void append_row(GString *text, const result_t *result, const char *topic,
+                       const char *subject, const char *item, double value, const char *unit)
+{
+    if (isfinite(value)) {
+        g_string_append_printf(text, "%d,%s,", result->id, topic);
+        csv_append_cell(text, subject, ',');
+        csv_append_cell(text, item, ',');
+        g_string_append_printf(text, "%s,%s\n", units_plain(value), unit);
+    }
+}
+
+static void append_run(GString *text, const result_t *result)
+{
+    const account_t *account = result->account;
+    int rank = 0;
+    LIST_FOR_EACH (const numbers_t, parts, account->ranks) {
+        const char *name = arena_printf("%d", rank++);
+        for (size_t part = 0; part < ACCOUNT_PARTS; part++) {
+            append_row(text, result, "rank", name, account_part_names[part], parts->at[part], "s");
+        }
+    }
+    size_t from = 0;
+    size_t group = (size_t)account->traffic.group;
+    LIST_FOR_EACH (const numbers_t, bytes, account->traffic.bytes) {
+        for (size_t to = 0; to < bytes->count; to++) {
+            append_row(text, result, "traffic", arena_printf("%zu", from * group),
+                       arena_printf("%zu", to * group), bytes->at[to] > 0 ? bytes->at[to] : NAN,
+                       "B");
+        }
+        from++;
+    }
+    LIST_FOR_EACH (const timed_t, busy, account->busiest) {
+        append_row(text, result, "busiest", busy->name, "time", busy->time, "s");
+    }
+    append_row(text, result, "message", "", "bytes", account->message.bytes, "B");
+    append_row(text, result, "message", "", "latency", account->message.latency, "s");
+    LIST_FOR_EACH (const timed_t, stage, account->message.stages) {
+        append_row(text, result, "stage", stage->name, "time", stage->time, "s");
+    }
+    LIST_FOR_EACH (const response_t, response, account->sensitivity) {
+        append_row(text, result, "sensitivity", response->name, "half", response->half, "s");
+    }
+    LIST_FOR_EACH (const response_t, response, account->sensitivity) {
+        append_row(text, result, "sensitivity", response->name, "double", response->twice, "s");
+    }
+    append_row(text, result, "network", "", "ideal", account->ideal, "s");
+    append_row(text, result, "network", "", "tolerance", account->tolerance, "s");
+}
+
+char *account_format_csv(const study_t *study)
+{
+    GString *text = NULL;
+    LIST_FOR_EACH (const result_t, result, study->results) {
+        if (result->account->is_explained) {
+            text = text != NULL ? text : g_string_new("run,topic,subject,item,value,unit\n");
+            append_run(text, result);
+        }
+    }
+    return text != NULL ? g_string_free(text, FALSE) : NULL;
+}

@@ -1,0 +1,188 @@
+#include "study/account.h"
+
+#include "support/arena.h"
+#include "support/list.h"
+#include "support/pack.h"
+
+#include <math.h>
+#include <string.h>
+
+const account_t account_unknown = {
+    .message = {.bytes = NAN, .latency = NAN}, .ideal = NAN, .tolerance = NAN};
+
+numbers_t *numbers_new(const double *values, size_t count)
+{
+    numbers_t *numbers = arena_alloc(sizeof *numbers + count * sizeof *values);
+    numbers->count = count;
+    if (values != NULL) {
+        memcpy(numbers->at, values, count * sizeof *values);
+    }
+    return numbers;
+}
+
+static json_t *pack_numbers(const void *item)
+{
+    const numbers_t *numbers = item;
+    json_t *array = numbers != NULL ? json_array() : NULL;
+    for (size_t i = 0; numbers != NULL && i < numbers->count; i++) {
+        json_array_append_new(array, json_real(numbers->at[i]));
+    }
+    return array;
+}
+
+static json_t *pack_timed(const void *item)
+{
+    const timed_t *timed = item;
+    return json_pack("{so ss* sf}", "name", pack_text(timed->name), "limit", timed->limit, "time",
+                     timed->time);
+}
+
+static json_t *pack_response(const void *item)
+{
+    const response_t *response = item;
+    return json_pack("{ss ss so? so?}", "name", response->name, "value", response->value, "half",
+                     json_real(response->half), "double", json_real(response->twice));
+}
+
+static json_t *pack_idle(const void *item)
+{
+    const idle_setting_t *idle = item;
+    return json_pack("{ss ss}", "name", idle->name, "reason", idle->reason);
+}
+
+/* json_real() gives NULL for NaN, and an object that lacks an "o" or an "f" is left out whole. */
+json_t *account_pack(const account_t *account)
+{
+    if (account == &account_unknown) {
+        return NULL;
+    }
+    const GPtrArray *stages = account->message.stages;
+    return json_pack(
+        "{so* so* so* so* so* so* so* so* so* so* so*}", "parts", pack_numbers(account->parts),
+        "busiest", pack_list(account->busiest, pack_timed), "ranks",
+        pack_list(account->ranks, pack_numbers), "traffic",
+        json_pack("{si so}", "group", account->traffic.group, "bytes",
+                  pack_list(account->traffic.bytes, pack_numbers)),
+        "message",
+        json_pack("{sf si so* so* so*}", "bytes", account->message.bytes, "peer",
+                  account->message.peer, "latency", json_real(account->message.latency), "local",
+                  stages != NULL ? json_boolean(account->message.is_local) : NULL, "stages",
+                  pack_list(stages, pack_timed)),
+        "timeline",
+        json_pack("{si sf so}", "stride", account->timeline.stride, "bin", account->timeline.bin,
+                  "rows", pack_list(account->timeline.rows, pack_text)),
+        "sensitivity", pack_list(account->sensitivity, pack_response), "idle",
+        pack_list(account->idle, pack_idle), "ideal", json_real(account->ideal), "tolerance",
+        isinf(account->tolerance) ? json_null() : json_real(account->tolerance), "explained",
+        account->is_explained ? json_true() : NULL);
+}
+
+/* NULL if the item is damaged. Its texts are still the JSON's. */
+typedef const void *unpacker_t(json_t *value);
+
+static const void *unpack_numbers(json_t *array)
+{
+    numbers_t *numbers = numbers_new(NULL, json_array_size(array));
+    for (size_t i = 0; i < numbers->count; i++) {
+        if (json_unpack(json_array_get(array, i), "F", &numbers->at[i]) != 0) {
+            return NULL;
+        }
+    }
+    return numbers;
+}
+
+static const void *unpack_parts(json_t *array)
+{
+    return json_array_size(array) == ACCOUNT_PARTS ? unpack_numbers(array) : NULL;
+}
+
+static const void *unpack_text(json_t *value)
+{
+    return json_string_value(value);
+}
+
+static const void *unpack_timed(json_t *value)
+{
+    timed_t *timed = ARENA_NEW(timed_t);
+    return json_unpack(value, "{ss sF}", "name", &timed->name, "time", &timed->time) == 0 ? timed
+                                                                                          : NULL;
+}
+
+static const void *unpack_busy(json_t *value)
+{
+    timed_t *timed = (timed_t *)unpack_timed(value);
+    return timed != NULL && json_unpack(value, "{ss}", "limit", &timed->limit) == 0 ? timed : NULL;
+}
+
+static double number_or_nan(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+static const void *unpack_response(json_t *value)
+{
+    response_t *response = ARENA_NEW(response_t);
+    response->half = number_or_nan(value, "half");
+    response->twice = number_or_nan(value, "double");
+    return json_unpack(value, "{ss ss}", "name", &response->name, "value", &response->value) == 0
+               ? response
+               : NULL;
+}
+
+static const void *unpack_idle(json_t *value)
+{
+    idle_setting_t *idle = ARENA_NEW(idle_setting_t);
+    return json_unpack(value, "{ss ss}", "name", &idle->name, "reason", &idle->reason) == 0 ? idle
+                                                                                            : NULL;
+}
+
+/* Leaves the list alone if there is no such key. */
+static bool unpack_list(json_t *object, const char *key, unpacker_t *unpack, GPtrArray **list)
+{
+    json_t *array = json_object_get(object, key);
+    if (!json_is_array(array)) {
+        return array == NULL;
+    }
+    *list = arena_list();
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        list_add(*list, unpack(json_array_get(array, i)));
+    }
+    return !g_ptr_array_find(*list, NULL, NULL);
+}
+
+const account_t *account_unpack(json_t *value)
+{
+    if (value == NULL) {
+        return &account_unknown;
+    }
+    account_t *account = ARENA_NEW(account_t);
+    *account = account_unknown;
+    json_t *parts = json_object_get(json_incref(value), "parts");
+    json_t *message = json_object_get(value, "message");
+    json_t *tolerance = json_object_get(value, "tolerance");
+    account->parts = unpack_parts(parts);
+    account->is_explained = json_object_get(value, "explained") != NULL;
+    account->ideal = number_or_nan(value, "ideal");
+    account->tolerance = json_is_null(tolerance) ? INFINITY : number_or_nan(value, "tolerance");
+    bool is_whole =
+        json_unpack(value, "{s?{si} s?{si sF} s?{sF si}}", "traffic", "group",
+                    &account->traffic.group, "timeline", "stride", &account->timeline.stride, "bin",
+                    &account->timeline.bin, "message", "bytes", &account->message.bytes, "peer",
+                    &account->message.peer) == 0 &&
+        unpack_list(value, "busiest", unpack_busy, &account->busiest) &&
+        unpack_list(value, "ranks", unpack_parts, &account->ranks) &&
+        unpack_list(json_object_get(value, "traffic"), "bytes", unpack_numbers,
+                    &account->traffic.bytes) &&
+        unpack_list(json_object_get(value, "timeline"), "rows", unpack_text,
+                    &account->timeline.rows) &&
+        unpack_list(message, "stages", unpack_timed, &account->message.stages) &&
+        unpack_list(value, "sensitivity", unpack_response, &account->sensitivity) &&
+        unpack_list(value, "idle", unpack_idle, &account->idle) &&
+        (account->message.stages == NULL ||
+         json_unpack(message, "{sF sb}", "latency", &account->message.latency, "local",
+                     &account->message.is_local) == 0);
+    bool needs_parts = parts != NULL || account->ranks != NULL;
+    bool lacks_ranks = account->traffic.bytes != NULL && account->ranks == NULL;
+    return is_whole && !lacks_ranks && (account->parts != NULL || !needs_parts) ? account : NULL;
+}
