@@ -232,12 +232,14 @@ static bool read_scope(claim_t *claim, const yaml_t *spec, GError **error)
            FAIL_AT(error, yaml_get(spec, "for")->place, "'for' must be all or some");
 }
 
-static claim_t *claim_new(const study_t *study, const yaml_t *spec)
+static claim_t *claim_new(const study_t *study, const request_t *request)
 {
+    const yaml_t *spec = request->spec;
     const yaml_t *metric = yaml_get(spec, "metric");
     const yaml_t *published = yaml_get(spec, "published");
     claim_t *claim = ARENA_NEW(claim_t);
-    *claim = (claim_t){.study = study,
+    *claim = (claim_t){.request = request,
+                       .study = study,
                        .metric = metric != NULL ? metric : yaml_new_scalar("time", spec->place),
                        .is_published = published != NULL,
                        .is_only_shown = published != NULL && yaml_get(spec, "within") == NULL,
@@ -269,7 +271,7 @@ claim_t *claim_parse(const study_t *study, const request_t *request, GPtrArray *
     const yaml_t *order = yaml_get(spec, "order");
     const yaml_t *ratio = yaml_get(spec, "ratio");
     study = view_for_request(study, request, "metric", error);
-    claim_t *claim = claim_new(study, spec);
+    claim_t *claim = claim_new(study, request);
     if (study == NULL || !yaml_check_map(spec, "{metric: latency, max: 10us}", error) ||
         !yaml_check_keys(spec, claim_keys, error) || !yaml_check_scalar(claim->metric, error) ||
         !yaml_read_text(spec, "claim", &claim->text, error) || !check_form(spec, error) ||

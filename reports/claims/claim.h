@@ -19,6 +19,7 @@ typedef struct published_table {
 } published_table_t;
 
 typedef struct claim {
+    const request_t *request;
     const study_t *study; /* that its results belong to */
     const char *text;
     const char *source, *basis; /* of a published value: where from; calibrated or predicted */

@@ -25,24 +25,25 @@ static GPtrArray *own_requests(const GPtrArray *requests, const GPtrArray *scena
     return own;
 }
 
-/* `needed` gets their results. */
-static GPtrArray *keep_claims(const study_t *study, const GPtrArray *scenarios, GHashTable *needed)
+/* `needed` gets the borrowed claims that give published values, and their results. */
+static GPtrArray *choose_claims(const plan_t *plan, const GPtrArray *scenarios, GHashTable *needed)
 {
-    GPtrArray *kept = arena_list();
-    LIST_FOR_EACH (const request_t, request, study->claims) {
-        g_autoptr(GError) ignored = NULL; /* --set has removed its runs, or it is about a fit */
-        const claim_t *claim = claim_parse(study, request, arena_list(), &ignored);
-        bool is_own = !is_borrowed(scenarios, request->file);
-        if (is_own || (claim != NULL && claim->is_published)) {
-            list_add(kept, request);
-        }
-        GPtrArray *results =
-            !is_own && claim != NULL && claim->is_published ? claim_runs(claim) : arena_list();
-        LIST_FOR_EACH (result_t, result, results) {
-            g_hash_table_add(needed, result);
+    LIST_FOR_EACH (const claim_t, claim, plan->claims) {
+        if (claim->is_published && is_borrowed(scenarios, claim->request->file)) {
+            g_hash_table_add(needed, (void *)claim->request);
+            GPtrArray *results = claim_runs(claim);
+            LIST_FOR_EACH (result_t, result, results) {
+                g_hash_table_add(needed, result);
+            }
         }
     }
-    return kept;
+    GPtrArray *chosen = arena_list();
+    LIST_FOR_EACH (const request_t, request, plan->study->claims) {
+        if (!is_borrowed(scenarios, request->file) || g_hash_table_contains(needed, request)) {
+            list_add(chosen, request);
+        }
+    }
+    return chosen;
 }
 
 void plan_keep_published(plan_t *plan, const GPtrArray *scenarios)
@@ -51,7 +52,7 @@ void plan_keep_published(plan_t *plan, const GPtrArray *scenarios)
     g_autoptr(GHashTable) needed = g_hash_table_new(NULL, NULL);
     GPtrArray *runs = plan->runs;
     GPtrArray *experiments = study->experiments;
-    study->claims = keep_claims(study, scenarios, needed);
+    study->claims = choose_claims(plan, scenarios, needed);
     study->figures = own_requests(study->figures, scenarios);
     study->fits = own_requests(study->fits, scenarios);
     study->gathers_published = true;

@@ -280,7 +280,7 @@ plan_t *plan_make(const GPtrArray *scenarios, const GPtrArray *overrides, GError
     g_autoptr(GHashTable) dimensions = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     plan_t *plan = ARENA_NEW(plan_t);
-    *plan = (plan_t){study_new(), arena_list(), arena_list()};
+    *plan = (plan_t){study_new(), arena_list(), arena_list(), arena_list()};
     planner_t planner = {plan, overrides, arena_list(), dimensions, false, arena_list(), seen};
     LIST_FOR_EACH (const scenario_t, scenario, scenarios) {
         if (!add_scenario(&planner, scenario, error)) {

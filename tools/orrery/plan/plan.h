@@ -20,6 +20,7 @@ typedef struct plan {
     study_t *study;     /* with results that are yet to be run */
     GPtrArray *runs;    /* by id: those of the study's results, then of its extra ones */
     GPtrArray *assumed; /* of assumed_t */
+    GPtrArray *claims;  /* of claim_t: those that have their runs, once they are checked */
 } plan_t;
 
 /* `overrides` is the layer of --set. NULL on error. */

@@ -125,6 +125,7 @@ static bool check_claim(const plan_t *plan, const request_t *request, GPtrArray 
     if (claim == NULL) {
         return false;
     }
+    list_add(plan->claims, claim);
     known_metrics_t known = metrics_in(plan, claim->study, claim->results, claim->metric);
     int position = names_find(known.names, claim->metric->text);
     if (claim->table != NULL && position >= 0 &&
@@ -244,6 +245,7 @@ static void respell_requests(const plan_t *plan)
 bool plan_check_requests(const plan_t *plan, bool lenient, GError **error)
 {
     g_ptr_array_set_size(plan->study->findings, 0);
+    g_ptr_array_set_size(plan->claims, 0);
     respell_requests(plan);
     return check_each(plan, plan->study->fits, check_fit, lenient, error) &&
            check_each(plan, plan->study->figures, check_figure, lenient, error) &&

@@ -97,12 +97,10 @@ bool plan_add_variations(plan_t *plan, GError **error)
     g_autoptr(GHashTable) by_request = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) by_outcome = g_hash_table_new(g_str_hash, g_str_equal);
     varier_t varier = {plan, by_request, by_outcome};
-    LIST_FOR_EACH (const request_t, request, plan->study->claims) {
-        g_autoptr(GError) ignored = NULL;
-        const claim_t *claim = claim_parse(plan->study, request, arena_list(), &ignored);
-        if (claim == NULL || plan->study->gathers_published) {
-            continue; /* --set has removed its runs, or only its value is wanted */
-        }
+    if (plan->study->gathers_published) {
+        return true; /* only the claims' values are wanted */
+    }
+    LIST_FOR_EACH (const claim_t, claim, plan->claims) {
         LIST_FOR_EACH (const assumption_t, assumption, claim->assumptions) {
             if (!add_assumption(&varier, claim, assumption, error)) {
                 return false;
