@@ -68,7 +68,9 @@ static GPtrArray *choose_figures(report_t *report)
     }
     LIST_FOR_EACH (const request_t, request, study->figures) {
         g_autoptr(GError) error = NULL;
-        const figure_t *figure = figure_parse(study, request, arena_list(), &error);
+        const study_t *view = view_for_request(study, request, "y", &error);
+        const figure_t *figure =
+            view != NULL ? figure_parse(view, request, arena_list(), &error) : NULL;
         if (figure == NULL) {
             note_omission(report, "figure", request, error);
             continue;

@@ -1,11 +1,10 @@
 # The orrery command. It does not link SimGrid, which would slow every start.
 orrery_sources(sources orrery/*)
-list(FILTER sources EXCLUDE REGEX /main\\.c$)
 add_library(command STATIC ${sources})
 target_link_libraries(command PUBLIC reports PRIVATE PkgConfig::GSL)
 set_source_files_properties(orrery/run/program.c PROPERTIES
                             COMPILE_DEFINITIONS SIMGRID_SONAME="libsimgrid.so.${SIMGRID_VERSION}")
-add_executable(orrery orrery/command/main.c)
+add_executable(orrery orrery/main.c)
 target_link_libraries(orrery PRIVATE command)
 set_target_properties(orrery PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ORRERY_BIN})
 configure_file(orrery/sweep/slurm_task.sh ${ORRERY_LIBEXEC} COPYONLY)

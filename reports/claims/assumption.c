@@ -1,6 +1,6 @@
 #include "reports/claims/assumption.h"
 
-#include "reports/claims/extent.h"
+#include "reports/study/ranges.h"
 #include "support/arena.h"
 #include "support/list.h"
 

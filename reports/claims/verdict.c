@@ -1,8 +1,8 @@
 /* Judges a claim against the results. */
 #include "reports/claims/claim.h"
 #include "reports/claims/comparison.h"
-#include "reports/claims/extent.h"
 #include "reports/fit/view.h"
+#include "reports/study/ranges.h"
 #include "study/select.h"
 #include "support/arena.h"
 #include "support/list.h"

@@ -1,7 +1,7 @@
 /* The tables of what an experiment's models are used for: compositions and estimates. */
-#include "reports/claims/extent.h"
 #include "reports/fit/tables.h"
 #include "reports/fit/words.h"
+#include "reports/study/ranges.h"
 #include "study/select.h"
 #include "support/arena.h"
 #include "support/list.h"

@@ -1,6 +1,5 @@
 #include "reports/plot/figure.h"
 
-#include "reports/fit/view.h"
 #include "reports/plot/split.h"
 #include "study/select.h"
 #include "support/arena.h"
@@ -310,10 +309,9 @@ figure_t *figure_parse(const study_t *study, const request_t *request, GPtrArray
                        GError **error)
 {
     const yaml_t *spec = request->spec;
-    study = view_for_request(study, request, "y", error);
     figure_t *figure = figure_new(study, "time", spec->place);
     figure->y = yaml_get(spec, "y") != NULL ? yaml_get(spec, "y") : figure->y;
-    if (study == NULL || !yaml_check_map(spec, "{x: bytes, y: latency}", error) ||
+    if (!yaml_check_map(spec, "{x: bytes, y: latency}", error) ||
         !yaml_check_keys(spec, figure_keys, error) || !read_words(figure, spec, error) ||
         !read_style(figure, spec, error) || !read_heat_map(study, figure, spec, error) ||
         !read_parts(figure, spec, error)) {

@@ -5,8 +5,8 @@
 #define HARDWARE "config/params|models/(engine|hardware)"
 #define INPUT "support|config|study"
 
-/* Each folder, and the others that it may include. A file belongs to the last folder that has it.
- */
+/* Each folder, and the others that it may include. A file belongs to the deepest folder that has
+ * it. */
 static const struct {
     const char *folder, *below;
 } layers[] = {
@@ -43,18 +43,31 @@ static const struct {
      "config/(params|catalog)|models|offload_sim|cape_sim|runtime/(libc|loader|translator|x86_64)"},
     {"runtime/supervisor", "support|runtime/(launch/contract.h|libc/common)"},
 
-    {"reports", "support|config/(params|table)|study"},
-    {"tools/orrery", INPUT "|reports"},
-    {"tools/orrery/run",
-     INPUT "|reports/study|runtime/(launch/contract.h|libc/common|x86_64/abi.h)"},
+    {"reports/study", "support|config/params|study"},
+    {"reports/plot", "support|config/(params|table)|study|reports/study"},
+    {"reports/account", "support|config/params|study|reports/(study|plot)"},
+    {"reports/fit", "support|config/params|study|reports/(study|plot)"},
+    {"reports/claims", "support|config/(params|table)|study|reports/(study|fit)"},
+    {"reports", "support|study|reports/(study|plot|account|fit|claims)"},
+    {"reports/html", "support|study|reports/(study|plot|fit|claims|report.h)"},
+
+    {"tools/orrery/run", INPUT "|runtime/(launch/contract.h|libc/common|x86_64/abi.h)"},
+    {"tools/orrery/plan", INPUT "|reports/(plot|fit|claims)|tools/orrery/run"},
+    {"tools/orrery/explain", INPUT "|tools/orrery/(run|plan)"},
+    {"tools/orrery/sweep", "support|study|tools/orrery/(run|plan|explain)"},
+    {"tools/orrery/calibrate", INPUT "|reports/study|tools/orrery/(run|plan)"},
+    {"tools/orrery/command", INPUT "|reports|tools/orrery/(run|plan|explain|sweep|calibrate)"},
+    {"tools/orrery/mpiexec", "support|config|tools/orrery/(run|command)"},
+    {"tools/orrery", "support|tools/orrery/(command|mpiexec)"},
     {"tools/wrapper", "support|runtime/translator"},
-    {"tools/describe", INPUT "|reports|tools/orrery"}};
+    {"tools/describe", "support|config|reports/(plot|fit|claims)|tools/orrery/(command|mpiexec)"}};
 
 static int layer_of(const char *path)
 {
     int found = -1;
     for (int i = 0; i < (int)G_N_ELEMENTS(layers); i++) {
-        if (g_str_has_prefix(path, arena_printf("%s/", layers[i].folder))) {
+        if (g_str_has_prefix(path, arena_printf("%s/", layers[i].folder)) &&
+            (found < 0 || strlen(layers[i].folder) > strlen(layers[found].folder))) {
             found = i;
         }
     }

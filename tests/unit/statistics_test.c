@@ -1,4 +1,4 @@
-#include "reports/claims/extent.h"
+#include "reports/study/ranges.h"
 #include "reports/study/statistics.h"
 #include "tests/harness/harness.h"
 

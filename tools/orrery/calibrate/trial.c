@@ -5,7 +5,7 @@
 #include "support/arena.h"
 #include "support/list.h"
 #include "support/pack.h"
-#include "tools/orrery/command/recipe.h"
+#include "tools/orrery/plan/recipe.h"
 
 #include <math.h>
 #include <string.h>

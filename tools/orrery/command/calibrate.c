@@ -9,6 +9,7 @@
 #include "tools/orrery/calibrate/seal.h"
 #include "tools/orrery/command/command.h"
 #include "tools/orrery/command/output_folder.h"
+#include "tools/orrery/plan/recipe.h"
 #include "tools/orrery/run/plugin.h"
 
 #include <poll.h>
@@ -267,7 +268,7 @@ static const plan_t *calibrate(calibrating_t *state, GError **error)
     bool is_native = options->stack == NULL || strcmp(options->stack, STACK_NATIVE) == 0;
     fitting->stack = is_native ? fitting->base->native_stack : options->stack;
     fitting->given =
-        check_stack(state, error) ? options_read_settings(options->settings, error) : NULL;
+        check_stack(state, error) ? recipe_read_settings(options->settings, error) : NULL;
     bool is_done = fitting->given != NULL && read_request(state, error) &&
                    read_tables(state, error) && fitting_run(fitting, error) &&
                    (options->anchor == NULL || anchor(state, error)) &&

@@ -52,12 +52,6 @@ const command_t *command_find(const char *name, GError **error);
 /* `argv` starts with the command's name, and ends with NULL. */
 bool options_parse(const command_t *command, char **argv, options_t *options, GError **error);
 
-/* The value of an option such as --set, as a mapping of one key. NULL on error. */
-yaml_t *options_read_pair(const char *option, const char *pair, GError **error);
-
-/* The --set options as a mapping. NULL on error. */
-yaml_t *options_read_settings(const GPtrArray *settings, GError **error);
-
 /* The one run that the options of exec ask for. NULL on error. */
 plan_t *exec_plan(const options_t *options, GError **error);
 

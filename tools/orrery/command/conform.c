@@ -5,7 +5,7 @@
 #include "support/list.h"
 #include "support/yaml_reader.h"
 #include "tools/orrery/command/command.h"
-#include "tools/orrery/command/recipe.h"
+#include "tools/orrery/plan/recipe.h"
 #include "tools/orrery/run/plugin.h"
 
 #define EAGER_LIMIT "1000"
@@ -51,7 +51,7 @@ static plan_t *plan_suite(const options_t *options, const char *thresholds, GErr
 {
     yaml_t *scenario = (yaml_t *)yaml_read(suite, "conform", error);
     const yaml_t *settings =
-        scenario != NULL ? options_read_settings(options->settings, error) : NULL;
+        scenario != NULL ? recipe_read_settings(options->settings, error) : NULL;
     if (settings == NULL) {
         return NULL;
     }

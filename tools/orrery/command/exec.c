@@ -10,8 +10,8 @@
 #include "support/list.h"
 #include "tools/orrery/command/command.h"
 #include "tools/orrery/command/output_folder.h"
-#include "tools/orrery/command/recipe.h"
 #include "tools/orrery/explain/explain.h"
+#include "tools/orrery/plan/recipe.h"
 #include "tools/orrery/run/cost.h"
 #include "tools/orrery/run/pool.h"
 #include "tools/orrery/run/record.h"
@@ -99,7 +99,7 @@ plan_t *exec_plan(const options_t *options, GError **error)
         return NULL;
     }
     yaml_t *scenario = yaml_new(YAML_MAP, PLACE_NONE);
-    yaml_t *params = options_read_settings(options->settings, error);
+    yaml_t *params = recipe_read_settings(options->settings, error);
     put_option(scenario, "platform", options->platform, "-p");
     put_option(scenario, "stack", options->stack, "-s");
     put_option(scenario, "ranks", options->ranks, "-n");

@@ -5,7 +5,7 @@
 #include "support/files.h"
 #include "support/list.h"
 #include "tools/orrery/command/output_folder.h"
-#include "tools/orrery/command/recipe.h"
+#include "tools/orrery/plan/recipe.h"
 #include "tools/orrery/run/conflicts.h"
 #include "tools/orrery/run/record.h"
 #include "tools/orrery/sweep/kept.h"

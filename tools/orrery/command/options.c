@@ -1,7 +1,6 @@
 #include "reports/plot/figure.h"
 #include "support/arena.h"
 #include "support/list.h"
-#include "support/yaml_reader.h"
 #include "tools/orrery/command/command.h"
 #include "tools/orrery/sweep/slurm.h"
 
@@ -286,38 +285,4 @@ bool options_parse(const command_t *command, char **argv, options_t *options, GE
         options->jobs = options->is_on_slurm ? 1 : g_get_num_processors();
     }
     return check_together(options, error);
-}
-
-yaml_t *options_read_pair(const char *option, const char *pair, GError **error)
-{
-    yaml_t *map = yaml_new(YAML_MAP, (place_t){option, 0});
-    const char *equals = strchr(pair, '=');
-    if (equals == NULL || equals == pair || !g_utf8_validate(pair, -1, NULL)) {
-        error_set(error, map->place, "'%s' is not KEY=VALUE, such as link.latency=1us", pair);
-        return NULL;
-    }
-    const yaml_t *value = equals[1] == '[' || equals[1] == '{'
-                              ? yaml_read(equals + 1, option, error)
-                              : yaml_new_scalar(equals + 1, map->place);
-    if (value == NULL) {
-        return NULL;
-    }
-    yaml_put(map, arena_take(g_strndup(pair, (size_t)(equals - pair))), 0, value);
-    return map;
-}
-
-yaml_t *options_read_settings(const GPtrArray *settings, GError **error)
-{
-    yaml_t *map = yaml_new(YAML_MAP, (place_t){"--set", 0});
-    LIST_FOR_EACH (const char, setting, settings) {
-        const yaml_t *pair = options_read_pair("--set", setting, error);
-        if (pair == NULL) {
-            return NULL;
-        }
-        const yaml_t *entry = pair->items->pdata[0];
-        /* As with most options, the last one wins. */
-        g_ptr_array_remove(map->items, (void *)yaml_get(map, entry->key));
-        list_add(map->items, entry);
-    }
-    return map;
 }

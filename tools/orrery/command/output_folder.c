@@ -9,7 +9,7 @@
 #include "support/files.h"
 #include "support/list.h"
 #include "support/pattern.h"
-#include "tools/orrery/command/recipe.h"
+#include "tools/orrery/plan/recipe.h"
 #include "tools/orrery/sweep/tasks.h"
 
 #include <errno.h>

@@ -6,7 +6,7 @@
 #include "support/list.h"
 #include "support/pattern.h"
 #include "tools/orrery/command/command.h"
-#include "tools/orrery/command/recipe.h"
+#include "tools/orrery/plan/recipe.h"
 #include "tools/orrery/run/cost.h"
 
 static bool has_files(const options_t *options, GError **error)

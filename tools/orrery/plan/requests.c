@@ -93,7 +93,8 @@ static bool check_curve(study_t *study, const curve_t *curve, place_t place, dim
 static bool check_figure(const plan_t *plan, const request_t *request, GPtrArray *unmatched,
                          GError **error)
 {
-    const figure_t *figure = figure_parse(plan->study, request, unmatched, error);
+    const study_t *view = view_for_request(plan->study, request, "y", error);
+    const figure_t *figure = view != NULL ? figure_parse(view, request, unmatched, error) : NULL;
     if (figure == NULL) {
         return false;
     }

@@ -1,4 +1,4 @@
-#include "reports/claims/extent.h"
+#include "reports/study/ranges.h"
 
 #include "support/arena.h"
 #include "support/list.h"

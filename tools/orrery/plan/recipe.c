@@ -1,4 +1,4 @@
-#include "tools/orrery/command/recipe.h"
+#include "tools/orrery/plan/recipe.h"
 
 #include "study/store.h"
 #include "support/arena.h"
@@ -6,10 +6,10 @@
 #include "support/list.h"
 #include "support/pack.h"
 #include "support/source.h"
-#include "tools/orrery/command/command.h"
+#include "support/yaml_reader.h"
+#include "tools/orrery/plan/only.h"
 #include "tools/orrery/plan/uncertainty.h"
 #include "tools/orrery/run/plugin.h"
-#include "tools/orrery/sweep/only.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +20,41 @@ typedef struct changes {
     const GPtrArray *choices;  /* each --only */
     const char *folder;        /* that their paths are relative to */
 } changes_t;
+
+/* The value of an option such as --set, as a mapping of one key. NULL on error. */
+static yaml_t *read_pair(const char *option, const char *pair, GError **error)
+{
+    yaml_t *map = yaml_new(YAML_MAP, (place_t){option, 0});
+    const char *equals = strchr(pair, '=');
+    if (equals == NULL || equals == pair || !g_utf8_validate(pair, -1, NULL)) {
+        error_set(error, map->place, "'%s' is not KEY=VALUE, such as link.latency=1us", pair);
+        return NULL;
+    }
+    const yaml_t *value = equals[1] == '[' || equals[1] == '{'
+                              ? yaml_read(equals + 1, option, error)
+                              : yaml_new_scalar(equals + 1, map->place);
+    if (value == NULL) {
+        return NULL;
+    }
+    yaml_put(map, arena_take(g_strndup(pair, (size_t)(equals - pair))), 0, value);
+    return map;
+}
+
+yaml_t *recipe_read_settings(const GPtrArray *settings, GError **error)
+{
+    yaml_t *map = yaml_new(YAML_MAP, (place_t){"--set", 0});
+    LIST_FOR_EACH (const char, setting, settings) {
+        const yaml_t *pair = read_pair("--set", setting, error);
+        if (pair == NULL) {
+            return NULL;
+        }
+        const yaml_t *entry = pair->items->pdata[0];
+        /* As with most options, the last one wins. */
+        g_ptr_array_remove(map->items, (void *)yaml_get(map, entry->key));
+        list_add(map->items, entry);
+    }
+    return map;
+}
 
 static json_t *write_recipe(const plan_t *plan, const GPtrArray *scenarios,
                             const changes_t *changes)
@@ -65,7 +100,7 @@ static bool narrow(plan_t *plan, const GPtrArray *choices, GError **error)
 {
     GPtrArray *pairs = arena_list();
     LIST_FOR_EACH (const char, choice, choices) {
-        const yaml_t *pair = options_read_pair("--only", choice, error);
+        const yaml_t *pair = read_pair("--only", choice, error);
         if (pair == NULL) {
             return false;
         }
@@ -78,7 +113,7 @@ static bool narrow(plan_t *plan, const GPtrArray *choices, GError **error)
 static plan_t *plan_scenarios(const GPtrArray *scenarios, const changes_t *changes, GError **error)
 {
     const char *folder = changes->folder;
-    const yaml_t *map = options_read_settings(changes->settings, error);
+    const yaml_t *map = recipe_read_settings(changes->settings, error);
     const char *beside = strcmp(folder, ".") == 0 ? NULL : path_join(folder, "--set");
     GPtrArray *overrides = map != NULL ? layer_read_free(map, beside, error) : NULL;
     plan_t *plan = overrides != NULL ? plan_make(scenarios, overrides, error) : NULL;

@@ -1,11 +1,14 @@
 /* What a command was asked to run, in a form that the manifest keeps so that it can be repeated. */
-#ifndef ORRERY_COMMAND_RECIPE_H
-#define ORRERY_COMMAND_RECIPE_H
+#ifndef ORRERY_PLAN_RECIPE_H
+#define ORRERY_PLAN_RECIPE_H
 
 #include "tools/orrery/plan/plan.h"
 
 /* The name of a scenario that has no file. */
 #define UNSAVED_SCENARIO "exec.yaml"
+
+/* The --set options as a mapping. NULL on error. */
+yaml_t *recipe_read_settings(const GPtrArray *settings, GError **error);
 
 /* Plans scenario files, or the one manifest that `files` names, with the --set and --only
  * options. NULL on error. */

@@ -1,5 +1,5 @@
-#ifndef ORRERY_SWEEP_ONLY_H
-#define ORRERY_SWEEP_ONLY_H
+#ifndef ORRERY_PLAN_ONLY_H
+#define ORRERY_PLAN_ONLY_H
 
 #include "tools/orrery/plan/plan.h"
 

@@ -1,6 +1,6 @@
 /* Where along a sweep a claim holds, in words. */
-#ifndef ORRERY_CLAIMS_EXTENT_H
-#define ORRERY_CLAIMS_EXTENT_H
+#ifndef ORRERY_STUDY_RANGES_H
+#define ORRERY_STUDY_RANGES_H
 
 #include <glib.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "tools/orrery/sweep/only.h"
+#include "tools/orrery/plan/only.h"
 
 #include "study/select.h"
 #include "support/arena.h"
