@@ -64,7 +64,7 @@ static GPtrArray *choose_figures(report_t *report)
     GPtrArray *figures = arena_list();
     GPtrArray *shown = arena_list();
     LIST_FOR_EACH (const findings_t, findings, study->findings) {
-        g_ptr_array_extend(figures, fit_charts(findings), NULL, NULL);
+        list_extend(figures, fit_charts(findings));
     }
     LIST_FOR_EACH (const request_t, request, study->figures) {
         g_autoptr(GError) error = NULL;
@@ -84,7 +84,7 @@ static GPtrArray *choose_figures(report_t *report)
     }
     LIST_FOR_EACH (const experiment_t, experiment, study->experiments) {
         if (!names_contain(shown, experiment->name) && !study->gathers_published) {
-            g_ptr_array_extend(figures, figure_suggest(study, experiment), NULL, NULL);
+            list_extend(figures, figure_suggest(study, experiment));
         }
     }
     return figures;
@@ -146,11 +146,10 @@ static picture_t *picture_of_figure(report_t *report, const figure_t *figure, co
                                               figure->y->text));
         return NULL;
     }
-    picture_t *picture = ARENA_NEW(picture_t);
-    *picture = (picture_t){.plot = plot,
-                           .name = name,
-                           .experiment = result_cell(figure->results->pdata[0], "experiment"),
-                           .formats = figure->formats};
+    picture_t *picture =
+        ARENA_MAKE(picture_t, .plot = plot, .name = name,
+                   .experiment = result_cell(figure->results->pdata[0], "experiment"),
+                   .formats = figure->formats);
     if (figure->is_heat_map) {
         picture->tiles = tiles_from_plot(plot);
     } else {
@@ -161,10 +160,9 @@ static picture_t *picture_of_figure(report_t *report, const figure_t *figure, co
 
 static GPtrArray *prepare_pictures(report_t *report, const GPtrArray *formats)
 {
-    GPtrArray *figures = choose_figures(report);
     GPtrArray *names = arena_list();
     GPtrArray *undrawn = arena_list();
-    LIST_FOR_EACH (const figure_t, figure, figures) {
+    LIST_FOR_EACH (const figure_t, figure, choose_figures(report)) {
         picture_t *picture = picture_of_figure(report, figure, unused_name(names, figure->name));
         if (picture != NULL) {
             prepare_picture(report, picture, formats, undrawn);
@@ -172,11 +170,10 @@ static GPtrArray *prepare_pictures(report_t *report, const GPtrArray *formats)
     }
     LIST_FOR_EACH (const section_t, section, report->sections) {
         if (section->tiles != NULL) {
-            picture_t *picture = ARENA_NEW(picture_t);
-            *picture = (picture_t){.tiles = section->tiles,
-                                   .name = unused_name(names, section->tiles->name),
-                                   .experiment = section->experiment,
-                                   .formats = names_from((const char *const[]){"svg", NULL})};
+            picture_t *picture =
+                ARENA_MAKE(picture_t, .tiles = section->tiles,
+                           .name = unused_name(names, section->tiles->name),
+                           .experiment = section->experiment, .formats = NAMES("svg"));
             prepare_picture(report, picture, formats, undrawn);
         }
     }
@@ -194,7 +191,7 @@ static void draw_pictures(report_t *report, const GPtrArray *undrawn)
     }
     bool are_drawn = names->len > 1 && gnuplot_run(folder, names, NULL);
     LIST_FOR_EACH (picture_t, picture, undrawn) {
-        const GPtrArray *alone = names_from((const char *const[]){picture->name, NULL});
+        const GPtrArray *alone = NAMES(picture->name);
         const char *path = path_join(folder, arena_printf("%s.svg", picture->name));
         g_autoptr(GError) error = NULL;
         char *svg = NULL;
@@ -233,7 +230,7 @@ static void judge_claims(report_t *report)
 static bool make_sections(report_t *report, GError **error)
 {
     const study_t *study = report->study;
-    g_ptr_array_extend(report->sections, study->sections, NULL, NULL);
+    list_extend(report->sections, study->sections);
     if (study->gathers_published) {
         published_tabulate(report->comparisons, report->sections);
     }
@@ -251,22 +248,16 @@ static bool make_sections(report_t *report, GError **error)
 report_t *report_write(const study_t *study, const char *folder, const GPtrArray *formats,
                        GError **error)
 {
-    report_t *report = ARENA_NEW(report_t);
-    *report = (report_t){.study = study,
-                         .folder = folder,
-                         .fit_tables = arena_list(),
-                         .sections = arena_list(),
-                         .pictures = arena_list(),
-                         .looks = g_hash_table_new(g_str_hash, g_str_equal),
-                         .verdicts = arena_list(),
-                         .comparisons = arena_list(),
-                         .notes = arena_list(),
-                         .failures = arena_list()};
+    report_t *report =
+        ARENA_MAKE(report_t, .study = study, .folder = folder, .fit_tables = arena_list(),
+                   .sections = arena_list(), .pictures = arena_list(),
+                   .looks = g_hash_table_new(g_str_hash, g_str_equal), .verdicts = arena_list(),
+                   .comparisons = arena_list(), .notes = arena_list(), .failures = arena_list());
     g_autofree char *csv = csv_format_study(study);
     if (!write_file(report, "results.csv", csv, error)) {
         return NULL;
     }
-    g_ptr_array_extend(report->notes, study->notes, NULL, NULL);
+    list_extend(report->notes, study->notes);
     LIST_FOR_EACH (const result_t, result, study->results) {
         if (!result_is_ok(result)) {
             list_add(report->failures, result);

@@ -156,8 +156,7 @@ const account_t *account_unpack(json_t *value)
     if (value == NULL) {
         return &account_unknown;
     }
-    account_t *account = ARENA_NEW(account_t);
-    *account = account_unknown;
+    account_t *account = ARENA_COPY(account_t, &account_unknown);
     json_t *parts = json_object_get(json_incref(value), "parts");
     json_t *message = json_object_get(value, "message");
     json_t *tolerance = json_object_get(value, "tolerance");

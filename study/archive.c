@@ -4,7 +4,6 @@
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/grid.h"
-#include "support/list.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -39,7 +38,7 @@ bool archive_move(const char *folder, const char *path, GError **error)
                 text_printable(archive));
     }
     const char *place = path_join(archive, within(folder, path));
-    if (!folder_create(arena_take(g_path_get_dirname(place)), error)) {
+    if (!folder_create(path_folder(place), error)) {
         return false;
     }
     /* Another shard may have just moved it. */

@@ -8,13 +8,10 @@
 
 static bool same_request(const request_t *a, const request_t *b)
 {
-    json_t *first = yaml_to_json(a->spec);
-    json_t *second = yaml_to_json(b->spec);
-    bool same = json_equal(first, second) &&
-                strcmp(names_join(a->experiments, "\n"), names_join(b->experiments, "\n")) == 0;
-    json_decref(first);
-    json_decref(second);
-    return same;
+    json_auto_t *first = yaml_to_json(a->spec);
+    json_auto_t *second = yaml_to_json(b->spec);
+    return json_equal(first, second) &&
+           strcmp(names_join(a->experiments, "\n"), names_join(b->experiments, "\n")) == 0;
 }
 
 static request_t *find_request(const GPtrArray *requests, const request_t *wanted)
@@ -51,8 +48,8 @@ static void merge_claims(study_t *study, const study_t *other, const char *sourc
     LIST_FOR_EACH (const request_t, claim, other->claims) {
         request_t *merged = find_request(study->claims, claim);
         if (merged == NULL) {
-            merged = ARENA_NEW(request_t);
-            *merged = (request_t){claim->spec, claim->file, claim->experiments, arena_list()};
+            merged =
+                ARENA_MAKE(request_t, claim->spec, claim->file, claim->experiments, arena_list());
             list_add(study->claims, merged);
         }
         const GPtrArray *seen = claim->sources != NULL ? claim->sources : all;
@@ -107,7 +104,7 @@ void study_merge(study_t *study, const study_t *other, const char *source)
     merge_claims(study, other, source); /* while its results have their own sources */
     merge_results(study->results, other->results, source);
     merge_results(study->extra_results, other->extra_results, source);
-    g_ptr_array_extend(study->variations, other->variations, NULL, NULL);
+    list_extend(study->variations, other->variations);
     GPtrArray *all = study_all_results(study);
     for (guint i = 0; i < all->len; i++) {
         ((result_t *)all->pdata[i])->id = (int)i + 1;
@@ -118,6 +115,6 @@ void study_merge(study_t *study, const study_t *other, const char *source)
     merge_requests(study->figures, other->figures);
     merge_requests(study->fits, other->fits);
     merge_platforms(study, other);
-    g_ptr_array_extend(study->sections, other->sections, NULL, NULL);
+    list_extend(study->sections, other->sections);
     study->gathers_published = study->gathers_published || other->gathers_published;
 }

@@ -9,14 +9,8 @@
 
 result_t *result_new(int id)
 {
-    result_t *result = ARENA_NEW(result_t);
-    *result = (result_t){.id = id,
-                         .status = STATUS_NOT_RUN,
-                         .message = "",
-                         .cells = json_object(),
-                         .account = &account_unknown,
-                         .metrics = arena_list()};
-    return result;
+    return ARENA_MAKE(result_t, .id = id, .status = STATUS_NOT_RUN, .message = "",
+                      .cells = json_object(), .account = &account_unknown, .metrics = arena_list());
 }
 
 result_t *result_derive(const GPtrArray *runs)
@@ -25,15 +19,15 @@ result_t *result_derive(const GPtrArray *runs)
     result_t *result = result_new(first->id);
     result->status = STATUS_OK;
     result->sources = (GPtrArray *)runs;
-    for (void *at = json_object_iter(first->cells); at != NULL;
-         at = json_object_iter_next(first->cells, at)) {
-        const char *name = json_object_iter_key(at);
+    const char *name = NULL;
+    json_t *entry = NULL;
+    json_object_foreach (first->cells, name, entry) {
         bool is_shared = true;
         LIST_FOR_EACH (const result_t, run, runs) {
             is_shared = is_shared && strcmp(result_cell(run, name), result_cell(first, name)) == 0;
         }
         if (is_shared) {
-            json_object_set(result->cells, name, json_object_iter_value(at));
+            json_object_set(result->cells, name, entry);
         }
     }
     return result;
@@ -70,12 +64,7 @@ void result_set_cell(result_t *result, const char *column, const char *text)
 
 const metric_t *result_metric(const result_t *result, const char *name)
 {
-    LIST_FOR_EACH (const metric_t, metric, result->metrics) {
-        if (strcmp(metric->name, name) == 0) {
-            return metric;
-        }
-    }
-    return NULL;
+    return LIST_FIND(metric_t, result->metrics, name, name);
 }
 
 void result_add_metric(result_t *result, const char *name, double value, const char *unit)
@@ -85,8 +74,7 @@ void result_add_metric(result_t *result, const char *name, double value, const c
         metric = ARENA_NEW(metric_t);
         list_add(result->metrics, metric);
     }
-    *metric = (metric_t){arena_take(g_utf8_make_valid(name, -1)), value,
-                         arena_take(g_utf8_make_valid(unit, -1))};
+    *metric = (metric_t){text_valid(name), value, text_valid(unit)};
 }
 
 bool metric_is_standard(const char *name)

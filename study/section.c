@@ -5,9 +5,8 @@
 
 section_t *section_add(GPtrArray *sections, const char *experiment, const char *heading)
 {
-    section_t *section = ARENA_NEW(section_t);
-    *section =
-        (section_t){.experiment = experiment, .heading = heading, .finding = "", .method = ""};
+    section_t *section = ARENA_MAKE(section_t, .experiment = experiment, .heading = heading,
+                                    .finding = "", .method = "");
     list_add(sections, section);
     return section;
 }

@@ -4,7 +4,6 @@
 #include "support/list.h"
 
 #include <math.h>
-#include <string.h>
 
 bool select_fail_for_want_of_runs(GError **error, place_t place, const char *message)
 {
@@ -69,8 +68,8 @@ GPtrArray *select_by_value(const study_t *study, const GPtrArray *results, const
     GPtrArray *values = yaml_as_list(wanted);
     GPtrArray *matches = arena_list();
     if (values->len == 0) {
-        error_set(error, wanted->place, "the list for '%s' is empty; give it a value", column);
-        return NULL;
+        return FAIL_NULL(error, wanted->place, "the list for '%s' is empty; give it a value",
+                         column);
     }
     LIST_FOR_EACH (const yaml_t, value, values) {
         if (!yaml_check_scalar(value, error)) {
@@ -122,8 +121,7 @@ GPtrArray *select_for_request(const study_t *study, const request_t *request, GP
         }
     }
     if (chosen->len == 0) {
-        error_set(error, request->spec->place, "its experiment has no runs");
-        return NULL;
+        return FAIL_NULL(error, request->spec->place, "its experiment has no runs");
     }
     if (experiment != NULL) {
         chosen = select_by_value(study, chosen, "experiment", experiment, unmatched, error);
@@ -156,6 +154,15 @@ const char *select_longest_sweep(const GPtrArray *results, const GPtrArray *colu
     return longest;
 }
 
+const char *select_main_axis(const GPtrArray *results, const GPtrArray *columns)
+{
+    const char *sweep = select_longest_sweep(results, columns);
+    if (sweep != NULL) {
+        return sweep;
+    }
+    return columns->len > 0 ? columns->pdata[columns->len - 1] : "platform";
+}
+
 static char *key_of(const result_t *result, const GPtrArray *columns)
 {
     GString *key = g_string_new("");
@@ -185,7 +192,7 @@ GPtrArray *select_groups(const GPtrArray *results, const GPtrArray *columns)
 
 GPtrArray *select_groups_by(const GPtrArray *results, const char *column)
 {
-    return select_groups(results, names_from((const char *const[]){column, NULL}));
+    return select_groups(results, NAMES(column));
 }
 
 static guint count_groups(const GPtrArray *results, const GPtrArray *columns)
@@ -202,12 +209,12 @@ GPtrArray *select_keys(const study_t *study, const GPtrArray *results, const GPt
     /* These name a whole bundle of settings, so they make the best keys. */
     static const char *const preferred[] = {SOURCE_COLUMN, "experiment", "variant", NULL};
     GPtrArray *candidates = names_from(preferred);
-    g_ptr_array_extend(candidates, study_column_names(study), NULL, NULL);
+    list_extend(candidates, study_column_names(study));
 
     GPtrArray *columns = arena_list();
     GPtrArray *keys = arena_list();
     if (given != NULL) {
-        g_ptr_array_extend(columns, (GPtrArray *)given, NULL, NULL);
+        list_extend(columns, given);
     }
     guint groups = count_groups(results, columns);
     LIST_FOR_EACH (const char, candidate, candidates) {
@@ -225,10 +232,9 @@ const result_t **select_partners(const study_t *study, const GPtrArray *results,
                                  const GPtrArray *references, const GPtrArray *compared)
 {
     GPtrArray *keys = select_keys(study, references, NULL);
-    GPtrArray *explained = arena_list();
-    g_ptr_array_extend(explained, keys, NULL, NULL);
-    g_ptr_array_extend(explained, (GPtrArray *)compared, NULL, NULL);
-    g_ptr_array_extend(keys, select_keys(study, results, explained), NULL, NULL);
+    GPtrArray *explained = list_copy(keys);
+    list_extend(explained, compared);
+    list_extend(keys, select_keys(study, results, explained));
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     LIST_FOR_EACH (result_t, reference, references) {
         g_hash_table_insert(by_key, key_of(reference, keys), reference);

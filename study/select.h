@@ -36,6 +36,9 @@ bool select_is_numeric(const GPtrArray *results, const char *column);
 /* Of those columns, the numeric one with the most values; NULL if none is numeric. */
 const char *select_longest_sweep(const GPtrArray *results, const GPtrArray *columns);
 
+/* That, or else the last of the columns, or else the platform. */
+const char *select_main_axis(const GPtrArray *results, const GPtrArray *columns);
+
 /* Lists of the runs that agree in those columns, in order of first appearance. */
 GPtrArray *select_groups(const GPtrArray *results, const GPtrArray *columns);
 GPtrArray *select_groups_by(const GPtrArray *results, const char *column);

@@ -15,7 +15,7 @@ enum {
     FORMAT_VERSION = 1
 };
 
-typedef void *unpacker_t(json_t *value, const char *file);
+typedef void *unpacker_t(json_t *value);
 
 bool store_is_hash(const char *text)
 {
@@ -123,7 +123,7 @@ static json_t *pack_sheet(const void *item)
 
 bool store_save(const study_t *study, const char *folder, GError **error)
 {
-    json_t *manifest =
+    json_auto_t *manifest =
         json_pack("{si ss so ss sO? sO*}", FORMAT_KEY, FORMAT_VERSION, "orrery", study->version,
                   "title", pack_text(study->title), "description", study->description, "recipe",
                   study->recipe, "sweep", study->sweep);
@@ -140,34 +140,28 @@ bool store_save(const study_t *study, const char *folder, GError **error)
     json_object_set_new(manifest, "runs", pack_list(study->results, pack_result));
     json_object_set_new(manifest, "extra_runs", pack_list(study->extra_results, pack_result));
     json_object_set_new(manifest, "variations", pack_list(study->variations, pack_variation));
-    bool saved = file_write_json(path_join(folder, MANIFEST_NAME), manifest, error);
-    json_decref(manifest);
-    return saved;
+    return file_write_json(path_join(folder, MANIFEST_NAME), manifest, error);
 }
 
-static GPtrArray *unpack_list(json_t *object, const char *key, unpacker_t *unpack, const char *file)
+static GPtrArray *unpack_list(json_t *object, const char *key, unpacker_t *unpack)
 {
     GPtrArray *items = arena_list();
     json_t *array = json_object_get(object, key);
     for (size_t i = 0; i < json_array_size(array); i++) {
-        list_add(items, unpack(json_array_get(array, i), file));
+        list_add(items, unpack(json_array_get(array, i)));
     }
     return items;
 }
 
-static void *unpack_text(json_t *value, const char *file)
+static void *unpack_text(json_t *value)
 {
-    (void)file;
     return (void *)arena_text(json_is_string(value) ? json_string_value(value) : "");
 }
 
-static void *unpack_metric(json_t *value, const char *file)
+static void *unpack_metric(json_t *value)
 {
-    (void)file;
-    metric_t *metric = ARENA_NEW(metric_t);
-    *metric = (metric_t){text_at(value, "name"), json_number_value(json_object_get(value, "value")),
-                         text_at(value, "unit")};
-    return metric;
+    return ARENA_MAKE(metric_t, text_at(value, "name"),
+                      json_number_value(json_object_get(value, "value")), text_at(value, "unit"));
 }
 
 result_t *store_unpack_result(json_t *value)
@@ -175,7 +169,7 @@ result_t *store_unpack_result(json_t *value)
     result_t *result = result_new((int)json_integer_value(json_object_get(value, "id")));
     result->status = text_at(value, "status");
     result->message = text_at(value, "message");
-    result->metrics = unpack_list(value, "metrics", unpack_metric, NULL);
+    result->metrics = unpack_list(value, "metrics", unpack_metric);
     result->account = account_unpack(json_object_get(value, "account"));
     if (result->account == NULL) {
         result_take_outcome(result, result_new(0));
@@ -187,23 +181,19 @@ result_t *store_unpack_result(json_t *value)
     return result;
 }
 
-static void *unpack_result(json_t *value, const char *file)
+static void *unpack_result(json_t *value)
 {
-    (void)file;
     return store_unpack_result(value);
 }
 
-static void *unpack_experiment(json_t *value, const char *file)
+static void *unpack_experiment(json_t *value)
 {
-    (void)file;
-    experiment_t *experiment = ARENA_NEW(experiment_t);
-    *experiment = (experiment_t){text_at(value, "name"), text_at(value, "title"),
-                                 text_at(value, "description"), text_at(value, "baseline"),
-                                 json_is_true(json_object_get(value, "repeated"))};
-    return experiment;
+    return ARENA_MAKE(experiment_t, text_at(value, "name"), text_at(value, "title"),
+                      text_at(value, "description"), text_at(value, "baseline"),
+                      json_is_true(json_object_get(value, "repeated")));
 }
 
-static void *unpack_section(json_t *value, const char *file)
+static void *unpack_section(json_t *value)
 {
     section_t *section =
         section_add(arena_list(), text_at(value, "experiment"), text_at(value, "heading"));
@@ -212,7 +202,7 @@ static void *unpack_section(json_t *value, const char *file)
     for (size_t i = 0; i < json_array_size(rows); i++) {
         GPtrArray *row = grid_add_row(grid, NULL);
         for (size_t column = 0; column < json_array_size(json_array_get(rows, 0)); column++) {
-            list_add(row, unpack_text(json_array_get(json_array_get(rows, i), column), file));
+            list_add(row, unpack_text(json_array_get(json_array_get(rows, i), column)));
         }
     }
     section->finding = text_at(value, "finding");
@@ -222,31 +212,34 @@ static void *unpack_section(json_t *value, const char *file)
     return section;
 }
 
-static void *unpack_request(json_t *value, const char *file)
+/* Errors in them are reported against the manifest. */
+static GPtrArray *unpack_requests(json_t *manifest, const char *key, const char *file)
 {
-    request_t *request = ARENA_NEW(request_t);
-    GPtrArray *sources = unpack_list(value, "sources", unpack_text, file);
-    *request = (request_t){yaml_from_json(json_object_get(value, "spec"), (place_t){file, 0}),
-                           source_path_of_key(text_at(value, "file")),
-                           unpack_list(value, "experiments", unpack_text, file),
-                           sources->len > 0 ? sources : NULL};
-    return request;
+    GPtrArray *requests = arena_list();
+    json_t *array = json_object_get(manifest, key);
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        json_t *value = json_array_get(array, i);
+        GPtrArray *sources = unpack_list(value, "sources", unpack_text);
+        list_add(requests,
+                 ARENA_MAKE(request_t,
+                            yaml_from_json(json_object_get(value, "spec"), (place_t){file, 0}),
+                            source_path_of_key(text_at(value, "file")),
+                            unpack_list(value, "experiments", unpack_text),
+                            sources->len > 0 ? sources : NULL));
+    }
+    return requests;
 }
 
-static void *unpack_row(json_t *value, const char *file)
+static void *unpack_row(json_t *value)
 {
-    parameter_row_t *row = ARENA_NEW(parameter_row_t);
-    *row = (parameter_row_t){text_at(value, "name"), text_at(value, "origin"),
-                             unpack_list(value, "values", unpack_text, file), NULL};
-    return row;
+    return ARENA_MAKE(parameter_row_t, text_at(value, "name"), text_at(value, "origin"),
+                      unpack_list(value, "values", unpack_text), NULL);
 }
 
-static void *unpack_sheet(json_t *value, const char *file)
+static void *unpack_sheet(json_t *value)
 {
-    platform_sheet_t *sheet = ARENA_NEW(platform_sheet_t);
-    *sheet = (platform_sheet_t){text_at(value, "name"), text_at(value, "title"),
-                                unpack_list(value, "parameters", unpack_row, file)};
-    return sheet;
+    return ARENA_MAKE(platform_sheet_t, text_at(value, "name"), text_at(value, "title"),
+                      unpack_list(value, "parameters", unpack_row));
 }
 
 static parameter_value_t unpack_value(json_t *value)
@@ -267,14 +260,11 @@ static void unpack_variations(study_t *study, json_t *array)
     GPtrArray *results = study_all_results(study);
     for (size_t i = 0; i < json_array_size(array); i++) {
         json_t *value = json_array_get(array, i);
-        variation_t *variation = ARENA_NEW(variation_t);
-        *variation = (variation_t){run_at(value, "from", results),
-                                   run_at(value, "run", results),
-                                   text_at(value, "parameter"),
-                                   text_at(value, "tried"),
-                                   unpack_value(json_object_get(value, "before")),
-                                   unpack_value(json_object_get(value, "after")),
-                                   text_at(value, "origin")};
+        variation_t *variation =
+            ARENA_MAKE(variation_t, run_at(value, "from", results), run_at(value, "run", results),
+                       text_at(value, "parameter"), text_at(value, "tried"),
+                       unpack_value(json_object_get(value, "before")),
+                       unpack_value(json_object_get(value, "after")), text_at(value, "origin"));
         if (variation->from != NULL && variation->result != NULL) {
             list_add(study->variations, variation);
         }
@@ -287,16 +277,16 @@ static study_t *unpack_study(json_t *manifest, const char *file)
     study->version = text_at(manifest, "orrery");
     study->title = text_at(manifest, "title");
     study->description = text_at(manifest, "description");
-    study->results = unpack_list(manifest, "runs", unpack_result, file);
-    study->extra_results = unpack_list(manifest, "extra_runs", unpack_result, file);
+    study->results = unpack_list(manifest, "runs", unpack_result);
+    study->extra_results = unpack_list(manifest, "extra_runs", unpack_result);
     unpack_variations(study, json_object_get(manifest, "variations"));
-    study->experiments = unpack_list(manifest, "experiments", unpack_experiment, file);
-    study->figures = unpack_list(manifest, "figures", unpack_request, file);
-    study->fits = unpack_list(manifest, "fit", unpack_request, file);
-    study->claims = unpack_list(manifest, "expect", unpack_request, file);
-    study->platforms = unpack_list(manifest, "platforms", unpack_sheet, file);
-    study->notes = unpack_list(manifest, "notes", unpack_text, file);
-    study->sections = unpack_list(manifest, "sections", unpack_section, file);
+    study->experiments = unpack_list(manifest, "experiments", unpack_experiment);
+    study->figures = unpack_requests(manifest, "figures", file);
+    study->fits = unpack_requests(manifest, "fit", file);
+    study->claims = unpack_requests(manifest, "expect", file);
+    study->platforms = unpack_list(manifest, "platforms", unpack_sheet);
+    study->notes = unpack_list(manifest, "notes", unpack_text);
+    study->sections = unpack_list(manifest, "sections", unpack_section);
     study->gathers_published = json_is_true(json_object_get(manifest, "gathers_published"));
     json_t *recipe = json_object_get(manifest, "recipe");
     study->recipe = json_is_object(recipe) ? json_incref(recipe) : NULL;
@@ -331,9 +321,8 @@ const result_t *store_find_result(const char *folder, const result_t *result,
 /* A command that was killed leaves a manifest that has no results yet. */
 static void recover_results(const study_t *study, const char *manifest_path)
 {
-    g_autofree char *folder = g_path_get_dirname(manifest_path);
-    GPtrArray *results = study_all_results(study);
-    LIST_FOR_EACH (result_t, result, results) {
+    const char *folder = path_folder(manifest_path);
+    LIST_FOR_EACH (result_t, result, study_all_results(study)) {
         const char *place = NULL;
         const result_t *stored = !result_has_ended(result) && study->recipe != NULL
                                      ? store_find_result(folder, result, &place)
@@ -346,16 +335,14 @@ static void recover_results(const study_t *study, const char *manifest_path)
 
 bool store_is_manifest(const char *path)
 {
-    json_t *manifest = json_load_file(path, 0, NULL);
-    bool is_manifest = json_object_get(manifest, FORMAT_KEY) != NULL;
-    json_decref(manifest);
-    return is_manifest;
+    json_auto_t *manifest = json_load_file(path, 0, NULL);
+    return json_object_get(manifest, FORMAT_KEY) != NULL;
 }
 
 study_t *store_load(const char *path, GError **error)
 {
     json_error_t problem;
-    json_t *manifest = json_load_file(path, 0, &problem);
+    json_auto_t *manifest = json_load_file(path, 0, &problem);
     json_int_t format = json_integer_value(json_object_get(manifest, FORMAT_KEY));
     study_t *study = NULL;
     if (manifest == NULL && !g_file_test(path, G_FILE_TEST_EXISTS)) {
@@ -374,6 +361,5 @@ study_t *store_load(const char *path, GError **error)
         source_import(json_object_get(manifest, "sources"));
         recover_results(study, path);
     }
-    json_decref(manifest);
     return study;
 }

@@ -10,22 +10,12 @@ static const char *const fixed_columns[] = {"experiment", "platform", "stack",
 
 study_t *study_new(void)
 {
-    study_t *study = ARENA_NEW(study_t);
-    *study = (study_t){.title = "",
-                       .description = "",
-                       .version = ORRERY_VERSION,
-                       .columns = arena_list(),
-                       .results = arena_list(),
-                       .sections = arena_list(),
-                       .variations = arena_list(),
-                       .extra_results = arena_list(),
-                       .experiments = arena_list(),
-                       .figures = arena_list(),
-                       .fits = arena_list(),
-                       .findings = arena_list(),
-                       .claims = arena_list(),
-                       .platforms = arena_list(),
-                       .notes = arena_list()};
+    study_t *study = ARENA_MAKE(
+        study_t, .title = "", .description = "", .version = ORRERY_VERSION, .columns = arena_list(),
+        .results = arena_list(), .sections = arena_list(), .variations = arena_list(),
+        .extra_results = arena_list(), .experiments = arena_list(), .figures = arena_list(),
+        .fits = arena_list(), .findings = arena_list(), .claims = arena_list(),
+        .platforms = arena_list(), .notes = arena_list());
     for (const char *const *name = fixed_columns; *name != NULL; name++) {
         study_add_column(study, *name, DIMENSION_NONE);
     }
@@ -34,12 +24,7 @@ study_t *study_new(void)
 
 const column_t *study_column(const study_t *study, const char *name)
 {
-    LIST_FOR_EACH (const column_t, column, study->columns) {
-        if (strcmp(column->name, name) == 0) {
-            return column;
-        }
-    }
-    return NULL;
+    return LIST_FIND(column_t, study->columns, name, name);
 }
 
 void study_add_column(study_t *study, const char *name, dimension_t dimension)
@@ -77,12 +62,8 @@ GPtrArray *study_results_of(const study_t *study, const char *experiment)
 
 bool study_is_repeated(const study_t *study, const char *experiment)
 {
-    LIST_FOR_EACH (const experiment_t, known, study->experiments) {
-        if (strcmp(known->name, experiment) == 0) {
-            return known->is_repeated;
-        }
-    }
-    return false;
+    const experiment_t *known = LIST_FIND(experiment_t, study->experiments, name, experiment);
+    return known != NULL && known->is_repeated;
 }
 
 static GPtrArray *requests_about(const GPtrArray *requests, const GPtrArray *experiments)
@@ -126,8 +107,8 @@ static platform_sheet_t *sheet_for(study_t *study, const platform_sheet_t *platf
             return sheet;
         }
     }
-    platform_sheet_t *added = ARENA_NEW(platform_sheet_t);
-    *added = (platform_sheet_t){platform->name, platform->title, arena_list()};
+    platform_sheet_t *added =
+        ARENA_MAKE(platform_sheet_t, platform->name, platform->title, arena_list());
     list_add(study->platforms, added);
     return added;
 }
@@ -152,18 +133,16 @@ void study_note_parameter(study_t *study, const platform_sheet_t *platform, cons
         }
         position = strcmp(row->name, name) == 0 ? i + 1 : position;
     }
-    parameter_row_t *added = ARENA_NEW(parameter_row_t);
-    *added =
-        (parameter_row_t){name, origin, arena_list(), g_hash_table_new(g_str_hash, g_str_equal)};
+    parameter_row_t *added = ARENA_MAKE(parameter_row_t, name, origin, arena_list(),
+                                        g_hash_table_new(g_str_hash, g_str_equal));
     add_value(added, value);
     g_ptr_array_insert(rows, (gint)position, added);
 }
 
 GPtrArray *study_all_results(const study_t *study)
 {
-    GPtrArray *all = arena_list();
-    g_ptr_array_extend(all, study->results, NULL, NULL);
-    g_ptr_array_extend(all, study->extra_results, NULL, NULL);
+    GPtrArray *all = list_copy(study->results);
+    list_extend(all, study->extra_results);
     return all;
 }
 
@@ -198,6 +177,14 @@ const char *study_format_cell(const study_t *study, const result_t *result, cons
         return text;
     }
     return study_format_quantity((quantity_t){quantity.value, dimension});
+}
+
+void study_add_cells(GPtrArray *row, const study_t *study, const result_t *result,
+                     const GPtrArray *columns)
+{
+    LIST_FOR_EACH (const char, column, columns) {
+        list_add(row, study_format_cell(study, result, column));
+    }
 }
 
 const char *study_label(const study_t *study, const result_t *result, const GPtrArray *columns)

@@ -103,6 +103,8 @@ const char *study_format_quantity(quantity_t quantity);
 
 /* A cell for people: "1 KiB" for "1024". */
 const char *study_format_cell(const study_t *study, const result_t *result, const char *column);
+void study_add_cells(GPtrArray *row, const study_t *study, const result_t *result,
+                     const GPtrArray *columns);
 
 /* "t3e, ranks = 16", for those columns. */
 const char *study_label(const study_t *study, const result_t *result, const GPtrArray *columns);

@@ -26,6 +26,11 @@ const char *text_valid(const char *text)
     return arena_take(g_utf8_make_valid(text, -1));
 }
 
+const char *text_count(size_t count, const char *thing)
+{
+    return arena_printf("%zu %s%s", count, thing, count == 1 ? "" : "s");
+}
+
 const char *arena_text(const char *text)
 {
     return g_intern_string(text);

@@ -26,6 +26,9 @@ const char *arena_take(char *text);
 /* With any bytes that are not UTF-8 replaced. */
 const char *text_valid(const char *text);
 
+/* "1 run", "2 runs" */
+const char *text_count(size_t count, const char *thing);
+
 /* An empty list that does not own its items. */
 GPtrArray *arena_list(void);
 

@@ -25,6 +25,9 @@ void error_set(GError **error, place_t place, const char *format, ...) G_GNUC_PR
 #define FAIL_AT(error, place, ...) (error_set((error), (place), __VA_ARGS__), false)
 #define FAIL(error, ...) FAIL_AT((error), PLACE_NONE, __VA_ARGS__)
 
+/* The same for a function that returns a pointer, with error_set()'s arguments. */
+#define FAIL_NULL(...) (error_set(__VA_ARGS__), NULL)
+
 /* Adds the place, and what was being read, to an error from code that knew neither. */
 void error_locate(GError **error, place_t place, const char *subject);
 #define FAIL_WITHIN(error, place, subject) (error_locate((error), (place), (subject)), false)

@@ -27,6 +27,16 @@ const char *path_absolute(const char *path)
     return arena_take(g_canonicalize_filename(path, NULL));
 }
 
+const char *path_folder(const char *path)
+{
+    return arena_take(g_path_get_dirname(path));
+}
+
+const char *path_name(const char *path)
+{
+    return arena_take(g_path_get_basename(path));
+}
+
 const char *path_stem(const char *path)
 {
     char *name = g_path_get_basename(path);
@@ -64,8 +74,7 @@ static bool write_through(int file, const char *text)
 bool file_write(const char *path, const char *text, GError **error)
 {
     const char *draft = path_draft(path);
-    int nameless =
-        open(arena_take(g_path_get_dirname(path)), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    int nameless = open(path_folder(path), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
     int file =
         nameless >= 0 ? nameless : open(draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
     bool is_written = file >= 0 && write_through(file, text) &&
@@ -137,11 +146,6 @@ bool folder_create(const char *path, GError **error)
            FAIL(error, "cannot create the folder '%s': %s", path, g_strerror(errno));
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 GPtrArray *folder_list(const char *path, const char *suffix)
 {
     GPtrArray *names = arena_list();
@@ -151,7 +155,7 @@ GPtrArray *folder_list(const char *path, const char *suffix)
             list_add(names, arena_text(name));
         }
     }
-    g_ptr_array_sort(names, compare_names);
+    names_sort(names);
     return names;
 }
 

@@ -8,6 +8,8 @@
 
 const char *path_join(const char *folder, const char *name);
 const char *path_absolute(const char *path);
+const char *path_folder(const char *path);
+const char *path_name(const char *path);
 
 /* The file's name without its folder and extension. */
 const char *path_stem(const char *path);

@@ -7,8 +7,13 @@
 
 grid_t *grid_new(void)
 {
-    grid_t *grid = ARENA_NEW(grid_t);
-    grid->rows = arena_list();
+    return ARENA_MAKE(grid_t, arena_list());
+}
+
+grid_t *grid_with_header(const GPtrArray *header)
+{
+    grid_t *grid = grid_new();
+    list_add(grid->rows, header);
     return grid;
 }
 

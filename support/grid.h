@@ -12,6 +12,9 @@ typedef struct grid {
 
 grid_t *grid_new(void);
 
+/* The header is a list of texts. */
+grid_t *grid_with_header(const GPtrArray *header);
+
 /* Starts a row with the given cells, which end with NULL. Returns it, so that more can be added. */
 GPtrArray *grid_add_row(grid_t *grid, ...) G_GNUC_NULL_TERMINATED;
 

@@ -1,6 +1,5 @@
 #include "support/install.h"
 
-#include "support/arena.h"
 #include "support/files.h"
 
 const char *install_path(const char *relative)

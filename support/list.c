@@ -14,6 +14,39 @@ void list_add(GPtrArray *list, const void *item)
     g_ptr_array_add(list, (void *)item);
 }
 
+void list_extend(GPtrArray *list, const GPtrArray *more)
+{
+    g_ptr_array_extend(list, (GPtrArray *)more, NULL, NULL);
+}
+
+GPtrArray *list_copy(const GPtrArray *list)
+{
+    GPtrArray *copy = arena_list();
+    list_extend(copy, list);
+    return copy;
+}
+
+void *list_find(const GPtrArray *list, size_t offset, const char *text)
+{
+    LIST_FOR_EACH (char, item, list) {
+        if (strcmp(*(const char **)(void *)(item + offset), text) == 0) {
+            return item;
+        }
+    }
+    return NULL;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+GPtrArray *names_sort(GPtrArray *names)
+{
+    g_ptr_array_sort(names, compare_names);
+    return names;
+}
+
 GPtrArray *names_from(const char *const *names)
 {
     GPtrArray *list = arena_list();

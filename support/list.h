@@ -5,11 +5,18 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* LIST_FOR_EACH (run_t, run, runs) { ... } visits a list that holds no NULL. A null list is
- * empty. */
+/* LIST_FOR_EACH (run_t, run, runs) { ... } visits a list that holds no NULL. The list is evaluated
+ * once, and a null one is empty. */
 #define LIST_FOR_EACH(type, item, list)                                                            \
-    for (type *item = NULL, **item##_at = (type **)list_items(list);                               \
-         (item = list_item_at((list), (const void *const *)item##_at)) != NULL; item##_at++)
+    for (type *item = NULL, **item##_of = (type **)list_typed(list),                               \
+              **item##_at = (type **)list_items((const void *)item##_of);                          \
+         (item = list_item_at((const void *)item##_of, (const void *const *)item##_at)) != NULL;   \
+         item##_at++)
+
+static inline const void *list_typed(const GPtrArray *list)
+{
+    return list;
+}
 
 static inline void *list_items(const GPtrArray *list)
 {
@@ -31,9 +38,21 @@ static inline int compare_numbers(double a, double b)
 }
 
 void list_add(GPtrArray *list, const void *item);
+void list_extend(GPtrArray *list, const GPtrArray *more);
+GPtrArray *list_copy(const GPtrArray *list);
+
+/* LIST_FIND(metric_t, metrics, name, "time") is the first item with that text in that field, or
+ * NULL. */
+#define LIST_FIND(type, list, field, text)                                                         \
+    ((type *)list_find((list), offsetof(type, field), (text)))
+void *list_find(const GPtrArray *list, size_t offset, const char *text);
 
 /* An arena list of the names in a NULL-terminated array. */
 GPtrArray *names_from(const char *const *names);
+#define NAMES(...) names_from((const char *const[]){__VA_ARGS__, NULL})
+
+/* Returns the list. */
+GPtrArray *names_sort(GPtrArray *names);
 
 /* The position of a name, or -1. */
 int names_find(const GPtrArray *names, const char *name);

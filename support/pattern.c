@@ -39,3 +39,10 @@ const char *pattern_replace(const char *pattern, const char *text, const char *b
                          : NULL;
     return replaced != NULL ? arena_take(replaced) : text;
 }
+
+const char *pattern_find(const char *pattern, const char *bytes)
+{
+    g_auto(GStrv) parts =
+        g_regex_split_simple(pattern, bytes, G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_CASELESS, 0);
+    return g_strv_length(parts) > 1 ? arena_text(parts[1]) : NULL;
+}

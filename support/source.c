@@ -30,7 +30,7 @@ const char *source_key(const char *path)
     if (g_str_has_prefix(absolute, shipped)) {
         absolute = arena_printf(SHIPPED_PREFIX "%s", absolute + strlen(shipped));
     }
-    return arena_take(g_utf8_make_valid(absolute, -1));
+    return text_valid(absolute);
 }
 
 const char *source_path_of_key(const char *key)
@@ -83,24 +83,21 @@ const char *source_read(const char *path, place_t asked_at, GError **error)
     size_t size = 0;
     int problem = read_bytes(path, bytes, &size);
     if (problem == ENOENT) {
-        error_set(error, asked_at, "%s", source_describe_missing(path));
-        return NULL;
+        return FAIL_NULL(error, asked_at, "%s", source_describe_missing(path));
     }
     if (problem != 0) {
-        error_set(error, asked_at, "cannot read '%s': %s", path, g_strerror(problem));
-        return NULL;
+        return FAIL_NULL(error, asked_at, "cannot read '%s': %s", path, g_strerror(problem));
     }
     if (size > SOURCE_MOST_BYTES) {
-        error_set(error, asked_at,
-                  "'%s' is over the limit of %zu MiB for an input file; check the path", path,
-                  SOURCE_MOST_BYTES >> 20);
-        return NULL;
+        return FAIL_NULL(error, asked_at,
+                         "'%s' is over the limit of %zu MiB for an input file; check the path",
+                         path, SOURCE_MOST_BYTES >> 20);
     }
     const char *text = size > 0 ? decode(bytes, size) : "";
     if (text == NULL) {
-        error_set(error, asked_at,
-                  "'%s' is not a text file; save it as UTF-8 text, or a spreadsheet as CSV", path);
-        return NULL;
+        return FAIL_NULL(error, asked_at,
+                         "'%s' is not a text file; save it as UTF-8 text, or a spreadsheet as CSV",
+                         path);
     }
     json_t *stored = json_string(make_plain(text));
     json_object_set_new(known_texts(), source_key(path), stored);
@@ -123,21 +120,13 @@ const char *source_path_beside(const char *base, const char *path)
     if (base == NULL || g_path_is_absolute(path) || strchr(base, '/') == NULL) {
         return arena_text(path);
     }
-    g_autofree char *folder = g_path_get_dirname(base);
-    return arena_take(
-        g_build_filename(folder, path + (g_str_has_prefix(path, "./") ? 2 : 0), NULL));
+    return path_join(path_folder(base), path + (g_str_has_prefix(path, "./") ? 2 : 0));
 }
 
 const char *source_describe_missing(const char *path)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *name = g_path_get_basename(path);
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    GPtrArray *neighbours = arena_list();
-    for (const char *entry; listing != NULL && (entry = g_dir_read_name(listing)) != NULL;) {
-        list_add(neighbours, arena_text(entry));
-    }
-    const char *nearest = names_nearest(neighbours, name);
+    const char *name = path_name(path);
+    const char *nearest = names_nearest(folder_list(path_folder(path), ""), name);
     if (nearest != NULL && strcmp(nearest, name) != 0) {
         return arena_printf("no such file '%s'; did you mean '%s'?", path,
                             source_path_beside(path, nearest));

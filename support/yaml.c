@@ -7,9 +7,7 @@
 
 yaml_t *yaml_new(yaml_kind_t kind, place_t place)
 {
-    yaml_t *yaml = ARENA_NEW(yaml_t);
-    *yaml = (yaml_t){.kind = kind, .place = place, .text = "", .items = arena_list()};
-    return yaml;
+    return ARENA_MAKE(yaml_t, .kind = kind, .place = place, .text = "", .items = arena_list());
 }
 
 yaml_t *yaml_new_scalar(const char *text, place_t place)
@@ -21,8 +19,7 @@ yaml_t *yaml_new_scalar(const char *text, place_t place)
 
 void yaml_put(yaml_t *map, const char *key, int key_line, const yaml_t *value)
 {
-    yaml_t *entry = ARENA_NEW(yaml_t);
-    *entry = *value;
+    yaml_t *entry = ARENA_COPY(yaml_t, value);
     entry->key = arena_text(key);
     entry->key_line = key_line;
     list_add(map->items, entry);
@@ -33,12 +30,7 @@ const yaml_t *yaml_get(const yaml_t *map, const char *key)
     if (map == NULL || map->kind != YAML_MAP) {
         return NULL;
     }
-    LIST_FOR_EACH (const yaml_t, entry, map->items) {
-        if (strcmp(entry->key, key) == 0) {
-            return entry;
-        }
-    }
-    return NULL;
+    return LIST_FIND(yaml_t, map->items, key, key);
 }
 
 place_t yaml_key_place(const yaml_t *entry)
@@ -129,8 +121,7 @@ bool yaml_read_flag(const yaml_t *map, const char *key, bool *flag, GError **err
 
 bool yaml_read_names(const yaml_t *map, const char *key, GPtrArray *names, GError **error)
 {
-    GPtrArray *items = yaml_as_list(yaml_get(map, key));
-    LIST_FOR_EACH (const yaml_t, item, items) {
+    LIST_FOR_EACH (const yaml_t, item, yaml_as_list(yaml_get(map, key))) {
         if (!yaml_check_scalar(item, error)) {
             return false;
         }
@@ -159,9 +150,10 @@ yaml_t *yaml_from_json(json_t *value, place_t place)
 {
     if (json_is_object(value)) {
         yaml_t *map = yaml_new(YAML_MAP, place);
-        for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at)) {
-            yaml_put(map, json_object_iter_key(at), 0,
-                     yaml_from_json(json_object_iter_value(at), place));
+        const char *key = NULL;
+        json_t *entry = NULL;
+        json_object_foreach (value, key, entry) {
+            yaml_put(map, key, 0, yaml_from_json(entry, place));
         }
         return map;
     }

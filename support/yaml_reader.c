@@ -179,9 +179,9 @@ static const yaml_t *read_alias(reader_t *reader)
     const char *name = (const char *)reader->event.data.alias.anchor;
     anchor_t *anchor = g_hash_table_lookup(reader->anchors, name);
     if (anchor == NULL) {
-        error_set(reader->error, here(reader),
-                  "alias '*%s' must come after the whole value that is marked '&%s'", name, name);
-        return NULL;
+        return FAIL_NULL(reader->error, here(reader),
+                         "alias '*%s' must come after the whole value that is marked '&%s'", name,
+                         name);
     }
     reader->values += anchor->values;
     anchor->is_used = true;
@@ -217,14 +217,13 @@ static yaml_t *read_content(reader_t *reader, int depth)
 static const yaml_t *read_node(reader_t *reader, int depth)
 {
     if (depth > DEEPEST_NESTING) {
-        error_set(reader->error, here(reader), "nested more than %d deep; check the brackets",
-                  DEEPEST_NESTING);
-        return NULL;
+        return FAIL_NULL(reader->error, here(reader),
+                         "nested more than %d deep; check the brackets", DEEPEST_NESTING);
     }
     if (reader->values > MOST_VALUES) {
-        error_set(reader->error, here(reader),
-                  "more than %d values once aliases are expanded; split the file", MOST_VALUES);
-        return NULL;
+        return FAIL_NULL(reader->error, here(reader),
+                         "more than %d values once aliases are expanded; split the file",
+                         MOST_VALUES);
     }
     if (reader->event.type == YAML_ALIAS_EVENT) {
         return read_alias(reader);
@@ -233,8 +232,7 @@ static const yaml_t *read_node(reader_t *reader, int depth)
     size_t values_before = reader->values++;
     yaml_t *yaml = read_content(reader, depth);
     if (yaml != NULL && name != NULL) {
-        anchor_t *anchor = ARENA_NEW(anchor_t);
-        *anchor = (anchor_t){yaml, reader->values - values_before, false};
+        anchor_t *anchor = ARENA_MAKE(anchor_t, yaml, reader->values - values_before, false);
         yaml->is_aliased = &anchor->is_used;
         g_hash_table_insert(reader->anchors, (void *)name, anchor);
     }

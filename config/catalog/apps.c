@@ -4,8 +4,6 @@
 #include "support/install.h"
 #include "support/list.h"
 
-#include <string.h>
-
 #define MESSAGE_BYTES SETTING_BYTES(0, 0x1p30)
 #define REPEATS SETTING_COUNT(1, 1e9)
 

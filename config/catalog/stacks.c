@@ -1,6 +1,5 @@
 #include "config/catalog/stacks.h"
 
-#include "support/arena.h"
 #include "support/list.h"
 
 const stack_entry_t stack_table[] = {
@@ -11,7 +10,7 @@ const stack_entry_t stack_table[] = {
 
 GPtrArray *stack_names(void)
 {
-    GPtrArray *names = names_from((const char *const[]){STACK_NATIVE, NULL});
+    GPtrArray *names = NAMES(STACK_NATIVE);
     for (const stack_entry_t *stack = stack_table; stack->name != NULL; stack++) {
         list_add(names, stack->name);
     }
@@ -25,9 +24,8 @@ const stack_entry_t *stack_find(const char *name, place_t place, GError **error)
             return stack;
         }
     }
-    error_set(error, place, "unknown stack '%s'; %s (or give the path of your own device)", name,
-              names_suggest(stack_names(), name));
-    return NULL;
+    return FAIL_NULL(error, place, "unknown stack '%s'; %s (or give the path of your own device)",
+                     name, names_suggest(stack_names(), name));
 }
 
 const stack_entry_t *stack_offering(interface_t interface)

@@ -18,12 +18,7 @@ typedef struct xml_source {
 
 attribute_t *element_attribute(const element_t *element, const char *name)
 {
-    LIST_FOR_EACH (attribute_t, attribute, element->attributes) {
-        if (strcmp(attribute->name, name) == 0) {
-            return attribute;
-        }
-    }
-    return NULL;
+    return LIST_FIND(attribute_t, element->attributes, name, name);
 }
 
 const char *element_text(const element_t *element, const char *name, const char *otherwise)
@@ -44,11 +39,9 @@ bool element_is_zone(const element_t *element)
 
 attribute_t *element_add_attribute(element_t *element, const char *name, const char *text)
 {
-    attribute_t *attribute = ARENA_NEW(attribute_t);
-    *attribute = (attribute_t){.name = arena_text(name),
-                               .text = arena_text(text),
-                               .place = element->place,
-                               .param = PARAM_COUNT};
+    attribute_t *attribute =
+        ARENA_MAKE(attribute_t, .name = arena_text(name), .text = arena_text(text),
+                   .place = element->place, .param = PARAM_COUNT);
     list_add(element->attributes, attribute);
     return attribute;
 }
@@ -87,9 +80,9 @@ static const char *read_value(xml_source_t *source, const xmlAttr *property, pla
         g_string_append(value, text != NULL ? (const char *)text : "");
         xmlFree(text);
         if (source->bytes + value->len > SOURCE_MOST_BYTES) {
-            error_set(source->error, place, "its entities make the file over %zu MiB; use fewer",
-                      SOURCE_MOST_BYTES >> 20);
-            return NULL;
+            return FAIL_NULL(source->error, place,
+                             "its entities make the file over %zu MiB; use fewer",
+                             SOURCE_MOST_BYTES >> 20);
         }
     }
     source->bytes += value->len;
@@ -124,8 +117,8 @@ static element_t *convert(xml_source_t *source, xmlNode *node, const element_t *
     while (first > 1 && strstr(source->lines[first - 1], opening) == NULL) {
         first--;
     }
-    element_t *element = ARENA_NEW(element_t);
-    *element = (element_t){opening + 1, {source->file, first}, arena_list(), arena_list(), parent};
+    element_t *element = ARENA_MAKE(element_t, opening + 1, {source->file, first}, arena_list(),
+                                    arena_list(), parent);
 
     for (xmlAttr *property = node->properties; property != NULL; property = property->next) {
         const char *text = read_value(source, property, element->place);
@@ -201,10 +194,9 @@ element_t *element_read(const char *text, const char *file, GError **error)
     xml_source_t source = {file, lines, (int)g_strv_length(lines), 0, error};
     if (document == NULL) {
         bool has_line = complaint.line >= 1 && complaint.line <= source.line_count;
-        error_set(error, (place_t){file, complaint.line}, "not valid XML: %s; %s",
-                  complaint.message != NULL ? complaint.message : "the file is empty",
-                  syntax_remedy(has_line ? lines[complaint.line - 1] : ""));
-        return NULL;
+        return FAIL_NULL(error, (place_t){file, complaint.line}, "not valid XML: %s; %s",
+                         complaint.message != NULL ? complaint.message : "the file is empty",
+                         syntax_remedy(has_line ? lines[complaint.line - 1] : ""));
     }
     element_t *root = convert(&source, xmlDocGetRootElement(document), NULL);
     xmlFreeDoc(document);

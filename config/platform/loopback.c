@@ -76,15 +76,13 @@ static void set_idle_links_apart(const reader_t *reader)
 /* NULL on error. */
 static const loopback_t *read_route(const reader_t *reader, const element_t *route, GError **error)
 {
-    loopback_t *loopback = ARENA_NEW(loopback_t);
-    *loopback = (loopback_t){INFINITY, 0, route->place, NULL};
+    loopback_t *loopback = ARENA_MAKE(loopback_t, INFINITY, 0, route->place, NULL);
     LIST_FOR_EACH (const element_t, hop, route->children) {
         const char *name = element_text(hop, "id", "");
         const element_t *link = references_find_link(reader->links, name);
         if (link == NULL) {
-            error_set(error, hop->place,
-                      "there is no <link> '%s'; a host's route to itself needs one", name);
-            return NULL;
+            return FAIL_NULL(error, hop->place,
+                             "there is no <link> '%s'; a host's route to itself needs one", name);
         }
         loopback->bandwidth =
             MIN(loopback->bandwidth, element_attribute(link, "bandwidth")->values[0]);
@@ -104,8 +102,7 @@ static const loopback_t *read_attributes(const element_t *maker)
     if (bandwidth == NULL && latency == NULL) {
         return &no_loopback;
     }
-    loopback_t *loopback = ARENA_NEW(loopback_t);
-    *loopback = (loopback_t){NOT_GIVEN, 0, maker->place, NULL};
+    loopback_t *loopback = ARENA_MAKE(loopback_t, NOT_GIVEN, 0, maker->place, NULL);
     if (latency != NULL) {
         loopback->latency = latency->values[0];
         loopback->place = latency->place;

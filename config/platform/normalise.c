@@ -3,7 +3,6 @@
 
 #include "config/platform/outline.h"
 #include "config/platform/rewire.h"
-#include "support/arena.h"
 #include "support/list.h"
 
 #include <math.h>

@@ -177,15 +177,10 @@ static bool survey_platform(platform_t *platform, GError **error)
 
 const platform_t *platform_parse(const char *text, const char *path, GError **error)
 {
-    platform_t *platform = ARENA_NEW(platform_t);
-    *platform = (platform_t){.path = path,
-                             .title = "",
-                             .native_stack = "mpi-host",
-                             .notes = arena_list(),
-                             .hosts = arena_list(),
-                             .host_numbers = arena_list(),
-                             .loopbacks = arena_list(),
-                             .root = element_read(text, path, error)};
+    platform_t *platform =
+        ARENA_MAKE(platform_t, .path = path, .title = "", .native_stack = "mpi-host",
+                   .notes = arena_list(), .hosts = arena_list(), .host_numbers = arena_list(),
+                   .loopbacks = arena_list(), .root = element_read(text, path, error));
     params_set_defaults(&platform->params);
     platform->greatest = platform->params;
     if (platform->root == NULL || !schema_check(platform->root, platform->notes, error) ||
@@ -208,8 +203,7 @@ GPtrArray *platform_shipped_names(void)
     static GPtrArray *names;
     if (names == NULL) {
         names = arena_list();
-        GPtrArray *files = folder_list(install_path(SHIPPED_FOLDER), ".xml");
-        LIST_FOR_EACH (const char, file, files) {
+        LIST_FOR_EACH (const char, file, folder_list(install_path(SHIPPED_FOLDER), ".xml")) {
             list_add(names, path_stem(file));
         }
     }
@@ -224,10 +218,9 @@ static const char *find_file(const char *name, const char *beside, place_t place
     }
     const char *path = source_path_beside(beside, name);
     if (strpbrk(name, "./") == NULL && !source_exists(path)) {
-        error_set(error, place,
-                  "unknown platform '%s'; %s (or give the path of a SimGrid XML file)", name,
-                  names_suggest(platform_shipped_names(), name));
-        return NULL;
+        return FAIL_NULL(error, place,
+                         "unknown platform '%s'; %s (or give the path of a SimGrid XML file)", name,
+                         names_suggest(platform_shipped_names(), name));
     }
     return path;
 }

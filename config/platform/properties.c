@@ -17,7 +17,7 @@ static GPtrArray *known_names(void)
     static GPtrArray *names;
     if (names == NULL) {
         names = names_from(own);
-        g_ptr_array_extend(names, param_names(), NULL, NULL);
+        list_extend(names, param_names());
     }
     return names;
 }

@@ -302,8 +302,7 @@ static bool check_attributes(const element_rule_t *rule, element_t *element, GPt
         }
     }
     element->attributes = kept;
-    GPtrArray *required = words_of(rule->required);
-    LIST_FOR_EACH (const char, name, required) {
+    LIST_FOR_EACH (const char, name, words_of(rule->required)) {
         if (element_attribute(element, name) == NULL) {
             return FAIL_AT(error, element->place, "<%s> lacks its '%s' attribute; add it",
                            element->name, name);
@@ -354,7 +353,7 @@ static bool check_element(const element_rule_t *rule, element_t *element, GPtrAr
             list_add(element_attribute(child, "dst") != NULL ? routes : kept, child);
         }
     }
-    g_ptr_array_extend(kept, routes, NULL, NULL);
+    list_extend(kept, routes);
     element->children = kept;
     return true;
 }

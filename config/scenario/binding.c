@@ -16,12 +16,7 @@ static const char *const reserved[] = {"run",    "status", "experiment", "varian
 
 binding_t *layer_find(const GPtrArray *layer, const char *name)
 {
-    LIST_FOR_EACH (binding_t, binding, layer) {
-        if (strcmp(binding->name, name) == 0) {
-            return binding;
-        }
-    }
-    return NULL;
+    return LIST_FIND(binding_t, layer, name, name);
 }
 
 size_t layer_count_values(const GPtrArray *layer)
@@ -101,13 +96,9 @@ static bool add_binding(GPtrArray *layer, const char *name, binding_kind_t kind,
     }
     bool is_axis = entry->kind != YAML_SCALAR && strcmp(name, "args") != 0;
     size_t room = LAYER_MOST_VALUES - MIN(LAYER_MOST_VALUES, layer_count_values(layer));
-    binding_t *binding = ARENA_NEW(binding_t);
-    *binding = (binding_t){.name = name,
-                           .kind = kind,
-                           .place = yaml_key_place(entry),
-                           .beside = beside,
-                           .values = arena_list(),
-                           .is_column = is_axis};
+    binding_t *binding =
+        ARENA_MAKE(binding_t, .name = name, .kind = kind, .place = yaml_key_place(entry),
+                   .beside = beside, .values = arena_list(), .is_column = is_axis);
     list_add(layer, binding);
     return read_values(entry, binding->values, room, error);
 }
@@ -190,9 +181,8 @@ static GPtrArray *read_layer(const yaml_t *map, bool is_free, const char *beside
         }
     }
     if (layer_find(layer, "app") != NULL && layer_find(layer, "program") != NULL) {
-        error_set(error, layer_find(layer, "program")->place,
-                  "give either 'app' (built in) or 'program' (your own), not both");
-        return NULL;
+        return FAIL_NULL(error, layer_find(layer, "program")->place,
+                         "give either 'app' (built in) or 'program' (your own), not both");
     }
     return layer;
 }

@@ -205,12 +205,12 @@ static const char *evaluate(const char *source, const scope_t *scope, GError **e
         return NULL;
     }
     if (peek(&parser) != '\0') {
-        error_set(error, PLACE_NONE, "unexpected '%s'; the operators are + - * / %%", parser.at);
-        return NULL;
+        return FAIL_NULL(error, PLACE_NONE, "unexpected '%s'; the operators are + - * / %%",
+                         parser.at);
     }
     if (!isfinite(value.value)) {
-        error_set(error, PLACE_NONE, "the result is not a number; is something divided by zero?");
-        return NULL;
+        return FAIL_NULL(error, PLACE_NONE,
+                         "the result is not a number; is something divided by zero?");
     }
     return scope->drops_units ? units_plain(value.value) : units_exact(value);
 }
@@ -227,8 +227,7 @@ const char *expression_substitute(const char *text, const scope_t *scope, GError
         }
         const char *end = strchr(text, '}');
         if (end == NULL) {
-            error_set(error, PLACE_NONE, "'%s' lacks its closing '}'", text);
-            return NULL;
+            return FAIL_NULL(error, PLACE_NONE, "'%s' lacks its closing '}'", text);
         }
         g_autofree char *source = g_strndup(text + 2, (size_t)(end - text) - 2);
         const char *value = evaluate(g_strstrip(source), scope, error);
@@ -240,9 +239,9 @@ const char *expression_substitute(const char *text, const scope_t *scope, GError
         }
         g_string_append(result, value);
         if (result->len > LONGEST_RESULT) {
-            error_set(error, PLACE_NONE, "the text grows to over %d MiB; pass so much in a file",
-                      LONGEST_RESULT >> 20);
-            return NULL;
+            return FAIL_NULL(error, PLACE_NONE,
+                             "the text grows to over %d MiB; pass so much in a file",
+                             LONGEST_RESULT >> 20);
         }
         text = end + 1;
     }

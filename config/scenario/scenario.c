@@ -1,6 +1,5 @@
 #include "config/scenario/scenario.h"
 
-#include "config/params/params.h"
 #include "config/scenario/output_metrics.h"
 #include "config/scenario/spelling.h"
 #include "config/scenario/uncertain.h"
@@ -112,9 +111,7 @@ static bool read_cases(block_t *block, const yaml_t *cases, size_t *values, GErr
 
 static void add_variant(block_t *block, const char *name, GPtrArray *layer)
 {
-    variant_t *variant = ARENA_NEW(variant_t);
-    *variant = (variant_t){name, layer};
-    list_add(block->variants, variant);
+    list_add(block->variants, ARENA_MAKE(variant_t, name, layer));
 }
 
 static bool read_variants(block_t *block, const yaml_t *variants, size_t *values, GError **error)
@@ -189,16 +186,12 @@ static bool read_repetitions(block_t *block, const yaml_t *yaml, GError **error)
 static block_t *read_block(const yaml_t *yaml, const yaml_t *top, const GPtrArray *top_layer,
                            const char *file, size_t *values, GError **error)
 {
-    block_t *block = ARENA_NEW(block_t);
-    *block = (block_t){.experiment = ARENA_NEW(experiment_t),
-                       .place = yaml_key_place(yaml),
-                       .file = file,
-                       .cases = arena_list(),
-                       .variants = arena_list(),
-                       .inputs = yaml_as_list(inherit(yaml, top, "inputs")),
-                       .figures = entries_of(yaml, "figures"),
-                       .fits = yaml_as_list(yaml_get(yaml, "fit")),
-                       .claims = entries_of(yaml, "expect")};
+    block_t *block = ARENA_MAKE(
+        block_t, .experiment = ARENA_NEW(experiment_t), .place = yaml_key_place(yaml), .file = file,
+        .cases = arena_list(), .variants = arena_list(),
+        .inputs = yaml_as_list(inherit(yaml, top, "inputs")),
+        .figures = entries_of(yaml, "figures"), .fits = yaml_as_list(yaml_get(yaml, "fit")),
+        .claims = entries_of(yaml, "expect"));
     experiment_t *experiment = block->experiment;
     *experiment = (experiment_t){yaml->key, "", "", "", false};
     const yaml_t *variants_from = yaml_get(yaml, "variants") != NULL ? yaml : top;
@@ -265,35 +258,27 @@ static bool read_blocks(scenario_t *scenario, const yaml_t *root, const char *na
 
 scenario_t *scenario_parse(const yaml_t *root, const char *file, GError **error)
 {
-    const char *name = arena_take(g_utf8_make_valid(path_stem(file), -1));
+    const char *name = text_valid(path_stem(file));
     const char *version = FORMAT_VERSION;
-    scenario_t *scenario = ARENA_NEW(scenario_t);
-    *scenario = (scenario_t){file,
-                             name,
-                             "",
-                             arena_list(),
-                             entries_of(root, "figures"),
-                             yaml_as_list(yaml_get(root, "fit")),
-                             entries_of(root, "expect"),
-                             entries_of(root, "published_from"),
-                             false};
+    scenario_t *scenario =
+        ARENA_MAKE(scenario_t, file, name, "", arena_list(), entries_of(root, "figures"),
+                   yaml_as_list(yaml_get(root, "fit")), entries_of(root, "expect"),
+                   entries_of(root, "published_from"), false);
     if (root->kind != YAML_MAP) {
-        error_set(
+        return FAIL_NULL(
             error, root->place, "%s; a scenario needs at least 'platform: t3e' and 'app: pingpong'",
             root->kind == YAML_SCALAR && *root->text == '\0' ? "the file is empty"
                                                              : "this is not a mapping of keys");
-        return NULL;
     }
     if (!yaml_read_text(root, "version", &version, error)) {
         return NULL;
     }
     if (!pattern_matches("^" FORMAT_VERSION "(\\.0)?$", version)) {
-        error_set(
+        return FAIL_NULL(
             error, yaml_get(root, "version")->place,
             "scenario version '%s' is not known to this release; write 'version: " FORMAT_VERSION
             "', or upgrade Orrery",
             version);
-        return NULL;
     }
     bool valid = check_keys(root, top_keys, error) && yaml_read_text(root, "name", &name, error) &&
                  yaml_read_text(root, "title", &scenario->title, error) &&
@@ -331,9 +316,8 @@ scenario_t *scenario_load(const char *file, GError **error)
         if (names_contain(shipped, file)) {
             file = path_join(install_path(SHIPPED_FOLDER), arena_printf("%s.yaml", file));
         } else if (strchr(file, '.') == NULL && names_nearest(shipped, file) != NULL) {
-            error_set(error, PLACE_NONE, "no such file or shipped scenario '%s'; %s", file,
-                      names_suggest(shipped, file));
-            return NULL;
+            return FAIL_NULL(error, PLACE_NONE, "no such file or shipped scenario '%s'; %s", file,
+                             names_suggest(shipped, file));
         }
     }
     const char *text = source_read(file, PLACE_NONE, error);

@@ -88,8 +88,7 @@ static const char *respell_text(const speller_t *speller, const char *key, const
  * the key of the format that it stands under, or "". */
 static yaml_t *respell(const speller_t *speller, const yaml_t *yaml, keys_t keys, const char *key)
 {
-    yaml_t *copy = ARENA_NEW(yaml_t);
-    *copy = *yaml;
+    yaml_t *copy = ARENA_COPY(yaml_t, yaml);
     if (yaml->kind == YAML_SCALAR) {
         copy->text = speller->axes != NULL ? respell_text(speller, key, yaml->text) : yaml->text;
         return copy;
@@ -133,7 +132,7 @@ const yaml_t *spelling_of_scenario(const yaml_t *root, const char *text)
     speller_t speller = {names_from(binding_fields), variables, NULL, NULL};
     list_add(speller.settings, "set");
     list_add(speller.settings, "params");
-    g_ptr_array_extend(speller.settings, param_names(), NULL, NULL);
+    list_extend(speller.settings, param_names());
     for (const app_t *app = app_table; app->name != NULL; app++) {
         for (const setting_t *setting = app->settings; setting->name != NULL; setting++) {
             names_add(speller.settings, setting->name);
@@ -149,8 +148,8 @@ const yaml_t *spelling_of_request(const yaml_t *spec, const GPtrArray *axes,
     speller_t speller = {.axes = axes, .results = arena_list()};
     if (metrics != NULL) {
         /* The y of a heat map is an axis. */
-        g_ptr_array_extend(speller.results, (GPtrArray *)metrics, NULL, NULL);
-        g_ptr_array_extend(speller.results, (GPtrArray *)axes, NULL, NULL);
+        list_extend(speller.results, metrics);
+        list_extend(speller.results, axes);
     }
     return respell(&speller, spec, KEYS_OF_FORMAT, "");
 }

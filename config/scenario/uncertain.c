@@ -47,11 +47,10 @@ GPtrArray *uncertainty_read(const yaml_t *yaml, GError **error)
         return NULL;
     }
     if (yaml->items->len > MOST_UNCERTAIN) {
-        error_set(
+        return FAIL_NULL(
             error, yaml->place,
             "at most %d parameters can be uncertain; keep those that 'orrery explain' ranks first",
             MOST_UNCERTAIN);
-        return NULL;
     }
     LIST_FOR_EACH (const yaml_t, entry, yaml->items) {
         uncertain_t *uncertain = ARENA_NEW(uncertain_t);

@@ -119,8 +119,8 @@ static bool read_cell(const reader_t *reader, const sheet_row_t *row, int axis, 
 static bool read_row(const reader_t *reader, const sheet_row_t *row, GError **error)
 {
     if (!sheet_has_width(row, reader->width)) {
-        return FAIL_AT(error, row->place, "this row has %u %s; give %s", row->filled,
-                       row->filled == 1 ? "value" : "values",
+        return FAIL_AT(error, row->place, "this row has %s; give %s",
+                       text_count(row->filled, "value"),
                        reader->width == 2 ? "two, x and y, or a header that names every column"
                                           : "one for each column of the header");
     }
@@ -181,13 +181,11 @@ curve_t *curve_parse(const char *text, const char *file, const curve_names_t *wa
         }
     }
     if (reader.curve->points->len == 0) {
-        error_set(error, (place_t){file, 1}, "there are no points; give rows of x and y");
-        return NULL;
+        return FAIL_NULL(error, (place_t){file, 1}, "there are no points; give rows of x and y");
     }
     if (header == NULL && wanted->column != NULL) {
-        error_set(error, (place_t){file, 1}, "no header names a column '%s'; add one",
-                  wanted->column);
-        return NULL;
+        return FAIL_NULL(error, (place_t){file, 1}, "no header names a column '%s'; add one",
+                         wanted->column);
     }
     if (header != NULL && wanted->column == NULL) {
         reader.curve->note = sheet_describe_skipped(header, reader.columns[0], reader.columns[1]);
@@ -213,9 +211,8 @@ curve_t *curve_load(const yaml_t *spec, const char *beside, const char *x, const
         if (source_exists(shipped)) {
             path = shipped;
         } else if (nearest != NULL) {
-            error_set(error, place, "no such file '%s'; did you mean the shipped '%s'?", path,
-                      nearest);
-            return NULL;
+            return FAIL_NULL(error, place, "no such file '%s'; did you mean the shipped '%s'?",
+                             path, nearest);
         }
     }
     const char *text = source_read(path, place, error);
@@ -224,9 +221,7 @@ curve_t *curve_load(const yaml_t *spec, const char *beside, const char *x, const
 
 int point_compare_x(const void *a, const void *b)
 {
-    double first = (*(const point_t *const *)a)->x;
-    double second = (*(const point_t *const *)b)->x;
-    return (first > second) - (first < second);
+    return compare_numbers((*(const point_t *const *)a)->x, (*(const point_t *const *)b)->x);
 }
 
 guint points_gather_alike(const GPtrArray *points, guint first, double *ys)

@@ -148,8 +148,7 @@ static void note_marks(sheet_t *sheet, const sheet_row_t *row)
 const sheet_t *sheet_read(const char *text, const char *file)
 {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    sheet_t *sheet = ARENA_NEW(sheet_t);
-    *sheet = (sheet_t){find_separator(lines), arena_list(), g_byte_array_new()};
+    sheet_t *sheet = ARENA_MAKE(sheet_t, find_separator(lines), arena_list(), g_byte_array_new());
     const sheet_row_t *above = NULL;
     for (int i = 0; lines[i] != NULL; i++) {
         const sheet_row_t *row = read_row(lines[i], sheet->separator, (place_t){file, i + 1});

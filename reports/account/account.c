@@ -20,14 +20,12 @@ static void add_row(grid_t *grid, const study_t *study, const result_t *result,
     double time = result_metric(result, "time")->value;
     const account_t *account = result->account;
     GPtrArray *row = grid_add_row(grid, arena_printf("%d", result->id), NULL);
-    LIST_FOR_EACH (const char, key, keys) {
-        list_add(row, study_format_cell(study, result, key));
-    }
+    study_add_cells(row, study, result, keys);
     for (size_t part = 0; part < parts; part++) {
         list_add(row, arena_printf("%.1f%%", 100 * account->parts->at[part] / time));
     }
     if (account->busiest == NULL || account->busiest->len == 0) {
-        g_ptr_array_extend(row, names_from((const char *const[]){"", "", "", NULL}), NULL, NULL);
+        list_extend(row, NAMES("", "", ""));
         return;
     }
     const timed_t *busiest = account->busiest->pdata[0];
@@ -45,13 +43,11 @@ static void tabulate(const study_t *study, const GPtrArray *results, const GPtrA
     }
     grid_t *grid = grid_new();
     GPtrArray *header = grid_add_row(grid, "run", NULL);
-    g_ptr_array_extend(header, (GPtrArray *)keys, NULL, NULL);
+    list_extend(header, keys);
     for (size_t part = 0; part < parts; part++) {
         list_add(header, account_part_names[part]);
     }
-    g_ptr_array_extend(
-        header, names_from((const char *const[]){"busiest hardware", "busy", "limited by", NULL}),
-        NULL, NULL);
+    list_extend(header, NAMES("busiest hardware", "busy", "limited by"));
     LIST_FOR_EACH (const result_t, result, results) {
         add_row(grid, study, result, keys, parts);
     }

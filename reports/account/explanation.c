@@ -61,8 +61,7 @@ static void tell_parts(const teller_t *teller)
         section->finding = "The smpi stack does not say; the other stacks do.";
         return;
     }
-    grid_t *grid = grid_new();
-    grid_add_row(grid, "part", "mean", "share", "least", "most", NULL);
+    grid_t *grid = grid_with_header(NAMES("part", "mean", "share", "least", "most"));
     for (size_t part = 0; part < ACCOUNT_PARTS; part++) {
         add_part(grid, teller, part);
     }
@@ -74,8 +73,7 @@ static void tell_parts(const teller_t *teller)
                       "under way, in contention while all of those are overdue, and otherwise "
                       "waits for a late peer.";
     grid = grid_new();
-    g_ptr_array_extend(grid_add_row(grid, "rank", NULL), names_from(account_part_names), NULL,
-                       NULL);
+    list_extend(grid_add_row(grid, "rank", NULL), names_from(account_part_names));
     for (size_t rank = 0; rank < MIN(ranks->len, MOST_RANK_ROWS); rank++) {
         GPtrArray *row = grid_add_row(grid, arena_printf("%zu", rank), NULL);
         for (size_t part = 0; part < ACCOUNT_PARTS; part++) {
@@ -161,8 +159,8 @@ static void tell_sensitivity(const teller_t *teller)
         }
     }
     g_ptr_array_sort(changes, compare_changes);
-    grid_t *grid = grid_new();
-    grid_add_row(grid, "parameter", "value", "time if halved", "time if doubled", NULL);
+    grid_t *grid =
+        grid_with_header(NAMES("parameter", "value", "time if halved", "time if doubled"));
     LIST_FOR_EACH (const response_t, change, changes) {
         grid_add_row(grid, change->name, change->value, format_change(change->half),
                      format_change(change->twice), NULL);
@@ -179,8 +177,7 @@ static void tell_sensitivity(const teller_t *teller)
 
 static void tell_idle_settings(const teller_t *teller)
 {
-    grid_t *grid = grid_new();
-    grid_add_row(grid, "setting", "why", NULL);
+    grid_t *grid = grid_with_header(NAMES("setting", "why"));
     LIST_FOR_EACH (const idle_setting_t, idle, teller->account->idle) {
         grid_add_row(grid, idle->name, idle->reason, NULL);
     }
@@ -191,8 +188,7 @@ static void tell_idle_settings(const teller_t *teller)
 
 static void tell_hardware(const teller_t *teller)
 {
-    grid_t *grid = grid_new();
-    grid_add_row(grid, "busy", "limited by", "hardware", NULL);
+    grid_t *grid = grid_with_header(NAMES("busy", "limited by", "hardware"));
     LIST_FOR_EACH (const timed_t, busy, teller->account->busiest) {
         grid_add_row(grid, format_share(MIN(teller->time, busy->time), teller->time), busy->limit,
                      busy->name, NULL);
@@ -229,12 +225,12 @@ static void tell_traffic(const teller_t *teller)
     }
     const char *unit = group > 1 ? "the group at rank" : "rank";
     section_t *section = add_section(teller, "Traffic matrix");
-    section->finding = arena_printf(
-        "%s went between %zu %s of %s. The most, %s, went from %s %zu to %s %zu.",
-        units_format((quantity_t){total, DIMENSION_SIZE}), pairs, pairs == 1 ? "pair" : "pairs",
-        group > 1 ? arena_printf("groups of %zu ranks", group) : "ranks",
-        units_format((quantity_t){most, DIMENSION_SIZE}), unit, heaviest[0] * group, unit,
-        heaviest[1] * group);
+    section->finding =
+        arena_printf("%s went between %s of %s. The most, %s, went from %s %zu to %s %zu.",
+                     units_format((quantity_t){total, DIMENSION_SIZE}), text_count(pairs, "pair"),
+                     group > 1 ? arena_printf("groups of %zu ranks", group) : "ranks",
+                     units_format((quantity_t){most, DIMENSION_SIZE}), unit, heaviest[0] * group,
+                     unit, heaviest[1] * group);
     section->tiles = account_draw_traffic(teller->result);
 }
 
@@ -246,8 +242,7 @@ static void tell_message(const teller_t *teller)
     if (account->message.stages == NULL) {
         return;
     }
-    grid_t *grid = grid_new();
-    grid_add_row(grid, "stage", "time", "share", "what it is", NULL);
+    grid_t *grid = grid_with_header(NAMES("stage", "time", "share", "what it is"));
     LIST_FOR_EACH (const timed_t, stage, account->message.stages) {
         int id = names_find(param_names(), stage->name);
         if (fabs(stage->time) > 1e-6 * latency) {

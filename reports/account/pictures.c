@@ -93,8 +93,7 @@ const tiles_t *account_draw_timeline(const result_t *result)
                                : "What each rank mostly did");
     tiles->x = axis_up_to("time", "s", result_metric(result, "time")->value);
     tiles->y = tiles_axis_of_ranks("rank", (int)(stride * (double)rows->len), true);
-    tiles->legend =
-        names_from((const char *const[]){"compute", "overhead or sleep", "blocked", NULL});
+    tiles->legend = NAMES("compute", "overhead or sleep", "blocked");
     tiles->colours = names_from(part_colours);
     for (size_t row = 0; row < rows->len; row++) {
         const char *text = rows->pdata[row];

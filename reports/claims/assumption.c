@@ -74,9 +74,8 @@ static GPtrArray *find_variations(const survey_t *survey, const char *tried)
             g_hash_table_insert(by_run, (void *)variation->from, variation);
         }
     }
-    GPtrArray *runs = claim_runs(survey->claim);
     GPtrArray *variations = arena_list();
-    LIST_FOR_EACH (const result_t, run, runs) {
+    LIST_FOR_EACH (const result_t, run, claim_runs(survey->claim)) {
         if (!g_hash_table_contains(by_run, run)) {
             return NULL;
         }
@@ -162,10 +161,8 @@ static sensitivity_t *judge_assumption(const study_t *study, const verdict_t *no
         list_add(survey.values, "?");
         list_add(survey.origins, "unknown");
     }
-    sensitivity_t *sensitivity = ARENA_NEW(sensitivity_t);
-    *sensitivity = (sensitivity_t){setting->name, names_join(survey.values, ", "),
-                                   names_join(survey.origins, ", "), holds, survey.failures};
-    return sensitivity;
+    return ARENA_MAKE(sensitivity_t, setting->name, names_join(survey.values, ", "),
+                      names_join(survey.origins, ", "), holds, survey.failures);
 }
 
 GPtrArray *assumptions_judge(const study_t *study, const verdict_t *nominal)

@@ -237,19 +237,14 @@ static claim_t *claim_new(const study_t *study, const request_t *request)
     const yaml_t *spec = request->spec;
     const yaml_t *metric = yaml_get(spec, "metric");
     const yaml_t *published = yaml_get(spec, "published");
-    claim_t *claim = ARENA_NEW(claim_t);
-    *claim = (claim_t){.request = request,
-                       .study = study,
-                       .metric = metric != NULL ? metric : yaml_new_scalar("time", spec->place),
-                       .is_published = published != NULL,
-                       .is_only_shown = published != NULL && yaml_get(spec, "within") == NULL,
-                       .value = published != NULL && published->kind != YAML_MAP
-                                    ? published
-                                    : yaml_get(spec, "value"),
-                       .compared = arena_list(),
-                       .least = -INFINITY,
-                       .most = INFINITY};
-    return claim;
+    return ARENA_MAKE(claim_t, .request = request, .study = study,
+                      .metric = metric != NULL ? metric : yaml_new_scalar("time", spec->place),
+                      .is_published = published != NULL,
+                      .is_only_shown = published != NULL && yaml_get(spec, "within") == NULL,
+                      .value = published != NULL && published->kind != YAML_MAP
+                                   ? published
+                                   : yaml_get(spec, "value"),
+                      .compared = arena_list(), .least = -INFINITY, .most = INFINITY);
 }
 
 static const char *default_text(const claim_t *claim)
@@ -298,13 +293,13 @@ GPtrArray *claim_runs(const claim_t *claim)
     GPtrArray *runs = arena_list();
     if (claim->order != NULL) {
         LIST_FOR_EACH (GPtrArray, step, claim->steps) {
-            g_ptr_array_extend(runs, step, NULL, NULL);
+            list_extend(runs, step);
         }
     } else if (claim->of != NULL) {
-        g_ptr_array_extend(runs, claim->of, NULL, NULL);
-        g_ptr_array_extend(runs, claim->to, NULL, NULL);
+        list_extend(runs, claim->of);
+        list_extend(runs, claim->to);
     } else {
-        g_ptr_array_extend(runs, claim->results, NULL, NULL);
+        list_extend(runs, claim->results);
     }
     return claim->study->view != NULL ? view_sources(claim->study, runs) : runs;
 }

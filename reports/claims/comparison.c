@@ -38,8 +38,7 @@ static bool read_calibrated(const curve_t *curve, const yaml_t *spec, GPtrArray 
                        "say which rows the platform was tuned to: add 'calibrated', with their x "
                        "values or []");
     }
-    GPtrArray *values = yaml_as_list(yaml_get(spec, "calibrated"));
-    LIST_FOR_EACH (const yaml_t, value, values) {
+    LIST_FOR_EACH (const yaml_t, value, yaml_as_list(yaml_get(spec, "calibrated"))) {
         if (!yaml_check_scalar(value, error)) {
             return false;
         }
@@ -107,8 +106,8 @@ bool comparison_read_table(const study_t *study, claim_t *claim, const request_t
     LIST_FOR_EACH (const result_t, result, claim->results) {
         const point_t *point = find_row(curve, result_cell(result, table->x));
         if (point != NULL) {
-            published_row_t *row = ARENA_NEW(published_row_t);
-            *row = (published_row_t){result, point->y, g_ptr_array_find(calibrated, point, NULL)};
+            published_row_t *row = ARENA_MAKE(published_row_t, result, point->y,
+                                              g_ptr_array_find(calibrated, point, NULL));
             predicts = predicts || !row->is_calibrated;
             list_add(table->rows, row);
             list_add(results, result);
@@ -181,8 +180,8 @@ static misfit_t measure_misfit(const verdict_t *verdict, GPtrArray *runs)
 
 GPtrArray *comparison_keys(const study_t *study, const claim_t *claim)
 {
-    GPtrArray *keys = names_from((const char *const[]){claim->table->x, NULL});
-    g_ptr_array_extend(keys, select_keys(study, claim->results, keys), NULL, NULL);
+    GPtrArray *keys = NAMES(claim->table->x);
+    list_extend(keys, select_keys(study, claim->results, keys));
     return keys;
 }
 
@@ -201,14 +200,13 @@ void comparison_judge_table(const study_t *study, verdict_t *verdict)
     guint unrun = claim->table->curve->points->len - misfit.predicted - misfit.calibrated;
     verdict->kind =
         misfit.median * (1 - CLAIM_SLACK) <= claim->tolerance ? VERDICT_HOLDS : VERDICT_FAILS;
-    verdict->evidence =
-        arena_printf("median error %s over %u predicted %s (%u calibrated on%s); worst %s at %s%s",
-                     format_amount(claim, misfit.median, unit), misfit.predicted,
-                     misfit.predicted == 1 ? "row" : "rows", misfit.calibrated,
-                     unrun > 0 ? arena_printf(", %u not run", unrun) : "",
-                     format_error(claim, misfit.worst, unit),
-                     study_label(study, misfit.worst_run, comparison_keys(study, claim)),
-                     claim->is_only_shown ? "" : arena_printf("; expected %s", claim->expectation));
+    verdict->evidence = arena_printf(
+        "median error %s over %s (%u calibrated on%s); worst %s at %s%s",
+        format_amount(claim, misfit.median, unit), text_count(misfit.predicted, "predicted row"),
+        misfit.calibrated, unrun > 0 ? arena_printf(", %u not run", unrun) : "",
+        format_error(claim, misfit.worst, unit),
+        study_label(study, misfit.worst_run, comparison_keys(study, claim)),
+        claim->is_only_shown ? "" : arena_printf("; expected %s", claim->expectation));
 }
 
 void comparison_add_numbers(GPtrArray *row, const claim_t *claim, const metric_t *emulated,
@@ -239,8 +237,8 @@ static void add_points(grid_t *grid, const study_t *study, const verdict_t *verd
 
 grid_t *comparison_tabulate_points(const GPtrArray *verdicts)
 {
-    grid_t *grid = grid_new();
-    grid_add_row(grid, "point", "published", "emulated", "error", "basis", "source", NULL);
+    grid_t *grid =
+        grid_with_header(NAMES("point", "published", "emulated", "error", "basis", "source"));
     LIST_FOR_EACH (const verdict_t, verdict, verdicts) {
         if (verdict->claim->table == NULL) {
             add_points(grid, verdict->claim->study, verdict);
@@ -261,9 +259,7 @@ grid_t *comparison_tabulate_rows(const study_t *study, const verdict_t *verdict)
         const reading_t *reading = verdict->readings->pdata[i];
         const published_row_t *published = verdict->claim->table->rows->pdata[i];
         GPtrArray *row = grid_add_row(grid, NULL);
-        LIST_FOR_EACH (const char, key, keys) {
-            list_add(row, study_format_cell(study, reading->result, key));
-        }
+        study_add_cells(row, study, reading->result, keys);
         comparison_add_numbers(row, verdict->claim, &reading->value, published->value);
         list_add(row, published->is_calibrated ? "calibrated" : "predicted");
     }

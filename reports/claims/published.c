@@ -46,13 +46,13 @@ static GPtrArray *list_entries(const GPtrArray *verdicts)
             const reading_t *reading =
                 verdict->readings->len > 0 ? verdict->readings->pdata[i] : NULL;
             const published_row_t *row = claim->table != NULL ? claim->table->rows->pdata[i] : NULL;
-            entry_t *entry = ARENA_NEW(entry_t);
-            *entry = (entry_t){
-                claim, reading != NULL ? study_label(claim->study, reading->result, keys) : "",
+            entry_t *entry = ARENA_MAKE(
+                entry_t, claim,
+                reading != NULL ? study_label(claim->study, reading->result, keys) : "",
                 row == NULL          ? claim->basis
                 : row->is_calibrated ? "calibrated"
                                      : "predicted",
-                reading != NULL ? &reading->value : NULL, row != NULL ? row->value : claim->target};
+                reading != NULL ? &reading->value : NULL, row != NULL ? row->value : claim->target);
             if (!is_listed(entries, entry)) {
                 list_add(entries, entry);
             }
@@ -67,15 +67,14 @@ void published_tabulate(const GPtrArray *verdicts, GPtrArray *sections)
     GPtrArray *sources = arena_list();
     g_autofree double *errors = g_new(double, entries->len + 1);
     guint predicted = 0;
-    grid_t *grid = grid_new();
-    grid_add_row(grid, "what", "at", "published", "emulated", "error", "basis", "source", NULL);
+    grid_t *grid =
+        grid_with_header(NAMES("what", "at", "published", "emulated", "error", "basis", "source"));
     LIST_FOR_EACH (const entry_t, entry, entries) {
         GPtrArray *row = grid_add_row(grid, entry->claim->text, entry->label, NULL);
         if (entry->emulated != NULL) {
             comparison_add_numbers(row, entry->claim, entry->emulated, entry->published);
         } else {
-            g_ptr_array_extend(row, names_from((const char *const[]){"", "no result", "", NULL}),
-                               NULL, NULL);
+            list_extend(row, NAMES("", "no result", ""));
         }
         list_add(row, entry->basis);
         list_add(row, arena_printf("[%u]", 1 + names_add(sources, entry->claim->source)));
@@ -93,8 +92,7 @@ void published_tabulate(const GPtrArray *verdicts, GPtrArray *sections)
             arena_printf("%u of the %u values are predicted, with a median error of %.1f%%.",
                          predicted, entries->len, statistics_median(errors, predicted));
     }
-    grid = grid_new();
-    grid_add_row(grid, "", "source", NULL);
+    grid = grid_with_header(NAMES("", "source"));
     for (guint i = 0; i < sources->len; i++) {
         grid_add_row(grid, arena_printf("[%u]", i + 1), sources->pdata[i], NULL);
     }
@@ -103,9 +101,8 @@ void published_tabulate(const GPtrArray *verdicts, GPtrArray *sections)
 
 char *published_format_csv(const GPtrArray *verdicts)
 {
-    GPtrArray *entries = list_entries(verdicts);
     GString *text = g_string_new("what,at,metric,published,emulated,unit,basis,source\n");
-    LIST_FOR_EACH (const entry_t, entry, entries) {
+    LIST_FOR_EACH (const entry_t, entry, list_entries(verdicts)) {
         const metric_t *emulated = entry->emulated;
         const char *cells[] = {entry->claim->text,
                                entry->label,

@@ -120,13 +120,10 @@ static const char *describe_stretches(const trial_t *trial, const GPtrArray *res
 static void judge_some(trial_t *trial, const GPtrArray *results)
 {
     GPtrArray *keys = select_keys(trial->study, results, NULL);
-    const char *along = select_longest_sweep(results, keys);
-    along = along != NULL ? along : keys->len > 0 ? keys->pdata[keys->len - 1] : "platform";
-    GPtrArray *others =
-        select_keys(trial->study, results, names_from((const char *const[]){along, NULL}));
-    GPtrArray *groups = select_groups(results, others);
+    const char *along = select_main_axis(results, keys);
+    GPtrArray *others = select_keys(trial->study, results, NAMES(along));
     GPtrArray *places = arena_list();
-    LIST_FOR_EACH (const GPtrArray, group, groups) {
+    LIST_FOR_EACH (const GPtrArray, group, select_groups(results, others)) {
         const char *stretches = describe_stretches(trial, group, along);
         const char *label = study_label(trial->study, group->pdata[0], others);
         if (*stretches != '\0') {
@@ -285,8 +282,8 @@ static void judge_growth(trial_t *trial)
 
 verdict_t *claim_judge(const study_t *study, const claim_t *claim, GHashTable *stand_ins)
 {
-    verdict_t *verdict = ARENA_NEW(verdict_t);
-    *verdict = (verdict_t){claim, VERDICT_HOLDS, "", arena_list(), arena_list()};
+    verdict_t *verdict =
+        ARENA_MAKE(verdict_t, claim, VERDICT_HOLDS, "", arena_list(), arena_list());
     g_autoptr(GHashTable) holding = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) refitted =
         study->view != NULL && stand_ins != NULL ? view_refit(study, stand_ins) : NULL;

@@ -6,8 +6,6 @@
 #include "support/arena.h"
 #include "support/list.h"
 
-#include <string.h>
-
 /* Cells that are set for these figures alone. A legend shows a `name` as it is, whatever its text.
  */
 #define LIBRARY "name"
@@ -20,8 +18,7 @@ enum {
 
 static void add_point(GPtrArray *stroke, const model_t *model, sample_t sample, double x)
 {
-    point_t *point = ARENA_NEW(point_t);
-    *point = (point_t){x, model_predict(model, sample).value};
+    point_t *point = ARENA_MAKE(point_t, x, model_predict(model, sample).value);
     if (point->y > 0) {
         list_add(stroke, point);
     }
@@ -154,8 +151,7 @@ GPtrArray *fit_charts(const findings_t *findings)
         g_hash_table_insert(rows_of, row->result, row);
     }
     GPtrArray *figures = arena_list();
-    GPtrArray *groups = select_groups(
-        view->results, names_from((const char *const[]){"experiment", OPERATION, SHAPE, NULL}));
+    GPtrArray *groups = select_groups(view->results, NAMES("experiment", OPERATION, SHAPE));
     LIST_FOR_EACH (const GPtrArray, group, groups) {
         GPtrArray *rows = arena_list();
         bool has_times = false;

@@ -53,8 +53,7 @@ static duel_t judge_point(const findings_t *findings, const fitted_t *primitive,
     double measured = 0;
     LIST_FOR_EACH (const call_t, call, script->calls) {
         const fitted_t *part = findings->models->pdata[call->subject->index];
-        call_t *copy = ARENA_NEW(call_t);
-        *copy = *call;
+        call_t *copy = ARENA_COPY(call_t, call);
         /* A message between two ranks takes as long whatever the others number. */
         double ranks = operation_is_collective(part->subject->operation) ? sample.ranks
                                                                          : part->model.ranks.least;

@@ -84,9 +84,8 @@ static void read_emulated(estimate_t *estimate, const yaml_t *metric, const resu
 estimate_t *estimate_make(const findings_t *findings, const script_t *script, const yaml_t *metric,
                           const result_t *run)
 {
-    estimate_t *estimate = ARENA_NEW(estimate_t);
-    *estimate = (estimate_t){
-        .script = script, .time = INTERVAL_NONE, .emulated = NAN, .doubts = arena_list()};
+    estimate_t *estimate = ARENA_MAKE(estimate_t, .script = script, .time = INTERVAL_NONE,
+                                      .emulated = NAN, .doubts = arena_list());
     LIST_FOR_EACH (const call_t, call, script->calls) {
         const fitted_t *fitted = findings->models->pdata[call->subject->index];
         if (call->count > 0 || fitted->refusal != NULL) {

@@ -52,18 +52,17 @@ static const char *count_reasons(const GPtrArray *reasons)
         LIST_FOR_EACH (const char, other, reasons) {
             count += other == reason;
         }
-        names_add(parts, arena_printf("%u %s that %s", count, count == 1 ? "run" : "runs", reason));
+        names_add(parts, arena_printf("%s that %s", text_count(count, "run"), reason));
     }
     return parts->len > 0 ? names_join(parts, ", and ") : NULL;
 }
 
 static fitted_t *fit_subject(const fit_t *fit, const subject_t *subject, GHashTable *stand_ins)
 {
-    fitted_t *fitted = ARENA_NEW(fitted_t);
-    *fitted = (fitted_t){.subject = subject,
-                         .metric = fit->metric != NULL ? fit->metric->text
-                                                       : usual_metric(subject->common->sources),
-                         .samples = arena_alloc(subject->points->len * sizeof(sample_t))};
+    fitted_t *fitted = ARENA_MAKE(
+        fitted_t, .subject = subject,
+        .metric = fit->metric != NULL ? fit->metric->text : usual_metric(subject->common->sources),
+        .samples = arena_alloc(subject->points->len * sizeof(sample_t)));
     g_autoptr(GArray) usable = g_array_new(FALSE, FALSE, sizeof(sample_t));
     GPtrArray *reasons = arena_list();
     for (guint i = 0; i < subject->points->len; i++) {
@@ -89,8 +88,7 @@ static fitted_t *fit_subject(const fit_t *fit, const subject_t *subject, GHashTa
 
 findings_t *findings_make(const fit_t *fit, GHashTable *stand_ins)
 {
-    findings_t *findings = ARENA_NEW(findings_t);
-    *findings = (findings_t){fit, arena_list(), arena_list(), arena_list()};
+    findings_t *findings = ARENA_MAKE(findings_t, fit, arena_list(), arena_list(), arena_list());
     LIST_FOR_EACH (const subject_t, subject, fit->subjects) {
         list_add(findings->models, fit_subject(fit, subject, stand_ins));
     }

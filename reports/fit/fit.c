@@ -100,11 +100,9 @@ static const char *usual_size(const fit_t *fit)
     if (some_run_has(fit, "bytes")) {
         return "bytes";
     }
-    GPtrArray *columns = select_keys(fit->study, fit->runs,
-                                     names_from((const char *const[]){fit->ranks, "ppn", NULL}));
     GPtrArray *sizes = arena_list();
     GPtrArray *plain = arena_list();
-    LIST_FOR_EACH (const char, name, columns) {
+    LIST_FOR_EACH (const char, name, select_keys(fit->study, fit->runs, NAMES(fit->ranks, "ppn"))) {
         dimension_t dimension = study_column(fit->study, name)->dimension;
         if (!names_contain(param_names(), name) && !names_contain(fit->pooled, name) &&
             strcmp(name, "ranks") != 0 &&
@@ -202,19 +200,11 @@ fit_t *fit_parse(const study_t *study, const request_t *request, substitute_t *s
                  GPtrArray *unmatched, GError **error)
 {
     const yaml_t *spec = request->spec;
-    fit_t *fit = ARENA_NEW(fit_t);
-    *fit = (fit_t){.study = study,
-                   .request = request,
-                   .metric = yaml_get(spec, "metric"),
-                   .ranks = "ranks",
-                   .op = "op",
-                   .no_op_runs = arena_list(),
-                   .pooled = arena_list(),
-                   .subjects = arena_list(),
-                   .compositions = arena_list(),
-                   .applications = arena_list(),
-                   .omissions = arena_list(),
-                   .formats = arena_list()};
+    fit_t *fit = ARENA_MAKE(
+        fit_t, .study = study, .request = request, .metric = yaml_get(spec, "metric"),
+        .ranks = "ranks", .op = "op", .no_op_runs = arena_list(), .pooled = arena_list(),
+        .subjects = arena_list(), .compositions = arena_list(), .applications = arena_list(),
+        .omissions = arena_list(), .formats = arena_list());
     fit_reader_t reader = {fit, substitute, unmatched};
     method_t method = METHOD_USUAL;
     if (!yaml_check_map(spec, "{} or {size: bytes, metric: latency}", error) ||

@@ -18,9 +18,8 @@ typedef struct lister {
 static GPtrArray *rows_by_library(const lister_t *lister, level_t level)
 {
     GPtrArray *all = rows_make(lister->findings, level);
-    GPtrArray *libraries = fit_libraries(lister->fit);
     GPtrArray *rows = arena_list();
-    LIST_FOR_EACH (const char, library, libraries) {
+    LIST_FOR_EACH (const char, library, fit_libraries(lister->fit)) {
         LIST_FOR_EACH (const row_t, row, all) {
             const subject_t *subject = row->fitted->subject;
             if (strcmp(subject->library, library) == 0 &&
@@ -61,7 +60,7 @@ static const char *describe_sizes(const model_t *model, guint piece)
 static void list_lines(const lister_t *lister)
 {
     grid_t *grid =
-        fit_grid_new(CELLS("sizes", "T(n)", "then a switch", "rms error", "worst error"));
+        fit_grid_new(NAMES("sizes", "T(n)", "then a switch", "rms error", "worst error"));
     LIST_FOR_EACH (const row_t, row, lister->rows[LEVEL_MODEL]) {
         const model_t *model = &row->fitted->model;
         for (guint piece = 0; is_line(row) && piece < model->pieces; piece++) {
@@ -71,7 +70,7 @@ static void list_lines(const lister_t *lister)
                                    words_size(model->piece[piece + 1].sizes.least))
                     : "";
             fit_grid_add(grid, row->fitted->subject,
-                         CELLS(describe_sizes(model, piece), words_line(model, piece), bracket,
+                         NAMES(describe_sizes(model, piece), words_line(model, piece), bracket,
                                piece == 0 ? words_value(row, "rms_error") : "",
                                piece == 0 ? words_value(row, "worst_error") : ""));
         }
@@ -85,12 +84,12 @@ static void list_lines(const lister_t *lister)
 
 static void list_line_metrics(const lister_t *lister)
 {
-    grid_t *grid = fit_grid_new(CELLS("start-up ts", "asymptotic bandwidth", "half-peak length",
+    grid_t *grid = fit_grid_new(NAMES("start-up ts", "asymptotic bandwidth", "half-peak length",
                                       "specific performance", "tb / tc"));
     LIST_FOR_EACH (const row_t, row, lister->rows[LEVEL_RANKS]) {
         if (is_line(row)) {
             fit_grid_add(grid, row->fitted->subject,
-                         CELLS(words_interval(row, "ts"), words_interval(row, "bandwidth"),
+                         NAMES(words_interval(row, "ts"), words_interval(row, "bandwidth"),
                                words_interval(row, "half_peak"), words_interval(row, "performance"),
                                words_interval(row, "tb_over_tc")));
         }
@@ -105,12 +104,12 @@ static void list_line_metrics(const lister_t *lister)
 
 static void list_growing(const lister_t *lister)
 {
-    grid_t *grid = fit_grid_new(CELLS("sizes", "ts(p)", "tb(p)", "rms error", "worst error"));
+    grid_t *grid = fit_grid_new(NAMES("sizes", "ts(p)", "tb(p)", "rms error", "worst error"));
     LIST_FOR_EACH (const row_t, row, lister->rows[LEVEL_MODEL]) {
         const model_t *model = &row->fitted->model;
         for (guint piece = 0; is_growing(row) && piece < model->pieces; piece++) {
             fit_grid_add(grid, row->fitted->subject,
-                         CELLS(describe_sizes(model, piece),
+                         NAMES(describe_sizes(model, piece),
                                words_coefficient(model, COEFFICIENT_TS, piece),
                                words_coefficient(model, COEFFICIENT_TB, piece),
                                piece == 0 ? words_value(row, "rms_error") : "",
@@ -140,12 +139,12 @@ static const char *at_most_ranks(const lister_t *lister, const fitted_t *fitted,
 
 static void list_arithmetic(const lister_t *lister)
 {
-    grid_t *grid = fit_grid_new(CELLS("tc(p)", "tb / tc"));
+    grid_t *grid = fit_grid_new(NAMES("tc(p)", "tb / tc"));
     LIST_FOR_EACH (const row_t, row, lister->rows[LEVEL_MODEL]) {
         const fitted_t *fitted = row->fitted;
         if (is_growing(row) && fitted->model.has[COEFFICIENT_TC]) {
             fit_grid_add(grid, fitted->subject,
-                         CELLS(words_coefficient(&fitted->model, COEFFICIENT_TC, 0),
+                         NAMES(words_coefficient(&fitted->model, COEFFICIENT_TC, 0),
                                at_most_ranks(lister, fitted, "tb_over_tc")));
         }
     }
@@ -163,11 +162,11 @@ static const char *peak_text(const row_t *row, const char *name)
 
 static void list_peaks(const lister_t *lister)
 {
-    grid_t *grid = fit_grid_new(CELLS("traffic factor f(p)", "peak of f / tb", "peak of f / ts"));
+    grid_t *grid = fit_grid_new(NAMES("traffic factor f(p)", "peak of f / tb", "peak of f / ts"));
     LIST_FOR_EACH (const row_t, row, lister->rows[LEVEL_MODEL]) {
         if (is_growing(row) && row->fitted->subject->traffic_text != NULL) {
             fit_grid_add(grid, row->fitted->subject,
-                         CELLS(row->fitted->subject->traffic_text, peak_text(row, "peak_bandwidth"),
+                         NAMES(row->fitted->subject->traffic_text, peak_text(row, "peak_bandwidth"),
                                peak_text(row, "peak_performance")));
         }
     }
@@ -180,13 +179,13 @@ static void list_peaks(const lister_t *lister)
 static void list_metrics_by_ranks(const lister_t *lister)
 {
     grid_t *grid =
-        fit_grid_new(CELLS("p", "ts", "bandwidth", "half-peak length", "specific performance",
+        fit_grid_new(NAMES("p", "ts", "bandwidth", "half-peak length", "specific performance",
                            "aggregate bandwidth", "aggregate performance", "tb / tc"));
     LIST_FOR_EACH (const row_t, row, lister->rows[LEVEL_RANKS]) {
         if (is_growing(row)) {
             fit_grid_add(
                 grid, row->fitted->subject,
-                CELLS(result_cell(row->result, lister->fit->ranks), words_interval(row, "ts"),
+                NAMES(result_cell(row->result, lister->fit->ranks), words_interval(row, "ts"),
                       words_interval(row, "bandwidth"), words_value(row, "half_peak"),
                       words_value(row, "performance"), words_value(row, "aggregate_bandwidth"),
                       words_value(row, "aggregate_performance"), words_value(row, "tb_over_tc")));
@@ -202,12 +201,12 @@ static void list_metrics_by_ranks(const lister_t *lister)
 
 static void list_coefficients(const lister_t *lister)
 {
-    grid_t *grid = fit_grid_new(CELLS("coefficient", "value", "from", "to"));
+    grid_t *grid = fit_grid_new(NAMES("coefficient", "value", "from", "to"));
     LIST_FOR_EACH (const row_t, row, lister->rows[LEVEL_MODEL]) {
         LIST_FOR_EACH (const fit_value_t, value, row->values) {
             if (units_dimension_of_base(value->unit) == DIMENSION_TIME) {
                 fit_grid_add(grid, row->fitted->subject,
-                             CELLS(value->name, units_format_time(value->interval.value),
+                             NAMES(value->name, units_format_time(value->interval.value),
                                    units_format_time(value->interval.low),
                                    units_format_time(value->interval.high)));
             }
@@ -221,13 +220,13 @@ static void list_coefficients(const lister_t *lister)
 
 static void list_residuals(const lister_t *lister)
 {
-    grid_t *grid = fit_grid_new(CELLS("run", "p", "n", "measured", "fitted", "residual", ""));
+    grid_t *grid = fit_grid_new(NAMES("run", "p", "n", "measured", "fitted", "residual", ""));
     LIST_FOR_EACH (const row_t, row, lister->rows[LEVEL_RUN]) {
         const sample_t *sample = row->sample;
         if (row->fitted->refusal == NULL) {
             fit_grid_add(
                 grid, row->fitted->subject,
-                CELLS(arena_printf("%d", row->result->id), units_plain(sample->ranks),
+                NAMES(arena_printf("%d", row->result->id), units_plain(sample->ranks),
                       model_kind_has_size(row->fitted->model.kind) ? words_size(sample->size) : "",
                       words_value(row, "measured"), words_value(row, "fitted"),
                       words_value(row, "residual"),
@@ -242,12 +241,12 @@ static void list_residuals(const lister_t *lister)
 
 static void list_refusals(const lister_t *lister)
 {
-    grid_t *grid = fit_grid_new(CELLS("model", "reason"));
+    grid_t *grid = fit_grid_new(NAMES("model", "reason"));
     LIST_FOR_EACH (const row_t, row, lister->rows[LEVEL_MODEL]) {
         if (row->fitted->refusal != NULL) {
             fit_grid_add(
                 grid, row->fitted->subject,
-                CELLS(model_kind_names[row->fitted->subject->method.kind], row->fitted->refusal));
+                NAMES(model_kind_names[row->fitted->subject->method.kind], row->fitted->refusal));
         }
     }
     finish(lister, grid, "Refused models", "", TABLE_MAIN);

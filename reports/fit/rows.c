@@ -95,21 +95,15 @@ const char *rows_growth_cell(const char *coefficient)
 
 const fit_value_t *row_value(const row_t *row, const char *name)
 {
-    LIST_FOR_EACH (const fit_value_t, value, row->values) {
-        if (strcmp(value->name, name) == 0) {
-            return value;
-        }
-    }
-    return NULL;
+    return LIST_FIND(fit_value_t, row->values, name, name);
 }
 
 static void put_noted(row_t *row, const char *name, interval_t interval, const char *note)
 {
     if (isfinite(interval.value)) {
-        fit_value_t *value = ARENA_NEW(fit_value_t);
-        *value = (fit_value_t){name, known_values[find_known(name)].unit, interval, note};
-        metric_t *metric = ARENA_NEW(metric_t);
-        *metric = (metric_t){name, interval.value, value->unit};
+        fit_value_t *value =
+            ARENA_MAKE(fit_value_t, name, known_values[find_known(name)].unit, interval, note);
+        metric_t *metric = ARENA_MAKE(metric_t, name, interval.value, value->unit);
         list_add(row->values, value);
         list_add(row->result->metrics, metric);
     }
@@ -130,8 +124,7 @@ static interval_t bare(double value)
 static row_t *add_row(GPtrArray *rows, const fit_t *fit, const fitted_t *fitted,
                       const GPtrArray *shown)
 {
-    row_t *row = ARENA_NEW(row_t);
-    *row = (row_t){result_derive(shown), fitted, NULL, arena_list()};
+    row_t *row = ARENA_MAKE(row_t, result_derive(shown), fitted, NULL, arena_list());
     row->result->sources = fitted->subject->common->sources;
     result_set_cell(row->result, fit->op, fitted->subject->op);
     bool has_size = operation_has_size(fitted->subject->operation);
@@ -168,8 +161,7 @@ static void put_metrics(row_t *row, const model_t *model, const fit_point_t *poi
 static void add_ranks_rows(GPtrArray *rows, const fit_t *fit, const fitted_t *fitted)
 {
     const subject_t *subject = fitted->subject;
-    GPtrArray *groups = select_groups_by(subject->common->sources, fit->ranks);
-    LIST_FOR_EACH (const GPtrArray, group, groups) {
+    LIST_FOR_EACH (const GPtrArray, group, select_groups_by(subject->common->sources, fit->ranks)) {
         row_t *row = add_row(rows, fit, fitted, group);
         guint first = 0;
         g_ptr_array_find(subject->common->sources, group->pdata[0], &first);
@@ -316,10 +308,9 @@ static void add_estimate_row(GPtrArray *rows, const estimate_t *estimate)
 {
     GPtrArray *alone = arena_list();
     list_add(alone, estimate->script->run);
-    row_t *row = ARENA_NEW(row_t);
-    *row = (row_t){result_derive(alone), NULL, NULL, arena_list()};
+    row_t *row = ARENA_MAKE(row_t, result_derive(alone), NULL, NULL, arena_list());
     LIST_FOR_EACH (const call_t, call, estimate->script->calls) {
-        g_ptr_array_extend(alone, call->subject->common->sources, NULL, NULL);
+        list_extend(alone, call->subject->common->sources);
     }
     if (estimate->refusal != NULL) {
         row->result->status = STATUS_REFUSED;

@@ -80,16 +80,12 @@ static const subject_t *find_subject(const fit_t *fit, const char *op, const res
 
 static script_t *script_new(const fit_t *fit, const result_t *run)
 {
-    script_t *script = ARENA_NEW(script_t);
-    *script = (script_t){run, fit_ranks_of(fit, run), arena_list()};
-    return script;
+    return ARENA_MAKE(script_t, run, fit_ranks_of(fit, run), arena_list());
 }
 
 static void script_add(script_t *script, call_t call)
 {
-    call_t *added = ARENA_NEW(call_t);
-    *added = call;
-    list_add(script->calls, added);
+    list_add(script->calls, ARENA_COPY(call_t, &call));
 }
 
 static bool check_op(const fit_t *fit, const yaml_t *spec, const char *example, GError **error)
@@ -180,9 +176,8 @@ static bool choose_application(const fit_reader_t *reader, const yaml_t *spec, G
 {
     static const char *const keys[] = {"experiment", "where", "metric", "calls", NULL};
     fit_t *fit = reader->fit;
-    application_t *application = ARENA_NEW(application_t);
-    *application =
-        (application_t){.spec = spec, .metric = yaml_get(spec, "metric"), .scripts = arena_list()};
+    application_t *application = ARENA_MAKE(
+        application_t, .spec = spec, .metric = yaml_get(spec, "metric"), .scripts = arena_list());
     if (!yaml_check_map(spec, "{experiment: solver, calls: " CALLS_EXAMPLE "}", error) ||
         !yaml_check_keys(spec, keys, error) ||
         (application->metric != NULL && !yaml_check_scalar(application->metric, error))) {
@@ -233,9 +228,8 @@ static void add_composition(fit_t *fit, const subject_t *primitive, const GPtrAr
                             GPtrArray *scripts)
 {
     if (scripts->len == primitive->points->len) {
-        composition_t *composition = ARENA_NEW(composition_t);
-        *composition = (composition_t){primitive, names_join(steps, " + "), scripts};
-        list_add(fit->compositions, composition);
+        list_add(fit->compositions,
+                 ARENA_MAKE(composition_t, primitive, names_join(steps, " + "), scripts));
     }
 }
 
@@ -322,8 +316,7 @@ bool scripts_read(const fit_reader_t *reader, GError **error)
             }
         }
     }
-    GPtrArray *own = yaml_as_list(yaml_get(fit->request->spec, "compositions"));
-    LIST_FOR_EACH (const yaml_t, spec, own) {
+    LIST_FOR_EACH (const yaml_t, spec, yaml_as_list(yaml_get(fit->request->spec, "compositions"))) {
         GError *problem = NULL;
         if (!read_composition(reader, spec, &problem) && !fit_do_without(reader, problem, error)) {
             return false;

@@ -7,6 +7,7 @@
 #include "reports/fit/pieces.h"
 #include "reports/study/statistics.h"
 #include "support/arena.h"
+#include "support/list.h"
 
 /* A difference in score below which the evidence for one form over another is too slight. */
 #define CLEAR_LEAD 2.0
@@ -29,7 +30,8 @@ static const sample_t *sample_at(const GArray *samples, guint i)
     return &g_array_index(samples, sample_t, i);
 }
 
-GArray *samples_distinct(const GArray *samples, bool wants_ranks)
+/* The sizes or the rank counts of some samples, each once and rising. The caller frees it. */
+static GArray *samples_distinct(const GArray *samples, bool wants_ranks)
 {
     GArray *values = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = 0; i < samples->len; i++) {
@@ -178,9 +180,7 @@ static const char *solve_arithmetic(const GArray *samples, method_t method, mode
 
 static int compare_sizes(const void *a, const void *b)
 {
-    double first = ((const sample_t *)a)->size;
-    double second = ((const sample_t *)b)->size;
-    return (first > second) - (first < second);
+    return compare_numbers(((const sample_t *)a)->size, ((const sample_t *)b)->size);
 }
 
 /* By rising size. A run that has a no-op twin has been spent on tc. */

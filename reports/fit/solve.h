@@ -10,7 +10,4 @@ const char *solve_why_too_few(const GArray *samples, method_t method);
 /* The samples' times are positive. Returns NULL, or else the reason why there is no model. */
 const char *solve_model(const GArray *samples, method_t method, model_t *model);
 
-/* The sizes or the rank counts of some samples, each once and rising. The caller frees it. */
-GArray *samples_distinct(const GArray *samples, bool wants_ranks);
-
 #endif

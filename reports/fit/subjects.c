@@ -5,8 +5,6 @@
 #include "support/arena.h"
 #include "support/list.h"
 
-#include <string.h>
-
 typedef struct sorter {
     const fit_reader_t *reader;
     const model_kind_t *kind;
@@ -121,11 +119,11 @@ static bool add_subject(const sorter_t *sorter, GPtrArray *runs, model_kind_t ki
 static bool add_subjects(const sorter_t *sorter, const GPtrArray *runs, GError **error)
 {
     const fit_t *fit = sorter->reader->fit;
-    GPtrArray *given = names_from((const char *const[]){fit->size, fit->ranks, NULL});
-    g_ptr_array_extend(given, fit->pooled, NULL, NULL);
+    GPtrArray *given = NAMES(fit->size, fit->ranks);
+    list_extend(given, fit->pooled);
     GPtrArray *keys = select_keys(fit->study, runs, given);
     GPtrArray *groups = select_groups(runs, keys);
-    g_ptr_array_extend(sorter->keys, keys, NULL, NULL);
+    list_extend(sorter->keys, keys);
     LIST_FOR_EACH (GPtrArray, group, groups) {
         model_kind_t kind = sorter->kind != NULL ? *sorter->kind : usual_kind(fit, group);
         GPtrArray *fixed = arena_list();
@@ -138,7 +136,7 @@ static bool add_subjects(const sorter_t *sorter, const GPtrArray *runs, GError *
         }
         GPtrArray *parts = select_groups(group, fixed);
         if (parts->len > 1) {
-            g_ptr_array_extend(sorter->keys, fixed, NULL, NULL);
+            list_extend(sorter->keys, fixed);
         }
         LIST_FOR_EACH (GPtrArray, part, parts) {
             if (!add_subject(sorter, part, kind, error)) {
@@ -171,19 +169,19 @@ static void label_libraries(const sorter_t *sorter)
     }
     GPtrArray *keys = arena_list();
     refine(commons, keys, sorter->keys);
-    GPtrArray *named = names_from((const char *const[]){"name", NULL});
+    GPtrArray *named = NAMES("name");
     refine(commons, named, sorter->keys);
     if (keys->len > 0 && select_groups(commons, named)->len == select_groups(commons, keys)->len &&
         select_groups_by(commons, "name")->len > 1) {
         keys = named;
     }
     /* Two experiments or programs may have run the same operation on the same library. */
-    GPtrArray *with_op = names_from((const char *const[]){fit->op, NULL});
-    g_ptr_array_extend(with_op, keys, NULL, NULL);
+    GPtrArray *with_op = NAMES(fit->op);
+    list_extend(with_op, keys);
     LIST_FOR_EACH (subject_t, subject, fit->subjects) {
         result_set_cell((result_t *)subject->common, fit->op, subject->op);
     }
-    refine(commons, with_op, names_from((const char *const[]){"experiment", "app", NULL}));
+    refine(commons, with_op, NAMES("experiment", "app"));
     g_ptr_array_remove_index(with_op, 0);
     LIST_FOR_EACH (subject_t, subject, fit->subjects) {
         subject->library = study_label(fit->study, subject->common, with_op);
@@ -215,14 +213,13 @@ bool subjects_read(const fit_reader_t *reader, const model_kind_t *kind, method_
     const char *const programs[] = {"experiment", "app", fit->op, NULL};
     sorter_t sorter = {reader, kind, method, names_from(libraries)};
     GPtrArray *always = names_from(libraries);
-    g_ptr_array_extend(always, names_from(programs), NULL, NULL);
+    list_extend(always, names_from(programs));
     for (guint i = always->len; i-- > 0;) {
         if (names_contain(fit->pooled, always->pdata[i])) {
             g_ptr_array_remove_index(always, i);
         }
     }
-    GPtrArray *groups = select_groups(fit->runs, always);
-    LIST_FOR_EACH (const GPtrArray, group, groups) {
+    LIST_FOR_EACH (const GPtrArray, group, select_groups(fit->runs, always)) {
         if (!add_subjects(&sorter, group, error)) {
             return false;
         }

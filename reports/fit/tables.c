@@ -35,16 +35,13 @@ void fit_table_add(GPtrArray *tables, fit_table_t table)
             }
         }
     }
-    fit_table_t *added = ARENA_NEW(fit_table_t);
-    *added = table;
-    list_add(tables, added);
+    list_add(tables, ARENA_COPY(fit_table_t, &table));
 }
 
-grid_t *fit_grid_new(const char *const *headings)
+grid_t *fit_grid_new(const GPtrArray *headings)
 {
     grid_t *grid = grid_new();
-    g_ptr_array_extend(grid_add_row(grid, "library", "operation", NULL), names_from(headings), NULL,
-                       NULL);
+    list_extend(grid_add_row(grid, "library", "operation", NULL), headings);
     return grid;
 }
 
@@ -59,13 +56,13 @@ static bool repeats(const grid_t *grid, guint column, const char *text)
     return *text == '\0';
 }
 
-GPtrArray *fit_grid_add(grid_t *grid, const subject_t *subject, const char *const *cells)
+GPtrArray *fit_grid_add(grid_t *grid, const subject_t *subject, const GPtrArray *cells)
 {
     bool same_library = repeats(grid, 0, subject->library);
     bool same_op = same_library && repeats(grid, 1, subject->op);
     GPtrArray *row =
         grid_add_row(grid, same_library ? "" : subject->library, same_op ? "" : subject->op, NULL);
-    g_ptr_array_extend(row, names_from(cells), NULL, NULL);
+    list_extend(row, cells);
     return row;
 }
 

@@ -24,9 +24,8 @@ void fit_tabulate(const findings_t *findings, GPtrArray *tables);
 void fit_table_add(GPtrArray *tables, fit_table_t table);
 
 /* A grid whose rows start with a subject's library and operation, where those change. */
-#define CELLS(...) ((const char *const[]){__VA_ARGS__, NULL})
-grid_t *fit_grid_new(const char *const *headings);
-GPtrArray *fit_grid_add(grid_t *grid, const subject_t *subject, const char *const *cells);
+grid_t *fit_grid_new(const GPtrArray *headings);
+GPtrArray *fit_grid_add(grid_t *grid, const subject_t *subject, const GPtrArray *cells);
 
 /* Their labels, in the order in which tables list them. */
 GPtrArray *fit_libraries(const fit_t *fit);

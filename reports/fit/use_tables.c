@@ -54,7 +54,7 @@ static void list_wins(grid_t *grid, const fit_t *fit, const composition_t *compo
         }
         if (!isnan(fitted.least)) {
             fit_grid_add(grid, primitive,
-                         CELLS(composition->text, units_plain(ranks),
+                         NAMES(composition->text, units_plain(ranks),
                                describe_sizes(primitive, duels, ranks), describe_shares(fitted),
                                describe_shares(measured)));
         }
@@ -63,7 +63,7 @@ static void list_wins(grid_t *grid, const fit_t *fit, const composition_t *compo
 
 static void list_outcomes(grid_t *grid, const composition_t *composition, const duel_t *duels)
 {
-    GPtrArray *row = fit_grid_add(grid, composition->primitive, CELLS(composition->text));
+    GPtrArray *row = fit_grid_add(grid, composition->primitive, NAMES(composition->text));
     for (int outcome = OUTCOME_QUICKER; outcome >= OUTCOME_UNTRIED; outcome--) {
         guint count = 0;
         for (guint i = 0; i < composition->scripts->len; i++) {
@@ -79,12 +79,11 @@ void fit_tabulate_compositions(const findings_t *findings, const char *experimen
 {
     const fit_t *fit = findings->fit;
     grid_t *wins =
-        fit_grid_new(CELLS("is beaten by", "p", "n", "saving by the models", "by the runs"));
+        fit_grid_new(NAMES("is beaten by", "p", "n", "saving by the models", "by the runs"));
     grid_t *outcomes = fit_grid_new(
-        CELLS("against", "quicker", "contradicted", "within error", "slower", "not tried"));
+        NAMES("against", "quicker", "contradicted", "within error", "slower", "not tried"));
     bool has_tried = false;
-    GPtrArray *libraries = fit_libraries(fit);
-    LIST_FOR_EACH (const char, library, libraries) {
+    LIST_FOR_EACH (const char, library, fit_libraries(fit)) {
         for (guint i = 0; i < fit->compositions->len; i++) {
             const composition_t *composition = fit->compositions->pdata[i];
             if (strcmp(composition->primitive->library, library) == 0 &&
@@ -169,9 +168,7 @@ void fit_tabulate_estimates(const findings_t *findings, const char *experiment, 
         const estimate_t *estimate = findings->estimates->pdata[i];
         if (strcmp(result_cell(estimate->script->run, "experiment"), experiment) == 0) {
             GPtrArray *cells = grid_add_row(grid, NULL);
-            LIST_FOR_EACH (const char, key, keys) {
-                list_add(cells, study_format_cell(study, estimate->script->run, key));
-            }
+            study_add_cells(cells, study, estimate->script->run, keys);
             list_estimate(cells, findings, estimate, rows->pdata[i]);
             names_add(metrics, estimate->metric);
         }

@@ -9,8 +9,7 @@
 study_t *view_make(const findings_t *findings, level_t level)
 {
     const fit_t *fit = findings->fit;
-    fit_view_t *view = ARENA_NEW(fit_view_t);
-    *view = (fit_view_t){findings, level, rows_make(findings, level), ""};
+    fit_view_t *view = ARENA_MAKE(fit_view_t, findings, level, rows_make(findings, level), "");
     study_t *study = study_new();
     study->view = view;
     study->variations = fit->study->variations;
@@ -58,9 +57,8 @@ const study_t *view_for_request(const study_t *study, const request_t *request,
     }
     const yaml_t *value = yaml_get(spec, value_key);
     if (value == NULL) {
-        error_set(error, spec->place, "say which of the fit's values this is about, as in '%s: ts'",
-                  value_key);
-        return NULL;
+        return FAIL_NULL(error, spec->place,
+                         "say which of the fit's values this is about, as in '%s: ts'", value_key);
     }
     level_t level = LEVEL_MODEL;
     const char *unit = "";

@@ -163,11 +163,12 @@ static const char *describe_constants(const study_t *study, const GPtrArray *res
     GPtrArray *parts = arena_list();
     GPtrArray *names = study_column_names(study);
     json_t *cells = ((const result_t *)results->pdata[0])->cells;
-    for (void *cell = json_object_iter(cells); cell != NULL;
-         cell = json_object_iter_next(cells, cell)) {
+    const char *key = NULL;
+    json_t *entry = NULL;
+    json_object_foreach (cells, key, entry) {
         /* Of the other settings, those that are words: a number's unit is not stored. */
-        if (g_ascii_isalpha(*result_cell(results->pdata[0], json_object_iter_key(cell)))) {
-            names_add(names, json_object_iter_key(cell));
+        if (g_ascii_isalpha(*result_cell(results->pdata[0], key))) {
+            names_add(names, key);
         }
     }
     LIST_FOR_EACH (const char, name, names) {
@@ -273,9 +274,8 @@ static void emit_experiment(GString *page, const report_t *report, guint index, 
     emit_fit_tables(page, report, experiment->name, false);
     emit_fit_tables(page, report, experiment->name, true);
     emit_pictures(page, report, experiment->name, true, figures);
-    emit(page, "<details%s><summary>%u %s</summary>\n",
-         results->len < MOST_OPEN_ROWS ? " open" : "", results->len,
-         results->len == 1 ? "run" : "runs");
+    emit(page, "<details%s><summary>%s</summary>\n", results->len < MOST_OPEN_ROWS ? " open" : "",
+         text_count(results->len, "run"));
     emit_grid(page, table_in_full(report->study, experiment));
     emit(page, "</details>\n");
     emit_sections(page, report, experiment->name, figures);

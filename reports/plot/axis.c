@@ -32,9 +32,7 @@ const char *axis_typeset(const char *text)
 
 static void add_tick(axis_t *axis, double value, const char *label)
 {
-    tick_t *tick = ARENA_NEW(tick_t);
-    *tick = (tick_t){value, label};
-    list_add(axis->ticks, tick);
+    list_add(axis->ticks, ARENA_MAKE(tick_t, value, label));
 }
 
 static const char *label_for(const axis_t *axis, double value)

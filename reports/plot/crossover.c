@@ -20,14 +20,10 @@ GPtrArray *crossovers_between(const plot_t *plot, const series_t *a, const serie
         double gap = axis_position(&plot->y, point->y) - axis_position(&plot->y, other->y);
         if (before != NULL && (gap > 0) != (gap_before > 0)) {
             double share = gap_before / (gap_before - gap);
-            crossover_t *crossover = ARENA_NEW(crossover_t);
-            *crossover = (crossover_t){{axis_between(&plot->x, before->x, point->x, share),
-                                        axis_between(&plot->y, before->y, point->y, share)},
-                                       before->x,
-                                       point->x,
-                                       gap < 0 ? a : b,
-                                       gap < 0 ? b : a};
-            list_add(crossovers, crossover);
+            list_add(crossovers, ARENA_MAKE(crossover_t,
+                                            {axis_between(&plot->x, before->x, point->x, share),
+                                             axis_between(&plot->y, before->y, point->y, share)},
+                                            before->x, point->x, gap < 0 ? a : b, gap < 0 ? b : a));
         }
         before = point;
         gap_before = gap;
@@ -38,21 +34,17 @@ GPtrArray *crossovers_between(const plot_t *plot, const series_t *a, const serie
 /* The references themselves may be in another panel, or in several series. */
 static const series_t *baseline_along(const plot_t *plot, const series_t *series)
 {
-    series_t *baseline = ARENA_NEW(series_t);
-    *baseline = (series_t){0, arena_list(), true};
+    series_t *baseline = ARENA_MAKE(series_t, 0, arena_list(), true);
     LIST_FOR_EACH (const point_t, point, series->points) {
-        point_t *level = ARENA_NEW(point_t);
-        *level = (point_t){point->x, plot->baseline};
-        list_add(baseline->points, level);
+        list_add(baseline->points, ARENA_MAKE(point_t, point->x, plot->baseline));
     }
     return baseline;
 }
 
 static int compare_x(const void *a, const void *b)
 {
-    double first = (*(const crossover_t *const *)a)->at.x;
-    double second = (*(const crossover_t *const *)b)->at.x;
-    return (first > second) - (first < second);
+    return compare_numbers((*(const crossover_t *const *)a)->at.x,
+                           (*(const crossover_t *const *)b)->at.x);
 }
 
 GPtrArray *crossovers_in(const plot_t *plot, const panel_t *panel)
@@ -64,12 +56,10 @@ GPtrArray *crossovers_in(const plot_t *plot, const panel_t *panel)
             continue;
         }
         if (!isnan(plot->baseline)) {
-            g_ptr_array_extend(crossovers,
-                               crossovers_between(plot, series, baseline_along(plot, series)), NULL,
-                               NULL);
+            list_extend(crossovers, crossovers_between(plot, series, baseline_along(plot, series)));
         }
         LIST_FOR_EACH (const series_t, other, earlier) {
-            g_ptr_array_extend(crossovers, crossovers_between(plot, series, other), NULL, NULL);
+            list_extend(crossovers, crossovers_between(plot, series, other));
         }
         list_add(earlier, series);
     }

@@ -101,10 +101,9 @@ static bool read_style(figure_t *figure, const yaml_t *spec, GError **error)
 /* The series axis that has this value, or else the first. Merged folders put their own in front. */
 static const char *column_having(const study_t *study, const figure_t *figure, const yaml_t *value)
 {
-    GPtrArray *columns = arena_list();
-    g_ptr_array_extend(columns, figure->series, NULL, NULL);
+    GPtrArray *columns = list_copy(figure->series);
     if (figure->is_heat_map || figure->series->len == 0) {
-        g_ptr_array_extend(columns, figure->panels, NULL, NULL);
+        list_extend(columns, figure->panels);
         list_add(columns, figure->x);
     }
     LIST_FOR_EACH (const char, column, columns) {
@@ -295,14 +294,9 @@ static bool read_axes(const study_t *study, figure_t *figure, const yaml_t *spec
 
 figure_t *figure_new(const study_t *study, const char *metric, place_t place)
 {
-    figure_t *figure = ARENA_NEW(figure_t);
-    *figure = (figure_t){.study = study,
-                         .y = yaml_new_scalar(metric, place),
-                         .series = arena_list(),
-                         .panels = arena_list(),
-                         .overlays = arena_list(),
-                         .formats = names_from((const char *const[]){"svg", NULL})};
-    return figure;
+    return ARENA_MAKE(figure_t, .study = study, .y = yaml_new_scalar(metric, place),
+                      .series = arena_list(), .panels = arena_list(), .overlays = arena_list(),
+                      .formats = NAMES("svg"));
 }
 
 figure_t *figure_parse(const study_t *study, const request_t *request, GPtrArray *unmatched,
@@ -322,8 +316,7 @@ figure_t *figure_parse(const study_t *study, const request_t *request, GPtrArray
         !read_comparison(study, figure, spec, unmatched, error)) {
         return NULL;
     }
-    GPtrArray *overlays = yaml_as_list(yaml_get(spec, "overlay"));
-    LIST_FOR_EACH (const yaml_t, overlay, overlays) {
+    LIST_FOR_EACH (const yaml_t, overlay, yaml_as_list(yaml_get(spec, "overlay"))) {
         if (!read_overlay(figure, overlay, request->file, error)) {
             return NULL;
         }

@@ -14,9 +14,9 @@ enum {
 /* Those that tell the runs apart, and have no part in the figure yet. */
 static GPtrArray *find_free_axes(const study_t *study, const figure_t *figure)
 {
-    GPtrArray *taken = names_from((const char *const[]){figure->x, NULL});
-    g_ptr_array_extend(taken, figure->series, NULL, NULL);
-    g_ptr_array_extend(taken, figure->panels, NULL, NULL);
+    GPtrArray *taken = NAMES(figure->x);
+    list_extend(taken, figure->series);
+    list_extend(taken, figure->panels);
     if (figure->takes_means) {
         list_add(taken, REPETITION_COLUMN);
     }
@@ -34,9 +34,7 @@ static bool should_take_means(const study_t *study, const figure_t *figure)
 /* The numeric axis with the most values makes the best curve. */
 static const char *choose_x(const study_t *study, const figure_t *figure)
 {
-    GPtrArray *keys = find_free_axes(study, figure);
-    const char *sweep = select_longest_sweep(figure->results, keys);
-    return sweep != NULL ? sweep : keys->len > 0 ? keys->pdata[keys->len - 1] : "platform";
+    return select_main_axis(figure->results, find_free_axes(study, figure));
 }
 
 void figure_complete_axes(const study_t *study, figure_t *figure)
@@ -47,11 +45,11 @@ void figure_complete_axes(const study_t *study, figure_t *figure)
     }
     GPtrArray *keys = find_free_axes(study, figure);
     if (figure->is_heat_map) {
-        g_ptr_array_extend(figure->panels, keys, NULL, NULL);
+        list_extend(figure->panels, keys);
         return;
     }
     bool may_split = figure->panels->len == 0 && figure->series->len + keys->len > 1;
-    g_ptr_array_extend(figure->series, keys, NULL, NULL);
+    list_extend(figure->series, keys);
     if (may_split && keys->len > 0 &&
         select_groups(figure->results, figure->series)->len > MOST_SERIES) {
         const char *last = keys->pdata[keys->len - 1];
@@ -76,11 +74,10 @@ static figure_t *suggest_heat_map(const figure_t *lines)
             return NULL;
         }
     }
-    figure_t *map = ARENA_NEW(figure_t);
-    *map = *lines;
+    figure_t *map = ARENA_COPY(figure_t, lines);
     map->name = arena_printf("%s-map", lines->name);
     map->is_heat_map = map->wants_bars = true;
-    map->series = names_from((const char *const[]){axes[1], NULL});
+    map->series = NAMES(axes[1]);
     map->panels = arena_list();
     return map;
 }

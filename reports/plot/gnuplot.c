@@ -72,15 +72,6 @@ static int panel_height(const plot_t *plot)
     return plot->panels->len > 1 ? SMALL_PANEL_HEIGHT : PANEL_HEIGHT;
 }
 
-static int widest_tick(const axis_t *axis)
-{
-    int widest = 0;
-    LIST_FOR_EACH (const tick_t, tick, axis->ticks) {
-        widest = MAX(widest, text_width(tick->label));
-    }
-    return widest;
-}
-
 static canvas_t lay_out(const plot_t *plot)
 {
     int panels = (int)plot->panels->len;
@@ -91,7 +82,8 @@ static canvas_t lay_out(const plot_t *plot)
     canvas.top = TITLE_HEIGHT + (panels > 1 ? LINE_HEIGHT : 0);
 
     canvas.left =
-        LEAST_LEFT + MAX(0, widest_tick(&plot->y) - TICK_LETTERS * LAYOUT_LETTER_WIDTH) * 3 / 2;
+        LEAST_LEFT +
+        MAX(0, gnuplot_widest_tick(&plot->y) - TICK_LETTERS * LAYOUT_LETTER_WIDTH) * 3 / 2;
 
     GPtrArray *labels = legend_labels(plot);
     int widest = 0;
@@ -117,7 +109,7 @@ static guint label_stride(const canvas_t *canvas, const axis_t *axis)
 {
     int needed = 0;
     LIST_FOR_EACH (const tick_t, tick, axis->ticks) {
-        needed += *tick->label != '\0' ? widest_tick(axis) + LAYOUT_LETTER_WIDTH : 0;
+        needed += *tick->label != '\0' ? gnuplot_widest_tick(axis) + LAYOUT_LETTER_WIDTH : 0;
     }
     return (guint)(1 + needed / (panel_width(canvas) + GAP / 2));
 }

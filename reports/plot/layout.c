@@ -120,9 +120,7 @@ GPtrArray *layout_place_labels(const plot_t *plot, const panel_t *panel, point_t
         box_t label = place_label(crossover_label(plot, crossover),
                                   to_pixels(plot, &crossover->at, size), obstacles, labels, size);
         g_array_append_val(labels, label);
-        point_t *place = ARENA_NEW(point_t);
-        *place = (point_t){label.centre.x / size.x, label.centre.y / size.y};
-        list_add(places, place);
+        list_add(places, ARENA_MAKE(point_t, label.centre.x / size.x, label.centre.y / size.y));
     }
     return places;
 }

@@ -75,8 +75,7 @@ static GPtrArray *collect_points(builder_t *builder)
             missing += metric != NULL || !result_is_ok(result);
             continue;
         }
-        point_t *point = ARENA_NEW(point_t);
-        *point = (point_t){x_of(builder, result), y};
+        point_t *point = ARENA_MAKE(point_t, x_of(builder, result), y);
         g_hash_table_insert(builder->points, result, point);
         builder->unit = figure->shows_gain ? METRIC_PERCENT : partners != NULL ? "" : metric->unit;
         list_add(drawn, result);
@@ -91,9 +90,9 @@ static GPtrArray *collect_points(builder_t *builder)
 
 static panel_t *add_panel(const builder_t *builder, const result_t *result)
 {
-    panel_t *panel = ARENA_NEW(panel_t);
-    *panel = (panel_t){study_label(builder->study, result, builder->figure->panels), arena_list(),
-                       arena_list()};
+    panel_t *panel =
+        ARENA_MAKE(panel_t, study_label(builder->study, result, builder->figure->panels),
+                   arena_list(), arena_list());
     list_add(builder->plot->panels, panel);
     return panel;
 }
@@ -123,9 +122,7 @@ static GPtrArray *strokes_of_line(const builder_t *builder, const GPtrArray *res
         const metric_t *metric = result_metric(result, builder->figure->line);
         const point_t *mark = g_hash_table_lookup(builder->points, result);
         if (metric != NULL) {
-            point_t *point = ARENA_NEW(point_t);
-            *point = (point_t){mark->x, metric->value};
-            list_add(stroke, point);
+            list_add(stroke, ARENA_MAKE(point_t, mark->x, metric->value));
         }
     }
     g_ptr_array_sort(stroke, point_compare_x);
@@ -139,17 +136,15 @@ static void build_panel(const builder_t *builder, const GPtrArray *results)
 {
     const figure_t *figure = builder->figure;
     panel_t *panel = add_panel(builder, results->pdata[0]);
-    GPtrArray *groups = select_groups(results, figure->series);
-    LIST_FOR_EACH (const GPtrArray, group, groups) {
+    LIST_FOR_EACH (const GPtrArray, group, select_groups(results, figure->series)) {
         const char *label = study_label(builder->study, group->pdata[0], figure->series);
         if (*label == '\0' && figure->overlays->len > 0) {
             label = "Orrery";
         } else if (figure->is_heat_map) {
             label = study_format_cell(builder->study, group->pdata[0], figure->series->pdata[0]);
         }
-        series_t *series = ARENA_NEW(series_t);
-        *series = (series_t){names_add(builder->plot->legend, label), arena_list(),
-                             figure->references != NULL};
+        series_t *series = ARENA_MAKE(series_t, names_add(builder->plot->legend, label),
+                                      arena_list(), figure->references != NULL);
         if (figure->curves != NULL) {
             g_hash_table_insert(builder->plot->curves, series,
                                 g_hash_table_lookup(figure->curves, group->pdata[0]));
@@ -185,9 +180,7 @@ static panel_t *panel_of_parts(const builder_t *builder, const result_t *result)
     }
     panel_t *panel = add_panel(builder, result);
     for (guint i = 0; i < builder->plot->legend->len; i++) {
-        series_t *series = ARENA_NEW(series_t);
-        *series = (series_t){i, arena_list(), false};
-        list_add(panel->series, series);
+        list_add(panel->series, ARENA_MAKE(series_t, i, arena_list(), false));
     }
     return panel;
 }
@@ -219,9 +212,8 @@ static void build_split(builder_t *builder)
         }
         const panel_t *panel = panel_of_parts(builder, factorial->corners[0]);
         LIST_FOR_EACH (const series_t, series, panel->series) {
-            point_t *point = ARENA_NEW(point_t);
-            *point = (point_t){x_of(builder, factorial->corners[0]), parts[series->style]};
-            list_add(series->points, point);
+            list_add(series->points, ARENA_MAKE(point_t, x_of(builder, factorial->corners[0]),
+                                                parts[series->style]));
         }
     }
 }
@@ -240,9 +232,7 @@ static void stack_parts(builder_t *builder, const result_t *result, GPtrArray *r
                       "A part that is negative or in another unit is not drawn.");
         }
         top += fits ? metric->value : 0;
-        point_t *point = ARENA_NEW(point_t);
-        *point = (point_t){x_of(builder, result), top};
-        list_add(series->points, point);
+        list_add(series->points, ARENA_MAKE(point_t, x_of(builder, result), top));
         list_add(row, metric != NULL ? metric_format(metric) : "");
     }
 }
@@ -253,19 +243,16 @@ static void build_stacks(builder_t *builder)
     GPtrArray *keys = arena_list();
     grid_t *numbers = grid_new();
     GPtrArray *header = grid_add_row(numbers, NULL);
-    g_ptr_array_extend(keys, figure->panels, NULL, NULL);
+    list_extend(keys, figure->panels);
     list_add(keys, figure->x);
     LIST_FOR_EACH (const yaml_t, part, figure->parts) {
         names_add(builder->plot->legend, part->text);
     }
-    g_ptr_array_extend(header, keys, NULL, NULL);
-    g_ptr_array_extend(header, builder->plot->legend, NULL, NULL);
-    GPtrArray *drawn = collect_points(builder);
-    LIST_FOR_EACH (const result_t, result, drawn) {
+    list_extend(header, keys);
+    list_extend(header, builder->plot->legend);
+    LIST_FOR_EACH (const result_t, result, collect_points(builder)) {
         GPtrArray *row = grid_add_row(numbers, NULL);
-        LIST_FOR_EACH (const char, key, keys) {
-            list_add(row, study_format_cell(builder->study, result, key));
-        }
+        study_add_cells(row, builder->study, result, keys);
         stack_parts(builder, result, row);
     }
     builder->plot->numbers = numbers;
@@ -294,8 +281,7 @@ static void lay_out_axes(const builder_t *builder, dimension_t x_dimension)
                 g_array_append_vals(ys, (double[]){point->y + reach, point->y - reach},
                                     reach > 0 ? 2 : 0);
             }
-            GPtrArray *strokes = series_strokes(plot, series);
-            LIST_FOR_EACH (const GPtrArray, stroke, strokes) {
+            LIST_FOR_EACH (const GPtrArray, stroke, series_strokes(plot, series)) {
                 add_values(stroke, between, ys);
             }
         }
@@ -367,19 +353,15 @@ const point_t *series_find(const series_t *series, double x)
 plot_t *plot_build(const study_t *study, const figure_t *figure)
 {
     g_autoptr(GHashTable) points = g_hash_table_new(NULL, NULL);
-    plot_t *plot = ARENA_NEW(plot_t);
-    *plot = (plot_t){.figure = figure,
-                     .title = figure->title,
-                     .baseline = figure->shows_gain           ? 0
-                                 : figure->references != NULL ? 1
-                                                              : NAN,
-                     .legend = arena_list(),
-                     .panels = arena_list(),
-                     .curves = figure->curves != NULL || figure->line != NULL
-                                   ? g_hash_table_new(NULL, NULL)
-                                   : NULL,
-                     .intervals = g_hash_table_new(NULL, NULL),
-                     .remarks = arena_list()};
+    plot_t *plot = ARENA_MAKE(plot_t, .figure = figure, .title = figure->title,
+                              .baseline = figure->shows_gain           ? 0
+                                          : figure->references != NULL ? 1
+                                                                       : NAN,
+                              .legend = arena_list(), .panels = arena_list(),
+                              .curves = figure->curves != NULL || figure->line != NULL
+                                            ? g_hash_table_new(NULL, NULL)
+                                            : NULL,
+                              .intervals = g_hash_table_new(NULL, NULL), .remarks = arena_list());
     builder_t builder = {study, figure, plot, points, arena_list(), ""};
     dimension_t x_dimension = DIMENSION_NONE;
     plot->has_bars = figure->wants_bars || !read_x_dimension(&builder, &x_dimension);

@@ -83,7 +83,7 @@ bool gnuplot_save_script(GString *script, const char *folder, const char *name, 
 
 bool gnuplot_run(const char *folder, const GPtrArray *names, GError **error)
 {
-    GPtrArray *argv = names_from((const char *const[]){"gnuplot", "-d", NULL});
+    GPtrArray *argv = NAMES("gnuplot", "-d");
     GPtrArray *scripts = arena_list();
     LIST_FOR_EACH (const char, name, names) {
         const char *script = arena_printf("%s.gp", name);
@@ -102,4 +102,13 @@ bool gnuplot_run(const char *folder, const GPtrArray *names, GError **error)
     }
     return status == 0 || FAIL(error, "gnuplot failed on %s: %s", names_join(scripts, ", "),
                                g_strstrip(complaint));
+}
+
+int gnuplot_widest_tick(const axis_t *axis)
+{
+    int widest = 0;
+    LIST_FOR_EACH (const tick_t, tick, axis->ticks) {
+        widest = MAX(widest, LAYOUT_LETTER_WIDTH * (int)g_utf8_strlen(tick->label, -1));
+    }
+    return widest;
 }

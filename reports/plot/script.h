@@ -15,8 +15,12 @@ enum {
 /* Text as a gnuplot string that is only ever text. */
 const char *gnuplot_quote(const char *text);
 
-/* `stride`: every how many of the axis's labels one is kept. */
+/* In pixels. */
+int gnuplot_widest_tick(const axis_t *axis);
+
 GString *gnuplot_start_script(const char *name);
+
+/* Only every `stride`th label is shown. */
 const char *gnuplot_format_axis(const char *name, const axis_t *axis, guint stride);
 const char *gnuplot_format_output(const char *name, const char *format, int width, int height);
 const char *gnuplot_format_title(const char *title, int width, int height);

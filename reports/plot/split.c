@@ -24,8 +24,8 @@ static property_t *read_property(const study_t *study, const figure_t *figure, c
     const yaml_t *off = yaml_get(spec, "off");
     const yaml_t *on = yaml_get(spec, "on");
     if (off == NULL || on == NULL) {
-        error_set(error, spec->place, "'%s' needs its two values, such as " EXAMPLE, spec->key);
-        return NULL;
+        return FAIL_NULL(error, spec->place, "'%s' needs its two values, such as " EXAMPLE,
+                         spec->key);
     }
     if (!select_check_column(study, spec->key, yaml_key_place(spec), error) ||
         !yaml_check_scalar(off, error) || !yaml_check_scalar(on, error)) {
@@ -78,8 +78,7 @@ static bool needs_corner(const split_t *split, guint corner)
 /* The columns that tell factorials apart. */
 static GPtrArray *keys_of(const figure_t *figure)
 {
-    GPtrArray *keys = arena_list();
-    g_ptr_array_extend(keys, figure->panels, NULL, NULL);
+    GPtrArray *keys = list_copy(figure->panels);
     list_add(keys, figure->x);
     return keys;
 }
@@ -97,7 +96,7 @@ static bool find_factorials(const study_t *study, figure_t *figure, const GPtrAr
     LIST_FOR_EACH (const yaml_t, entry, spec->items) {
         list_add(taken, entry->key);
     }
-    g_ptr_array_extend(figure->panels, select_keys(study, members, taken), NULL, NULL);
+    list_extend(figure->panels, select_keys(study, members, taken));
     GPtrArray *groups = select_groups(members, keys_of(figure));
     LIST_FOR_EACH (const GPtrArray, group, groups) {
         factorial_t *factorial = ARENA_NEW(factorial_t);
@@ -201,8 +200,7 @@ bool split_read(const study_t *study, figure_t *figure, const yaml_t *spec, GPtr
         }
         list_add(properties, property);
     }
-    split_t *split = ARENA_NEW(split_t);
-    *split = (split_t){properties->len, arena_list(), arena_list(), false};
+    split_t *split = ARENA_MAKE(split_t, properties->len, arena_list(), arena_list(), false);
     figure->split = split;
     figure->wants_bars = true;
     figure->x = figure->x != NULL ? figure->x : "app";
@@ -245,17 +243,15 @@ grid_t *split_tabulate(const study_t *study, const figure_t *figure)
     GPtrArray *keys = keys_of(figure);
     grid_t *grid = grid_new();
     GPtrArray *header = grid_add_row(grid, NULL);
-    g_ptr_array_extend(header, keys, NULL, NULL);
-    g_ptr_array_extend(header, figure->split->labels, NULL, NULL);
+    list_extend(header, keys);
+    list_extend(header, figure->split->labels);
     LIST_FOR_EACH (const factorial_t, factorial, figure->split->factorials) {
         double parts[SPLIT_MOST_PARTS] = {0};
         if (!split_share_out(figure, factorial, parts)) {
             continue;
         }
         GPtrArray *row = grid_add_row(grid, NULL);
-        LIST_FOR_EACH (const char, key, keys) {
-            list_add(row, study_format_cell(study, factorial->corners[0], key));
-        }
+        study_add_cells(row, study, factorial->corners[0], keys);
         for (guint i = 0; i < figure->split->labels->len; i++) {
             list_add(row, arena_printf("%+.2f%%", round(100 * parts[i]) / 100 + 0.0));
         }

@@ -29,15 +29,13 @@ enum {
 
 static void add_panel(tiles_t *tiles, const char *title)
 {
-    tile_panel_t *panel = ARENA_NEW(tile_panel_t);
-    *panel = (tile_panel_t){title, arena_list()};
-    list_add(tiles->panels, panel);
+    list_add(tiles->panels, ARENA_MAKE(tile_panel_t, title, arena_list()));
 }
 
 tiles_t *tiles_new(const char *name, const char *title)
 {
-    tiles_t *tiles = ARENA_NEW(tiles_t);
-    *tiles = (tiles_t){.name = name, .title = title, .panels = arena_list(), .centre = NAN};
+    tiles_t *tiles =
+        ARENA_MAKE(tiles_t, .name = name, .title = title, .panels = arena_list(), .centre = NAN);
     add_panel(tiles, "");
     return tiles;
 }
@@ -45,8 +43,7 @@ tiles_t *tiles_new(const char *name, const char *title)
 tile_t *tiles_add(tiles_t *tiles, point_t from, point_t to, double value)
 {
     const tile_panel_t *panel = tiles->panels->pdata[tiles->panels->len - 1];
-    tile_t *tile = ARENA_NEW(tile_t);
-    *tile = (tile_t){from, to, value, NULL};
+    tile_t *tile = ARENA_MAKE(tile_t, from, to, value, NULL);
     list_add(panel->tiles, tile);
     return tile;
 }
@@ -61,9 +58,7 @@ axis_t tiles_axis_of_ranks(const char *label, int ranks, bool runs_down)
         step *= 2;
     }
     for (int rank = 0; rank < ranks; rank += step) {
-        tick_t *tick = ARENA_NEW(tick_t);
-        *tick = (tick_t){rank, arena_printf("%d", rank)};
-        list_add(axis.ticks, tick);
+        list_add(axis.ticks, ARENA_MAKE(tick_t, rank, arena_printf("%d", rank)));
     }
     return axis;
 }
@@ -104,15 +99,6 @@ tiles_t *tiles_from_plot(const plot_t *plot)
         tiles->scale.most = most;
     }
     return tiles;
-}
-
-static int widest_tick(const axis_t *axis)
-{
-    long widest = 0;
-    LIST_FOR_EACH (const tick_t, tick, axis->ticks) {
-        widest = MAX(widest, g_utf8_strlen(tick->label, -1));
-    }
-    return LAYOUT_LETTER_WIDTH * (int)widest;
 }
 
 static void append_colours(GString *script, const tiles_t *tiles)
@@ -188,12 +174,12 @@ bool tiles_write(const tiles_t *tiles, const char *folder, const char *name,
     int columns = panels == 4 ? 2 : MIN(panels, 3);
     int rows = (panels + columns - 1) / columns;
     int width = panels > 1 || tiles->legend != NULL ? WIDE_WIDTH : WIDTH;
-    int left = LEAST_LEFT + widest_tick(&tiles->y);
+    int left = LEAST_LEFT + gnuplot_widest_tick(&tiles->y);
     int right = tiles->legend != NULL ? RIGHT : SCALE_WIDTH + RIGHT;
     int bottom = AXIS_HEIGHT + (tiles->legend != NULL ? LEGEND_HEIGHT : 0);
     int panel_width = (width - left - right - (columns - 1) * GAP) / columns;
     double height = TOP + rows * PANEL_HEIGHT + (rows - 1) * ROW_GAP + bottom;
-    int needed = (int)tiles->x.ticks->len * (widest_tick(&tiles->x) + LAYOUT_LETTER_WIDTH);
+    int needed = (int)tiles->x.ticks->len * (gnuplot_widest_tick(&tiles->x) + LAYOUT_LETTER_WIDTH);
 
     GString *script = gnuplot_start_script(name);
     append_data(script, tiles);

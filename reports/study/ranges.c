@@ -7,16 +7,13 @@
 
 void stretch_add(GPtrArray *stations, double position, const char *label, bool holds)
 {
-    station_t *station = ARENA_NEW(station_t);
-    *station = (station_t){position, label, holds};
-    list_add(stations, station);
+    list_add(stations, ARENA_MAKE(station_t, position, label, holds));
 }
 
 static int compare_positions(const void *a, const void *b)
 {
-    double first = (*(const station_t *const *)a)->position;
-    double second = (*(const station_t *const *)b)->position;
-    return (first > second) - (first < second);
+    return compare_numbers((*(const station_t *const *)a)->position,
+                           (*(const station_t *const *)b)->position);
 }
 
 const char *stretch_describe(GPtrArray *stations, bool are_ordered)

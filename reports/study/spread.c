@@ -90,7 +90,7 @@ static GPtrArray *start_row(grid_t *grid, const survey_t *survey, const GPtrArra
 
 static void add_cells(GPtrArray *row, const char *const *cells)
 {
-    g_ptr_array_extend(row, names_from(cells), NULL, NULL);
+    list_extend(row, names_from(cells));
 }
 
 static void describe_means(const survey_t *survey, section_t *section)
@@ -239,8 +239,7 @@ void spread_describe(const study_t *study, const experiment_t *experiment, GPtrA
     if (results->len == 0 || (!experiment->is_repeated && g_hash_table_size(at_corners) == 0)) {
         return;
     }
-    GPtrArray *seed =
-        names_from((const char *const[]){experiment->is_repeated ? REPETITION_COLUMN : NULL, NULL});
+    GPtrArray *seed = NAMES(experiment->is_repeated ? REPETITION_COLUMN : NULL);
     survey_t survey = {.study = study,
                        .keys = select_keys(study, results, seed),
                        .metrics = choose_metrics(results),

@@ -1,13 +1,16 @@
 #include "reports/study/statistics.h"
 
+#include "support/list.h"
+
 #include <gsl/gsl_cdf.h>
+#include <gsl/gsl_sf_gamma.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
 
 static int compare_values(const void *a, const void *b)
 {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+    return compare_numbers(*(const double *)a, *(const double *)b);
 }
 
 void statistics_keep_distinct(GArray *values)
@@ -37,11 +40,6 @@ double statistics_mean(const double *values, size_t count, double *reach)
     return gsl_stats_mean(values, 1, count);
 }
 
-static double factorial(unsigned n)
-{
-    return tgamma(n + 1);
-}
-
 double statistics_shapley(const double *outcomes, unsigned properties, unsigned property)
 {
     unsigned bit = 1U << property;
@@ -49,9 +47,9 @@ double statistics_shapley(const double *outcomes, unsigned properties, unsigned 
     for (unsigned set = 0; set < 1U << properties; set++) {
         if ((set & bit) == 0) {
             unsigned before = (unsigned)__builtin_popcount(set);
-            double orders = factorial(before) * factorial(properties - 1 - before);
+            double orders = gsl_sf_fact(before) * gsl_sf_fact(properties - 1 - before);
             sum += orders * (outcomes[set | bit] - outcomes[set]);
         }
     }
-    return sum / factorial(properties);
+    return sum / gsl_sf_fact(properties);
 }

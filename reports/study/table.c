@@ -10,7 +10,10 @@ enum {
     MOST_COLUMNS_ACROSS = 6
 };
 
-GPtrArray *table_baseline(const study_t *study, const experiment_t *experiment, const char **name)
+/* The runs that others are compared with, and their name: the baseline variant, or else the first
+ * of merged folders. NULL if there is neither. */
+static GPtrArray *table_baseline(const study_t *study, const experiment_t *experiment,
+                                 const char **name)
 {
     GPtrArray *results = study_results_of(study, experiment->name);
     GPtrArray *sources = select_groups_by(results, SOURCE_COLUMN);
@@ -19,8 +22,7 @@ GPtrArray *table_baseline(const study_t *study, const experiment_t *experiment, 
         *name = result_cell(first->pdata[0], SOURCE_COLUMN);
         return sources->pdata[0];
     }
-    GPtrArray *variants = select_groups_by(results, "variant");
-    LIST_FOR_EACH (GPtrArray, variant, variants) {
+    LIST_FOR_EACH (GPtrArray, variant, select_groups_by(results, "variant")) {
         if (*experiment->baseline != '\0' &&
             strcmp(result_cell(variant->pdata[0], "variant"), experiment->baseline) == 0) {
             *name = experiment->baseline;
@@ -34,7 +36,7 @@ const result_t **table_find_partners(const study_t *study, const experiment_t *e
                                      const char **name)
 {
     GPtrArray *baseline = table_baseline(study, experiment, name);
-    GPtrArray *sides = names_from((const char *const[]){SOURCE_COLUMN, "variant", NULL});
+    GPtrArray *sides = NAMES(SOURCE_COLUMN, "variant");
     return baseline != NULL
                ? select_partners(study, study_results_of(study, experiment->name), baseline, sides)
                : NULL;
@@ -72,7 +74,7 @@ static grid_t *tabulate_runs(const study_t *study, const experiment_t *experimen
 
     grid_t *grid = grid_new();
     GPtrArray *header = grid_add_row(grid, "run", NULL);
-    g_ptr_array_extend(header, keys, NULL, NULL);
+    list_extend(header, keys);
     for (guint m = 0; m < metrics->len; m++) {
         bool clashes = names_contain(keys, metrics->pdata[m]);
         list_add(header, clashes ? arena_printf("total %s", (const char *)metrics->pdata[m])
@@ -84,9 +86,7 @@ static grid_t *tabulate_runs(const study_t *study, const experiment_t *experimen
     for (guint i = 0; i < results->len; i++) {
         const result_t *result = results->pdata[i];
         GPtrArray *row = grid_add_row(grid, arena_printf("%d", result->id), NULL);
-        LIST_FOR_EACH (const char, key, keys) {
-            list_add(row, study_format_cell(study, result, key));
-        }
+        study_add_cells(row, study, result, keys);
         for (guint m = 0; m < metrics->len; m++) {
             list_add(row,
                      m == 0 || result_is_ok(result) ? format_value(result, metrics->pdata[m]) : "");
@@ -120,7 +120,7 @@ static grid_t *tabulate_across(const study_t *study, const GPtrArray *results,
     GPtrArray *metrics = results_headline_metrics(results);
     GPtrArray *columns = select_groups_by(results, across);
     GPtrArray *rows = select_groups(results, down);
-    GPtrArray *naming = names_from((const char *const[]){across, NULL});
+    GPtrArray *naming = NAMES(across);
     grid_t *grid = grid_new();
     GPtrArray *header = grid_add_row(grid, NULL);
     GPtrArray *subheader = grid_add_row(grid, NULL);
@@ -136,9 +136,7 @@ static grid_t *tabulate_across(const study_t *study, const GPtrArray *results,
     }
     LIST_FOR_EACH (const GPtrArray, group, rows) {
         GPtrArray *row = grid_add_row(grid, NULL);
-        LIST_FOR_EACH (const char, key, down) {
-            list_add(row, study_format_cell(study, group->pdata[0], key));
-        }
+        study_add_cells(row, study, group->pdata[0], down);
         LIST_FOR_EACH (const char, metric, metrics) {
             LIST_FOR_EACH (const GPtrArray, column, columns) {
                 list_add(row, format_among(group, across, result_cell(column->pdata[0], across),

@@ -5,10 +5,6 @@
 #include "study/study.h"
 #include "support/grid.h"
 
-/* The runs that others are compared with, and their name: the baseline variant, or else the first
- * of merged folders. NULL if there is neither. */
-GPtrArray *table_baseline(const study_t *study, const experiment_t *experiment, const char **name);
-
 /* For each of the experiment's runs, the one of those that it is compared with, or NULL. NULL if
  * there is no baseline; otherwise the caller frees the array. */
 const result_t **table_find_partners(const study_t *study, const experiment_t *experiment,

@@ -37,26 +37,18 @@ static void add_real_path(GPtrArray *paths, const char *path)
     }
 }
 
-static int compare_texts(const void *a, const void *b)
-{
-    return strcmp(a, b);
-}
-
 void intercept_start(const launch_t *launch, const char *program)
 {
     run.launch = launch;
-    run.entries = g_tree_new(compare_texts);
-    run.variables = g_tree_new(compare_texts);
+    run.entries = g_tree_new((GCompareFunc)strcmp);
+    run.variables = g_tree_new((GCompareFunc)strcmp);
     run.own_folders = arena_list();
     add_real_path(run.own_folders, launch->scratch_folder);
     add_real_path(run.own_folders, launch->run_folder);
     run.code = arena_list();
     add_real_path(run.code, program);
     add_real_path(run.code, launch->plugin_path);
-    g_ptr_array_extend(run.code,
-                       names_from((const char *const[]){"/lib", "/lib64", "/usr/lib", "/usr/lib64",
-                                                        "/etc/ld.so.cache", NULL}),
-                       NULL, NULL);
+    list_extend(run.code, NAMES("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache"));
     if (launch->originals_folder[0] != '\0') {
         run.originals = overlay_open(launch->originals_folder, NULL);
     }

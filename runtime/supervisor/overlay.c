@@ -16,10 +16,9 @@
 
 overlay_t *overlay_open(const char *folder, const overlay_t *below)
 {
-    overlay_t *overlay = ARENA_NEW(overlay_t);
-    *overlay = (overlay_t){folder, g_hash_table_new(g_str_hash, g_str_equal), below};
-    GPtrArray *paths = file_read_list(path_join(folder, CLAIMS));
-    LIST_FOR_EACH (const char, path, paths) {
+    overlay_t *overlay =
+        ARENA_MAKE(overlay_t, folder, g_hash_table_new(g_str_hash, g_str_equal), below);
+    LIST_FOR_EACH (const char, path, file_read_list(path_join(folder, CLAIMS))) {
         g_hash_table_add(overlay->claimed, (void *)path);
     }
     return overlay;
@@ -88,8 +87,7 @@ static bool copy_entry(const char *from, const char *to, const struct stat *stat
 static bool copy_folder(overlay_t *overlay, const char *path, const char *from, const char *to,
                         GError **error)
 {
-    GPtrArray *names = folder_list(from, "");
-    LIST_FOR_EACH (const char, name, names) {
+    LIST_FOR_EACH (const char, name, folder_list(from, "")) {
         if (!overlay_claim(overlay, path_join(path, name), true, error)) {
             return false;
         }
@@ -164,8 +162,7 @@ bool overlay_list(const overlay_t *overlay, const char *path, char **listing, GE
         return false;
     }
     LIST_FOR_EACH (const char, folder, folders) {
-        GPtrArray *names = folder_list(folder, "");
-        LIST_FOR_EACH (const char, name, names) {
+        LIST_FOR_EACH (const char, name, folder_list(folder, "")) {
             if (!add_placeholder(overlay, path_join(path, name), merged)) {
                 return FAIL(error, "cannot write to '%s': %s", merged, g_strerror(errno));
             }

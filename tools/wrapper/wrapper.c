@@ -118,7 +118,7 @@ static GPtrArray *full_command(const command_t *command)
     if (links && !command->makes_library && command->has_input && !command->for_cape) {
         add_executable_flags(arguments);
     }
-    g_ptr_array_extend(arguments, command->user_arguments, NULL, NULL);
+    list_extend(arguments, command->user_arguments);
     add_compile_flags(arguments, command);
     if (links) {
         add_link_flags(arguments, command);

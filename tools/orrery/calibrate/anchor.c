@@ -68,9 +68,9 @@ bool fitting_anchor(fitting_t *fitting, const run_t *run, double seconds, GError
         last = next;
     }
     const double *values = run->machine.params.values;
-    const char *origin = arena_printf(
-        "fitted: to %s on %d %s taking %s", result_cell(run->result, "app"), run->machine.ranks,
-        run->machine.ranks == 1 ? "rank" : "ranks", units_format_time(seconds));
+    const char *origin =
+        arena_printf("fitted: to %s on %s taking %s", result_cell(run->result, "app"),
+                     text_count((size_t)run->machine.ranks, "rank"), units_format_time(seconds));
     fitting_set(fitting, PARAM_CPU_SPEED, values[PARAM_CPU_SPEED] / last.x, origin);
     if (!isinf(values[PARAM_CPU_MEMORY_BANDWIDTH])) {
         fitting_set(fitting, PARAM_CPU_MEMORY_BANDWIDTH,

@@ -126,8 +126,7 @@ static bool count_hops(fitting_t *fitting, const GPtrArray *tables, GError **err
         for (int times = 1; times <= 2; times++) {
             run_t *copy = run_copy(run);
             param_change_t change;
-            copy->argv = names_from(
-                (const char *const[]){run->argv->pdata[0], "--op=pingpong", "--bytes=0", NULL});
+            copy->argv = NAMES(run->argv->pdata[0], "--op=pingpong", "--bytes=0");
             if (!param_change_parse("link.latency",
                                     arena_printf(latency > 0 ? "x%d" : "%dus", times), PLACE_NONE,
                                     &change, error) ||
@@ -178,8 +177,7 @@ static bool correct_estimates(fitting_t *fitting, const GPtrArray *tables, doubl
     trial_run(plan, tables, &fitting->repeats);
     *misfit = 0;
     LIST_FOR_EACH (const table_t, table, tables) {
-        GPtrArray *runs = trial_runs_of(plan, table);
-        LIST_FOR_EACH (const run_t, run, runs) {
+        LIST_FOR_EACH (const run_t, run, trial_runs_of(plan, table)) {
             double emulated = run_value(run, trial_metric(table));
             sample->correction =
                 emulated / estimate_sample(&calibration->fitted, calibration->hops, sample);
@@ -255,7 +253,7 @@ static bool start_from_base(fitting_t *fitting, GError **error)
 {
     machine_t machine;
     fitting->settings = yaml_new(YAML_MAP, fitting->given->place);
-    g_ptr_array_extend(fitting->settings->items, fitting->given->items, NULL, NULL);
+    list_extend(fitting->settings->items, fitting->given->items);
     if (!resolve_machine(fitting, &machine, error)) {
         return false;
     }
@@ -282,12 +280,11 @@ static GPtrArray *merge_alike(const GPtrArray *tables)
             alike = table_is(other, table->op) && other->where == table->where ? other : alike;
         }
         if (alike == NULL) {
-            alike = ARENA_NEW(table_t);
-            *alike = *table;
+            alike = ARENA_COPY(table_t, table);
             alike->points = arena_list();
             list_add(merged, alike);
         }
-        g_ptr_array_extend(alike->points, table->points, NULL, NULL);
+        list_extend(alike->points, table->points);
     }
     LIST_FOR_EACH (table_t, table, merged) {
         table_merge_repeats(table);

@@ -187,7 +187,7 @@ bool table_read_columns(const char *text, table_t *table, GPtrArray *notes, GErr
             list_add(skipped, note);
         }
     }
-    g_ptr_array_extend(notes, skipped, NULL, NULL);
+    list_extend(notes, skipped);
     if (table->points->len == 0) {
         return FAIL_AT(error, table->place,
                        "found no measurements; give the output of an OSU or Intel MPI benchmark or "

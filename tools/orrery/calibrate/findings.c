@@ -6,7 +6,6 @@
 #include "tools/orrery/calibrate/calibrate.h"
 
 #include <math.h>
-#include <string.h>
 
 /* A fitted row is stray if it is missed by this many percent, and by far more than most. */
 #define LEAST_STRAY_ERROR 15
@@ -69,12 +68,11 @@ static void add_errors(grid_t *grid, const table_t *table, const GPtrArray *runs
 
 static void describe_errors(const fitting_t *fitting, const plan_t *trial)
 {
-    grid_t *grid = grid_new();
+    grid_t *grid = grid_with_header(NAMES("table", "benchmark", "ranks were", "basis", "rows",
+                                          "mean error", "median", "worst"));
     GPtrArray *strays = arena_list();
     GPtrArray *sentences = arena_list();
     tally_t tallies[2] = {{0}};
-    grid_add_row(grid, "table", "benchmark", "ranks were", "basis", "rows", "mean error", "median",
-                 "worst", NULL);
     LIST_FOR_EACH (const table_t, table, fitting->tables) {
         add_errors(grid, table, trial_runs_of(trial, table), &tallies[!table->is_fitted], strays);
     }
@@ -156,9 +154,8 @@ static int compare_rows(const void *a, const void *b)
 static void describe_values(const fitting_t *fitting, GPtrArray *sections)
 {
     const calibration_t *calibration = &fitting->calibration;
-    grid_t *known = grid_new();
+    grid_t *known = grid_with_header(NAMES("parameter", "value", "in the base", "standard error"));
     grid_t *open = grid_new();
-    grid_add_row(known, "parameter", "value", "in the base", "standard error", NULL);
     grid_add_row(open, "parameter", "value", "in the base", "it would take", NULL);
     add_unknowns(known, open, calibration);
     for (int i = 0; i < calibration->switch_count; i++) {

@@ -47,12 +47,9 @@ double reader_number(const GPtrArray *words, guint position)
 
 void reader_start_table(reader_t *reader, suite_t suite, const char *name, const char *op)
 {
-    reader->table = ARENA_NEW(table_t);
-    *reader->table = (table_t){.place = reader->place,
-                               .label = reader->label,
-                               .op = op != NULL ? op : "",
-                               .refusal = reader->variant,
-                               .points = arena_list()};
+    reader->table =
+        ARENA_MAKE(table_t, .place = reader->place, .label = reader->label,
+                   .op = op != NULL ? op : "", .refusal = reader->variant, .points = arena_list());
     list_add(reader->tables, reader->table);
     reader->suite = suite;
     reader->width = 0;

@@ -67,9 +67,7 @@ void table_add_row(table_t *table, double bytes, double value)
     /* A collective of no bytes returns at once, and a stream of them has no rate. */
     bool needs_bytes = !table_is(table, OP_PINGPONG) && !table_is(table, "barrier");
     if (value > 0 && isfinite(value) && bytes <= 0x1p30 && bytes >= (needs_bytes ? 1 : 0)) {
-        point_t *point = ARENA_NEW(point_t);
-        *point = (point_t){rint(bytes), value};
-        list_add(table->points, point);
+        list_add(table->points, ARENA_MAKE(point_t, rint(bytes), value));
     }
 }
 

@@ -153,10 +153,8 @@ void trial_name_tables(const GPtrArray *tables)
 
 static void add_figure(study_t *study, const char *experiment, json_t *spec)
 {
-    request_t *request = ARENA_NEW(request_t);
-    *request = (request_t){yaml_from_json(spec, PLACE_NONE), "calibrate",
-                           names_from((const char *const[]){experiment, NULL}), NULL};
-    list_add(study->figures, request);
+    list_add(study->figures, ARENA_MAKE(request_t, yaml_from_json(spec, PLACE_NONE), "calibrate",
+                                        NAMES(experiment), NULL));
     json_decref(spec);
 }
 

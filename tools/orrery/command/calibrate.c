@@ -5,7 +5,6 @@
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/list.h"
-#include "support/source.h"
 #include "tools/orrery/calibrate/seal.h"
 #include "tools/orrery/command/command.h"
 #include "tools/orrery/command/output_folder.h"
@@ -204,8 +203,7 @@ static bool write_platform(calibrating_t *state, GError **error)
     fitting->words.cores = fitting->base->cores < state->ppn ? state->ppn : 0;
     const char *text = fitting_save(fitting, error);
     /* The file was checked before the fit, but may have been edited during it. */
-    return text != NULL && seal_check(path, error) &&
-           folder_create(arena_take(g_path_get_dirname(path)), error) &&
+    return text != NULL && seal_check(path, error) && folder_create(path_folder(path), error) &&
            file_write(path, seal_append(text), error);
 }
 
@@ -221,11 +219,10 @@ static const plan_t *plan_report(calibrating_t *state, GError **error)
                          path != NULL ? yaml_new(YAML_MAP, PLACE_NONE) : fitting->given, error)
             : plan_make(arena_list(), arena_list(), error);
     if (plan != NULL) {
-        plan->study->title = arena_take(
-            g_utf8_make_valid(path != NULL ? arena_printf("Calibration of %s", path)
-                                           : arena_printf("%s against measurements", platform),
-                              -1));
-        g_ptr_array_extend(plan->study->notes, state->notes, NULL, NULL);
+        plan->study->title =
+            text_valid(path != NULL ? arena_printf("Calibration of %s", path)
+                                    : arena_printf("%s against measurements", platform));
+        list_extend(plan->study->notes, state->notes);
         plan_describe_machines(plan);
     }
     return plan;
@@ -236,7 +233,7 @@ static const char *choose_folder(const options_t *options)
     if (options->report != NULL || options->output == NULL) {
         return options->report != NULL ? options->report : "results/calibration";
     }
-    return path_join(arena_take(g_path_get_dirname(options->output)),
+    return path_join(path_folder(options->output),
                      arena_printf("%s-calibration", path_stem(options->output)));
 }
 

@@ -35,7 +35,7 @@ static const char suite[] =
 static const char *list_thresholds(const run_t *run)
 {
     const plugin_t *plugin = run->stack->plugin;
-    GPtrArray *sizes = names_from((const char *const[]){EAGER_LIMIT, NULL});
+    GPtrArray *sizes = NAMES(EAGER_LIMIT);
     for (guint i = 0; plugin != NULL && i < plugin->settings->len && sizes->len < MOST_THRESHOLDS;
          i++) {
         double value = run->device_values[i];

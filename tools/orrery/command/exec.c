@@ -93,10 +93,9 @@ static bool put_program(yaml_t *scenario, yaml_t *params, const options_t *optio
 plan_t *exec_plan(const options_t *options, GError **error)
 {
     if (options->platform == NULL || options->operands->len == 0) {
-        error_set(error, PLACE_NONE,
-                  "give a platform and a program, as in: orrery exec -p t3e -n 2 -- "
-                  "pingpong --bytes 1KiB");
-        return NULL;
+        return FAIL_NULL(error, PLACE_NONE,
+                         "give a platform and a program, as in: orrery exec -p t3e -n 2 -- "
+                         "pingpong --bytes 1KiB");
     }
     yaml_t *scenario = yaml_new(YAML_MAP, PLACE_NONE);
     yaml_t *params = recipe_read_settings(options->settings, error);
@@ -110,9 +109,8 @@ plan_t *exec_plan(const options_t *options, GError **error)
     yaml_put(scenario, "params", 0, params);
     plan_t *plan = recipe_plan_node(scenario, error);
     if (plan != NULL && plan->runs->len > 1) {
-        error_set(error, PLACE_NONE,
-                  "exec makes one run; for a sweep, write a scenario and use run");
-        return NULL;
+        return FAIL_NULL(error, PLACE_NONE,
+                         "exec makes one run; for a sweep, write a scenario and use run");
     }
     return plan;
 }
@@ -136,8 +134,7 @@ static void print_summary(const plan_t *plan)
         fprintf(stderr, "orrery: %s\n", result->message);
         return;
     }
-    fprintf(stderr, "orrery: %d %s on %s with %s\n", run->machine.ranks,
-            run->machine.ranks == 1 ? "rank" : "ranks",
+    fprintf(stderr, "orrery: %s on %s with %s\n", text_count((size_t)run->machine.ranks, "rank"),
             text_printable(result_cell(result, "platform")), run->stack->name);
     grid_t *grid = grid_new();
     LIST_FOR_EACH (const metric_t, metric, result->metrics) {

@@ -114,8 +114,7 @@ static void check_for_conflicts(const GPtrArray *results, const char *folder)
 static void add_findings(study_t *study, const char *folder)
 {
     g_autoptr(GError) error = NULL;
-    const plan_t *plan = recipe_plan(names_from((const char *const[]){folder, NULL}), arena_list(),
-                                     arena_list(), &error);
+    const plan_t *plan = recipe_plan(NAMES(folder), arena_list(), arena_list(), &error);
     if (plan != NULL) {
         sweep_identify(plan, json_is_true(json_object_get(study->sweep, "explain")),
                        json_is_true(json_object_get(study->sweep, "trace")));
@@ -156,15 +155,14 @@ study_t *join_shards(const GPtrArray *sources, const GPtrArray *studies, const c
         !store_save(study, folder, error)) {
         return NULL;
     }
-    GPtrArray *folders = names_from((const char *const[]){folder, NULL});
-    g_ptr_array_extend(folders, (GPtrArray *)sources, NULL, NULL);
-    GPtrArray *results = study_all_results(study);
-    LIST_FOR_EACH (result_t, result, results) {
+    GPtrArray *folders = NAMES(folder);
+    list_extend(folders, sources);
+    LIST_FOR_EACH (result_t, result, study_all_results(study)) {
         if (!gather_run(result, folders, error)) {
             return NULL;
         }
     }
-    check_for_conflicts(results, folder);
+    check_for_conflicts(study_all_results(study), folder);
     const char *missing = describe_missing(study);
     if (missing != NULL) {
         list_add(study->notes, missing);

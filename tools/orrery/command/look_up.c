@@ -8,8 +8,6 @@
 #include "support/list.h"
 #include "tools/orrery/command/command.h"
 
-#include <string.h>
-
 static bool list_platforms(grid_t *grid, GError **error)
 {
     grid_add_row(grid, "Platform", "Machine", "Native stack", NULL);
@@ -127,8 +125,7 @@ int command_show(const options_t *options, GError **error)
                          .changes = arena_list(),
                          .params = platform->params,
                          .topology = platform->topology};
-    grid_t *grid = grid_new();
-    grid_add_row(grid, "Parameter", "Value", "Origin", NULL);
+    grid_t *grid = grid_with_header(NAMES("Parameter", "Value", "Origin"));
     for (param_id_t id = 0; id < PARAM_COUNT; id++) {
         const char *value = machine_format(&machine, id);
         bool is_sized = id == PARAM_TOPOLOGY_SHAPE && platform->sized_to_job;

@@ -41,9 +41,8 @@ static bool take(const char *folder, int operation, GError **error)
     if (lock >= 0 && flock(lock, operation | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         return fail_in_use(folder, error);
     }
-    GPtrArray *names = folder_list(folder, "");
     bool is_empty = true;
-    LIST_FOR_EACH (const char, name, names) {
+    LIST_FOR_EACH (const char, name, folder_list(folder, "")) {
         is_empty = is_empty && (path_is_draft(name) || strcmp(name, KEPT_NAME) == 0);
     }
     return is_empty || store_is_manifest(path_join(folder, MANIFEST_NAME)) ||
@@ -55,8 +54,7 @@ static bool take(const char *folder, int operation, GError **error)
 
 static void remove_drafts(const char *folder)
 {
-    GPtrArray *names = folder_list(folder, "");
-    LIST_FOR_EACH (const char, name, names) {
+    LIST_FOR_EACH (const char, name, folder_list(folder, "")) {
         if (path_is_draft(name)) {
             tree_remove(path_join(folder, name), NULL);
         }
@@ -97,8 +95,7 @@ bool output_folder_share(const char *folder, const char *sweep, guint shard, gui
 
 static bool remove_task_logs(const char *folder, GError **error)
 {
-    GPtrArray *names = folder_list(folder, ".log");
-    LIST_FOR_EACH (const char, name, names) {
+    LIST_FOR_EACH (const char, name, folder_list(folder, ".log")) {
         if (pattern_matches("^\\d+\\.log$", name) && !tree_remove(path_join(folder, name), error)) {
             return false;
         }
@@ -115,7 +112,7 @@ static const char *resolve(const char *path)
         return arena_take(real);
     }
     path = path_absolute(path);
-    return path_join(resolve(arena_take(g_path_get_dirname(path))), strrchr(path, '/'));
+    return path_join(resolve(path_folder(path)), strrchr(path, '/'));
 }
 
 bool output_folder_needs(const char *folder, const char *path)

@@ -13,14 +13,13 @@
 
 static const char *folder_of(const char *operand)
 {
-    return g_str_has_suffix(operand, MANIFEST_NAME) ? arena_take(g_path_get_dirname(operand))
-                                                    : operand;
+    return g_str_has_suffix(operand, MANIFEST_NAME) ? path_folder(operand) : operand;
 }
 
 /* The folder's own name, unless another has it too. */
 static const char *label_of(const GPtrArray *folders, const char *folder)
 {
-    const char *name = arena_take(g_path_get_basename(path_absolute(folder)));
+    const char *name = path_name(path_absolute(folder));
     LIST_FOR_EACH (const char, other, folders) {
         if (other != folder && g_str_has_suffix(path_absolute(other), arena_printf("/%s", name))) {
             return folder;
@@ -36,8 +35,8 @@ static GPtrArray *load_all(const GPtrArray *folders, GError **error)
     GPtrArray *seen = arena_list();
     LIST_FOR_EACH (const char, folder, folders) {
         if (names_contain(seen, path_absolute(folder))) {
-            error_set(error, PLACE_NONE, "'%s' is given twice; name each folder once", folder);
-            return NULL;
+            return FAIL_NULL(error, PLACE_NONE, "'%s' is given twice; name each folder once",
+                             folder);
         }
         list_add(seen, path_absolute(folder));
         study_t *study = store_load(path_join(folder, MANIFEST_NAME), error);

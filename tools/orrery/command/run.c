@@ -61,22 +61,16 @@ int command_explain(const options_t *options, GError **error)
     return command_run(&explaining, error);
 }
 
-static const char *count_of(guint count, const char *thing)
-{
-    return arena_printf("%u %s%s", count, thing, count == 1 ? "" : "s");
-}
-
 static bool check_file(const char *file, const options_t *options, GError **error)
 {
-    const plan_t *plan = recipe_plan(names_from((const char *const[]){file, NULL}),
-                                     options->settings, options->choices, error);
+    const plan_t *plan = recipe_plan(NAMES(file), options->settings, options->choices, error);
     if (plan == NULL || !cost_check_memory(plan->runs, options->memory, error)) {
         return false;
     }
     const study_t *study = plan->study;
     guint extra = study->extra_results->len;
-    printf("%s: ok, %s in %s%s\n", text_printable(file), count_of(study->results->len, "run"),
-           count_of(study->experiments->len, "experiment"),
+    printf("%s: ok, %s in %s%s\n", text_printable(file), text_count(study->results->len, "run"),
+           text_count(study->experiments->len, "experiment"),
            extra > 0
                ? arena_printf(", and %u more to try %s", extra, study_purpose_of_extras(study))
                : "");
@@ -102,7 +96,7 @@ static bool check_platform(const char *file, GError **error)
     if (recipe_plan_node(scenario, error) == NULL) {
         return false;
     }
-    printf("%s: ok, %s\n", text_printable(file), count_of(platform->hosts->len, "host"));
+    printf("%s: ok, %s\n", text_printable(file), text_count(platform->hosts->len, "host"));
     LIST_FOR_EACH (const char, note, platform->notes) {
         printf("note: %s\n", text_printable(note));
     }

@@ -31,8 +31,7 @@ static bool overlaps(const char *path, const char *folder, const char *part)
 static bool check_inputs_apart(const plan_t *plan, const char *folder, GError **error)
 {
     LIST_FOR_EACH (const run_t, run, plan->runs) {
-        GPtrArray *paths =
-            names_from((const char *const[]){run->argv->pdata[0], run->stdin_path, NULL});
+        GPtrArray *paths = NAMES(run->argv->pdata[0], run->stdin_path);
         LIST_FOR_EACH (const input_t, input, run->inputs) {
             list_add(paths, input->path);
         }
@@ -173,12 +172,11 @@ static int run_on_slurm(sweep_t *sweep, const options_t *options, GError **error
     const plan_t *plan = sweep->plan;
     guint count = MIN(plan->runs->len, options->tasks > 0 ? options->tasks : USUAL_TASKS);
     const GPtrArray *shards = sweep_deal(plan, count);
-    GPtrArray *requests =
-        names_from((const char *const[]){arena_printf("--cpus-per-task=%u", sweep->jobs), NULL});
+    GPtrArray *requests = NAMES(arena_printf("--cpus-per-task=%u", sweep->jobs));
     if (sweep->memory > 0 && !isinf(sweep->memory)) {
         list_add(requests, arena_printf("--mem=%.0fM", ceil(sweep->memory / 0x1p20)));
     }
-    g_ptr_array_extend(requests, options->for_sbatch, NULL, NULL);
+    list_extend(requests, options->for_sbatch);
     const slurm_t *slurm = slurm_connect(sweep->folder, requests, error);
     if (slurm == NULL || !output_folder_claim(sweep->folder, error) ||
         !output_folder_spare_manifest(sweep->folder, error) ||

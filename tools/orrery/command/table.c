@@ -126,6 +126,6 @@ const command_t *command_find(const char *name, GError **error)
         }
         list_add(names, command->name);
     }
-    error_set(error, PLACE_NONE, "unknown command '%s'; %s", name, names_suggest(names, name));
-    return NULL;
+    return FAIL_NULL(error, PLACE_NONE, "unknown command '%s'; %s", name,
+                     names_suggest(names, name));
 }

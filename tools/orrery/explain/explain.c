@@ -102,7 +102,7 @@ void explain_runs(const plan_t *plan, repeats_t *repeats)
         explain_run(run, repeats, account, notes);
         if (repeats->interruption == 0) {
             run->result->account = account;
-            g_ptr_array_extend(plan->study->notes, notes, NULL, NULL);
+            list_extend(plan->study->notes, notes);
         }
     }
 }

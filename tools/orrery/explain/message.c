@@ -62,11 +62,10 @@ static run_t *make_pingpong(const run_t *from, const account_t *account)
     run->program = NULL;
     run->stack = run->mpi_stack;
     run->stdin_path = NULL;
-    run->argv = names_from(
-        (const char *const[]){app_path(run->app, run->stack),
-                              arena_printf("--bytes=%.0f", MIN(0x1p30, account->message.bytes)),
-                              arena_printf("--peer=%d", account->message.peer), "--iterations=1",
-                              "--encoding=raw", NULL});
+    run->argv =
+        NAMES(app_path(run->app, run->stack),
+              arena_printf("--bytes=%.0f", MIN(0x1p30, account->message.bytes)),
+              arena_printf("--peer=%d", account->message.peer), "--iterations=1", "--encoding=raw");
     return app_check_stack(run->app, run->stack, PLACE_NONE, NULL) &&
                    run_scale(run, PARAM_NOISE_DURATION, 0) &&
                    run_scale(run, PARAM_BACKGROUND_LOAD, 0)

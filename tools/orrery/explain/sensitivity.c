@@ -35,8 +35,7 @@ static bool is_worth_trying(const run_t *run, param_id_t id)
 
 static trial_t *add_trial(GPtrArray *trials, const char *name, const char *value)
 {
-    trial_t *trial = ARENA_NEW(trial_t);
-    *trial = (trial_t){name, value, {NULL, NULL}};
+    trial_t *trial = ARENA_MAKE(trial_t, name, value, {NULL, NULL});
     list_add(trials, trial);
     return trial;
 }

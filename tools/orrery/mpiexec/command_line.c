@@ -2,6 +2,7 @@
 
 #include "support/arena.h"
 #include "support/list.h"
+#include "support/pattern.h"
 #include "tools/orrery/mpiexec/hosts.h"
 
 #include <getopt.h>
@@ -17,11 +18,6 @@ typedef struct given {
 } given_t;
 
 typedef bool reader_t(const given_t *given, GError **error);
-
-static bool matches(const char *pattern, const char *text)
-{
-    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
 
 /* The table stands in for a value that the option's name implies. */
 static const char *value_of(const given_t *given)
@@ -49,13 +45,13 @@ static bool read_share(const given_t *given, const char *count, const char *obje
 {
     wishes_t *wishes = &given->line->wishes;
     wishes->per_node = wishes->per_socket = wishes->per_core = 0;
-    if (matches("^(node|board)$", object)) {
+    if (pattern_matches("^(node|board)$", object)) {
         return read_count(given, count, &wishes->per_node, error);
     }
-    if (matches("^(socket|package|numa)$", object)) {
+    if (pattern_matches("^(socket|package|numa)$", object)) {
         return read_count(given, count, &wishes->per_socket, error);
     }
-    if (matches("^(core|hwthread)$", object)) {
+    if (pattern_matches("^(core|hwthread)$", object)) {
         return read_count(given, count, &wishes->per_core, error);
     }
     return FAIL(error, "%s: an emulated node has no '%s'; use node, socket or core", given->name,
@@ -74,11 +70,11 @@ static bool read_per_socket(const given_t *given, GError **error)
 
 static bool read_order(const given_t *given, const char *object, order_t *order, GError **error)
 {
-    if (matches("^node$", object)) {
+    if (pattern_matches("^node$", object)) {
         *order = ORDER_BY_NODE;
-    } else if (matches("^(socket|package|numa)$", object)) {
+    } else if (pattern_matches("^(socket|package|numa)$", object)) {
         *order = ORDER_BY_SOCKET;
-    } else if (matches("^(slot|core|hwthread|board|fill)$", object)) {
+    } else if (pattern_matches("^(slot|core|hwthread|board|fill)$", object)) {
         *order = ORDER_BY_SLOT;
     } else {
         return FAIL(error, "%s %s cannot be obeyed; use node, slot, core or ppr:N:node",
@@ -90,16 +86,17 @@ static bool read_order(const given_t *given, const char *object, order_t *order,
 static bool read_modifier(const given_t *given, const char *word, GError **error)
 {
     wishes_t *wishes = &given->line->wishes;
-    if (matches("^PE=", word)) {
+    if (pattern_matches("^PE=", word)) {
         return read_count(given, word + strlen("PE="), &wishes->cores_per_rank, error);
     }
     /* Every host gets its share, as a block. */
-    if (matches("^SPAN$", word)) {
+    if (pattern_matches("^SPAN$", word)) {
         wishes->mapping = ORDER_BY_NODE;
         wishes->ranking = wishes->ranking != ORDER_UNSAID ? wishes->ranking : ORDER_BY_SLOT;
         return true;
     }
-    if (!matches("^((NO)?OVERSUBSCRIBE|(NO)?INHERIT|NOLOCAL|HWTCPUS|CORECPUS|DISPLAY)$", word)) {
+    if (!pattern_matches("^((NO)?OVERSUBSCRIBE|(NO)?INHERIT|NOLOCAL|HWTCPUS|CORECPUS|DISPLAY)$",
+                         word)) {
         return FAIL(error, "%s: '%s' cannot be obeyed; leave it out", given->name, word);
     }
     return true;
@@ -110,7 +107,7 @@ static bool read_mapping(const given_t *given, GError **error)
 {
     g_auto(GStrv) parts = g_strsplit_set(value_of(given), ":,", -1);
     char **modifiers = parts + 1;
-    if (matches("^ppr$", parts[0])) {
+    if (pattern_matches("^ppr$", parts[0])) {
         if (g_strv_length(parts) < 3) {
             return FAIL(error, "%s: write ppr:N:node or ppr:N:socket", given->name);
         }
@@ -154,16 +151,17 @@ static bool read_hosts(const given_t *given, GError **error)
 /* Open MPI's own parameters. Most choose a transport, which is the platform's business here. */
 static bool check_mca(const char *option, const char *name, GError **error)
 {
-    if (matches("^rmaps_.*oversubscribe$", name)) {
+    if (pattern_matches("^rmaps_.*oversubscribe$", name)) {
         return true;
     }
-    if (matches("^rmaps|hostfile|rankfile|env_list|param_files?$|tag_output|timestamp_output|"
-                "output_filename",
-                name)) {
+    if (pattern_matches(
+            "^rmaps|hostfile|rankfile|env_list|param_files?$|tag_output|timestamp_output|"
+            "output_filename",
+            name)) {
         return FAIL(error, "%s %s cannot be obeyed; use -ppn, --map-by, -hostfile or -x", option,
                     name);
     }
-    if (matches("^coll_.*(algorithm|rules_filename)|eager_limit|rndv_thresh", name)) {
+    if (pattern_matches("^coll_.*(algorithm|rules_filename)|eager_limit|rndv_thresh", name)) {
         return FAIL(error,
                     "%s %s cannot be obeyed; use --set with one of the mpi parameters of 'orrery "
                     "list parameters'",
@@ -182,7 +180,7 @@ static bool add_variable(const given_t *given, GPtrArray *list, GError **error)
     const char *pair =
         given->second != NULL ? arena_printf("%s=%s", given->value, given->second) : given->value;
     const char *name = arena_take(g_strndup(pair, strcspn(pair, "=")));
-    if (!matches("^[^-\\s]\\S*$", name)) {
+    if (!pattern_matches("^[^-\\s]\\S*$", name)) {
         return FAIL(error, "%s: '%s' is not the name of a variable", given->name, name);
     }
     if (g_str_has_prefix(name, "OMPI_MCA_") &&

@@ -23,11 +23,11 @@ bool hosts_parse_count(const char *text, place_t place, const char *subject, int
 static host_t *read_host(const char *word, place_t place, GError **error)
 {
     if (!g_regex_match_simple("^\\w[\\w.@-]*(:[^:]*)?$", word, G_REGEX_RAW, 0)) {
-        error_set(error, place,
-                  "'%s' is not NAME or NAME:SLOTS; name each host in full, as 'scontrol show "
-                  "hostnames' does",
-                  word);
-        return NULL;
+        return FAIL_NULL(
+            error, place,
+            "'%s' is not NAME or NAME:SLOTS; name each host in full, as 'scontrol show "
+            "hostnames' does",
+            word);
     }
     const char *colon = strchr(word, ':');
     host_t *host = ARENA_NEW(host_t);

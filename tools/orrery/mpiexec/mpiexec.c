@@ -97,8 +97,8 @@ static bool complete_wishes(wishes_t *wishes, GError **error)
 
 static bool read_exec_options(const command_line_t *line, options_t *options, GError **error)
 {
-    GPtrArray *argv = names_from((const char *const[]){"exec", NULL});
-    g_ptr_array_extend(argv, line->for_exec, NULL, NULL);
+    GPtrArray *argv = NAMES("exec");
+    list_extend(argv, line->for_exec);
     list_add(argv, NULL);
     if (!options_parse(command_find("exec", NULL), (char **)argv->pdata, options, error)) {
         return false;

@@ -75,8 +75,7 @@ void plan_describe_machines(const plan_t *plan)
             const setting_t *setting = plugin->settings->pdata[k];
             study_note_parameter(
                 plan->study, &sheet, setting->name, setting_format(setting, run->device_values[k]),
-                arena_take(g_utf8_make_valid(
-                    arena_printf("device: %s. %s", run->stack->name, setting->help), -1)));
+                text_valid(arena_printf("device: %s. %s", run->stack->name, setting->help)));
         }
         note_departures(plan->study, run);
     }
@@ -144,9 +143,8 @@ static void note_idle_ranges(study_t *study, const char *experiment, const GPtrA
 void plan_note_idle_settings(const plan_t *plan)
 {
     LIST_FOR_EACH (const experiment_t, experiment, plan->study->experiments) {
-        GPtrArray *results = study_results_of(plan->study, experiment->name);
         GPtrArray *runs = arena_list();
-        LIST_FOR_EACH (const result_t, result, results) {
+        LIST_FOR_EACH (const result_t, result, study_results_of(plan->study, experiment->name)) {
             list_add(runs, plan->runs->pdata[result->id - 1]);
         }
         for (param_id_t id = 0; id < PARAM_COUNT; id++) {

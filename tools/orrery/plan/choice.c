@@ -34,19 +34,16 @@ static const char *look_up(void *data, const char *name, GError **error)
         for (guint i = 0; i < choice->count; i++) {
             list_add(names, choice->picks[i].binding->name);
         }
-        error_set(error, PLACE_NONE, "'%s' is not set in 'params' or 'cases'; %s", name,
-                  names_suggest(names, name));
-        return NULL;
+        return FAIL_NULL(error, PLACE_NONE, "'%s' is not set in 'params' or 'cases'; %s", name,
+                         names_suggest(names, name));
     }
     if (pick->is_resolving) {
-        error_set(error, PLACE_NONE, "'%s' depends on itself; give it a plain value", name);
-        return NULL;
+        return FAIL_NULL(error, PLACE_NONE, "'%s' depends on itself; give it a plain value", name);
     }
     if (choice->depth == LONGEST_CHAIN) {
-        error_set(error, PLACE_NONE,
-                  "over %d names each depend on the next; give '%s' a plain value", LONGEST_CHAIN,
-                  name);
-        return NULL;
+        return FAIL_NULL(error, PLACE_NONE,
+                         "over %d names each depend on the next; give '%s' a plain value",
+                         LONGEST_CHAIN, name);
     }
     if (pick->text == NULL) {
         pick->is_used = pick->is_resolving = true;

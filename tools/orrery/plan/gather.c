@@ -31,8 +31,7 @@ static GPtrArray *choose_claims(const plan_t *plan, const GPtrArray *scenarios, 
     LIST_FOR_EACH (const claim_t, claim, plan->claims) {
         if (claim->is_published && is_borrowed(scenarios, claim->request->file)) {
             g_hash_table_add(needed, (void *)claim->request);
-            GPtrArray *results = claim_runs(claim);
-            LIST_FOR_EACH (result_t, result, results) {
+            LIST_FOR_EACH (result_t, result, claim_runs(claim)) {
                 g_hash_table_add(needed, result);
             }
         }

@@ -82,8 +82,7 @@ bool resolve_app_arguments(choice_t *choice, run_t *run, GError **error)
 /* Text is split into words as a shell would, but no shell runs and nothing else is expanded. */
 static bool resolve_arguments(choice_t *choice, run_t *run, const yaml_t *args, GError **error)
 {
-    GPtrArray *items = yaml_as_list(args);
-    LIST_FOR_EACH (const yaml_t, item, items) {
+    LIST_FOR_EACH (const yaml_t, item, yaml_as_list(args)) {
         if (item->kind != YAML_SCALAR) {
             return FAIL_AT(error, item->place, "each item of 'args' must be one word");
         }
@@ -161,7 +160,7 @@ static bool resolve_input(choice_t *choice, run_t *run, const yaml_t *yaml, GErr
     }
     input->name = g_str_has_prefix(input->path, arena_printf("%s/", folder))
                       ? input->path + strlen(folder) + 1
-                      : arena_take(g_path_get_basename(input->path));
+                      : path_name(input->path);
     list_add(run->inputs, input);
     return check_exists(path, yaml->place, error);
 }

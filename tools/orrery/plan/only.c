@@ -12,7 +12,7 @@ static yaml_t *gather_values(const GPtrArray *choices)
         if (yaml_get(where, entry->key) == NULL) {
             yaml_put(where, entry->key, 0, yaml_new(YAML_LIST, entry->place));
         }
-        g_ptr_array_extend(yaml_get(where, entry->key)->items, yaml_as_list(entry), NULL, NULL);
+        list_extend(yaml_get(where, entry->key)->items, yaml_as_list(entry));
     }
     return where;
 }

@@ -1,7 +1,6 @@
 #include "tools/orrery/plan/plan.h"
 
 #include "support/arena.h"
-#include "support/files.h"
 #include "support/list.h"
 #include "tools/orrery/plan/resolve.h"
 #include "tools/orrery/run/child.h"
@@ -81,17 +80,16 @@ static GPtrArray *add_seeds(GPtrArray *layer, const block_t *block, GError **err
     const binding_t *own = layer_find(layer, REPETITION_COLUMN);
     param_change_t first = {.value = {.number = 1}};
     if (own != NULL && own->values->len > 1) {
-        error_set(error, own->place,
-                  "'repetitions' chooses the seeds; give only the first, or remove 'repetitions'");
-        return NULL;
+        return FAIL_NULL(
+            error, own->place,
+            "'repetitions' chooses the seeds; give only the first, or remove 'repetitions'");
     }
     if (own != NULL && !param_change_parse(own->name, ((const yaml_t *)own->values->pdata[0])->text,
                                            own->place, &first, error)) {
         return NULL;
     }
-    binding_t *seeds = ARENA_NEW(binding_t);
-    *seeds = (binding_t){
-        REPETITION_COLUMN, BINDING_PARAMETER, block->place, NULL, arena_list(), true, false};
+    binding_t *seeds = ARENA_MAKE(binding_t, REPETITION_COLUMN, BINDING_PARAMETER, block->place,
+                                  NULL, arena_list(), true, false);
     for (int i = 0; i < block->repetitions; i++) {
         list_add(seeds->values, yaml_new_scalar(units_plain(first.value.number + i), block->place));
     }
@@ -191,7 +189,7 @@ static bool check_variables_used(const planner_t *planner, GError **error)
         GPtrArray *others = names_from(binding_fields);
         list_add(others, "set");
         list_add(others, "params");
-        g_ptr_array_extend(others, param_names(), NULL, NULL);
+        list_extend(others, param_names());
         if (names_nearest(valid, binding->name) == NULL && names_nearest(others, binding->name)) {
             valid = others;
         }
@@ -226,20 +224,8 @@ static void add_requests(GPtrArray *requests, const GPtrArray *specs, const char
                          GPtrArray *experiments)
 {
     LIST_FOR_EACH (const yaml_t, spec, specs) {
-        request_t *request = ARENA_NEW(request_t);
-        *request = (request_t){spec, file, experiments, NULL};
-        list_add(requests, request);
+        list_add(requests, ARENA_MAKE(request_t, spec, file, experiments, NULL));
     }
-}
-
-static bool has_experiment(const study_t *study, const char *name)
-{
-    LIST_FOR_EACH (const experiment_t, experiment, study->experiments) {
-        if (strcmp(experiment->name, name) == 0) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static bool add_scenario(planner_t *planner, const scenario_t *scenario, GError **error)
@@ -250,13 +236,14 @@ static bool add_scenario(planner_t *planner, const scenario_t *scenario, GError 
     LIST_FOR_EACH (const block_t, block, scenario->blocks) {
         experiment_t *experiment = block->experiment;
         const char *name = experiment->name;
-        for (int copy = 2; has_experiment(study, experiment->name); copy++) {
+        for (int copy = 2;
+             LIST_FIND(experiment_t, study->experiments, name, experiment->name) != NULL; copy++) {
             experiment->name = arena_printf("%s-%d", name, copy); /* another file has that name */
         }
         if (!expand_block(planner, block, error)) {
             return false;
         }
-        GPtrArray *own = names_from((const char *const[]){experiment->name, NULL});
+        GPtrArray *own = NAMES(experiment->name);
         add_requests(study->figures, block->figures, scenario->file, own);
         add_requests(study->fits, block->fits, scenario->file, own);
         add_requests(study->claims, block->claims, scenario->file, own);
@@ -279,8 +266,7 @@ plan_t *plan_make(const GPtrArray *scenarios, const GPtrArray *overrides, GError
 {
     g_autoptr(GHashTable) dimensions = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    plan_t *plan = ARENA_NEW(plan_t);
-    *plan = (plan_t){study_new(), arena_list(), arena_list(), arena_list()};
+    plan_t *plan = ARENA_MAKE(plan_t, study_new(), arena_list(), arena_list(), arena_list());
     planner_t planner = {plan, overrides, arena_list(), dimensions, false, arena_list(), seen};
     LIST_FOR_EACH (const scenario_t, scenario, scenarios) {
         if (!add_scenario(&planner, scenario, error)) {

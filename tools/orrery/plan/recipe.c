@@ -11,7 +11,6 @@
 #include "tools/orrery/plan/uncertainty.h"
 #include "tools/orrery/run/plugin.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* What the command line changes. */
@@ -27,8 +26,8 @@ static yaml_t *read_pair(const char *option, const char *pair, GError **error)
     yaml_t *map = yaml_new(YAML_MAP, (place_t){option, 0});
     const char *equals = strchr(pair, '=');
     if (equals == NULL || equals == pair || !g_utf8_validate(pair, -1, NULL)) {
-        error_set(error, map->place, "'%s' is not KEY=VALUE, such as link.latency=1us", pair);
-        return NULL;
+        return FAIL_NULL(error, map->place, "'%s' is not KEY=VALUE, such as link.latency=1us",
+                         pair);
     }
     const yaml_t *value = equals[1] == '[' || equals[1] == '{'
                               ? yaml_read(equals + 1, option, error)
@@ -170,11 +169,13 @@ static void note_differences(const study_t *earlier, study_t *study)
 {
     json_t *before = json_object_get(earlier->recipe, "programs");
     json_t *now = json_object_get(study->recipe, "programs");
-    for (void *at = json_object_iter(now); at != NULL; at = json_object_iter_next(now, at)) {
-        json_t *checksum = json_object_get(before, json_object_iter_key(at));
-        if (checksum != NULL && !json_equal(checksum, json_object_iter_value(at))) {
-            list_add(study->notes, arena_printf("%s has changed since the runs being repeated",
-                                                json_object_iter_key(at)));
+    const char *key = NULL;
+    json_t *entry = NULL;
+    json_object_foreach (now, key, entry) {
+        json_t *checksum = json_object_get(before, key);
+        if (checksum != NULL && !json_equal(checksum, entry)) {
+            list_add(study->notes,
+                     arena_printf("%s has changed since the runs being repeated", key));
         }
     }
     if (strcmp(earlier->version, study->version) != 0) {
@@ -202,15 +203,14 @@ static plan_t *plan_repeat(const char *manifest, const changes_t *added, GError 
         return NULL;
     }
     if (keys->len == 0) {
-        error_set(error, recipe->place,
-                  "merged results cannot be repeated; give one of the folders "
-                  "that were merged");
-        return NULL;
+        return FAIL_NULL(error, recipe->place,
+                         "merged results cannot be repeated; give one of the folders "
+                         "that were merged");
     }
     LIST_FOR_EACH (const char, key, keys) {
         list_add(files, source_path_of_key(key));
     }
-    g_ptr_array_extend(settings, (GPtrArray *)added->settings, NULL, NULL);
+    list_extend(settings, added->settings);
     plan_t *plan = plan_files(
         files, &(changes_t){settings, added->choices->len > 0 ? added->choices : choices, folder},
         error);
@@ -238,8 +238,7 @@ plan_t *recipe_plan(const GPtrArray *files, const GPtrArray *settings, const GPt
             continue;
         }
         if (files->len > 1) {
-            error_set(error, (place_t){manifest, 0}, "a manifest must be given alone");
-            return NULL;
+            return FAIL_NULL(error, (place_t){manifest, 0}, "a manifest must be given alone");
         }
         return plan_repeat(manifest, &changes, error);
     }
@@ -249,14 +248,11 @@ plan_t *recipe_plan(const GPtrArray *files, const GPtrArray *settings, const GPt
 plan_t *recipe_plan_node(const yaml_t *scenario, GError **error)
 {
     /* JSON is YAML, so the manifest can keep this like any other scenario's text. */
-    json_t *value = yaml_to_json(scenario);
-    char *text = json_dumps(value, JSON_INDENT(2));
-    json_t *sources = json_pack("{ss?}", source_key(UNSAVED_SCENARIO), text);
+    json_auto_t *value = yaml_to_json(scenario);
+    g_autofree char *text = json_dumps(value, JSON_INDENT(2));
+    json_auto_t *sources = json_pack("{ss?}", source_key(UNSAVED_SCENARIO), text);
     source_forget(UNSAVED_SCENARIO);
     source_import(sources);
-    json_decref(sources);
-    json_decref(value);
-    free(text);
 
     GPtrArray *scenarios = arena_list();
     list_add(scenarios, scenario_parse(scenario, UNSAVED_SCENARIO, error));

@@ -145,15 +145,15 @@ static const char *look_up_cell(void *data, const char *name, GError **error)
         return result_cell(run, name);
     }
     GPtrArray *names = arena_list();
-    for (void *at = json_object_iter(run->cells); at; at = json_object_iter_next(run->cells, at)) {
-        const char *known = json_object_iter_key(at);
+    const char *known = NULL;
+    json_t *entry = NULL;
+    json_object_foreach (run->cells, known, entry) {
         if (strchr(known, '$') == NULL && *result_cell(run, known) != '\0') {
             list_add(names, known);
         }
     }
-    error_set(error, PLACE_NONE, "run %d uses no '%s'; %s", run->id, name,
-              names_suggest(names, name));
-    return NULL;
+    return FAIL_NULL(error, PLACE_NONE, "run %d uses no '%s'; %s", run->id, name,
+                     names_suggest(names, name));
 }
 
 static const char *substitute(const char *text, const result_t *run, GError **error)
@@ -234,7 +234,7 @@ static void respell_requests(const plan_t *plan)
     const GPtrArray *lists[] = {study->fits, study->figures, study->claims};
     known_metrics_t known = metrics_of(plan, study->results);
     GPtrArray *axes = study_column_names(study);
-    g_ptr_array_extend(axes, param_names(), NULL, NULL);
+    list_extend(axes, param_names());
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         LIST_FOR_EACH (request_t, request, lists[i]) {
             request->spec =

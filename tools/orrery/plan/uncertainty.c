@@ -67,9 +67,8 @@ static bool add_corner(plan_t *plan, const run_t *from, guint corner, GError **e
         list_add(settings,
                  arena_printf("%s=%s", param_table[end->id].setting.name, end->value.text));
     }
-    variation_t *variation = ARENA_NEW(variation_t);
-    *variation = (variation_t){from->result, run->result, UNCERTAINTY, names_join(settings, " "),
-                               {0, ""},      {0, ""},     ""};
+    variation_t *variation = ARENA_MAKE(variation_t, from->result, run->result, UNCERTAINTY,
+                                        names_join(settings, " "), {0, ""}, {0, ""}, "");
     run->result->id = (int)plan->runs->len + 1;
     list_add(plan->runs, run);
     list_add(plan->study->extra_results, run->result);

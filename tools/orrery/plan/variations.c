@@ -54,15 +54,10 @@ static run_t *vary(const varier_t *varier, run_t *from, const param_change_t *tr
     g_hash_table_insert(varier->by_request, (void *)request, run);
 
     const char *origin = plan_origin_of(&from->machine, id);
-    variation_t *variation = ARENA_NEW(variation_t);
-    *variation = (variation_t){from->result,
-                               run->result,
-                               param_table[id].setting.name,
-                               tried->value.text,
-                               before,
-                               after,
-                               arena_take(g_strndup(origin, strcspn(origin, ":")))};
-    list_add(plan->study->variations, variation);
+    list_add(plan->study->variations,
+             ARENA_MAKE(variation_t, from->result, run->result, param_table[id].setting.name,
+                        tried->value.text, before, after,
+                        arena_take(g_strndup(origin, strcspn(origin, ":")))));
     return run;
 }
 
@@ -71,8 +66,7 @@ static bool add_assumption(const varier_t *varier, const claim_t *claim,
 {
     plan_t *plan = varier->plan;
     GPtrArray *results = claim_runs(claim);
-    assumed_t *assumed = ARENA_NEW(assumed_t);
-    *assumed = (assumed_t){claim->text, assumption->id, arena_list()};
+    assumed_t *assumed = ARENA_MAKE(assumed_t, claim->text, assumption->id, arena_list());
     list_add(plan->assumed, assumed);
     LIST_FOR_EACH (const param_change_t, tried, assumption->tries) {
         LIST_FOR_EACH (const result_t, result, results) {

@@ -12,6 +12,7 @@
 
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define ACCESS_LISTED "listed"
 #define ENVIRONMENT "environment"
@@ -64,23 +65,16 @@ static const char *digest_of_file(const char *kind, const char *path)
     return fingerprint_finish(sum);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static const char *digest_of_variables(json_t *variables)
 {
-    g_auto(GStrv) environment = g_get_environ();
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     bool takes_all = json_object_get(variables, EVERY_VARIABLE) != NULL;
-    qsort(environment, g_strv_length(environment), sizeof *environment, compare_names);
-    for (char **entry = environment; *entry != NULL; entry++) {
-        g_autofree char *name = g_strndup(*entry, strcspn(*entry, "="));
+    LIST_FOR_EACH (const char, entry, names_sort(names_from((const char *const *)environ))) {
+        g_autofree char *name = g_strndup(entry, strcspn(entry, "="));
         g_autofree char *key = g_uri_escape_string(name, "/ ", TRUE);
         if (json_object_get(variables, key) != NULL ||
             (takes_all && !pattern_matches(SESSION_VARIABLES, name))) {
-            contents_add_text(sum, *entry);
+            contents_add_text(sum, entry);
         }
     }
     return fingerprint_finish(sum);
@@ -100,8 +94,7 @@ static void note_import(const char *symbol, void *variables)
 
 static void add_unseen_variables(json_t *variables, const char *code)
 {
-    const GPtrArray *files = contents_list_code(code);
-    LIST_FOR_EACH (const char, path, files) {
+    LIST_FOR_EACH (const char, path, contents_list_code(code)) {
         g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
         if (file != NULL) {
             elf_image_t image = {(unsigned char *)g_mapped_file_get_contents(file),

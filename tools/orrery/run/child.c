@@ -90,9 +90,7 @@ static bool describe_files(const child_t *child, launch_t *launch, GError **erro
     set_path(launch->originals_folder, run->originals);
     launch->copies_program = run->program != NULL && run->stack->interface != INTERFACE_OPENMP;
     if (stack_is_smpi(run->stack)) {
-        GPtrArray *libraries = arena_list();
-        g_ptr_array_extend(libraries, (GPtrArray *)contents_list_code(run->program->path), NULL,
-                           NULL);
+        GPtrArray *libraries = list_copy(contents_list_code(run->program->path));
         g_ptr_array_remove_index(libraries, 0);
         g_strlcpy(launch->own_libraries, names_join(libraries, ";"), sizeof launch->own_libraries);
     }
@@ -155,8 +153,7 @@ static bool prepare_folder(const child_t *child, int *fds, GError **error)
     int to_write = O_WRONLY | O_CREAT | O_TRUNC | O_APPEND;
     LIST_FOR_EACH (const input_t, input, run->inputs) {
         const char *copy = path_join(child->folder, input->name);
-        if (!folder_create(arena_take(g_path_get_dirname(copy)), error) ||
-            !tree_copy(input->path, copy, error)) {
+        if (!folder_create(path_folder(copy), error) || !tree_copy(input->path, copy, error)) {
             return false;
         }
     }
@@ -212,7 +209,7 @@ static bool spawn(child_t *child, const int *fds, GError **error)
         list_add(argv, install_path("lib/orrery/supervise"));
     }
     list_add(argv, launcher);
-    g_ptr_array_extend(argv, child->run->argv, NULL, NULL);
+    list_extend(argv, child->run->argv);
     list_add(argv, NULL);
     g_auto(GStrv) environment = environment_for(child->launch);
     posix_spawn_file_actions_t actions;

@@ -7,7 +7,6 @@
 #include "tools/orrery/run/outcome.h"
 #include "tools/orrery/run/record.h"
 
-#include <string.h>
 #include <sys/stat.h>
 
 #define REMEDY                                                                                     \
@@ -85,8 +84,7 @@ static bool check_read(conflicts_t *conflicts, run_t *run, const char *key, json
     }
     reading_t *first = g_hash_table_lookup(conflicts->readers, file);
     if (first == NULL) {
-        first = ARENA_NEW(reading_t);
-        *first = (reading_t){run, digest};
+        first = ARENA_MAKE(reading_t, run, digest);
         g_hash_table_insert(conflicts->readers, (void *)file, first);
     }
     if (first->run->is_private) {

@@ -63,8 +63,7 @@ void contents_add_tree(GChecksum *sum, const char *path)
         contents_add_text(sum, arena_printf("%o %s", status.st_mode, digest_of(path, false)));
         return;
     }
-    GPtrArray *names = folder_list(path, "");
-    LIST_FOR_EACH (const char, name, names) {
+    LIST_FOR_EACH (const char, name, folder_list(path, "")) {
         contents_add_text(sum, name);
         contents_add_tree(sum, path_join(path, name));
     }
@@ -109,8 +108,7 @@ const GPtrArray *contents_list_code(const char *path)
 
 void contents_add_code(GChecksum *sum, const char *path)
 {
-    const GPtrArray *files = contents_list_code(path);
-    LIST_FOR_EACH (const char, file, files) {
+    LIST_FOR_EACH (const char, file, contents_list_code(path)) {
         contents_add_text(sum, contents_of_file(file));
     }
 }

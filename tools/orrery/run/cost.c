@@ -122,9 +122,7 @@ cost_t cost_expect(const run_t *run)
 
 static int compare_longest_first(const void *a, const void *b)
 {
-    double first = ((const ranked_t *)a)->seconds;
-    double second = ((const ranked_t *)b)->seconds;
-    return (first < second) - (first > second);
+    return compare_numbers(((const ranked_t *)b)->seconds, ((const ranked_t *)a)->seconds);
 }
 
 GPtrArray *cost_sort_longest_first(const GPtrArray *runs, cost_t (*estimate)(const run_t *run))

@@ -24,7 +24,7 @@ static void add_workload(GChecksum *sum, const run_t *run)
 {
     add_number(sum, run->machine.ranks);
     add_number(sum, run->argv->len);
-    contents_add_text(sum, arena_take(g_path_get_basename(run->argv->pdata[0])));
+    contents_add_text(sum, path_name(run->argv->pdata[0]));
     for (guint i = 1; i < run->argv->len; i++) {
         contents_add_text(sum, run->argv->pdata[i]);
     }

@@ -1,7 +1,7 @@
 #include "tools/orrery/run/memory.h"
 
-#include "support/arena.h"
 #include "support/files.h"
+#include "support/pattern.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,11 +10,7 @@
 static const char *find_in(const char *path, const char *pattern)
 {
     g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, NULL)) {
-        return NULL;
-    }
-    g_auto(GStrv) parts = g_regex_split_simple(pattern, text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
-    return g_strv_length(parts) > 1 ? arena_text(parts[1]) : NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? pattern_find(pattern, text) : NULL;
 }
 
 static double number_in(const char *path, const char *pattern)
@@ -29,7 +25,7 @@ static double limit_of(const char *mount, const char *group, const char *file)
     if (group == NULL) {
         return INFINITY;
     }
-    const char *above = strcmp(group, "/") != 0 ? arena_take(g_path_get_dirname(group)) : NULL;
+    const char *above = strcmp(group, "/") != 0 ? path_folder(group) : NULL;
     return fmin(number_in(path_join(path_join(mount, group), file), "^(\\d+)$"),
                 limit_of(mount, above, file));
 }

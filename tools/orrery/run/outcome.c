@@ -7,14 +7,13 @@
 #include "tools/orrery/run/printed_number.h"
 
 #include <math.h>
-#include <string.h>
 #include <sys/wait.h>
 
 void outcome_fail(run_t *run, const char *status, int exit_status, const char *message)
 {
     run->exit_status = exit_status;
     run->result->status = status;
-    run->result->message = arena_take(g_utf8_make_valid(message, -1));
+    run->result->message = text_valid(message);
     g_ptr_array_set_size(run->result->metrics, 0);
 }
 

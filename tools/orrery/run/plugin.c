@@ -17,7 +17,7 @@ bool plugin_is_named(const char *name)
 /* A declaration is three lines: the name, the default and the help. */
 static bool add_setting(plugin_t *plugin, const char *declaration, GError **error)
 {
-    g_auto(GStrv) lines = g_strsplit(arena_take(g_utf8_make_valid(declaration, -1)), "\n", 3);
+    g_auto(GStrv) lines = g_strsplit(text_valid(declaration), "\n", 3);
     quantity_t initial;
     if (g_strv_length(lines) != 3 ||
         strlen(PLUGIN_PREFIX) + strlen(lines[0]) >= PLUGIN_NAME_BYTES ||
@@ -28,14 +28,12 @@ static bool add_setting(plugin_t *plugin, const char *declaration, GError **erro
     if (!units_parse(lines[1], DIMENSION_NONE, &initial, error)) {
         return FAIL_WITHIN(error, PLACE_NONE, arena_printf("the default of %s", lines[0]));
     }
-    setting_t *setting = ARENA_NEW(setting_t);
-    *setting =
-        (setting_t){.name = arena_printf(PLUGIN_PREFIX "%s", lines[0]),
-                    .kind = initial.dimension == DIMENSION_SIZE ? SETTING_WHOLE : SETTING_REAL,
-                    .dimension = initial.dimension,
-                    .most = initial.dimension == DIMENSION_TIME ? 1e3 : INFINITY,
-                    .initial = arena_text(lines[1]),
-                    .help = arena_text(lines[2])};
+    setting_t *setting =
+        ARENA_MAKE(setting_t, .name = arena_printf(PLUGIN_PREFIX "%s", lines[0]),
+                   .kind = initial.dimension == DIMENSION_SIZE ? SETTING_WHOLE : SETTING_REAL,
+                   .dimension = initial.dimension,
+                   .most = initial.dimension == DIMENSION_TIME ? 1e3 : INFINITY,
+                   .initial = arena_text(lines[1]), .help = arena_text(lines[2]));
     list_add(plugin->settings, setting);
     return setting_check_range(setting, initial.value, error) ||
            FAIL_WITHIN(error, PLACE_NONE, setting->name);
@@ -91,7 +89,5 @@ const stack_entry_t *plugin_find(const char *name, const char *path, place_t pla
         }
         g_hash_table_insert(known, (void *)arena_text(path), plugin);
     }
-    stack_entry_t *stack = ARENA_NEW(stack_entry_t);
-    *stack = (stack_entry_t){name, INTERFACE_MPI, "", plugin};
-    return stack;
+    return ARENA_MAKE(stack_entry_t, name, INTERFACE_MPI, "", plugin);
 }

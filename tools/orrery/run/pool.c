@@ -70,7 +70,7 @@ static void close_if_open(int fd)
 static bool make_own_folder(const pool_t *pool, child_t *child)
 {
     GError **error = pool->options->storage_error;
-    if (!folder_create(arena_take(g_path_get_dirname(child->folder)), error)) {
+    if (!folder_create(path_folder(child->folder), error)) {
         return false;
     }
     if (mkdir(child->folder, 0777) != 0) {
@@ -153,9 +153,8 @@ static void start_more(pool_t *pool)
 {
     const pool_options_t *options = pool->options;
     for (run_t *run = choose_next(pool); run != NULL; run = choose_next(pool)) {
-        child_t *child = ARENA_NEW(child_t);
-        *child =
-            (child_t){.run = run, .mode = options->mode, .folder_fd = -1, .lifeline = {-1, -1}};
+        child_t *child = ARENA_MAKE(child_t, .run = run, .mode = options->mode, .folder_fd = -1,
+                                    .lifeline = {-1, -1});
         if (options->folder != NULL) {
             child->folder = store_run_folder(options->folder, run->result);
             if (options->storage_error != NULL && !make_own_folder(pool, child)) {

@@ -33,26 +33,24 @@ static void note_thread_call(const char *symbol, void *data)
 static program_t *read_program(const char *path, place_t place, GError **error)
 {
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-        error_set(error, place, "%s", source_describe_missing(path));
-        return NULL;
+        return FAIL_NULL(error, place, "%s", source_describe_missing(path));
     }
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
     if (file == NULL) {
-        error_set(error, place, "cannot read '%s' as a program; check the path and its mode", path);
-        return NULL;
+        return FAIL_NULL(error, place, "cannot read '%s' as a program; check the path and its mode",
+                         path);
     }
     elf_image_t image = {(unsigned char *)g_mapped_file_get_contents(file),
                          g_mapped_file_get_length(file)};
-    program_t *program = ARENA_NEW(program_t);
-    *program = (program_t){.name = path,
-                           .path = path_absolute(path),
-                           .sha256 = arena_take(g_compute_checksum_for_data(
-                               G_CHECKSUM_SHA256, image.bytes, image.size)),
-                           .built_for_orrery = elf_image_names(&image, "liborrery.so") &&
-                                               elf_image_names(&image, "__libc_start_main"),
-                           .is_counted = elf_image_names(&image, "orrery_block_weights"),
-                           .built_for_smpi = elf_image_names(&image, SIMGRID_SONAME),
-                           .reports_metrics = elf_image_names(&image, "orrery_metric")};
+    program_t *program = ARENA_MAKE(
+        program_t, .name = path, .path = path_absolute(path),
+        .sha256 =
+            arena_take(g_compute_checksum_for_data(G_CHECKSUM_SHA256, image.bytes, image.size)),
+        .built_for_orrery =
+            elf_image_names(&image, "liborrery.so") && elf_image_names(&image, "__libc_start_main"),
+        .is_counted = elf_image_names(&image, "orrery_block_weights"),
+        .built_for_smpi = elf_image_names(&image, SIMGRID_SONAME),
+        .reports_metrics = elf_image_names(&image, "orrery_metric"));
     elf_image_visit_imports(&image, note_import, program);
     if (elf_image_names(&image, "liborrery_cape.so")) {
         program->interface = INTERFACE_OPENMP;

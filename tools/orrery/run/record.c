@@ -56,8 +56,7 @@ json_t *record_pack(const run_t *run)
 
 static void add_listing(GChecksum *sum, const char *folder, bool is_top)
 {
-    GPtrArray *names = folder_list(folder, "");
-    LIST_FOR_EACH (const char, name, names) {
+    LIST_FOR_EACH (const char, name, folder_list(folder, "")) {
         const char *path = path_join(folder, name);
         struct stat status;
         if ((is_top && pattern_matches(ORRERYS_FILES, name)) || lstat(path, &status) != 0) {

@@ -11,14 +11,12 @@
 
 run_t *run_copy(const run_t *from)
 {
-    run_t *run = ARENA_NEW(run_t);
-    *run = *from;
+    run_t *run = ARENA_COPY(run_t, from);
     run->is_explained = run->is_traced = false;
     run->is_private = true;
     run->origin = from->origin != NULL ? from->origin : from;
     run->fingerprint = (fingerprint_t){0};
-    run->machine.changes = arena_list();
-    g_ptr_array_extend(run->machine.changes, from->machine.changes, NULL, NULL);
+    run->machine.changes = list_copy(from->machine.changes);
     run->result = result_new(0);
     json_object_update(run->result->cells, from->result->cells);
     return run;

@@ -43,7 +43,7 @@ static bool fail_to_move(const char *from, const char *to, GError **error)
 
 static bool move(const char *from, const char *to, GError **error)
 {
-    return folder_create(arena_take(g_path_get_dirname(to)), error) &&
+    return folder_create(path_folder(to), error) &&
            (rename(from, to) == 0 || fail_to_move(from, to, error));
 }
 
@@ -78,9 +78,8 @@ static const run_t *load_and_learn(const char *run_folder)
 /* The paths of the folders in kept/, without anything that a user has put there. */
 static GPtrArray *list_waiting(const char *folder)
 {
-    GPtrArray *names = folder_list(path_join(folder, KEPT_NAME), "");
     GPtrArray *paths = arena_list();
-    LIST_FOR_EACH (const char, name, names) {
+    LIST_FOR_EACH (const char, name, folder_list(path_join(folder, KEPT_NAME), "")) {
         if (store_is_hash(name)) {
             list_add(paths, store_kept_folder(folder, name));
         }
@@ -91,7 +90,7 @@ static GPtrArray *list_waiting(const char *folder)
 /* If a run like it is there already, or another shard has just moved this one, it stays. */
 static bool put_away(const char *path, const char *place, GError **error)
 {
-    return folder_create(arena_take(g_path_get_dirname(place)), error) &&
+    return folder_create(path_folder(place), error) &&
            (rename(path, place) == 0 || errno == ENOTEMPTY || errno == EEXIST || errno == ENOENT ||
             fail_to_move(path, place, error));
 }
@@ -130,15 +129,13 @@ static bool sort_out(kept_t *kept, const char *name, GError **error)
 
 bool kept_sort_out(kept_t *kept, GError **error)
 {
-    GPtrArray *waiting = list_waiting(kept->sweep->folder);
-    LIST_FOR_EACH (const char, path, waiting) {
+    LIST_FOR_EACH (const char, path, list_waiting(kept->sweep->folder)) {
         if (!is_reusable(load_and_learn(path)) && !kept->is_shared &&
             !discard(kept->sweep->folder, path, false, error)) {
             return false;
         }
     }
-    GPtrArray *names = folder_list(path_join(kept->sweep->folder, RUNS_NAME), "");
-    LIST_FOR_EACH (const char, name, names) {
+    LIST_FOR_EACH (const char, name, folder_list(path_join(kept->sweep->folder, RUNS_NAME), "")) {
         if (!sort_out(kept, name, error)) {
             return false;
         }

@@ -4,6 +4,7 @@
 #include "support/files.h"
 #include "support/install.h"
 #include "support/list.h"
+#include "support/pattern.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -20,14 +21,6 @@ enum {
 static bool matches(const char *pattern, const char *text)
 {
     return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
-}
-
-/* What the pattern's first group matches in a command's output, or NULL. */
-static const char *find_in(const char *output, const char *pattern)
-{
-    g_auto(GStrv) parts = g_regex_split_simple(
-        pattern, output, G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_CASELESS, 0);
-    return g_strv_length(parts) > 1 ? arena_text(parts[1]) : NULL;
 }
 
 /* So that Ctrl-C also ends a command that waits for the controller. */
@@ -91,16 +84,15 @@ static char *call(GPtrArray *argv, GError **error)
     list_add(argv, NULL);
     if (!g_spawn_sync(NULL, (char **)argv->pdata, environment, G_SPAWN_SEARCH_PATH, unblock_signals,
                       NULL, &output, &complaint, &status, NULL)) {
-        error_set(error, PLACE_NONE,
-                  "cannot start Slurm's %s; run this on a node that submits jobs, or use --shard "
-                  "with another scheduler",
-                  name);
-        return NULL;
+        return FAIL_NULL(
+            error, PLACE_NONE,
+            "cannot start Slurm's %s; run this on a node that submits jobs, or use --shard "
+            "with another scheduler",
+            name);
     }
     if (status != 0) {
-        error_set(error, PLACE_NONE, "%s failed: %s", name,
-                  g_strstrip(*complaint != '\0' ? complaint : output));
-        return NULL;
+        return FAIL_NULL(error, PLACE_NONE, "%s failed: %s", name,
+                         g_strstrip(*complaint != '\0' ? complaint : output));
     }
     g_assert(output != NULL);
     return g_steal_pointer(&output);
@@ -144,7 +136,7 @@ static GPtrArray *sbatch_command(const slurm_t *slurm, const char *mode, const c
     list_add(argv, "--export=ALL");
     list_add(argv, arena_printf("--job-name=%s", slurm->job_name));
     list_add(argv, arena_printf("--array=%s", indices));
-    g_ptr_array_extend(argv, slurm->options, NULL, NULL);
+    list_extend(argv, slurm->options);
     list_add(argv, install_path("lib/orrery/slurm_task.sh"));
     return argv;
 }
@@ -161,7 +153,7 @@ const char *slurm_submit(slurm_t *slurm, const char *indices, const GPtrArray *a
                          GError **error)
 {
     GPtrArray *argv = sbatch_command(slurm, "--parsable", indices);
-    g_ptr_array_extend(argv, (GPtrArray *)arguments, NULL, NULL);
+    list_extend(argv, arguments);
     g_autoptr(GError) refusal = NULL;
     g_autofree char *output = call(argv, &refusal);
     if (output == NULL) {
@@ -170,13 +162,13 @@ const char *slurm_submit(slurm_t *slurm, const char *indices, const GPtrArray *a
     }
     /* A site's wrapper may print other lines too, or drop --parsable. */
     const char *job =
-        find_in(output, "^(?:Submitted batch job )?(\\d+)(?:;\\S+| on cluster \\S+)?\\h*$");
-    const char *cluster = find_in(output, "^(?:\\d+;|Submitted batch job \\d+ on cluster )(\\S+)");
+        pattern_find("^(?:Submitted batch job )?(\\d+)(?:;\\S+| on cluster \\S+)?\\h*$", output);
+    const char *cluster =
+        pattern_find("^(?:\\d+;|Submitted batch job \\d+ on cluster )(\\S+)", output);
     if (job == NULL) {
-        error_set(error, PLACE_NONE,
-                  "sbatch gave '%s', not a job's ID; submit jobs that use --shard",
-                  g_strstrip(output));
-        return NULL;
+        return FAIL_NULL(error, PLACE_NONE,
+                         "sbatch gave '%s', not a job's ID; submit jobs that use --shard",
+                         g_strstrip(output));
     }
     /* --clusters needs Slurm's database, so it is not brought in for the local cluster. */
     if (cluster != NULL &&
@@ -220,10 +212,7 @@ static slurm_phase_t phase_of(const char *state)
 GHashTable *slurm_list(const slurm_t *slurm, GError **error)
 {
     GPtrArray *argv = command_for_jobs(slurm, "squeue");
-    g_ptr_array_extend(argv,
-                       names_from((const char *const[]){"--all", "--array", "--noheader",
-                                                        "--states=all", "--format=%i %T %r", NULL}),
-                       NULL, NULL);
+    list_extend(argv, NAMES("--all", "--array", "--noheader", "--states=all", "--format=%i %T %r"));
     g_autofree char *output = call(argv, error);
     if (output == NULL) {
         return NULL;
@@ -300,7 +289,7 @@ static const char *read_configuration(const char *cluster, GError **error)
 
 static guint limit_in(const char *configuration, const char *pattern, guint otherwise)
 {
-    const char *limit = find_in(configuration, pattern);
+    const char *limit = pattern_find(pattern, configuration);
     return limit != NULL ? (guint)MIN(strtoul(limit, NULL, 10), otherwise) : otherwise;
 }
 
@@ -359,13 +348,12 @@ const slurm_t *slurm_connect(const char *folder, const GPtrArray *options, GErro
         g_compute_checksum_for_string(G_CHECKSUM_SHA256, path_absolute(folder), -1);
     slurm_t *slurm = ARENA_NEW(slurm_t);
     slurm->job_name = arena_printf("orrery-%.12s", hash);
-    slurm->local_cluster = find_in(configuration, "^ClusterName *= (\\S+)");
+    slurm->local_cluster = pattern_find("^ClusterName *= (\\S+)", configuration);
     take_options(slurm, options);
     slurm->array_size = find_array_size(slurm->clusters, configuration);
     if (slurm->array_size == 0) {
-        error_set(error, PLACE_NONE,
-                  "this Slurm allows no job arrays; submit jobs that use --shard");
-        return NULL;
+        return FAIL_NULL(error, PLACE_NONE,
+                         "this Slurm allows no job arrays; submit jobs that use --shard");
     }
     return check_none_active(slurm, error) && try_submission(slurm, error) ? slurm : NULL;
 }

@@ -137,9 +137,11 @@ static json_t *load_successful_repeats(const char *path)
 {
     json_auto_t *all = json_load_file(path, 0, NULL);
     json_t *successful = json_object();
-    for (void *at = json_object_iter(all); at != NULL; at = json_object_iter_next(all, at)) {
-        if (strcmp(text_at(json_object_iter_value(at), "status"), STATUS_OK) == 0) {
-            json_object_set(successful, json_object_iter_key(at), json_object_iter_value(at));
+    const char *key = NULL;
+    json_t *entry = NULL;
+    json_object_foreach (all, key, entry) {
+        if (strcmp(text_at(entry, "status"), STATUS_OK) == 0) {
+            json_object_set(successful, key, entry);
         }
     }
     return successful;

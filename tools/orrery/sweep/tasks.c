@@ -46,11 +46,11 @@ static GPtrArray *task_arguments(const follower_t *follower, guint first_shard)
     const sweep_t *sweep = follower->sweep;
     const study_t *study = sweep->plan->study;
     const char *folder = path_absolute(sweep->folder);
-    GPtrArray *arguments = names_from((const char *const[]){
-        arena_printf("%u", first_shard + 1), arena_printf("%u", follower->shards),
-        path_absolute(follower->logs), install_path("bin/orrery"), "run",
-        path_join(folder, MANIFEST_NAME), "-o", folder, arena_printf("-j%u", sweep->jobs),
-        "--task-of", sweep_hash(study), NULL});
+    GPtrArray *arguments =
+        NAMES(arena_printf("%u", first_shard + 1), arena_printf("%u", follower->shards),
+              path_absolute(follower->logs), install_path("bin/orrery"), "run",
+              path_join(folder, MANIFEST_NAME), "-o", folder, arena_printf("-j%u", sweep->jobs),
+              "--task-of", sweep_hash(study));
     if (sweep->memory > 0) {
         list_add(arguments, arena_printf("--memory=%.0f", sweep->memory));
     }
@@ -82,9 +82,9 @@ static bool submit_array(const follower_t *follower, const GPtrArray *tasks, GEr
     }
     const char *cluster = follower->slurm->clusters;
     progress_clear(&follower->progress);
-    fprintf(stderr, "orrery: submitted Slurm job %s%s, with %u task%s\n", job,
-            cluster != NULL ? arena_printf(" on %s", text_printable(cluster)) : "", tasks->len,
-            tasks->len == 1 ? "" : "s");
+    fprintf(stderr, "orrery: submitted Slurm job %s%s, with %s\n", job,
+            cluster != NULL ? arena_printf(" on %s", text_printable(cluster)) : "",
+            text_count(tasks->len, "task"));
     return true;
 }
 
@@ -247,8 +247,7 @@ static bool follow(follower_t *follower, const signals_t *signals, GError **erro
 
 static void add_task(follower_t *follower, guint shard, const GPtrArray *runs)
 {
-    task_t *task = ARENA_NEW(task_t);
-    *task = (task_t){.shard = shard, .unfinished = arena_list()};
+    task_t *task = ARENA_MAKE(task_t, .shard = shard, .unfinished = arena_list());
     LIST_FOR_EACH (const run_t, run, runs) {
         if (!is_finished(follower->sweep, run)) {
             list_add(task->unfinished, run);
