@@ -190,10 +190,11 @@ static const yaml_t *read_alias(reader_t *reader)
 
 static const char *anchor_name(const yaml_event_t *event)
 {
-    const yaml_char_t *name = event->type == YAML_SCALAR_EVENT ? event->data.scalar.anchor
-                              : event->type == YAML_MAPPING_START_EVENT
-                                  ? event->data.mapping_start.anchor
-                                  : event->data.sequence_start.anchor;
+    const yaml_char_t *name = event->data.scalar.anchor;
+    if (event->type != YAML_SCALAR_EVENT) {
+        name = event->type == YAML_MAPPING_START_EVENT ? event->data.mapping_start.anchor
+                                                       : event->data.sequence_start.anchor;
+    }
     return name != NULL ? arena_text((const char *)name) : NULL;
 }
 

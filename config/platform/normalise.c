@@ -23,9 +23,10 @@ static void write_text_attribute(writer_t *writer, const char *name, const char 
 
 static void write_quantities(writer_t *writer, const attribute_t *attribute)
 {
-    const char *unit = attribute->dimension == DIMENSION_TIME    ? "s"
-                       : attribute->dimension == DIMENSION_SPEED ? "f"
-                                                                 : "Bps";
+    const char *unit = attribute->dimension == DIMENSION_SPEED ? "f" : "Bps";
+    if (attribute->dimension == DIMENSION_TIME) {
+        unit = "s";
+    }
     g_string_append_printf(writer->text, " %s=\"", attribute->name);
     for (size_t i = 0; i < attribute->value_count; i++) {
         double value = attribute->values[i];

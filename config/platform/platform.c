@@ -189,10 +189,12 @@ const platform_t *platform_parse(const char *text, const char *path, GError **er
     }
     for (param_id_t id = 0; id < PARAM_COUNT; id++) {
         if (platform->origins[id] == NULL) {
-            platform->origins[id] = param_table[id].setting.initial == NULL ? "platform file"
-                                    : (param_table[id].traits & OF_THE_RUN) != 0
+            platform->origins[id] = (param_table[id].traits & OF_THE_RUN) != 0
                                         ? "default"
                                         : "assumed: Orrery's default";
+            if (param_table[id].setting.initial == NULL) {
+                platform->origins[id] = "platform file";
+            }
         }
     }
     return platform;

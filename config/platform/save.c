@@ -35,9 +35,10 @@ const char *platform_spell(param_id_t id, double value)
 /* In units that SimGrid knows too. */
 static const char *spell_attribute(const machine_t *machine, const attribute_t *attribute)
 {
-    const char *unit = attribute->dimension == DIMENSION_TIME    ? "ns"
-                       : attribute->dimension == DIMENSION_SPEED ? "Gf"
-                                                                 : "GBps";
+    const char *unit = attribute->dimension == DIMENSION_SPEED ? "Gf" : "GBps";
+    if (attribute->dimension == DIMENSION_TIME) {
+        unit = "ns";
+    }
     GPtrArray *parts = arena_list();
     for (size_t i = 0; i < attribute->value_count; i++) {
         double value = attribute->param != PARAM_COUNT
@@ -72,7 +73,8 @@ static void append_properties(const saver_t *saver)
     append_property(saver, "orrery.version", "1");
     append_property(saver, "orrery.title", saver->words->title);
     append_property(saver, "orrery.native", saver->words->native_stack);
-    append_property(saver, "orrery.size", !is_sized ? "fixed" : keeps_routers ? "routers" : "job");
+    const char *growth = keeps_routers ? "routers" : "job";
+    append_property(saver, "orrery.size", is_sized ? growth : "fixed");
     g_string_append_c(saver->text, '\n');
     for (param_id_t id = 0; id < PARAM_COUNT; id++) {
         const setting_t *setting = &param_table[id].setting;

@@ -100,8 +100,13 @@ static bool read_name(parser_t *parser, quantity_t *value)
         return read_call(parser, name, value);
     }
     const char *text = parser->scope->look_up(parser->scope->data, name, parser->error);
-    return text != NULL && (units_parse(text, DIMENSION_NONE, value, NULL) ||
-                            FAIL(parser->error, "%s is '%s', which is not a number", name, text));
+    if (text == NULL) {
+        return false;
+    }
+    if (!units_parse(text, DIMENSION_NONE, value, NULL)) {
+        return FAIL(parser->error, "%s is '%s', which is not a number", name, text);
+    }
+    return true;
 }
 
 static bool read_factor(parser_t *parser, quantity_t *value)
@@ -146,11 +151,13 @@ static bool combine(parser_t *parser, char operation, quantity_t *left, quantity
     } else if (is_plain(left->dimension) && right.dimension != DIMENSION_NONE) {
         left->dimension = right.dimension;
     }
-    left->value = operation == '+'   ? left->value + right.value
-                  : operation == '-' ? left->value - right.value
-                  : operation == '*' ? left->value * right.value
-                  : operation == '/' ? left->value / right.value
-                                     : fmod(left->value, right.value);
+    if (operation == '+' || operation == '-') {
+        left->value += operation == '+' ? right.value : -right.value;
+    } else if (operation == '*') {
+        left->value *= right.value;
+    } else {
+        left->value = operation == '/' ? left->value / right.value : fmod(left->value, right.value);
+    }
     return true;
 }
 

@@ -152,10 +152,14 @@ static bool read_baseline(block_t *block, const yaml_t *baseline, GError **error
     if (*(const char *)names->pdata[0] == '\0') {
         return FAIL_AT(error, baseline->place, "'baseline' names one of the 'variants'; add them");
     }
-    return yaml_check_scalar(baseline, error) &&
-           (names_contain(names, block->experiment->baseline) ||
-            FAIL_AT(error, baseline->place, "there is no variant '%s'; %s", baseline->text,
-                    names_suggest(names, baseline->text)));
+    if (!yaml_check_scalar(baseline, error)) {
+        return false;
+    }
+    if (!names_contain(names, block->experiment->baseline)) {
+        return FAIL_AT(error, baseline->place, "there is no variant '%s'; %s", baseline->text,
+                       names_suggest(names, baseline->text));
+    }
+    return true;
 }
 
 /* `figures` and `expect` are lists; a lone entry may go without the dash. `fit` is not read so,

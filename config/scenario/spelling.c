@@ -62,9 +62,10 @@ static keys_t keys_under(const speller_t *speller, keys_t outer, const yaml_t *e
         return KEYS_OF_LAYER;
     }
     if (outer == KEYS_OF_FORMAT && entry->kind == YAML_MAP) {
-        return IS_ONE_OF(key, "experiments", "metrics") ? KEYS_OF_BLOCKS
-               : IS_ONE_OF(key, "variants")             ? KEYS_OF_VARIANTS
-                                                        : KEYS_OF_FORMAT;
+        if (IS_ONE_OF(key, "experiments", "metrics")) {
+            return KEYS_OF_BLOCKS;
+        }
+        return IS_ONE_OF(key, "variants") ? KEYS_OF_VARIANTS : KEYS_OF_FORMAT;
     }
     return IS_ONE_OF(key, "device") ? KEYS_OF_BLOCKS : KEYS_OF_FORMAT;
 }

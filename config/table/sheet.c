@@ -130,9 +130,10 @@ static guint8 mark_shown(const char *number)
     if (could_be_either(number)) {
         return 0;
     }
-    return pattern_matches(IN_POINT_STYLE, number)   ? MARK_POINT
-           : pattern_matches(IN_COMMA_STYLE, number) ? MARK_COMMA
-                                                     : 0;
+    if (pattern_matches(IN_POINT_STYLE, number)) {
+        return MARK_POINT;
+    }
+    return pattern_matches(IN_COMMA_STYLE, number) ? MARK_COMMA : 0;
 }
 
 static void note_marks(sheet_t *sheet, const sheet_row_t *row)

@@ -164,11 +164,15 @@ static bool read_bounds(claim_t *claim, const yaml_t *spec, GError **error)
     if (claim->value != NULL || claim->table != NULL) {
         return read_target(claim, yaml_get(spec, "within"), error);
     }
-    claim->expectation = least && most   ? arena_printf("%s to %s", least->text, most->text)
-                         : least         ? arena_printf("at least %s", least->text)
-                         : most          ? arena_printf("at most %s", most->text)
-                         : claim->growth ? claim->growth
-                                         : "in rising order";
+    if (least != NULL && most != NULL) {
+        claim->expectation = arena_printf("%s to %s", least->text, most->text);
+    } else if (least != NULL) {
+        claim->expectation = arena_printf("at least %s", least->text);
+    } else if (most != NULL) {
+        claim->expectation = arena_printf("at most %s", most->text);
+    } else {
+        claim->expectation = claim->growth != NULL ? claim->growth : "in rising order";
+    }
     return read_bound(claim, least, &claim->least, error) &&
            read_bound(claim, most, &claim->most, error);
 }
@@ -185,10 +189,14 @@ static bool read_growth(claim_t *claim, const yaml_t *spec, GError **error)
                        "'growth' is about a fitted coefficient; give 'fit', and ts, tb or tc as "
                        "'metric'");
     }
-    return yaml_read_text(spec, "growth", &claim->growth, error) &&
-           (g_strv_contains(growth_families, claim->growth) ||
-            FAIL_AT(error, growth->place, "unknown growth '%s'; %s", claim->growth,
-                    names_suggest(names_from(growth_families), claim->growth)));
+    if (!yaml_read_text(spec, "growth", &claim->growth, error)) {
+        return false;
+    }
+    if (!g_strv_contains(growth_families, claim->growth)) {
+        return FAIL_AT(error, growth->place, "unknown growth '%s'; %s", claim->growth,
+                       names_suggest(names_from(growth_families), claim->growth));
+    }
+    return true;
 }
 
 static bool read_provenance(claim_t *claim, const yaml_t *spec, GError **error)

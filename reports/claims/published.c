@@ -45,14 +45,15 @@ static GPtrArray *list_entries(const GPtrArray *verdicts)
         for (guint i = 0; i < MAX(1, verdict->readings->len); i++) {
             const reading_t *reading =
                 verdict->readings->len > 0 ? verdict->readings->pdata[i] : NULL;
-            const published_row_t *row = claim->table != NULL ? claim->table->rows->pdata[i] : NULL;
-            entry_t *entry = ARENA_MAKE(
-                entry_t, claim,
-                reading != NULL ? study_label(claim->study, reading->result, keys) : "",
-                row == NULL          ? claim->basis
-                : row->is_calibrated ? "calibrated"
-                                     : "predicted",
-                reading != NULL ? &reading->value : NULL, row != NULL ? row->value : claim->target);
+            entry_t *entry =
+                ARENA_MAKE(entry_t, claim,
+                           reading != NULL ? study_label(claim->study, reading->result, keys) : "",
+                           claim->basis, reading != NULL ? &reading->value : NULL, claim->target);
+            if (claim->table != NULL) {
+                const published_row_t *row = claim->table->rows->pdata[i];
+                entry->basis = row->is_calibrated ? "calibrated" : "predicted";
+                entry->published = row->value;
+            }
             if (!is_listed(entries, entry)) {
                 list_add(entries, entry);
             }

@@ -120,11 +120,12 @@ static void add_charts(GPtrArray *figures, const study_t *view, const GPtrArray 
     LIST_FOR_EACH (const row_t, row, rows) {
         const fitted_t *fitted = row->fitted;
         has_model = has_model || fitted->refusal == NULL;
-        g_hash_table_insert(times->curves, row->result,
-                            fitted->refusal != NULL ? arena_list()
-                            : fitted->model.kind == MODEL_BARRIER
-                                ? trace_ranks(&fitted->model)
-                                : trace_sizes(fitted, *row->sample));
+        GPtrArray *strokes = arena_list();
+        if (fitted->refusal == NULL) {
+            strokes = fitted->model.kind == MODEL_BARRIER ? trace_ranks(&fitted->model)
+                                                          : trace_sizes(fitted, *row->sample);
+        }
+        g_hash_table_insert(times->curves, row->result, strokes);
     }
     list_add(figures, times);
     if (has_model) {

@@ -71,10 +71,12 @@ static duel_t judge_point(const findings_t *findings, const fitted_t *primitive,
     duel_t duel = {.fitted_saving = 1 - composed.value / alone.value,
                    .measured_saving =
                        1 - measured / mean_time(primitive, sample.size, sample.ranks)};
-    duel.outcome = duel.fitted_saving <= 0                         ? OUTCOME_SLOWER
-                   : duel.fitted_saving <= fmax(error, resolution) ? OUTCOME_WITHIN_ERROR
-                   : duel.measured_saving <= resolution            ? OUTCOME_CONTRADICTED
-                                                                   : OUTCOME_QUICKER;
+    duel.outcome = duel.measured_saving <= resolution ? OUTCOME_CONTRADICTED : OUTCOME_QUICKER;
+    if (duel.fitted_saving <= 0) {
+        duel.outcome = OUTCOME_SLOWER;
+    } else if (duel.fitted_saving <= fmax(error, resolution)) {
+        duel.outcome = OUTCOME_WITHIN_ERROR;
+    }
     return duel;
 }
 

@@ -37,10 +37,13 @@ static const char *usual_metric(const GPtrArray *runs)
 static const char *why_left_out(const result_t *run, const char *metric)
 {
     double time = findings_time_of(run, metric);
-    return !result_is_ok(run) ? "did not succeed"
-           : isnan(time)      ? arena_printf("gave no %s in seconds", metric)
-           : time <= 0        ? "took no time, which has no relative error"
-                              : NULL;
+    if (!result_is_ok(run)) {
+        return "did not succeed";
+    }
+    if (isnan(time)) {
+        return arena_printf("gave no %s in seconds", metric);
+    }
+    return time <= 0 ? "took no time, which has no relative error" : NULL;
 }
 
 /* "2 that did not succeed" for each reason. The texts are the arena's, so equal ones are one. */

@@ -86,12 +86,16 @@ static bool read_cell_name(const fit_t *fit, const char *key, const char **name,
     if (yaml == NULL) {
         return true;
     }
-    return yaml_read_text(fit->request->spec, key, name, error) &&
-           (some_run_has(fit, *name) ||
-            select_fail_for_want_of_runs(
-                error, yaml->place,
-                arena_printf("none of this fit's runs has '%s'; %s", *name,
-                             names_suggest(study_column_names(fit->study), *name))));
+    if (!yaml_read_text(fit->request->spec, key, name, error)) {
+        return false;
+    }
+    if (!some_run_has(fit, *name)) {
+        return select_fail_for_want_of_runs(
+            error, yaml->place,
+            arena_printf("none of this fit's runs has '%s'; %s", *name,
+                         names_suggest(study_column_names(fit->study), *name)));
+    }
+    return true;
 }
 
 /* `bytes`, or else the longest sweep among the program's own settings, sizes first. */

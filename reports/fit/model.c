@@ -36,7 +36,10 @@ bool model_is_at_switch(const model_t *model, double size)
 
 static guint width_of(const model_t *model, coefficient_t which, guint piece)
 {
-    return !model->has[which] ? 0 : model->piece[piece].growth[which] == GROWTH_CONSTANT ? 1 : 2;
+    if (!model->has[which]) {
+        return 0;
+    }
+    return model->piece[piece].growth[which] == GROWTH_CONSTANT ? 1 : 2;
 }
 
 guint model_count_terms(const model_t *model, guint pieces)

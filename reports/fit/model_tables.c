@@ -51,10 +51,10 @@ static bool is_growing(const row_t *row)
 static const char *describe_sizes(const model_t *model, guint piece)
 {
     range_t sizes = model->piece[piece].sizes;
-    return sizes.least < sizes.most
-               ? arena_printf("%s to %s", words_size(sizes.least), words_size(sizes.most))
-           : sizes.most > 0 ? words_size(sizes.most)
-                            : "";
+    if (sizes.least < sizes.most) {
+        return arena_printf("%s to %s", words_size(sizes.least), words_size(sizes.most));
+    }
+    return sizes.most > 0 ? words_size(sizes.most) : "";
 }
 
 static void list_lines(const lister_t *lister)
@@ -224,15 +224,13 @@ static void list_residuals(const lister_t *lister)
     LIST_FOR_EACH (const row_t, row, lister->rows[LEVEL_RUN]) {
         const sample_t *sample = row->sample;
         if (row->fitted->refusal == NULL) {
+            const char *remark = sample->is_no_op ? "no arithmetic" : "";
             fit_grid_add(
                 grid, row->fitted->subject,
                 NAMES(arena_printf("%d", row->result->id), units_plain(sample->ranks),
                       model_kind_has_size(row->fitted->model.kind) ? words_size(sample->size) : "",
                       words_value(row, "measured"), words_value(row, "fitted"),
-                      words_value(row, "residual"),
-                      isnan(sample->time) ? "left out"
-                      : sample->is_no_op  ? "no arithmetic"
-                                          : ""));
+                      words_value(row, "residual"), isnan(sample->time) ? "left out" : remark));
         }
     }
     finish(lister, grid, "Residuals", "A residual is (fitted - measured) / measured.",

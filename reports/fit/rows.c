@@ -335,7 +335,11 @@ GPtrArray *rows_make(const findings_t *findings, level_t level)
         if (level == LEVEL_RUN) {
             add_run_rows(rows, findings, fitted);
         } else {
-            (level == LEVEL_MODEL ? add_model_row : add_ranks_rows)(rows, findings->fit, fitted);
+            if (level == LEVEL_MODEL) {
+                add_model_row(rows, findings->fit, fitted);
+            } else {
+                add_ranks_rows(rows, findings->fit, fitted);
+            }
         }
     }
     return rows;

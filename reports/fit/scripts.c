@@ -98,11 +98,15 @@ static bool check_op(const fit_t *fit, const yaml_t *spec, const char *example, 
     if (op == NULL) {
         return FAIL_AT(error, spec->place, "'op' is missing; write it as in %s", example);
     }
-    return yaml_check_scalar(op, error) &&
-           (names_contain(ops, op->text) ||
-            select_fail_for_want_of_runs(error, op->place,
-                                         arena_printf("this fit has no model of '%s'; %s", op->text,
-                                                      names_suggest(ops, op->text))));
+    if (!yaml_check_scalar(op, error)) {
+        return false;
+    }
+    if (!names_contain(ops, op->text)) {
+        return select_fail_for_want_of_runs(error, op->place,
+                                            arena_printf("this fit has no model of '%s'; %s",
+                                                         op->text, names_suggest(ops, op->text)));
+    }
+    return true;
 }
 
 static bool check_calls(const fit_t *fit, const yaml_t *owner, GError **error)

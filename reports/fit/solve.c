@@ -272,9 +272,10 @@ static double solve_pieces(const GArray *moves, method_t method, model_t *model)
 static const char *solve_transfer(const GArray *samples, method_t method, model_t *model)
 {
     g_autoptr(GArray) moves = without_arithmetic(samples, model);
-    guint most = !model_kind_has_pieces(model->kind) ? 1
-                 : method.pieces > 0                 ? method.pieces
-                                                     : MODEL_MOST_PIECES;
+    guint most = method.pieces > 0 ? method.pieces : MODEL_MOST_PIECES;
+    if (!model_kind_has_pieces(model->kind)) {
+        most = 1;
+    }
     const model_t start = *model;
     double least = INFINITY;
     for (guint pieces = CLAMP(method.pieces, 1, most); pieces <= most; pieces++) {
@@ -331,10 +332,12 @@ static const char *why_meaningless(const GArray *samples, method_t method, const
         grows = grows || tb.low * size > rounding;
         may_grow = may_grow || tb.value * size > CLEAR_RISE * ts.value;
     }
-    return grows      ? NULL
-           : may_grow ? "the time grows with the size, but its few runs lie too far from a line to "
-                        "tell how fast; add sizes, with 3 on each side of any switch"
-                      : "the time does not measurably grow with the size; add larger sizes";
+    if (grows) {
+        return NULL;
+    }
+    return may_grow ? "the time grows with the size, but its few runs lie too far from a line to "
+                      "tell how fast; add sizes, with 3 on each side of any switch"
+                    : "the time does not measurably grow with the size; add larger sizes";
 }
 
 static bool has_both_operators(const GArray *samples)

@@ -96,10 +96,11 @@ static bool add_subject(const sorter_t *sorter, GPtrArray *runs, model_kind_t ki
                            .points = arena_list(),
                            .method = sorter->method};
     subject->method.kind = kind;
-    subject->traffic_text = traffic != NULL ? traffic->text
-                            : subject->operation != NULL
-                                ? multiple_text(subject->operation->traffic)
-                                : NULL;
+    subject->traffic_text =
+        subject->operation != NULL ? multiple_text(subject->operation->traffic) : NULL;
+    if (traffic != NULL) {
+        subject->traffic_text = traffic->text;
+    }
     runs = drop_copies(fit, subject, runs);
     subject->common = result_derive(runs);
     LIST_FOR_EACH (const result_t, run, runs) {

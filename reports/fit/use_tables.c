@@ -99,16 +99,16 @@ void fit_tabulate_compositions(const findings_t *findings, const char *experimen
         return;
     }
     bool has_wins = wins->rows->len > 1;
-    fit_table_add(
-        tables, (fit_table_t){
-                    experiment, "Primitives that a composition beats",
-                    has_wins ? "At measured points where the models favour the composition by more "
-                               "than their errors, and the runs agree. Its time is the sum of its "
-                               "calls' times, which are interpolated between measured sizes."
-                    : has_tried ? "None is beaten by more than the models' errors."
-                                : "No composition could be tried: each lacks a model, or runs at "
-                                  "the size that it needs.",
-                    has_wins ? wins : NULL, TABLE_MAIN});
+    const char *text = has_tried ? "None is beaten by more than the models' errors."
+                                 : "No composition could be tried: each lacks a model, or runs at "
+                                   "the size that it needs.";
+    if (has_wins) {
+        text = "At measured points where the models favour the composition by more "
+               "than their errors, and the runs agree. Its time is the sum of its "
+               "calls' times, which are interpolated between measured sizes.";
+    }
+    fit_table_add(tables, (fit_table_t){experiment, "Primitives that a composition beats", text,
+                                        has_wins ? wins : NULL, TABLE_MAIN});
     fit_table_add(
         tables,
         (fit_table_t){

@@ -48,7 +48,10 @@ const char *words_interval(const row_t *row, const char *name)
 
 static const char *append_term(const char *sum, double factor, const char *variable)
 {
-    const char *sign = *sum == '\0' ? (factor < 0 ? "-" : "") : factor < 0 ? " - " : " + ";
+    const char *sign = factor < 0 ? " - " : " + ";
+    if (*sum == '\0') {
+        sign = factor < 0 ? "-" : "";
+    }
     return arena_printf("%s%s%s%s%s", sum, sign, units_format_time(fabs(factor)),
                         *variable != '\0' ? " \xc3\x97 " : "", variable);
 }

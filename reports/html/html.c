@@ -228,11 +228,12 @@ static void emit_fit_tables(GString *page, const report_t *report, const char *e
 static void emit_section(GString *page, const report_t *report, const section_t *section,
                          guint *figures)
 {
-    emit(page,
-         section->is_detail                                  ? "<details><summary>%s</summary>\n"
-         : section->is_title || *section->experiment == '\0' ? "<h2>%s</h2>\n"
-                                                             : "<h3>%s</h3>\n",
-         axis_typeset(section->heading));
+    const char *tag = section->is_title || *section->experiment == '\0' ? "h2" : "h3";
+    if (section->is_detail) {
+        emit(page, "<details><summary>%s</summary>\n", axis_typeset(section->heading));
+    } else {
+        emit(page, "<%s>%s</%s>\n", tag, axis_typeset(section->heading), tag);
+    }
     if (*section->finding != '\0') {
         emit(page, "<p>%s</p>\n", axis_typeset(section->finding));
     }

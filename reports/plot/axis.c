@@ -68,7 +68,10 @@ static double linear_step(const axis_t *axis, double width)
 {
     double rough = width / axis->unit / (MOST_TICKS - 2);
     double decade = pow(10, floor(log10(rough)));
-    double multiple = rough <= decade ? 1 : rough <= 2 * decade ? 2 : rough <= 5 * decade ? 5 : 10;
+    double multiple = 1;
+    while (multiple < 10 && rough > multiple * decade) {
+        multiple *= multiple == 2 ? 2.5 : 2; /* 1, 2, 5, 10 */
+    }
     return multiple * decade * axis->unit;
 }
 

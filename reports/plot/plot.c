@@ -77,7 +77,10 @@ static GPtrArray *collect_points(builder_t *builder)
         }
         point_t *point = ARENA_MAKE(point_t, x_of(builder, result), y);
         g_hash_table_insert(builder->points, result, point);
-        builder->unit = figure->shows_gain ? METRIC_PERCENT : partners != NULL ? "" : metric->unit;
+        builder->unit = partners != NULL ? "" : metric->unit;
+        if (figure->shows_gain) {
+            builder->unit = METRIC_PERCENT;
+        }
         list_add(drawn, result);
     }
     if (missing > 0) {
@@ -324,9 +327,11 @@ bool plot_is_wide(const plot_t *plot)
 const char *plot_format_value(const plot_t *plot, double y)
 {
     double shown = y / plot->y.unit;
-    return fabs(shown) >= 100         ? arena_printf("%.0f", shown)
-           : plot->figure->shows_gain ? arena_printf("%.1f", round(10 * shown) / 10 + 0.0)
-                                      : arena_printf("%.3g", shown);
+    if (fabs(shown) >= 100) {
+        return arena_printf("%.0f", shown);
+    }
+    return plot->figure->shows_gain ? arena_printf("%.1f", round(10 * shown) / 10 + 0.0)
+                                    : arena_printf("%.3g", shown);
 }
 
 double plot_interval(const plot_t *plot, const point_t *point)
@@ -353,15 +358,13 @@ const point_t *series_find(const series_t *series, double x)
 plot_t *plot_build(const study_t *study, const figure_t *figure)
 {
     g_autoptr(GHashTable) points = g_hash_table_new(NULL, NULL);
-    plot_t *plot = ARENA_MAKE(plot_t, .figure = figure, .title = figure->title,
-                              .baseline = figure->shows_gain           ? 0
-                                          : figure->references != NULL ? 1
-                                                                       : NAN,
-                              .legend = arena_list(), .panels = arena_list(),
-                              .curves = figure->curves != NULL || figure->line != NULL
-                                            ? g_hash_table_new(NULL, NULL)
-                                            : NULL,
-                              .intervals = g_hash_table_new(NULL, NULL), .remarks = arena_list());
+    double even = figure->references != NULL ? 1 : NAN;
+    plot_t *plot = ARENA_MAKE(
+        plot_t, .figure = figure, .title = figure->title, .baseline = figure->shows_gain ? 0 : even,
+        .legend = arena_list(), .panels = arena_list(),
+        .curves =
+            figure->curves != NULL || figure->line != NULL ? g_hash_table_new(NULL, NULL) : NULL,
+        .intervals = g_hash_table_new(NULL, NULL), .remarks = arena_list());
     builder_t builder = {study, figure, plot, points, arena_list(), ""};
     dimension_t x_dimension = DIMENSION_NONE;
     plot->has_bars = figure->wants_bars || !read_x_dimension(&builder, &x_dimension);

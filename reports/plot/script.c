@@ -45,14 +45,15 @@ const char *gnuplot_format_axis(const char *name, const axis_t *axis, guint stri
 
 const char *gnuplot_format_output(const char *name, const char *format, int width, int height)
 {
-    const char *terminal =
-        strcmp(format, "svg") == 0
-            ? arena_printf("svg size %d,%d dynamic fontscale 1", width, height)
-        : strcmp(format, "pdf") == 0
-            ? arena_printf("pdfcairo size %gin,%gin fontscale 0.56 linewidth 0.8 pointscale 0.8",
-                           width / 96.0, height / 96.0)
-            : arena_printf("pngcairo size %d,%d fontscale 1.5 linewidth 2 pointscale 3", 2 * width,
-                           2 * height);
+    const char *terminal = arena_printf(
+        "pngcairo size %d,%d fontscale 1.5 linewidth 2 pointscale 3", 2 * width, 2 * height);
+    if (strcmp(format, "svg") == 0) {
+        terminal = arena_printf("svg size %d,%d dynamic fontscale 1", width, height);
+    } else if (strcmp(format, "pdf") == 0) {
+        terminal =
+            arena_printf("pdfcairo size %gin,%gin fontscale 0.56 linewidth 0.8 pointscale 0.8",
+                         width / 96.0, height / 96.0);
+    }
     return arena_printf("\nset terminal %s noenhanced background \"white\" font \"Helvetica,13\"\n"
                         "set output \"%s.%s\"\n",
                         terminal, name, format);

@@ -72,9 +72,11 @@ static estimate_t estimate(const survey_t *survey, const GPtrArray *group, const
 
 static const char *format_amount(double value, const char *unit, bool is_gain)
 {
-    return !isfinite(value) ? "no result"
-           : is_gain        ? arena_printf("%.1f%%", round(10 * value) / 10 + 0.0)
-                            : metric_format(&(metric_t){"", value, unit});
+    if (!isfinite(value)) {
+        return "no result";
+    }
+    return is_gain ? arena_printf("%.1f%%", round(10 * value) / 10 + 0.0)
+                   : metric_format(&(metric_t){"", value, unit});
 }
 
 static GPtrArray *start_row(grid_t *grid, const survey_t *survey, const GPtrArray *group,
@@ -145,6 +147,26 @@ static const char *find_weightiest(const GPtrArray *variations, const double *va
     return weightiest;
 }
 
+static const char *judge_gain(double least, double most)
+{
+    if (isnan(least)) {
+        return "unknown";
+    }
+    if (least >= LEAST_GAIN) {
+        return "always gains";
+    }
+    if (most <= -LEAST_GAIN) {
+        return "always loses";
+    }
+    if (MAX(most, -least) < LEAST_GAIN) {
+        return "changes nothing";
+    }
+    if (least > -LEAST_GAIN) {
+        return "may gain nothing";
+    }
+    return most < LEAST_GAIN ? "never gains" : "may gain or lose";
+}
+
 static void add_range(grid_t *grid, const survey_t *survey, const GPtrArray *group,
                       const char *metric)
 {
@@ -170,13 +192,7 @@ static void add_range(grid_t *grid, const survey_t *survey, const GPtrArray *gro
     add_cells(row, texts);
     list_add(row, strcmp(texts[1], texts[2]) != 0 ? find_weightiest(variations, values) : "");
     if (as_gain) {
-        list_add(row, isnan(least)                     ? "unknown"
-                      : least >= LEAST_GAIN            ? "always gains"
-                      : most <= -LEAST_GAIN            ? "always loses"
-                      : MAX(most, -least) < LEAST_GAIN ? "changes nothing"
-                      : least > -LEAST_GAIN            ? "may gain nothing"
-                      : most < LEAST_GAIN              ? "never gains"
-                                                       : "may gain or lose");
+        list_add(row, judge_gain(least, most));
     }
 }
 

@@ -45,7 +45,10 @@ const result_t **table_find_partners(const study_t *study, const experiment_t *e
 static const char *format_value(const result_t *result, const char *name)
 {
     const metric_t *metric = result_metric(result, name);
-    return metric != NULL ? metric_format(metric) : result_is_ok(result) ? "" : result->status;
+    if (metric != NULL) {
+        return metric_format(metric);
+    }
+    return result_is_ok(result) ? "" : result->status;
 }
 
 static const char *format_change(const result_t *result, const result_t *partner, const char *name)

@@ -10,8 +10,12 @@ int main(int argc, char **argv)
     if (argc != 3 || freopen(argv[2], "w", stdout) == NULL) {
         return 2;
     }
-    (strcmp(argv[1], "schema") == 0     ? describe_schema
-     : strcmp(argv[1], "commands") == 0 ? describe_commands
-                                        : describe_parameters)();
+    if (strcmp(argv[1], "schema") == 0) {
+        describe_schema();
+    } else if (strcmp(argv[1], "commands") == 0) {
+        describe_commands();
+    } else {
+        describe_parameters();
+    }
     return printed_check(argv[0]) ? 0 : 1;
 }

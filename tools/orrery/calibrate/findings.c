@@ -163,10 +163,13 @@ static void describe_values(const fitting_t *fitting, GPtrArray *sections)
         bool is_known = limit->most <= 2 * limit->least;
         const char *range =
             arena_printf("%s to %s fit alike", format_size(limit->least), format_size(limit->most));
-        add_value(is_known ? known : open, calibration, limit->id,
-                  !is_known ? arena_printf("the MPI library's setting: %s", range)
-                  : limit->least == limit->most ? "up to the next size measured"
-                                                : range);
+        if (is_known) {
+            add_value(known, calibration, limit->id,
+                      limit->least == limit->most ? "up to the next size measured" : range);
+        } else {
+            add_value(open, calibration, limit->id,
+                      arena_printf("the MPI library's setting: %s", range));
+        }
     }
     if (!fitting->is_fixed[PARAM_NODE_BANDWIDTH]) {
         add_value(open, calibration, PARAM_NODE_BANDWIDTH,

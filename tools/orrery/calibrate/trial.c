@@ -16,10 +16,8 @@
 
 static const char *experiment_of(const table_t *table)
 {
-    return arena_printf("%s%s, %s", table->op,
-                        !table_is_of_a_pair(table)          ? ""
-                        : table->where == WHERE_WITHIN_NODE ? " within a node"
-                                                            : " between nodes",
+    const char *where = table->where == WHERE_WITHIN_NODE ? " within a node" : " between nodes";
+    return arena_printf("%s%s, %s", table->op, table_is_of_a_pair(table) ? where : "",
                         table->is_fitted ? "calibrated on" : "predicted");
 }
 

@@ -303,8 +303,11 @@ int command_calibrate(const options_t *options, GError **error)
     if (report != NULL && options->output != NULL) {
         printf("Platform: %s\n", text_printable(options->output));
     }
-    return fitting->repeats.interruption != 0 ? EXIT_SIGNAL_BASE + fitting->repeats.interruption
-           : plan == NULL                     ? EXIT_BAD_INPUT
-           : report != NULL && report_is_clean(report) ? EXIT_DONE
-                                                       : EXIT_RUN_FAILED;
+    if (fitting->repeats.interruption != 0) {
+        return EXIT_SIGNAL_BASE + fitting->repeats.interruption;
+    }
+    if (plan == NULL) {
+        return EXIT_BAD_INPUT;
+    }
+    return report != NULL && report_is_clean(report) ? EXIT_DONE : EXIT_RUN_FAILED;
 }

@@ -42,9 +42,10 @@ static bool put_app_settings(yaml_t *params, const app_t *app, const GPtrArray *
     for (guint i = 1; i < words->len; i++) {
         const char *word = (const char *)words->pdata[i] + strspn(words->pdata[i], "-");
         const char *name = arena_take(g_strndup(word, strcspn(word, "=")));
-        const char *value = strchr(word, '=') != NULL ? strchr(word, '=') + 1
-                            : ++i < words->len        ? words->pdata[i]
-                                                      : "";
+        const char *value = strchr(word, '=') != NULL ? strchr(word, '=') + 1 : "";
+        if (strchr(word, '=') == NULL && ++i < words->len) {
+            value = words->pdata[i];
+        }
         if (!names_contain(valid, name)) {
             return FAIL(error, "%s has no setting '%s'; %s", app->name, name,
                         names_suggest(valid, name));
@@ -172,10 +173,10 @@ static bool save(const plan_t *plan, const char *folder, const options_t *option
 int command_exec(const options_t *options, GError **error)
 {
     const plan_t *plan = exec_plan(options, error);
-    const char *folder = options->output != NULL ? options->output
-                         : options->explains     ? "results/explain"
-                         : options->traces       ? "results/trace"
-                                                 : NULL;
+    const char *folder = options->output;
+    if (folder == NULL && (options->explains || options->traces)) {
+        folder = options->explains ? "results/explain" : "results/trace";
+    }
     if (plan == NULL || !cost_check_memory(plan->runs, options->memory, error) ||
         (folder != NULL && !prepare_folder(plan, folder, error))) {
         return EXIT_BAD_INPUT;

@@ -85,11 +85,14 @@ int command_report(const options_t *options, GError **error)
     LIST_FOR_EACH (const study_t, study, studies) {
         has_shards = has_shards || sweep_is_in_shards(study);
     }
-    const char *folder = options->output != NULL ? options->output
-                         : sources->len == 1     ? sources->pdata[0]
-                         : has_shards            ? "results/joined"
-                                                 : "results/comparison";
-    const study_t *study = (has_shards ? join_shards : merge)(sources, studies, folder, error);
+    const char *folder = has_shards ? "results/joined" : "results/comparison";
+    if (options->output != NULL) {
+        folder = options->output;
+    } else if (sources->len == 1) {
+        folder = sources->pdata[0];
+    }
+    const study_t *study = has_shards ? join_shards(sources, studies, folder, error)
+                                      : merge(sources, studies, folder, error);
     if (study == NULL) {
         return EXIT_BAD_INPUT;
     }

@@ -203,7 +203,9 @@ int run_plan(const plan_t *plan, const char *folder, const options_t *options, G
     if (!explain_check(plan, error)) {
         return EXIT_BAD_INPUT;
     }
-    return options->is_on_slurm        ? run_on_slurm(&sweep, options, error)
-           : options->shard.number > 0 ? run_shard(&sweep, options, error)
-                                       : run_here(&sweep, options, error);
+    if (options->is_on_slurm) {
+        return run_on_slurm(&sweep, options, error);
+    }
+    return options->shard.number > 0 ? run_shard(&sweep, options, error)
+                                     : run_here(&sweep, options, error);
 }

@@ -57,12 +57,17 @@ void explain_tolerance(const run_t *run, repeats_t *repeats, account_t *account)
         }
         point_t before = below;
         bool is_above = tried.y > 0;
-        (is_above ? &below : &above)->y /= is_above == was_above && !isinf(above.x) ? 2 : 1;
-        *(is_above ? &above : &below) = tried;
+        point_t *moved = is_above ? &above : &below;
+        point_t *fixed = is_above ? &below : &above;
+        if (is_above == was_above && !isinf(above.x)) {
+            fixed->y /= 2;
+        }
+        *moved = tried;
         was_above = is_above;
-        tried.x = !isinf(above.x)      ? cut_between(below, above)
-                  : below.y > before.y ? MIN(cut_between(before, below), MOST_WIDENING * below.x)
-                                       : MOST_WIDENING * below.x;
+        tried.x = isinf(above.x) ? MOST_WIDENING * below.x : cut_between(below, above);
+        if (isinf(above.x) && below.y > before.y) {
+            tried.x = MIN(cut_between(before, below), tried.x);
+        }
     }
     /* Beyond twice the run's time, no rank can be waiting for any of those messages. */
     account->tolerance = tried.x > 2 * time && isinf(above.x) ? INFINITY : tried.x;

@@ -169,13 +169,16 @@ static bool check_time(const plan_t *plan, const GPtrArray *runs, const yaml_t *
     }
     known_metrics_t known = metrics_of(plan, runs);
     int position = names_find(known.names, metric->text);
-    return check_metric(&known, metric, error) &&
-           (position < 0 ||
-            units_dimension_of_base(known.units->pdata[position]) == DIMENSION_TIME ||
-            FAIL_AT(error, metric->place,
-                    "a fit needs a time, and %s is not one; choose another metric, or give it a "
-                    "unit such as us under 'metrics'",
-                    metric->text));
+    if (!check_metric(&known, metric, error)) {
+        return false;
+    }
+    if (position >= 0 && units_dimension_of_base(known.units->pdata[position]) != DIMENSION_TIME) {
+        return FAIL_AT(error, metric->place,
+                       "a fit needs a time, and %s is not one; choose another metric, or give it a "
+                       "unit such as us under 'metrics'",
+                       metric->text);
+    }
+    return true;
 }
 
 static bool check_fit(const plan_t *plan, const request_t *request, GPtrArray *unmatched,

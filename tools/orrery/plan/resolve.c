@@ -130,10 +130,14 @@ static bool resolve_device(run_t *run, GError **error)
     }
     name = strcmp(name, STACK_NATIVE) == 0 ? platform->native_stack : name;
     run->mpi_stack = stack_find(name, platform->native_stack_place, error);
-    return run->mpi_stack != NULL &&
-           (run->mpi_stack->interface == INTERFACE_MPI ||
-            FAIL_AT(error, platform->native_stack_place,
-                    "CAPE cannot run over the %s stack; set cape.device to mpi-host", name));
+    if (run->mpi_stack == NULL) {
+        return false;
+    }
+    if (run->mpi_stack->interface != INTERFACE_MPI) {
+        return FAIL_AT(error, platform->native_stack_place,
+                       "CAPE cannot run over the %s stack; set cape.device to mpi-host", name);
+    }
+    return true;
 }
 
 static bool resolve_plugin_settings(choice_t *choice, run_t *run, GError **error)

@@ -20,9 +20,10 @@ static int end_at(guint corner, guint parameter, guint parameters)
 
 static guint count_corners(guint parameters)
 {
-    return parameters == 0              ? 0
-           : parameters <= MOST_IN_FULL ? 1U << parameters
-                                        : (1U << MOST_IN_FULL) + 1;
+    if (parameters > MOST_IN_FULL) {
+        return (1U << MOST_IN_FULL) + 1;
+    }
+    return parameters > 0 ? 1U << parameters : 0;
 }
 
 /* The range is about today's machine. So a variant's factor applies to the value at the end, and a

@@ -318,11 +318,12 @@ bool child_probe(const run_t *run, GError **error)
         bool aborted =
             child.launch->state == LAUNCH_RUNNING && pread(log, said, sizeof said - 1, 0) > 0;
         said[strcspn(said, "\n")] = '\0';
-        passed = child.launch->state == LAUNCH_FINISHED ||
-                 fail_probe(run->machine.platform,
-                            arena_printf("%s%s%s", child.launch->message,
-                                         aborted ? "; SimGrid says: " : "", said),
-                            error);
+        if (child.launch->state != LAUNCH_FINISHED) {
+            passed = fail_probe(run->machine.platform,
+                                arena_printf("%s%s%s", child.launch->message,
+                                             aborted ? "; SimGrid says: " : "", said),
+                                error);
+        }
         release(&child);
     }
     close(log);

@@ -106,7 +106,11 @@ static const char *digest_all(const run_t *run)
     for (size_t i = 0; i < G_N_ELEMENTS(binaries); i++) {
         contents_add_build(sum, install_path(binaries[i]));
     }
-    (run->app != NULL ? contents_add_build : contents_add_code)(sum, run->argv->pdata[0]);
+    if (run->app != NULL) {
+        contents_add_build(sum, run->argv->pdata[0]);
+    } else {
+        contents_add_code(sum, run->argv->pdata[0]);
+    }
     if (run->stack->plugin != NULL) {
         contents_add_code(sum, run->stack->plugin->path);
     }

@@ -43,8 +43,13 @@ static bool fail_to_move(const char *from, const char *to, GError **error)
 
 static bool move(const char *from, const char *to, GError **error)
 {
-    return folder_create(path_folder(to), error) &&
-           (rename(from, to) == 0 || fail_to_move(from, to, error));
+    if (!folder_create(path_folder(to), error)) {
+        return false;
+    }
+    if (rename(from, to) != 0) {
+        return fail_to_move(from, to, error);
+    }
+    return true;
 }
 
 bool kept_copy(const char *from, const char *folder, const char *run_folder, GError **error)
@@ -90,9 +95,13 @@ static GPtrArray *list_waiting(const char *folder)
 /* If a run like it is there already, or another shard has just moved this one, it stays. */
 static bool put_away(const char *path, const char *place, GError **error)
 {
-    return folder_create(path_folder(place), error) &&
-           (rename(path, place) == 0 || errno == ENOTEMPTY || errno == EEXIST || errno == ENOENT ||
-            fail_to_move(path, place, error));
+    if (!folder_create(path_folder(place), error)) {
+        return false;
+    }
+    if (rename(path, place) != 0 && errno != ENOTEMPTY && errno != EEXIST && errno != ENOENT) {
+        return fail_to_move(path, place, error);
+    }
+    return true;
 }
 
 static bool sort_out(kept_t *kept, const char *name, GError **error)
