@@ -19,7 +19,7 @@
 static bool write_file(const report_t *report, const char *name, const char *text, GError **error)
 {
     const char *path = path_join(report->folder, name);
-    return archive_make_way(report->folder, path, error) && file_write(path, text, error);
+    return archive_if_foreign(report->folder, path, error) && file_write(path, text, error);
 }
 
 static bool fit_models(report_t *report, GError **error)
@@ -106,12 +106,12 @@ static void note_lost_figure(report_t *report, const GError *error)
     report->lacks_figures = true;
 }
 
-static bool make_way_for(const report_t *report, const picture_t *picture, GError **error)
+static bool archive_old_files(const report_t *report, const picture_t *picture, GError **error)
 {
     for (guint i = 0; i <= picture->formats->len; i++) {
         const char *ending = i < picture->formats->len ? picture->formats->pdata[i] : "gp";
         const char *path = arena_printf("%s/figures/%s.%s", report->folder, picture->name, ending);
-        if (!archive_make_way(report->folder, path, error)) {
+        if (!archive_if_foreign(report->folder, path, error)) {
             return false;
         }
     }
@@ -127,7 +127,7 @@ static void prepare_picture(report_t *report, picture_t *picture, const GPtrArra
         names_add(picture->formats, format);
     }
     g_autoptr(GError) error = NULL;
-    if (folder_create(folder, &error) && make_way_for(report, picture, &error) &&
+    if (folder_create(folder, &error) && archive_old_files(report, picture, &error) &&
         (picture->tiles != NULL
              ? tiles_write(picture->tiles, folder, picture->name, picture->formats, &error)
              : gnuplot_write(picture->plot, folder, picture->name, picture->formats, &error))) {

@@ -73,7 +73,7 @@ static bool is_as_written(const char *folder, const char *name)
     return noted != NULL && g_strcmp0(noted, checksum_of(path_join(folder, name))) == 0;
 }
 
-bool archive_make_way(const char *folder, const char *path, GError **error)
+bool archive_if_foreign(const char *folder, const char *path, GError **error)
 {
     const char *name = within(folder, path);
     bool is_clear = is_as_written(folder, name) || archive_move(folder, path, error);

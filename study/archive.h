@@ -9,7 +9,7 @@
 bool archive_move(const char *folder, const char *path, GError **error);
 
 /* Clears a path for one of the report's files. */
-bool archive_make_way(const char *folder, const char *path, GError **error);
+bool archive_if_foreign(const char *folder, const char *path, GError **error);
 
 /* Notes the checksums of the files that have been written at those paths. */
 bool archive_note_written(const char *folder, GError **error);

@@ -68,17 +68,17 @@ bool study_is_repeated(const study_t *study, const char *experiment)
 
 static GPtrArray *requests_about(const GPtrArray *requests, const GPtrArray *experiments)
 {
-    GPtrArray *kept = arena_list();
+    GPtrArray *chosen = arena_list();
     LIST_FOR_EACH (const request_t, request, requests) {
         bool sees_one = false;
         LIST_FOR_EACH (const char, name, request->experiments) {
             sees_one = sees_one || names_contain(experiments, name);
         }
         if (sees_one) {
-            list_add(kept, request);
+            list_add(chosen, request);
         }
     }
-    return kept;
+    return chosen;
 }
 
 void study_narrow(study_t *study, GPtrArray *results)

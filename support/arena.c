@@ -38,9 +38,9 @@ const char *arena_text(const char *text)
 
 const char *arena_take(char *text)
 {
-    const char *kept = arena_text(text);
+    const char *interned = arena_text(text);
     g_free(text);
-    return kept;
+    return interned;
 }
 
 const char *arena_printf(const char *format, ...)

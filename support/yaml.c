@@ -65,11 +65,11 @@ bool yaml_check_keys(const yaml_t *map, const char *const *keys, GError **error)
 {
     GPtrArray *valid = names_from(keys);
     LIST_FOR_EACH (const yaml_t, entry, map->items) {
-        const yaml_t *twin = yaml_get(map, names_respell(valid, entry->key));
-        if (!names_contain(valid, entry->key) && twin != NULL && twin != entry) {
+        const yaml_t *duplicate = yaml_get(map, names_respell(valid, entry->key));
+        if (!names_contain(valid, entry->key) && duplicate != NULL && duplicate != entry) {
             return FAIL_AT(error, yaml_key_place(entry),
                            "duplicate key '%s', also given as '%s' %s; keep one of them",
-                           entry->key, twin->key, place_refer(yaml_key_place(twin)));
+                           entry->key, duplicate->key, place_refer(yaml_key_place(duplicate)));
         }
         if (!names_contain(valid, entry->key)) {
             return FAIL_AT(error, yaml_key_place(entry), "unknown key '%s'; %s", entry->key,

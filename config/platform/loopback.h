@@ -1,5 +1,5 @@
-/* A host's way to itself: a cluster's loopback_bw and loopback_lat, or a <route>. The first host's
- * gives node.bandwidth and node.latency, which all nodes have alike. */
+/* A host's route to itself: a cluster's loopback_bw and loopback_lat, or a <route>. The first
+ * host's gives node.bandwidth and node.latency, which all nodes have alike. */
 #ifndef ORRERY_PLATFORM_LOOPBACK_H
 #define ORRERY_PLATFORM_LOOPBACK_H
 

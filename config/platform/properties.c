@@ -137,7 +137,7 @@ static bool check_misplaced(platform_t *platform, const element_t *property, GEr
 
 static bool read_below(platform_t *platform, element_t *parent, bool is_root_zone, GError **error)
 {
-    GPtrArray *kept = arena_list();
+    GPtrArray *chosen = arena_list();
     GPtrArray *seen = arena_list();
     LIST_FOR_EACH (element_t, child, parent->children) {
         const char *name = is_root_zone && element_is(child, "prop") ? name_of(child) : "";
@@ -146,12 +146,12 @@ static bool read_below(platform_t *platform, element_t *parent, bool is_root_zon
                             error)) {
                 return false;
             }
-            list_add(kept, child);
+            list_add(chosen, child);
         } else if (!is_root_zone && !check_misplaced(platform, child, error)) {
             return false;
         } else if (!is_root_zone || !is_for_orrery(name)) {
             /* SimGrid wants a zone's properties before all else. */
-            g_ptr_array_insert(kept, 0, child);
+            g_ptr_array_insert(chosen, 0, child);
         } else if (names_contain(seen, name)) {
             return FAIL_AT(error, child->place, "'%s' is given twice; keep one", name);
         } else if (read_property(platform, child, error)) {
@@ -160,7 +160,7 @@ static bool read_below(platform_t *platform, element_t *parent, bool is_root_zon
             return FAIL_WITHIN(error, child->place, name);
         }
     }
-    parent->children = kept;
+    parent->children = chosen;
     return true;
 }
 

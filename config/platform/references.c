@@ -111,18 +111,18 @@ static bool check_hop(const directory_t *directory, const element_t *user, const
                FAIL_AT(error, user->place, "there is no link '%s'; add it, or correct the name",
                        name);
     }
-    bool has_two_ways = is_split(link) && strcmp(element_text(link, "id", ""), name) == 0;
+    bool is_duplex = is_split(link) && strcmp(element_text(link, "id", ""), name) == 0;
     bool has_direction = strcmp(element_text(user, "direction", "NONE"), "NONE") != 0;
-    if (has_two_ways && element_is(user, "host_link")) {
+    if (is_duplex && element_is(user, "host_link")) {
         return FAIL_AT(error, user->place,
                        "the link '%s' has two directions; write up=\"%s_UP\" down=\"%s_DOWN\"",
                        name, name, name);
     }
-    if (has_two_ways && !has_direction) {
+    if (is_duplex && !has_direction) {
         return FAIL_AT(error, user->place,
                        "the link '%s' has two directions; add direction=\"UP\" or \"DOWN\"", name);
     }
-    if (!has_two_ways && has_direction) {
+    if (!is_duplex && has_direction) {
         return FAIL_AT(error, user->place,
                        "direction: the link '%s' is not SPLITDUPLEX; make it so, or remove this",
                        name);

@@ -283,7 +283,7 @@ static bool check_attributes(const element_rule_t *rule, element_t *element, GPt
         attribute->name = names_respell(valid, attribute->name);
     }
     add_defaults(element);
-    GPtrArray *kept = arena_list();
+    GPtrArray *chosen = arena_list();
     LIST_FOR_EACH (attribute_t, attribute, element->attributes) {
         bool keep = true;
         if (!names_contain(valid, attribute->name)) {
@@ -298,10 +298,10 @@ static bool check_attributes(const element_rule_t *rule, element_t *element, GPt
             return FAIL_WITHIN(error, attribute->place, attribute->name);
         }
         if (keep) {
-            list_add(kept, attribute);
+            list_add(chosen, attribute);
         }
     }
-    element->attributes = kept;
+    element->attributes = chosen;
     LIST_FOR_EACH (const char, name, words_of(rule->required)) {
         if (element_attribute(element, name) == NULL) {
             return FAIL_AT(error, element->place, "<%s> lacks its '%s' attribute; add it",
@@ -329,7 +329,7 @@ static bool check_element(const element_rule_t *rule, element_t *element, GPtrAr
         return false;
     }
     GPtrArray *valid = words_of(rule->children);
-    GPtrArray *kept = arena_list();
+    GPtrArray *chosen = arena_list();
     g_autoptr(GPtrArray) routes = g_ptr_array_new(); /* SimGrid wants them after all else */
     LIST_FOR_EACH (element_t, child, element->children) {
         child->name = names_respell(valid, child->name);
@@ -350,11 +350,11 @@ static bool check_element(const element_rule_t *rule, element_t *element, GPtrAr
             return false;
         }
         if (keep) {
-            list_add(element_attribute(child, "dst") != NULL ? routes : kept, child);
+            list_add(element_attribute(child, "dst") != NULL ? routes : chosen, child);
         }
     }
-    list_extend(kept, routes);
-    element->children = kept;
+    list_extend(chosen, routes);
+    element->children = chosen;
     return true;
 }
 

@@ -21,7 +21,7 @@ typedef struct binding {
     binding_kind_t kind;
     place_t place;
     const char *beside; /* the file that its paths are relative to */
-    GPtrArray *values;  /* scalar nodes; for `args`, the one node as written */
+    GPtrArray *values;  /* scalars; for `args`, the one value as written */
     bool is_column;     /* results.csv shows it */
     bool is_used;       /* by some run */
 } binding_t;

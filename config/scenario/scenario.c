@@ -55,7 +55,7 @@ static bool holds_alias_target(const yaml_t *yaml)
 /* YAML needs some key to put anchors under. One that looks like a slip is not taken for that. */
 static const yaml_t *without_anchor_holders(const yaml_t *root)
 {
-    yaml_t *kept = yaml_new(YAML_MAP, root->place);
+    yaml_t *chosen = yaml_new(YAML_MAP, root->place);
     LIST_FOR_EACH (const yaml_t, entry, root->items) {
         const char *nearest = names_nearest(names_from(top_keys), entry->key);
         const yaml_t *meant = nearest != NULL ? yaml_get(root, nearest) : NULL;
@@ -64,10 +64,10 @@ static const yaml_t *without_anchor_holders(const yaml_t *root)
         bool is_holder =
             g_str_has_prefix(entry->key, "x-") || (is_own && holds_alias_target(entry));
         if (!is_holder) {
-            list_add(kept->items, entry);
+            list_add(chosen->items, entry);
         }
     }
-    return kept;
+    return chosen;
 }
 
 /* Ranges are expanded as they are read, long before the runs can be counted. */
@@ -186,7 +186,7 @@ static bool read_repetitions(block_t *block, const yaml_t *yaml, GError **error)
     return true;
 }
 
-/* `node` is the experiment's mapping, or an empty one where the top level is the only block. */
+/* `yaml` is the experiment's mapping, or an empty one where the top level is the only block. */
 static block_t *read_block(const yaml_t *yaml, const yaml_t *top, const GPtrArray *top_layer,
                            const char *file, size_t *values, GError **error)
 {
@@ -237,13 +237,13 @@ static bool read_blocks(scenario_t *scenario, const yaml_t *root, const char *na
         return true;
     }
     GPtrArray *top_layer = layer_read_block(root, scenario->file, error);
-    GPtrArray *nodes =
+    GPtrArray *entries =
         experiments != NULL ? experiments->items : yaml_as_list(yaml_new(YAML_MAP, root->place));
     GPtrArray *names = arena_list();
     size_t values = 0;
-    for (guint i = 0; top_layer != NULL && i < nodes->len; i++) {
+    for (guint i = 0; top_layer != NULL && i < entries->len; i++) {
         block_t *block =
-            read_block(nodes->pdata[i], root, top_layer, scenario->file, &values, error);
+            read_block(entries->pdata[i], root, top_layer, scenario->file, &values, error);
         if (block == NULL) {
             return false;
         }

@@ -18,9 +18,9 @@ typedef struct block {
     GPtrArray *layer;
     GPtrArray *cases;                   /* layers; at least one */
     GPtrArray *variants;                /* at least one, whose name is empty if there are none */
-    GPtrArray *inputs;                  /* scalar nodes */
+    GPtrArray *inputs;                  /* scalars */
     GPtrArray *metrics;                 /* of output_metric_t */
-    GPtrArray *figures, *fits, *claims; /* its own entries, as nodes */
+    GPtrArray *figures, *fits, *claims; /* its own entries, as written */
     GPtrArray *uncertain;               /* of uncertain_t */
     int repetitions;
     bool explains;
@@ -31,7 +31,7 @@ typedef struct scenario {
     const char *title, *description;
     GPtrArray *blocks;
     GPtrArray *figures, *fits, *claims; /* the entries that see all its experiments */
-    GPtrArray *lenders;                 /* nodes that name the scenarios of `published_from` */
+    GPtrArray *lenders;                 /* scalars that name the scenarios of `published_from` */
     bool is_borrowed;                   /* by another, in that way */
 } scenario_t;
 

@@ -85,7 +85,7 @@ static const char *respell_text(const speller_t *speller, const char *key, const
                : text;
 }
 
-/* A copy, since an alias may use the node in a place where its names mean something else. `key` is
+/* A copy, since an alias may use the value in a place where its names mean something else. `key` is
  * the key of the format that it stands under, or "". */
 static yaml_t *respell(const speller_t *speller, const yaml_t *yaml, keys_t keys, const char *key)
 {

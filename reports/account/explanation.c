@@ -14,16 +14,16 @@ enum {
     MOST_RANK_ROWS = 1024
 };
 
-typedef struct teller {
+typedef struct writer {
     const result_t *result;
     const account_t *account;
     double time;
     GPtrArray *sections;
-} teller_t;
+} writer_t;
 
-static section_t *add_section(const teller_t *teller, const char *heading)
+static section_t *add_section(const writer_t *writer, const char *heading)
 {
-    return section_add(teller->sections, result_cell(teller->result, "experiment"), heading);
+    return section_add(writer->sections, result_cell(writer->result, "experiment"), heading);
 }
 
 static const char *format_share(double part, double whole)
@@ -31,10 +31,10 @@ static const char *format_share(double part, double whole)
     return arena_printf("%.1f%%", 100 * part / whole);
 }
 
-static void add_part(grid_t *grid, const teller_t *teller, size_t part)
+static void add_part(grid_t *grid, const writer_t *writer, size_t part)
 {
-    const GPtrArray *ranks = teller->account->ranks;
-    double mean = teller->account->parts->at[part];
+    const GPtrArray *ranks = writer->account->ranks;
+    double mean = writer->account->parts->at[part];
     double times[2] = {INFINITY, -INFINITY};
     guint ends[2] = {0, 0};
     for (guint rank = 0; rank < ranks->len; rank++) {
@@ -46,28 +46,28 @@ static void add_part(grid_t *grid, const teller_t *teller, size_t part)
     }
     if (mean > 0 || part + 1 < ACCOUNT_PARTS) {
         grid_add_row(grid, account_part_names[part], units_format_time(mean),
-                     format_share(mean, teller->time),
-                     arena_printf("%s on rank %u", format_share(times[0], teller->time), ends[0]),
-                     arena_printf("%s on rank %u", format_share(times[1], teller->time), ends[1]),
+                     format_share(mean, writer->time),
+                     arena_printf("%s on rank %u", format_share(times[0], writer->time), ends[0]),
+                     arena_printf("%s on rank %u", format_share(times[1], writer->time), ends[1]),
                      NULL);
     }
 }
 
-static void tell_parts(const teller_t *teller)
+static void describe_parts(const writer_t *writer)
 {
-    const GPtrArray *ranks = teller->account->ranks;
-    section_t *section = add_section(teller, "Where the time went");
+    const GPtrArray *ranks = writer->account->ranks;
+    section_t *section = add_section(writer, "Where the time went");
     if (ranks == NULL) {
         section->finding = "The smpi stack does not say; the other stacks do.";
         return;
     }
     grid_t *grid = grid_with_header(NAMES("part", "mean", "share", "least", "most"));
     for (size_t part = 0; part < ACCOUNT_PARTS; part++) {
-        add_part(grid, teller, part);
+        add_part(grid, writer, part);
     }
-    grid_add_row(grid, "total", units_format_time(teller->time), "100.0%", "", "", NULL);
+    grid_add_row(grid, "total", units_format_time(writer->time), "100.0%", "", "", NULL);
     section->grid = grid;
-    section->tiles = account_draw_ranks(teller->result);
+    section->tiles = account_draw_ranks(writer->result);
     section->method = "Overhead is CPU time in the library. A blocked rank is in transfer while a "
                       "message to or from it is "
                       "under way, in contention while all of those are overdue, and otherwise "
@@ -80,23 +80,23 @@ static void tell_parts(const teller_t *teller)
             list_add(row, units_format_time(((const numbers_t *)ranks->pdata[rank])->at[part]));
         }
     }
-    section = add_section(teller, "Each rank's time");
+    section = add_section(writer, "Each rank's time");
     section->method = EXPLAIN_CSV_NAME " has every rank.";
     section->grid = grid;
     section->is_detail = true;
 }
 
-static void tell_network(const teller_t *teller)
+static void describe_network(const writer_t *writer)
 {
-    double tolerance = teller->account->tolerance;
-    double ideal = teller->account->ideal;
+    double tolerance = writer->account->tolerance;
+    double ideal = writer->account->ideal;
     GPtrArray *sentences = arena_list();
     if (!isnan(ideal)) {
         list_add(
             sentences,
             arena_printf("On an ideal network it takes %s, so no network can gain more than %s.",
                          units_format_time(ideal),
-                         format_share(MAX(0, teller->time - ideal), teller->time)));
+                         format_share(MAX(0, writer->time - ideal), writer->time)));
     }
     if (isinf(tolerance)) {
         list_add(sentences, "No latency between nodes slows it by 5%.");
@@ -108,7 +108,7 @@ static void tell_network(const teller_t *teller)
     if (sentences->len == 0) {
         return;
     }
-    section_t *section = add_section(teller, "What the network is worth");
+    section_t *section = add_section(writer, "What the network is worth");
     section->finding = names_join(sentences, " ");
     section->method = "The ideal network has net.latency at x0, net.bandwidth at x1000000, and no "
                       "net.added_latency. "
@@ -141,17 +141,17 @@ static int compare_changes(const void *a, const void *b)
                            fmax(0, fmax(first->half, first->twice)));
 }
 
-static void tell_sensitivity(const teller_t *teller)
+static void describe_sensitivity(const writer_t *writer)
 {
     GPtrArray *changes = arena_list(); /* responses, as shares of the run's time */
     GPtrArray *flat = arena_list();
-    if (teller->account->sensitivity == NULL) {
+    if (writer->account->sensitivity == NULL) {
         return;
     }
-    LIST_FOR_EACH (const response_t, response, teller->account->sensitivity) {
+    LIST_FOR_EACH (const response_t, response, writer->account->sensitivity) {
         response_t *change =
             ARENA_MAKE(response_t, response->name, response->value,
-                       response->half / teller->time - 1, response->twice / teller->time - 1);
+                       response->half / writer->time - 1, response->twice / writer->time - 1);
         if (fmax(fabs(change->half), fabs(change->twice)) < LEAST_SHARE) {
             list_add(flat, change->name);
         } else {
@@ -165,7 +165,7 @@ static void tell_sensitivity(const teller_t *teller)
         grid_add_row(grid, change->name, change->value, format_change(change->half),
                      format_change(change->twice), NULL);
     }
-    section_t *section = add_section(teller, "Sensitivity to each parameter");
+    section_t *section = add_section(writer, "Sensitivity to each parameter");
     section->grid = grid;
     section->method =
         arena_printf("The run was repeated with each value halved, and doubled. The greatest gain "
@@ -175,36 +175,36 @@ static void tell_sensitivity(const teller_t *teller)
                                    : "");
 }
 
-static void tell_idle_settings(const teller_t *teller)
+static void describe_idle_settings(const writer_t *writer)
 {
     grid_t *grid = grid_with_header(NAMES("setting", "why"));
-    LIST_FOR_EACH (const idle_setting_t, idle, teller->account->idle) {
+    LIST_FOR_EACH (const idle_setting_t, idle, writer->account->idle) {
         grid_add_row(grid, idle->name, idle->reason, NULL);
     }
     if (grid->rows->len > 1) {
-        add_section(teller, "Settings that changed nothing")->grid = grid;
+        add_section(writer, "Settings that changed nothing")->grid = grid;
     }
 }
 
-static void tell_hardware(const teller_t *teller)
+static void describe_hardware(const writer_t *writer)
 {
     grid_t *grid = grid_with_header(NAMES("busy", "limited by", "hardware"));
-    LIST_FOR_EACH (const timed_t, busy, teller->account->busiest) {
-        grid_add_row(grid, format_share(MIN(teller->time, busy->time), teller->time), busy->limit,
+    LIST_FOR_EACH (const timed_t, busy, writer->account->busiest) {
+        grid_add_row(grid, format_share(MIN(writer->time, busy->time), writer->time), busy->limit,
                      busy->name, NULL);
     }
     if (grid->rows->len > 1) {
-        section_t *section = add_section(teller, "The busiest hardware");
+        section_t *section = add_section(writer, "The busiest hardware");
         section->grid = grid;
         section->method =
             "Of each kind, with the share of the run's time that this job's messages kept it busy.";
     }
 }
 
-static void tell_traffic(const teller_t *teller)
+static void describe_traffic(const writer_t *writer)
 {
-    const GPtrArray *matrix = teller->account->traffic.bytes;
-    size_t group = (size_t)teller->account->traffic.group;
+    const GPtrArray *matrix = writer->account->traffic.bytes;
+    size_t group = (size_t)writer->account->traffic.group;
     size_t heaviest[2] = {0, 0};
     size_t pairs = 0;
     double total = 0;
@@ -224,19 +224,19 @@ static void tell_traffic(const teller_t *teller)
         return;
     }
     const char *unit = group > 1 ? "the group at rank" : "rank";
-    section_t *section = add_section(teller, "Traffic matrix");
+    section_t *section = add_section(writer, "Traffic matrix");
     section->finding =
         arena_printf("%s went between %s of %s. The most, %s, went from %s %zu to %s %zu.",
                      units_format((quantity_t){total, DIMENSION_SIZE}), text_count(pairs, "pair"),
                      group > 1 ? arena_printf("groups of %zu ranks", group) : "ranks",
                      units_format((quantity_t){most, DIMENSION_SIZE}), unit, heaviest[0] * group,
                      unit, heaviest[1] * group);
-    section->tiles = account_draw_traffic(teller->result);
+    section->tiles = account_draw_traffic(writer->result);
 }
 
-static void tell_message(const teller_t *teller)
+static void describe_message(const writer_t *writer)
 {
-    const account_t *account = teller->account;
+    const account_t *account = writer->account;
     double latency = account->message.latency;
     double rest = latency;
     if (account->message.stages == NULL) {
@@ -257,7 +257,7 @@ static void tell_message(const teller_t *teller)
                      "The library's further costs", NULL);
     }
     grid_add_row(grid, "total", units_format_time(latency), "100.0%", "", NULL);
-    section_t *section = add_section(teller, "One message's stages");
+    section_t *section = add_section(writer, "One message's stages");
     section->grid = grid;
     section->finding = arena_printf(
         "A message of %s %s, alone, from rank 0 to rank %d.",
@@ -269,12 +269,12 @@ static void tell_message(const teller_t *teller)
 
 void account_explain(const result_t *result, GPtrArray *sections)
 {
-    teller_t teller = {result, result->account, result_metric(result, "time")->value, sections};
-    tell_parts(&teller);
-    tell_network(&teller);
-    tell_sensitivity(&teller);
-    tell_idle_settings(&teller);
-    tell_hardware(&teller);
-    tell_traffic(&teller);
-    tell_message(&teller);
+    writer_t writer = {result, result->account, result_metric(result, "time")->value, sections};
+    describe_parts(&writer);
+    describe_network(&writer);
+    describe_sensitivity(&writer);
+    describe_idle_settings(&writer);
+    describe_hardware(&writer);
+    describe_traffic(&writer);
+    describe_message(&writer);
 }

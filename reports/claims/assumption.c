@@ -13,7 +13,7 @@ typedef struct survey {
     const char *parameter;
     GPtrArray *values, *origins; /* that the claim's own runs have */
     double position;             /* of the first such run's value */
-    GPtrArray *stations, *failures;
+    GPtrArray *points, *failures;
     bool has_effect;
 } survey_t;
 
@@ -119,7 +119,7 @@ static void try_value(survey_t *survey, const setting_value_t *tried)
     }
     const verdict_t *verdict = claim_judge(survey->study, survey->claim, stand_ins);
     survey->position = first->before.number;
-    stretch_add(survey->stations, first->after.number, label, verdict->kind == VERDICT_HOLDS);
+    ranges_add(survey->points, first->after.number, label, verdict->kind == VERDICT_HOLDS);
     if (verdict->kind != VERDICT_HOLDS) {
         names_add(survey->failures,
                   arena_printf("%s at %s: %s",
@@ -137,7 +137,7 @@ static sensitivity_t *judge_assumption(const study_t *study, const verdict_t *no
                        .parameter = setting->name,
                        .values = arena_list(),
                        .origins = arena_list(),
-                       .stations = arena_list(),
+                       .points = arena_list(),
                        .failures = arena_list()};
     bool are_factors = true;
     LIST_FOR_EACH (const param_change_t, change, assumption->tries) {
@@ -146,12 +146,12 @@ static sensitivity_t *judge_assumption(const study_t *study, const verdict_t *no
     }
     /* Where the runs' own values differ, they have a place only among factors. */
     if (survey.values->len == 1 || (survey.values->len > 1 && are_factors)) {
-        stretch_add(survey.stations, survey.position,
-                    survey.values->len == 1 ? survey.values->pdata[0] : "x1",
-                    nominal->kind == VERDICT_HOLDS);
+        ranges_add(survey.points, survey.position,
+                   survey.values->len == 1 ? survey.values->pdata[0] : "x1",
+                   nominal->kind == VERDICT_HOLDS);
     }
-    const char *holds = stretch_describe(survey.stations, setting->kind == SETTING_REAL ||
-                                                              setting->kind == SETTING_WHOLE);
+    const char *holds = ranges_describe(survey.points, setting->kind == SETTING_REAL ||
+                                                           setting->kind == SETTING_WHOLE);
     if (*holds == '\0') {
         holds = "no value tried";
     } else if (!survey.has_effect) {

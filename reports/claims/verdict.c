@@ -102,18 +102,18 @@ static bool take_readings(trial_t *trial, const GPtrArray *results)
 }
 
 /* "bytes 512 B to 1 KiB", for runs that differ only along that column; empty if none holds. */
-static const char *describe_stretches(const trial_t *trial, const GPtrArray *results,
-                                      const char *along)
+static const char *describe_ranges(const trial_t *trial, const GPtrArray *results,
+                                   const char *along)
 {
-    GPtrArray *stations = arena_list();
+    GPtrArray *points = arena_list();
     LIST_FOR_EACH (const result_t, result, results) {
         quantity_t x = {0};
         units_parse(result_cell(result, along), DIMENSION_NONE, &x, NULL);
-        stretch_add(stations, x.value, study_format_cell(trial->study, result, along),
-                    g_hash_table_contains(trial->holding, result));
+        ranges_add(points, x.value, study_format_cell(trial->study, result, along),
+                   g_hash_table_contains(trial->holding, result));
     }
-    const char *stretches = stretch_describe(stations, select_is_numeric(results, along));
-    return *stretches != '\0' ? arena_printf("%s %s", along, stretches) : "";
+    const char *ranges = ranges_describe(points, select_is_numeric(results, along));
+    return *ranges != '\0' ? arena_printf("%s %s", along, ranges) : "";
 }
 
 /* Concludes a claim that needs only some of these runs. */
@@ -124,11 +124,10 @@ static void judge_some(trial_t *trial, const GPtrArray *results)
     GPtrArray *others = select_keys(trial->study, results, NAMES(along));
     GPtrArray *places = arena_list();
     LIST_FOR_EACH (const GPtrArray, group, select_groups(results, others)) {
-        const char *stretches = describe_stretches(trial, group, along);
+        const char *ranges = describe_ranges(trial, group, along);
         const char *label = study_label(trial->study, group->pdata[0], others);
-        if (*stretches != '\0') {
-            list_add(places,
-                     others->len > 0 ? arena_printf("%s (%s)", stretches, label) : stretches);
+        if (*ranges != '\0') {
+            list_add(places, others->len > 0 ? arena_printf("%s (%s)", ranges, label) : ranges);
         }
     }
     if (places->len == 0) {

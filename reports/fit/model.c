@@ -139,10 +139,10 @@ interval_t model_half_peak(const model_t *model, double ranks)
     guint last = model->pieces - 1;
     for (guint piece = 0; model->has[COEFFICIENT_TB] && piece <= last; piece++) {
         terms_t start_up = model_terms(model, COEFFICIENT_TS, piece, ranks);
-        terms_t lead = {0};
-        terms_add(&lead, 2, model_terms(model, COEFFICIENT_TB, last, ranks));
-        terms_add(&lead, -1, model_terms(model, COEFFICIENT_TB, piece, ranks));
-        interval_t size = regression_ratio(&model->transfer, &start_up, &lead);
+        terms_t slope = {0};
+        terms_add(&slope, 2, model_terms(model, COEFFICIENT_TB, last, ranks));
+        terms_add(&slope, -1, model_terms(model, COEFFICIENT_TB, piece, ranks));
+        interval_t size = regression_ratio(&model->transfer, &start_up, &slope);
         if (piece > 0 && size.value < model->piece[piece].sizes.least) {
             return half_peak_at_switch(model, piece, ranks);
         }

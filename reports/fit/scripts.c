@@ -12,15 +12,15 @@
 /* A setting that varies within a model, such as a shape that moves with p, agrees with any. */
 static GPtrArray *agreeing(const GPtrArray *subjects, const result_t *run, const char *column)
 {
-    GPtrArray *kept = arena_list();
+    GPtrArray *chosen = arena_list();
     LIST_FOR_EACH (const subject_t, subject, subjects) {
         const char *shared = result_cell(subject->common, column);
         if (strcmp(shared, result_cell(run, column)) == 0 ||
             (*shared == '\0' && *result_cell(subject->common->sources->pdata[0], column) != '\0')) {
-            list_add(kept, subject);
+            list_add(chosen, subject);
         }
     }
-    return kept;
+    return chosen;
 }
 
 /* A collective that was fitted at one number of ranks says nothing about another. */
@@ -60,13 +60,13 @@ static const subject_t *find_subject(const fit_t *fit, const char *op, const res
     GPtrArray *subjects = subjects_for(fit, op, fit_ranks_of(fit, run));
     *reason = "none was fitted at its number of ranks";
     LIST_FOR_EACH (const char, column, fit->machine_columns) {
-        GPtrArray *kept = agreeing(subjects, run, column);
-        if (kept->len == 0 && subjects->len > 0) {
+        GPtrArray *chosen = agreeing(subjects, run, column);
+        if (chosen->len == 0 && subjects->len > 0) {
             const char *cell = result_cell(run, column);
             *reason = arena_printf("none was fitted with its %s (%s)", column,
                                    *cell != '\0' ? cell : "not set");
         }
-        subjects = kept;
+        subjects = chosen;
     }
     LIST_FOR_EACH (const column_t, column, fit->study->columns) {
         GPtrArray *closer = subjects->len > 1 ? agreeing(subjects, run, column->name) : subjects;

@@ -10,7 +10,7 @@
 #include "support/list.h"
 
 /* A difference in score below which the evidence for one form over another is too slight. */
-#define CLEAR_LEAD 2.0
+#define CLEAR_MARGIN 2.0
 
 /* Scores closer than this differ only by rounding. */
 #define SAME_SCORE 1e-6
@@ -94,7 +94,7 @@ static growth_t contest_rival(const contest_t *contest, coefficient_t which)
 {
     growth_t chosen = contest->best.piece[0].growth[which];
     growth_t rival = chosen;
-    double least = contest->score + CLEAR_LEAD;
+    double least = contest->score + CLEAR_MARGIN;
     for (growth_t other = 0; chosen != GROWTH_CONSTANT && other < GROWTH_COUNT; other++) {
         if (growth_family(other) != growth_family(chosen) &&
             contest->scores[which][other] < least) {
@@ -183,7 +183,7 @@ static int compare_sizes(const void *a, const void *b)
     return compare_numbers(((const sample_t *)a)->size, ((const sample_t *)b)->size);
 }
 
-/* By rising size. A run that has a no-op twin has been spent on tc. */
+/* By rising size. A run that is paired with a no-op run is left out, since it gave tc. */
 static GArray *without_arithmetic(const GArray *samples, const model_t *model)
 {
     GArray *moves = g_array_new(FALSE, FALSE, sizeof(sample_t));

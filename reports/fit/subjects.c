@@ -74,14 +74,14 @@ static GPtrArray *drop_copies(const fit_t *fit, const subject_t *subject, GPtrAr
     if (!operation_has_size(operation)) {
         runs = select_groups_by(runs, fit->size)->pdata[0];
     }
-    GPtrArray *kept = arena_list();
+    GPtrArray *chosen = arena_list();
     LIST_FOR_EACH (const result_t, run, runs) {
         if (operation == NULL || operation->reduces ||
             !g_ptr_array_find(fit->no_op_runs, run, NULL)) {
-            list_add(kept, run);
+            list_add(chosen, run);
         }
     }
-    return kept->len > 0 ? kept : runs;
+    return chosen->len > 0 ? chosen : runs;
 }
 
 static bool add_subject(const sorter_t *sorter, GPtrArray *runs, model_kind_t kind, GError **error)

@@ -11,16 +11,16 @@
 /* "8 B to 1 KiB": the sizes at which the composition is quicker on that many ranks. */
 static const char *describe_sizes(const subject_t *primitive, const duel_t *duels, double ranks)
 {
-    GPtrArray *stations = arena_list();
+    GPtrArray *points = arena_list();
     for (guint i = 0; i < primitive->points->len; i++) {
         sample_t sample = ((const fit_point_t *)primitive->points->pdata[i])->sample;
         if (sample.ranks == ranks && !sample.is_no_op) {
-            stretch_add(stations, sample.size,
-                        model_kind_has_size(primitive->method.kind) ? words_size(sample.size) : "",
-                        duels[i].outcome == OUTCOME_QUICKER);
+            ranges_add(points, sample.size,
+                       model_kind_has_size(primitive->method.kind) ? words_size(sample.size) : "",
+                       duels[i].outcome == OUTCOME_QUICKER);
         }
     }
-    return stretch_describe(stations, true);
+    return ranges_describe(points, true);
 }
 
 static const char *describe_shares(range_t shares)

@@ -104,7 +104,7 @@ static int panel_width(const canvas_t *canvas)
     return (canvas->width - canvas->left - RIGHT - (canvas->columns - 1) * GAP) / canvas->columns;
 }
 
-/* Every how many labels one is kept, so that they fit along a panel. */
+/* Only every nth label is shown, so that they fit along a panel. */
 static guint label_stride(const canvas_t *canvas, const axis_t *axis)
 {
     int needed = 0;

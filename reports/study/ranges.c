@@ -5,36 +5,36 @@
 
 #include <string.h>
 
-void stretch_add(GPtrArray *stations, double position, const char *label, bool holds)
+void ranges_add(GPtrArray *points, double position, const char *label, bool holds)
 {
-    list_add(stations, ARENA_MAKE(station_t, position, label, holds));
+    list_add(points, ARENA_MAKE(range_point_t, position, label, holds));
 }
 
 static int compare_positions(const void *a, const void *b)
 {
-    return compare_numbers((*(const station_t *const *)a)->position,
-                           (*(const station_t *const *)b)->position);
+    return compare_numbers((*(const range_point_t *const *)a)->position,
+                           (*(const range_point_t *const *)b)->position);
 }
 
-const char *stretch_describe(GPtrArray *stations, bool are_ordered)
+const char *ranges_describe(GPtrArray *points, bool are_ordered)
 {
     GPtrArray *parts = arena_list();
-    const station_t *first = NULL;
+    const range_point_t *first = NULL;
     if (are_ordered) {
-        g_ptr_array_sort(stations, compare_positions);
+        g_ptr_array_sort(points, compare_positions);
     }
-    for (guint i = 0; i < stations->len; i++) {
-        const station_t *station = stations->pdata[i];
-        bool goes_on = are_ordered && i + 1 < stations->len &&
-                       ((const station_t *)stations->pdata[i + 1])->holds;
-        if (!station->holds) {
+    for (guint i = 0; i < points->len; i++) {
+        const range_point_t *point = points->pdata[i];
+        bool goes_on = are_ordered && i + 1 < points->len &&
+                       ((const range_point_t *)points->pdata[i + 1])->holds;
+        if (!point->holds) {
             continue;
         }
-        first = first != NULL ? first : station;
+        first = first != NULL ? first : point;
         if (!goes_on) {
-            names_add(parts, strcmp(first->label, station->label) == 0
+            names_add(parts, strcmp(first->label, point->label) == 0
                                  ? first->label
-                                 : arena_printf("%s to %s", first->label, station->label));
+                                 : arena_printf("%s to %s", first->label, point->label));
             first = NULL;
         }
     }

@@ -1,20 +1,20 @@
-/* Where along a sweep a claim holds, in words. */
+/* The ranges of a sweep in which something holds, in words. */
 #ifndef ORRERY_STUDY_RANGES_H
 #define ORRERY_STUDY_RANGES_H
 
 #include <glib.h>
 #include <stdbool.h>
 
-typedef struct station {
+typedef struct range_point {
     double position;
     const char *label;
     bool holds;
-} station_t;
+} range_point_t;
 
-void stretch_add(GPtrArray *stations, double position, const char *label, bool holds);
+void ranges_add(GPtrArray *points, double position, const char *label, bool holds);
 
-/* "8 B, 512 B to 2 KiB": the stations that hold, with neighbours joined if `are_ordered`, which
+/* "8 B, 512 B to 2 KiB": the points that hold, with neighbours joined if `are_ordered`, which
  * also sorts them. Empty if none holds. */
-const char *stretch_describe(GPtrArray *stations, bool are_ordered);
+const char *ranges_describe(GPtrArray *points, bool are_ordered);
 
 #endif

@@ -16,14 +16,14 @@ static int compare_values(const void *a, const void *b)
 void statistics_keep_distinct(GArray *values)
 {
     g_array_sort(values, compare_values);
-    guint kept = 0;
+    guint distinct = 0;
     for (guint i = 0; i < values->len; i++) {
         double value = g_array_index(values, double, i);
-        if (kept == 0 || value != g_array_index(values, double, kept - 1)) {
-            g_array_index(values, double, kept++) = value;
+        if (distinct == 0 || value != g_array_index(values, double, distinct - 1)) {
+            g_array_index(values, double, distinct++) = value;
         }
     }
-    g_array_set_size(values, kept);
+    g_array_set_size(values, distinct);
 }
 
 double statistics_median(double *values, size_t count)

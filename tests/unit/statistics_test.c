@@ -27,10 +27,10 @@ TEST(shapley_values_share_interactions_equally)
 
 TEST(a_stretch_never_spans_a_failure)
 {
-    GPtrArray *stations = arena_list();
+    GPtrArray *points = arena_list();
     for (int i = 6; i >= 1; i--) {
-        stretch_add(stations, i, arena_printf("%d", i), i != 2 && i != 6);
+        ranges_add(points, i, arena_printf("%d", i), i != 2 && i != 6);
     }
-    CHECK_TEXT(stretch_describe(stations, false), "5, 4, 3, 1");
-    CHECK_TEXT(stretch_describe(stations, true), "1, 3 to 5");
+    CHECK_TEXT(ranges_describe(points, false), "5, 4, 3, 1");
+    CHECK_TEXT(ranges_describe(points, true), "1, 3 to 5");
 }

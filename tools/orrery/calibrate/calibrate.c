@@ -221,7 +221,7 @@ static bool correct_slopes(fitting_t *fitting, const GPtrArray *tables, const ch
     return is_done;
 }
 
-/* Until a round gains next to nothing; the best is kept. */
+/* Repeats until a round gains next to nothing, and ends with the best round. */
 static bool refine(fitting_t *fitting, const GPtrArray *tables, const char *files, GError **error)
 {
     calibration_t *calibration = &fitting->calibration;

@@ -21,12 +21,12 @@ static cost_t cost_between_nodes(const double *p, double hops, double bytes)
     double at_nics = p[PARAM_NIC_SEND_OVERHEAD] + p[PARAM_NIC_RECV_OVERHEAD];
     double flight =
         hops * p[PARAM_LINK_LATENCY] + 2 * (p[PARAM_NIC_LATENCY] + p[PARAM_BUS_LATENCY]);
-    double lead = (bytes > p[PARAM_NIC_INLINE_LIMIT] ? p[PARAM_NIC_FETCH_TIME] : 0) +
-                  fmin(bytes, p[PARAM_NIC_PIPELINE]) / p[PARAM_NIC_PIPELINE_BANDWIDTH];
+    double start_up = (bytes > p[PARAM_NIC_INLINE_LIMIT] ? p[PARAM_NIC_FETCH_TIME] : 0) +
+                      fmin(bytes, p[PARAM_NIC_PIPELINE]) / p[PARAM_NIC_PIPELINE_BANDWIDTH];
     double wire =
         fmin(p[PARAM_LINK_BANDWIDTH], fmin(p[PARAM_NIC_BANDWIDTH], p[PARAM_BUS_BANDWIDTH]));
     double nic_gap = 1 / p[PARAM_NIC_MESSAGE_RATE];
-    double alone = sending + receiving + flight + lead;
+    double alone = sending + receiving + flight + start_up;
     if (bytes <= p[PARAM_MPI_EAGER_LIMIT]) {
         double copy = bytes / p[PARAM_NODE_COPY_BANDWIDTH];
         double on_wire = (bytes + p[PARAM_NIC_HEADER]) / wire;

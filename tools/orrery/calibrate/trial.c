@@ -58,7 +58,7 @@ plan_t *trial_plan(const GPtrArray *tables, const char *platform, const char *st
                                  changes, "experiments", experiments);
     const yaml_t *yaml = yaml_from_json(scenario, (place_t){"calibrate", 0});
     json_decref(scenario);
-    return recipe_plan_node(yaml, error);
+    return recipe_plan_yaml(yaml, error);
 }
 
 GPtrArray *trial_runs_of(const plan_t *plan, const table_t *table)

@@ -284,7 +284,7 @@ int command_calibrate(const options_t *options, GError **error)
         .folder = choose_folder(options),
         .fitting = {.base_name = options->platform != NULL ? options->platform : USUAL_BASE,
                     .tables = arena_list(),
-                    .repeats = {.jobs = options->jobs}}};
+                    .repeats = {.width = options->jobs}}};
     fitting_t *fitting = &state.fitting;
     const plan_t *plan = calibrate(&state, error);
     const report_t *report = NULL;

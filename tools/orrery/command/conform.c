@@ -66,7 +66,7 @@ static plan_t *plan_suite(const options_t *options, const char *thresholds, GErr
         g_ptr_array_remove(set->items, (void *)yaml_get(set, entry->key));
         yaml_put(set, entry->key, 0, entry);
     }
-    return recipe_plan_node(scenario, error);
+    return recipe_plan_yaml(scenario, error);
 }
 
 int command_conform(const options_t *options, GError **error)

@@ -108,7 +108,7 @@ plan_t *exec_plan(const options_t *options, GError **error)
         return NULL;
     }
     yaml_put(scenario, "params", 0, params);
-    plan_t *plan = recipe_plan_node(scenario, error);
+    plan_t *plan = recipe_plan_yaml(scenario, error);
     if (plan != NULL && plan->runs->len > 1) {
         return FAIL_NULL(error, PLACE_NONE,
                          "exec makes one run; for a sweep, write a scenario and use run");
@@ -190,7 +190,7 @@ int command_exec(const options_t *options, GError **error)
                          result_cell(run->result, "platform"), result_cell(run->result, "stack"));
     }
     plan_describe_machines(plan);
-    repeats_t repeats = {.jobs = options->jobs, .memory = options->memory};
+    repeats_t repeats = {.width = options->jobs, .memory = options->memory};
     repeats.interruption = pool_run(
         plan->runs, &(pool_options_t){.mode = CHILD_ATTACHED, .width = 1, .folder = folder});
     plan_note_idle_settings(plan);

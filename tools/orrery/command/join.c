@@ -8,7 +8,7 @@
 #include "tools/orrery/plan/recipe.h"
 #include "tools/orrery/run/conflicts.h"
 #include "tools/orrery/run/record.h"
-#include "tools/orrery/sweep/kept.h"
+#include "tools/orrery/sweep/reuse.h"
 
 #include <string.h>
 
@@ -56,7 +56,7 @@ static bool gather_run(result_t *result, const GPtrArray *folders, GError **erro
             best = place;
         }
     }
-    return strcmp(best, own) == 0 || kept_copy(best, folders->pdata[0], own, error);
+    return strcmp(best, own) == 0 || reuse_copy(best, folders->pdata[0], own, error);
 }
 
 static const char *name_some(GPtrArray *names)
@@ -134,7 +134,7 @@ static void add_findings(study_t *study, const char *folder)
     }
     plan->study->notes = study->notes;
     plan_note_idle_settings(plan);
-    sweep_t sweep = {.plan = plan, .folder = folder, .jobs = 1};
+    sweep_t sweep = {.plan = plan, .folder = folder, .width = 1};
     sweep_recall_explanations(&sweep);
     GPtrArray *results = study_all_results(study);
     for (guint i = 0; i < MIN(results->len, plan->runs->len); i++) {

@@ -93,7 +93,7 @@ static bool check_platform(const char *file, GError **error)
     yaml_put(scenario, "app", 0, yaml_new_scalar("collective", scenario->place));
     yaml_put(scenario, "ranks", 0,
              yaml_new_scalar(arena_printf("%u", platform->hosts->len), scenario->place));
-    if (recipe_plan_node(scenario, error) == NULL) {
+    if (recipe_plan_yaml(scenario, error) == NULL) {
         return false;
     }
     printf("%s: ok, %s\n", text_printable(file), text_count(platform->hosts->len, "host"));

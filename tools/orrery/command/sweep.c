@@ -1,4 +1,4 @@
-/* Carrying out a plan: all of it here, one shard of it, or all of it on Slurm. */
+/* Running a plan: all of it here, one shard of it, or all of it on Slurm. */
 #include "reports/report.h"
 #include "study/store.h"
 #include "support/arena.h"
@@ -9,7 +9,7 @@
 #include "tools/orrery/command/output_folder.h"
 #include "tools/orrery/explain/explain.h"
 #include "tools/orrery/run/conflicts.h"
-#include "tools/orrery/sweep/kept.h"
+#include "tools/orrery/sweep/reuse.h"
 #include "tools/orrery/sweep/tasks.h"
 
 #include <math.h>
@@ -68,12 +68,12 @@ static void announce_reuse(const GPtrArray *runs)
 static bool prepare_folder(const sweep_t *sweep, const GPtrArray *runs, const options_t *options,
                            GError **error)
 {
-    kept_t kept = kept_new(sweep, options->shard.number > 0, options->is_fresh);
+    reuse_t reuse = reuse_new(sweep, options->shard.number > 0, options->is_fresh);
     bool is_ready =
         (options->task_of != NULL ||
-         (output_folder_clear_reports(sweep->folder, error) && kept_sort_out(&kept, error) &&
+         (output_folder_clear_reports(sweep->folder, error) && reuse_sort_folders(&reuse, error) &&
           store_save(sweep->plan->study, sweep->folder, error))) &&
-        kept_take_up(&kept, runs, error);
+        reuse_load(&reuse, runs, error);
     if (is_ready) {
         announce_reuse(runs);
     }
@@ -172,7 +172,7 @@ static int run_on_slurm(sweep_t *sweep, const options_t *options, GError **error
     const plan_t *plan = sweep->plan;
     guint count = MIN(plan->runs->len, options->tasks > 0 ? options->tasks : USUAL_TASKS);
     const GPtrArray *shards = sweep_deal(plan, count);
-    GPtrArray *requests = NAMES(arena_printf("--cpus-per-task=%u", sweep->jobs));
+    GPtrArray *requests = NAMES(arena_printf("--cpus-per-task=%u", sweep->width));
     if (sweep->memory > 0 && !isinf(sweep->memory)) {
         list_add(requests, arena_printf("--mem=%.0fM", ceil(sweep->memory / 0x1p20)));
     }

@@ -8,7 +8,7 @@
 #define RUN_OPTIONS                                                                                \
     "--output --jobs --set --format --trace --only --fresh --memory --shard --on --partition "     \
     "--account --time --tasks --sbatch"
-#define JOB_OPTIONS "--stack --ranks --np --ppn"
+#define LAUNCH_OPTIONS "--stack --ranks --np --ppn"
 #define SET_HELP "  --set KEY=VALUE  change a parameter or setting; [a, b] sweeps it\n"
 #define ONLY_HELP                                                                                  \
     "  --only KEY=VALUE pick the runs with that value in a column; [a, b] picks either\n"
@@ -38,7 +38,7 @@ const command_t command_table[] = {
          "  --tasks N        how many share the runs; by default one a run, up to 256\n"},
     {.name = "exec",
      .execute = command_exec,
-     .options = JOB_OPTIONS " --platform --set --output --format --trace --memory",
+     .options = LAUNCH_OPTIONS " --platform --set --output --format --trace --memory",
      .usage = "-p PLATFORM [-s STACK] -n RANKS [--ppn N] [--set KEY=VALUE]... [-o DIR] -- PROGRAM "
               "[ARG]...",
      .summary = "Run one program, like mpirun",
@@ -54,7 +54,7 @@ const command_t command_table[] = {
      .takes_program = true},
     {.name = "explain",
      .execute = command_explain,
-     .options = RUN_OPTIONS " --platform " JOB_OPTIONS,
+     .options = RUN_OPTIONS " --platform " LAUNCH_OPTIONS,
      .usage = "FILE... | -p PLATFORM -n RANKS [OPTION]... -- PROGRAM [ARG]...",
      .summary = "Say where a run's time went, and what would shorten it",
      .details =
@@ -64,7 +64,7 @@ const command_t command_table[] = {
          "results/explain\n" TRACE_HELP},
     {.name = "calibrate",
      .execute = command_calibrate,
-     .options = JOB_OPTIONS
+     .options = LAUNCH_OPTIONS
      " --output --base --within --between --compare --anchor --report --set --jobs --format",
      .usage = "FILE... [--base PLATFORM] -o NEW.xml [OPTION]...",
      .summary = "Fit a platform to benchmark output, or compare one with it",

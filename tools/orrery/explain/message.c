@@ -10,35 +10,35 @@
 
 #include <math.h>
 
-#define NUDGE 1e-3
+#define PERTURBATION 1e-3
 
-/* In the order of a message's way; the others follow. */
-static const param_id_t way[] = {PARAM_MPI_SEND_OVERHEAD,   PARAM_MPI_REGISTER_TIME,
-                                 PARAM_NODE_COPY_BANDWIDTH, PARAM_NODE_QUEUE_BANDWIDTH,
-                                 PARAM_NIC_SEND_OVERHEAD,   PARAM_OFFLOAD_COMMAND_TIME,
-                                 PARAM_NIC_MESSAGE_RATE,    PARAM_DMA_STARTUP,
-                                 PARAM_NIC_FETCH_TIME,      PARAM_NIC_PIPELINE_BANDWIDTH,
-                                 PARAM_BUS_LATENCY,         PARAM_NIC_LATENCY,
-                                 PARAM_LINK_LATENCY,        PARAM_NET_ADDED_LATENCY,
-                                 PARAM_LINK_BANDWIDTH,      PARAM_NIC_BANDWIDTH,
-                                 PARAM_BUS_BANDWIDTH,       PARAM_DMA_BANDWIDTH,
-                                 PARAM_NODE_LATENCY,        PARAM_NODE_SOCKET_LATENCY,
-                                 PARAM_NODE_BANDWIDTH,      PARAM_NODE_UNCACHED_BANDWIDTH,
-                                 PARAM_OFFLOAD_PACKET_TIME, PARAM_NIC_RECV_OVERHEAD,
-                                 PARAM_MPI_RECV_OVERHEAD};
+/* In the order in which a message meets them; the others follow. */
+static const param_id_t route[] = {PARAM_MPI_SEND_OVERHEAD,   PARAM_MPI_REGISTER_TIME,
+                                   PARAM_NODE_COPY_BANDWIDTH, PARAM_NODE_QUEUE_BANDWIDTH,
+                                   PARAM_NIC_SEND_OVERHEAD,   PARAM_OFFLOAD_COMMAND_TIME,
+                                   PARAM_NIC_MESSAGE_RATE,    PARAM_DMA_STARTUP,
+                                   PARAM_NIC_FETCH_TIME,      PARAM_NIC_PIPELINE_BANDWIDTH,
+                                   PARAM_BUS_LATENCY,         PARAM_NIC_LATENCY,
+                                   PARAM_LINK_LATENCY,        PARAM_NET_ADDED_LATENCY,
+                                   PARAM_LINK_BANDWIDTH,      PARAM_NIC_BANDWIDTH,
+                                   PARAM_BUS_BANDWIDTH,       PARAM_DMA_BANDWIDTH,
+                                   PARAM_NODE_LATENCY,        PARAM_NODE_SOCKET_LATENCY,
+                                   PARAM_NODE_BANDWIDTH,      PARAM_NODE_UNCACHED_BANDWIDTH,
+                                   PARAM_OFFLOAD_PACKET_TIME, PARAM_NIC_RECV_OVERHEAD,
+                                   PARAM_MPI_RECV_OVERHEAD};
 
 static param_id_t nth_stage(guint position)
 {
-    for (param_id_t id = 0; position >= G_N_ELEMENTS(way); id++) {
-        bool is_on_way = false;
-        for (size_t i = 0; i < G_N_ELEMENTS(way); i++) {
-            is_on_way = is_on_way || way[i] == id;
+    for (param_id_t id = 0; position >= G_N_ELEMENTS(route); id++) {
+        bool is_on_route = false;
+        for (size_t i = 0; i < G_N_ELEMENTS(route); i++) {
+            is_on_route = is_on_route || route[i] == id;
         }
-        if (!is_on_way && position-- == G_N_ELEMENTS(way)) {
+        if (!is_on_route && position-- == G_N_ELEMENTS(route)) {
             return id;
         }
     }
-    return way[position];
+    return route[position];
 }
 
 static bool is_a_cost(const run_t *run, param_id_t id)
@@ -53,7 +53,8 @@ static bool is_a_cost(const run_t *run, param_id_t id)
            value > 0 && !isinf(value) && run->used.has[id];
 }
 
-/* Between rank 0 and the peer, with nothing random in the way. NULL if the stack has no ping-pong.
+/* Between rank 0 and the peer, without noise or background load. NULL if the stack has no
+ * ping-pong.
  */
 static run_t *make_pingpong(const run_t *from, const account_t *account)
 {
@@ -87,7 +88,8 @@ void explain_message(const run_t *run, repeats_t *repeats, account_t *account)
         param_id_t id = nth_stage(position);
         run_t *next = explain_copy(runs->len > 0 ? runs->pdata[runs->len - 1] : first);
         bool is_time = param_table[id].setting.dimension == DIMENSION_TIME;
-        if (is_a_cost(first, id) && run_scale(next, id, is_time ? 1 + NUDGE : 1 / (1 + NUDGE))) {
+        if (is_a_cost(first, id) &&
+            run_scale(next, id, is_time ? 1 + PERTURBATION : 1 / (1 + PERTURBATION))) {
             list_add(runs, next);
             list_add(names, param_table[id].setting.name);
         }
@@ -98,7 +100,7 @@ void explain_message(const run_t *run, repeats_t *repeats, account_t *account)
     for (guint i = 0; i < runs->len && result_is_ok(((run_t *)runs->pdata[i])->result); i++) {
         double after = run_value(runs->pdata[i], "latency");
         list_add(account->message.stages,
-                 ARENA_MAKE(timed_t, names->pdata[i], NULL, (after - before) / NUDGE));
+                 ARENA_MAKE(timed_t, names->pdata[i], NULL, (after - before) / PERTURBATION));
         before = after;
     }
     account->message.latency = latency;

@@ -32,27 +32,27 @@ static bool read_count(const given_t *given, const char *text, int *count, GErro
 
 static bool read_ranks(const given_t *given, GError **error)
 {
-    return read_count(given, given->value, &given->line->wishes.ranks, error);
+    return read_count(given, given->value, &given->line->request.ranks, error);
 }
 
 static bool read_cores_per_rank(const given_t *given, GError **error)
 {
-    return read_count(given, given->value, &given->line->wishes.cores_per_rank, error);
+    return read_count(given, given->value, &given->line->request.cores_per_rank, error);
 }
 
 /* So many ranks on each object. The last such option wins. */
 static bool read_share(const given_t *given, const char *count, const char *object, GError **error)
 {
-    wishes_t *wishes = &given->line->wishes;
-    wishes->per_node = wishes->per_socket = wishes->per_core = 0;
+    layout_request_t *request = &given->line->request;
+    request->per_node = request->per_socket = request->per_core = 0;
     if (pattern_matches("^(node|board)$", object)) {
-        return read_count(given, count, &wishes->per_node, error);
+        return read_count(given, count, &request->per_node, error);
     }
     if (pattern_matches("^(socket|package|numa)$", object)) {
-        return read_count(given, count, &wishes->per_socket, error);
+        return read_count(given, count, &request->per_socket, error);
     }
     if (pattern_matches("^(core|hwthread)$", object)) {
-        return read_count(given, count, &wishes->per_core, error);
+        return read_count(given, count, &request->per_core, error);
     }
     return FAIL(error, "%s: an emulated node has no '%s'; use node, socket or core", given->name,
                 object);
@@ -85,14 +85,14 @@ static bool read_order(const given_t *given, const char *object, order_t *order,
 
 static bool read_modifier(const given_t *given, const char *word, GError **error)
 {
-    wishes_t *wishes = &given->line->wishes;
+    layout_request_t *request = &given->line->request;
     if (pattern_matches("^PE=", word)) {
-        return read_count(given, word + strlen("PE="), &wishes->cores_per_rank, error);
+        return read_count(given, word + strlen("PE="), &request->cores_per_rank, error);
     }
     /* Every host gets its share, as a block. */
     if (pattern_matches("^SPAN$", word)) {
-        wishes->mapping = ORDER_BY_NODE;
-        wishes->ranking = wishes->ranking != ORDER_UNSAID ? wishes->ranking : ORDER_BY_SLOT;
+        request->mapping = ORDER_BY_NODE;
+        request->ranking = request->ranking != ORDER_UNSAID ? request->ranking : ORDER_BY_SLOT;
         return true;
     }
     if (!pattern_matches("^((NO)?OVERSUBSCRIBE|(NO)?INHERIT|NOLOCAL|HWTCPUS|CORECPUS|DISPLAY)$",
@@ -116,7 +116,7 @@ static bool read_mapping(const given_t *given, GError **error)
         }
         modifiers = parts + 3;
     } else if (*parts[0] != '\0' &&
-               !read_order(given, parts[0], &given->line->wishes.mapping, error)) {
+               !read_order(given, parts[0], &given->line->request.mapping, error)) {
         return false;
     }
     for (char **modifier = modifiers; *modifier != NULL; modifier++) {
@@ -129,7 +129,7 @@ static bool read_mapping(const given_t *given, GError **error)
 
 static bool read_ranking(const given_t *given, GError **error)
 {
-    return read_order(given, given->value, &given->line->wishes.ranking, error);
+    return read_order(given, given->value, &given->line->request.ranking, error);
 }
 
 /* Open MPI lets a list pick from a file, and MPICH refuses the two together. */
@@ -143,9 +143,9 @@ static bool read_hosts(const given_t *given, GError **error)
     }
     line->host_option = given->name;
     if (is_file) {
-        return hosts_read_file(given->value, given->name, line->wishes.hosts, error);
+        return hosts_read_file(given->value, given->name, line->request.hosts, error);
     }
-    return hosts_read_list(given->value, given->name, line->wishes.hosts, error);
+    return hosts_read_list(given->value, given->name, line->request.hosts, error);
 }
 
 /* Open MPI's own parameters. Most choose a transport, which is the platform's business here. */
@@ -384,7 +384,7 @@ static bool read_option(const option_row_t *row, given_t *given, char **argv, GE
 
 bool command_line_read(char **argv, command_line_t *line, GError **error)
 {
-    *line = (command_line_t){.wishes.hosts = arena_list(),
+    *line = (command_line_t){.request.hosts = arena_list(),
                              .for_exec = arena_list(),
                              .global = arena_list(),
                              .local = arena_list()};

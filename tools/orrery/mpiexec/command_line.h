@@ -5,7 +5,7 @@
 #include "tools/orrery/mpiexec/layout.h"
 
 typedef struct command_line {
-    wishes_t wishes;
+    layout_request_t request;
     GPtrArray *for_exec;       /* the options of 'orrery exec', word by word */
     GPtrArray *program;        /* and its arguments */
     GPtrArray *global, *local; /* NAME=VALUE, from -genv and from -env or -x, which win */

@@ -17,15 +17,15 @@ typedef struct nodes {
     turn_t *turns; /* one for each entry of the host list */
 } nodes_t;
 
-static bool fills_cores(const wishes_t *wishes)
+static bool fills_cores(const layout_request_t *request)
 {
-    return wishes->mapping == ORDER_BY_SLOT || wishes->mapping == ORDER_BY_SOCKET;
+    return request->mapping == ORDER_BY_SLOT || request->mapping == ORDER_BY_SOCKET;
 }
 
-bool layout_needs_machine(const wishes_t *wishes)
+bool layout_needs_machine(const layout_request_t *request)
 {
-    return wishes->hosts->len > 0 || wishes->per_socket > 0 || wishes->per_core > 0 ||
-           fills_cores(wishes) || wishes->ranking == ORDER_BY_SOCKET;
+    return request->hosts->len > 0 || request->per_socket > 0 || request->per_core > 0 ||
+           fills_cores(request) || request->ranking == ORDER_BY_SOCKET;
 }
 
 static int sockets_of(const machine_t *machine)
@@ -39,29 +39,29 @@ static int limited(gint64 count)
 }
 
 /* 0 if the options do not say. */
-static int wished_per_node(const wishes_t *wishes, const machine_t *machine)
+static int wished_per_node(const layout_request_t *request, const machine_t *machine)
 {
-    if (wishes->per_socket > 0) {
-        return limited((gint64)wishes->per_socket * sockets_of(machine));
+    if (request->per_socket > 0) {
+        return limited((gint64)request->per_socket * sockets_of(machine));
     }
-    if (wishes->per_core > 0) {
-        return limited((gint64)wishes->per_core * machine->platform->cores);
+    if (request->per_core > 0) {
+        return limited((gint64)request->per_core * machine->platform->cores);
     }
-    return wishes->per_node;
+    return request->per_node;
 }
 
 /* Of a host whose slots nothing states. */
-static int usual_slots(const wishes_t *wishes, const machine_t *machine)
+static int usual_slots(const layout_request_t *request, const machine_t *machine)
 {
-    if (!fills_cores(wishes)) {
+    if (!fills_cores(request)) {
         return 1;
     }
-    return MAX(machine->platform->cores / MAX(wishes->cores_per_rank, 1), 1);
+    return MAX(machine->platform->cores / MAX(request->cores_per_rank, 1), 1);
 }
 
-static nodes_t list_nodes(const wishes_t *wishes, const machine_t *machine)
+static nodes_t list_nodes(const layout_request_t *request, const machine_t *machine)
 {
-    const GPtrArray *hosts = wishes->hosts;
+    const GPtrArray *hosts = request->hosts;
     nodes_t nodes = {.slots = arena_alloc(hosts->len * sizeof(int)),
                      .turns = arena_alloc(hosts->len * sizeof(turn_t))};
     g_autoptr(GHashTable) first_turns = g_hash_table_new(g_str_hash, g_str_equal);
@@ -75,7 +75,7 @@ static nodes_t list_nodes(const wishes_t *wishes, const machine_t *machine)
         }
     }
     /* A file that repeats names has a line for each slot. */
-    int usual = (guint)nodes.count < hosts->len ? 1 : usual_slots(wishes, machine);
+    int usual = (guint)nodes.count < hosts->len ? 1 : usual_slots(request, machine);
     for (guint i = 0; i < hosts->len; i++) {
         const host_t *host = hosts->pdata[i];
         turn_t *turn = &nodes.turns[i];
@@ -134,22 +134,22 @@ static bool match_placement(const int *node_of_rank, layout_t *layout, GError **
     return true;
 }
 
-static bool lay_out_on_hosts(const wishes_t *wishes, const machine_t *machine, layout_t *layout,
-                             GError **error)
+static bool lay_out_on_hosts(const layout_request_t *request, const machine_t *machine,
+                             layout_t *layout, GError **error)
 {
-    nodes_t nodes = list_nodes(wishes, machine);
-    int per_node = wished_per_node(wishes, machine);
+    nodes_t nodes = list_nodes(request, machine);
+    int per_node = wished_per_node(request, machine);
     int all_slots = 0;
     for (int node = 0; node < nodes.count; node++) {
         nodes.slots[node] = per_node > 0 ? per_node : nodes.slots[node];
         all_slots = limited((gint64)all_slots + nodes.slots[node]);
     }
-    layout->ranks = wishes->ranks > 0 ? wishes->ranks : all_slots;
+    layout->ranks = request->ranks > 0 ? request->ranks : all_slots;
     g_autofree int *node_of_rank = g_new0(int, (size_t)layout->ranks);
-    if (wishes->mapping == ORDER_UNSAID && per_node == 0) {
-        deal_as_listed(nodes.turns, wishes->hosts->len, layout->ranks, node_of_rank);
+    if (request->mapping == ORDER_UNSAID && per_node == 0) {
+        deal_as_listed(nodes.turns, request->hosts->len, layout->ranks, node_of_rank);
     } else {
-        deal(&nodes, wishes->mapping, layout->ranks, node_of_rank);
+        deal(&nodes, request->mapping, layout->ranks, node_of_rank);
     }
 
     /* From here on, a node's slots are the ranks that it got. */
@@ -157,23 +157,24 @@ static bool lay_out_on_hosts(const wishes_t *wishes, const machine_t *machine, l
     for (int rank = 0; rank < layout->ranks; rank++) {
         nodes.slots[node_of_rank[rank]]++;
     }
-    if (wishes->ranking != ORDER_UNSAID) {
-        deal(&nodes, wishes->ranking, layout->ranks, node_of_rank);
+    if (request->ranking != ORDER_UNSAID) {
+        deal(&nodes, request->ranking, layout->ranks, node_of_rank);
     }
     layout->ppn = nodes.slots[0];
     return match_placement(node_of_rank, layout, error);
 }
 
-bool layout_find(const wishes_t *wishes, const machine_t *machine, layout_t *layout, GError **error)
+bool layout_find(const layout_request_t *request, const machine_t *machine, layout_t *layout,
+                 GError **error)
 {
-    order_t order = wishes->ranking != ORDER_UNSAID ? wishes->ranking : wishes->mapping;
-    if (wishes->hosts->len == 0) {
+    order_t order = request->ranking != ORDER_UNSAID ? request->ranking : request->mapping;
+    if (request->hosts->len == 0) {
         /* There are as many nodes as the ranks need, or one if nothing counts the ranks. */
-        int per_node = wished_per_node(wishes, machine);
-        layout->ppn = per_node > 0 ? per_node : usual_slots(wishes, machine);
-        layout->ranks = wishes->ranks > 0 ? wishes->ranks : layout->ppn;
+        int per_node = wished_per_node(request, machine);
+        layout->ppn = per_node > 0 ? per_node : usual_slots(request, machine);
+        layout->ranks = request->ranks > 0 ? request->ranks : layout->ppn;
         layout->is_cyclic = order == ORDER_BY_NODE && layout->ppn > 1;
-    } else if (!lay_out_on_hosts(wishes, machine, layout, error)) {
+    } else if (!lay_out_on_hosts(request, machine, layout, error)) {
         return false;
     }
     if (order == ORDER_BY_SOCKET && sockets_of(machine) > 1 &&
@@ -181,7 +182,7 @@ bool layout_find(const wishes_t *wishes, const machine_t *machine, layout_t *lay
         return FAIL(error,
                     "%s socket cannot be obeyed: Orrery gives each of this platform's %d sockets a "
                     "block of ranks; use --rank-by core",
-                    wishes->ranking == ORDER_BY_SOCKET ? "--rank-by" : "--map-by",
+                    request->ranking == ORDER_BY_SOCKET ? "--rank-by" : "--map-by",
                     sockets_of(machine));
     }
     return true;

@@ -12,13 +12,13 @@ typedef enum order {
 } order_t;
 
 /* What the options ask for. A number is 0 where they do not give it. */
-typedef struct wishes {
+typedef struct layout_request {
     int ranks;
     int per_node, per_socket, per_core;
     int cores_per_rank;
     order_t mapping, ranking; /* the first decides how many a host gets, and the second which */
     GPtrArray *hosts;         /* of host_t */
-} wishes_t;
+} layout_request_t;
 
 typedef struct layout {
     int ranks, ppn;
@@ -26,10 +26,10 @@ typedef struct layout {
 } layout_t;
 
 /* Whether the layout depends on the platform. Otherwise layout_find takes NULL for the machine. */
-bool layout_needs_machine(const wishes_t *wishes);
+bool layout_needs_machine(const layout_request_t *request);
 
-/* Fails if no ppn and placement put each rank where it is wished. */
-bool layout_find(const wishes_t *wishes, const machine_t *machine, layout_t *layout,
+/* Fails if no ppn and placement put each rank where it is asked for. */
+bool layout_find(const layout_request_t *request, const machine_t *machine, layout_t *layout,
                  GError **error);
 
 #endif

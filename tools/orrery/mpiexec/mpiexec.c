@@ -74,25 +74,25 @@ static bool check_no_allocation(GError **error)
 }
 
 /* What job scripts say through variables in place of options. */
-static bool complete_wishes(wishes_t *wishes, GError **error)
+static bool complete_request(layout_request_t *request, GError **error)
 {
     static const char *const host_files[] = {"HYDRA_HOST_FILE", "I_MPI_HYDRA_HOST_FILE"};
-    for (size_t i = 0; i < G_N_ELEMENTS(host_files) && wishes->hosts->len == 0; i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(host_files) && request->hosts->len == 0; i++) {
         const char *path = variable_or_null(host_files[i]);
-        if (path != NULL && !hosts_read_file(path, host_files[i], wishes->hosts, error)) {
+        if (path != NULL && !hosts_read_file(path, host_files[i], request->hosts, error)) {
             return false;
         }
     }
     const char *per_host = variable_or_null("I_MPI_PERHOST");
-    if (per_host != NULL && wishes->per_node + wishes->per_socket + wishes->per_core == 0) {
+    if (per_host != NULL && request->per_node + request->per_socket + request->per_core == 0) {
         if (g_str_has_prefix(per_host, "all")) {
-            wishes->per_core = 1;
-        } else if (!hosts_parse_count(per_host, PLACE_NONE, "I_MPI_PERHOST", &wishes->per_node,
+            request->per_core = 1;
+        } else if (!hosts_parse_count(per_host, PLACE_NONE, "I_MPI_PERHOST", &request->per_node,
                                       error)) {
             return false;
         }
     }
-    return wishes->ranks > 0 || wishes->hosts->len > 0 || check_no_allocation(error);
+    return request->ranks > 0 || request->hosts->len > 0 || check_no_allocation(error);
 }
 
 static bool read_exec_options(const command_line_t *line, options_t *options, GError **error)
@@ -154,31 +154,31 @@ static const char *find_program(const char *name, const char *path)
 }
 
 /* The machine as the platform and --set make it, found by planning the run on one node. */
-static const machine_t *find_machine(const wishes_t *wishes, const options_t *options,
+static const machine_t *find_machine(const layout_request_t *request, const options_t *options,
                                      GError **error)
 {
     options_t trial = *options;
-    trial.ranks = trial.ppn = arena_printf("%d", wishes->ranks > 0 ? wishes->ranks : 4);
+    trial.ranks = trial.ppn = arena_printf("%d", request->ranks > 0 ? request->ranks : 4);
     const plan_t *plan = exec_plan(&trial, error);
     return plan != NULL ? &((const run_t *)plan->runs->pdata[0])->machine : NULL;
 }
 
-static bool place_ranks(const wishes_t *wishes, options_t *options, GError **error)
+static bool place_ranks(const layout_request_t *request, options_t *options, GError **error)
 {
     const machine_t *machine = NULL;
-    if (layout_needs_machine(wishes)) {
-        machine = find_machine(wishes, options, error);
+    if (layout_needs_machine(request)) {
+        machine = find_machine(request, options, error);
         if (machine == NULL) {
             return false;
         }
     }
     layout_t layout;
-    if (!layout_find(wishes, machine, &layout, error)) {
+    if (!layout_find(request, machine, &layout, error)) {
         return false;
     }
     options->ranks = arena_printf("%d", layout.ranks);
     /* Otherwise --set may give it. */
-    if (machine != NULL || wishes->per_node > 0) {
+    if (machine != NULL || request->per_node > 0) {
         options->ppn = arena_printf("%d", layout.ppn);
     }
     if (!layout.is_cyclic) {
@@ -225,13 +225,13 @@ static bool prepare(command_line_t *line, options_t *options, GError **error)
     /* The launcher's own variables count if -genv gives them, and also if -genvnone hides them. */
     set_variables(line->global);
     set_variables(line->local);
-    if (!complete_wishes(&line->wishes, error) ||
+    if (!complete_request(&line->request, error) ||
         (line->folder != NULL && !enter_folder(line->folder, options, error))) {
         return false;
     }
     set_environment(line);
     program->pdata[0] = (void *)find_program(program->pdata[0], line->path);
-    return place_ranks(&line->wishes, options, error) && redirect(line, error);
+    return place_ranks(&line->request, options, error) && redirect(line, error);
 }
 
 int mpiexec_run(char **argv, GError **error)

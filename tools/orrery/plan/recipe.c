@@ -245,7 +245,7 @@ plan_t *recipe_plan(const GPtrArray *files, const GPtrArray *settings, const GPt
     return plan_files(files, &changes, error);
 }
 
-plan_t *recipe_plan_node(const yaml_t *scenario, GError **error)
+plan_t *recipe_plan_yaml(const yaml_t *scenario, GError **error)
 {
     /* JSON is YAML, so the manifest can keep this like any other scenario's text. */
     json_auto_t *value = yaml_to_json(scenario);

@@ -16,6 +16,6 @@ plan_t *recipe_plan(const GPtrArray *files, const GPtrArray *settings, const GPt
                     GError **error);
 
 /* Plans a scenario that has no file, as though it were one in the working folder. */
-plan_t *recipe_plan_node(const yaml_t *scenario, GError **error);
+plan_t *recipe_plan_yaml(const yaml_t *scenario, GError **error);
 
 #endif

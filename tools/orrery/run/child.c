@@ -49,7 +49,7 @@ static bool open_memory_file(const void *bytes, size_t size, int *fd, GError **e
            FAIL(error, "cannot hand the run its input: %s", g_strerror(errno));
 }
 
-/* A plug-in takes the place of the first stack's device. */
+/* A plug-in runs as the first stack, with its own device in place of that stack's. */
 static int position_of(const stack_entry_t *stack)
 {
     return stack->plugin != NULL ? 0 : (int)(stack - stack_table);

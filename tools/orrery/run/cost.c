@@ -17,7 +17,7 @@
 #define LEAST_RANK_BYTES 0x1p13
 
 enum {
-    KINSHIPS = 3
+    LEVELS = 3
 };
 
 typedef struct ranked {
@@ -33,12 +33,13 @@ static GHashTable *corrections(void)
     return table;
 }
 
-/* The name of a group that the run is in, from the closest; NULL if it is not known. */
-static const char *group_of(const run_t *run, int kinship)
+/* The group of similar runs that it is in, where level 0 is the most alike; NULL if it is not
+ * known. */
+static const char *group_of(const run_t *run, int level)
 {
-    const char *const names[KINSHIPS] = {run->fingerprint.setup, run->fingerprint.workload,
-                                         result_cell(run->result, "app")};
-    return names[kinship];
+    const char *const names[LEVELS] = {run->fingerprint.setup, run->fingerprint.workload,
+                                       result_cell(run->result, "app")};
+    return names[level];
 }
 
 static double count_in(const run_t *run, const char *column)
@@ -92,8 +93,8 @@ void cost_learn(const run_t *run)
     if (!is_telling || !(run->cost.seconds > 0)) {
         return;
     }
-    for (int kinship = 0; kinship < KINSHIPS; kinship++) {
-        const char *group = group_of(run, kinship);
+    for (int level = 0; level < LEVELS; level++) {
+        const char *group = group_of(run, level);
         if (group == NULL) {
             continue;
         }
@@ -110,8 +111,8 @@ void cost_learn(const run_t *run)
 cost_t cost_expect(const run_t *run)
 {
     cost_t guess = cost_guess(run);
-    for (int kinship = 0; kinship < KINSHIPS; kinship++) {
-        const char *group = group_of(run, kinship);
+    for (int level = 0; level < LEVELS; level++) {
+        const char *group = group_of(run, level);
         const cost_t *factor = group != NULL ? g_hash_table_lookup(corrections(), group) : NULL;
         if (factor != NULL) {
             return (cost_t){guess.seconds * factor->seconds, guess.bytes * factor->bytes};

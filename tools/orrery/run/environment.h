@@ -4,7 +4,7 @@
 
 #include "runtime/launch/contract.h"
 
-/* This process's own, with what the job needs. The caller frees them with g_strfreev(). */
+/* This process's own, with what the run needs. The caller frees them with g_strfreev(). */
 char **environment_for(const launch_t *launch);
 
 #endif

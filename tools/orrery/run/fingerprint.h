@@ -1,4 +1,4 @@
-/* The hash by which a finished run is kept. It covers all that can change a result, and nothing
+/* The hash by which a finished run is reused. It covers all that can change a result, and nothing
  * that cannot: no timeout, title or number, and no folder that a file happens to be in. */
 #ifndef ORRERY_RUN_FINGERPRINT_H
 #define ORRERY_RUN_FINGERPRINT_H

@@ -127,8 +127,8 @@ static void count_ended(pool_t *pool, const child_t *child)
     pool->progress.failed += !result_is_ok(child->run->result);
 }
 
-/* NULL if none may start yet. While the longest waits for memory the shortest may start, unless
- * such runs could keep it waiting. */
+/* NULL if none may start yet. While the longest run waits for memory, the shortest may start, as
+ * long as the longest would still fit beside a pool of such runs. */
 static run_t *choose_next(pool_t *pool)
 {
     guint width = pool->options->width;

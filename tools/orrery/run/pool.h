@@ -1,4 +1,4 @@
-/* Carries out runs, several at a time and the longest first. */
+/* Executes runs, several at a time and the longest first. */
 #ifndef ORRERY_RUN_POOL_H
 #define ORRERY_RUN_POOL_H
 

@@ -68,7 +68,7 @@ static int execute(const repeats_t *repeats, const GPtrArray *runs)
         are_built_in = are_built_in && run->app != NULL;
     }
     pool_options_t options = {
-        .mode = CHILD_QUIET, .width = repeats->jobs, .memory = repeats->memory};
+        .mode = CHILD_QUIET, .width = repeats->width, .memory = repeats->memory};
     if (are_built_in || repeats->folder == NULL) {
         return pool_run(runs, &options);
     }
@@ -98,7 +98,7 @@ static void execute_missing(repeats_t *repeats, const GPtrArray *runs)
     LIST_FOR_EACH (const run_t, run, missing) {
         if (fingerprint_holds(run)) {
             json_t *record = record_pack(run);
-            json_object_del(record, "accesses"); /* a repeat is kept for as long as its run is */
+            json_object_del(record, "accesses"); /* a repeat is reused whenever its run is */
             json_object_set_new(repeats->records, run->result->hash, record);
         }
     }

@@ -15,7 +15,7 @@ bool run_change(run_t *run, const param_change_t *change, GError **error);
 bool run_scale(run_t *run, param_id_t id, double factor);
 
 typedef struct repeats {
-    guint jobs;
+    guint width;   /* runs at once */
     double memory; /* as a pool takes it */
     /* Where users' programs get folders of their own; it is removed afterwards. Without it they
      * work in the current folder. */

@@ -52,7 +52,7 @@ static const run_t *dealt_with(const run_t *run)
     return run->origin != NULL && run_has_users_code(run) ? run->origin : run;
 }
 
-/* To and fro, so that no shard always gets the longer run of a round. */
+/* Runs are dealt longest first, in rounds of alternating direction, which evens out the load. */
 GPtrArray *sweep_deal(const plan_t *plan, guint shards)
 {
     GPtrArray *sorted = cost_sort_longest_first(plan->runs, cost_guess);
@@ -60,22 +60,22 @@ GPtrArray *sweep_deal(const plan_t *plan, guint shards)
     guint dealt = 0;
     LIST_FOR_EACH (const run_t, run, sorted) {
         if (dealt_with(run) == run) {
-            guint seat = dealt % shards;
-            shard_by_id[run->result->id] = dealt++ / shards % 2 == 0 ? seat : shards - 1 - seat;
+            guint turn = dealt % shards;
+            shard_by_id[run->result->id] = dealt++ / shards % 2 == 0 ? turn : shards - 1 - turn;
         }
     }
-    GPtrArray *hands = arena_list();
+    GPtrArray *lists = arena_list();
     json_t *names = json_array();
-    while (hands->len < shards) {
-        list_add(hands, arena_list());
+    while (lists->len < shards) {
+        list_add(lists, arena_list());
     }
     LIST_FOR_EACH (const run_t, run, plan->runs) {
         guint shard = shard_by_id[dealt_with(run)->result->id];
-        list_add(hands->pdata[shard], run);
+        list_add(lists->pdata[shard], run);
         json_array_append_new(names, json_sprintf("%u/%u", shard + 1, shards));
     }
     json_object_set_new(plan->study->sweep, "shards", names);
-    return hands;
+    return lists;
 }
 
 /* Private runs of a user's code go first, so that they find the files as the others will. */
@@ -89,8 +89,8 @@ bool sweep_run(sweep_t *sweep, const GPtrArray *runs, GError **error)
     }
     GError *problem = NULL;
     conflicts_t conflicts = conflicts_new(sweep->folder);
-    pool_options_t options = {CHILD_DETACHED, sweep->jobs, sweep->memory,
-                              sweep->folder,  &problem,    &conflicts};
+    pool_options_t options = {CHILD_DETACHED, sweep->width, sweep->memory,
+                              sweep->folder,  &problem,     &conflicts};
     conflicts_check_all(&conflicts, runs, &problem);
     for (size_t i = 0; i < G_N_ELEMENTS(phases) && problem == NULL && sweep->interruption == 0;
          i++) {
@@ -122,7 +122,7 @@ static void explain_from(sweep_t *sweep, const run_t *run, json_t *records)
 {
     plan_t alone = {.study = sweep->plan->study, .runs = arena_list()};
     repeats_t repeats = {
-        .jobs = sweep->jobs,
+        .width = sweep->width,
         .memory = sweep->memory,
         .folder = path_join(store_run_folder(sweep->folder, run->result), "orrery-repeats"),
         .records = records,

@@ -13,7 +13,7 @@
 typedef struct sweep {
     const plan_t *plan;
     const char *folder;
-    guint jobs;
+    guint width;      /* runs at once */
     double memory;    /* 0 for what is available */
     int interruption; /* the signal, once one has come */
 } sweep_t;

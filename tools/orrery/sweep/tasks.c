@@ -49,7 +49,7 @@ static GPtrArray *task_arguments(const follower_t *follower, guint first_shard)
     GPtrArray *arguments =
         NAMES(arena_printf("%u", first_shard + 1), arena_printf("%u", follower->shards),
               path_absolute(follower->logs), install_path("bin/orrery"), "run",
-              path_join(folder, MANIFEST_NAME), "-o", folder, arena_printf("-j%u", sweep->jobs),
+              path_join(folder, MANIFEST_NAME), "-o", folder, arena_printf("-j%u", sweep->width),
               "--task-of", sweep_hash(study));
     if (sweep->memory > 0) {
         list_add(arguments, arena_printf("--memory=%.0f", sweep->memory));
@@ -181,7 +181,7 @@ static void tell_of_hold(follower_t *follower, const task_t *task, const slurm_s
 }
 
 /* Results are read after the statuses, so that a task that has ended has written all it will. */
-static bool take_stock(follower_t *follower, GHashTable *statuses, GError **error)
+static bool update_tasks(follower_t *follower, GHashTable *statuses, GError **error)
 {
     static const slurm_status_t gone = {SLURM_ENDED, "gone"};
     guint running = 0;
@@ -233,7 +233,7 @@ static bool follow(follower_t *follower, const signals_t *signals, GError **erro
         g_autoptr(GHashTable) statuses = slurm_list(follower->slurm, &silence);
         if (statuses != NULL) {
             last_answer = child_now();
-            if (!take_stock(follower, statuses, error)) {
+            if (!update_tasks(follower, statuses, error)) {
                 return false;
             }
         } else if (child_now() - last_answer > MOST_SILENCE_SECONDS) {

@@ -1,4 +1,4 @@
-#include "tools/orrery/sweep/kept.h"
+#include "tools/orrery/sweep/reuse.h"
 
 #include "study/archive.h"
 #include "study/store.h"
@@ -52,7 +52,7 @@ static bool move(const char *from, const char *to, GError **error)
     return true;
 }
 
-bool kept_copy(const char *from, const char *folder, const char *run_folder, GError **error)
+bool reuse_copy(const char *from, const char *folder, const char *run_folder, GError **error)
 {
     const char *draft = path_draft(run_folder);
     bool is_copied = tree_copy(from, draft, error) && discard(folder, run_folder, false, error) &&
@@ -61,9 +61,9 @@ bool kept_copy(const char *from, const char *folder, const char *run_folder, GEr
     return is_copied;
 }
 
-kept_t kept_new(const sweep_t *sweep, bool is_shared, bool is_fresh)
+reuse_t reuse_new(const sweep_t *sweep, bool is_shared, bool is_fresh)
 {
-    return (kept_t){sweep, is_shared, is_fresh, g_hash_table_new(g_str_hash, g_str_equal)};
+    return (reuse_t){sweep, is_shared, is_fresh, g_hash_table_new(g_str_hash, g_str_equal)};
 }
 
 static bool is_reusable(const run_t *record)
@@ -93,7 +93,7 @@ static GPtrArray *list_waiting(const char *folder)
 }
 
 /* If a run like it is there already, or another shard has just moved this one, it stays. */
-static bool put_away(const char *path, const char *place, GError **error)
+static bool move_to_kept(const char *path, const char *place, GError **error)
 {
     if (!folder_create(path_folder(place), error)) {
         return false;
@@ -104,16 +104,16 @@ static bool put_away(const char *path, const char *place, GError **error)
     return true;
 }
 
-static bool sort_out(kept_t *kept, const char *name, GError **error)
+static bool sort_folder(reuse_t *reuse, const char *name, GError **error)
 {
-    const char *folder = kept->sweep->folder;
-    const GPtrArray *runs = kept->sweep->plan->runs;
+    const char *folder = reuse->sweep->folder;
+    const GPtrArray *runs = reuse->sweep->plan->runs;
     const char *path = path_join(path_join(folder, RUNS_NAME), name);
     guint64 id = 0;
     const run_t *planned =
         g_ascii_string_to_unsigned(name, 10, 1, runs->len, &id, NULL) ? runs->pdata[id - 1] : NULL;
     if (path_is_draft(name)) {
-        return kept->is_shared || tree_remove(path, error);
+        return reuse->is_shared || tree_remove(path, error);
     }
     const run_t *record = load_and_learn(path);
     bool has_run =
@@ -122,30 +122,30 @@ static bool sort_out(kept_t *kept, const char *name, GError **error)
         return true; /* a user's own */
     }
     if (is_reusable(record) && planned != NULL && record_matches(record, planned)) {
-        g_hash_table_insert(kept->placed, (void *)record->result->hash, (void *)path);
+        g_hash_table_insert(reuse->placed, (void *)record->result->hash, (void *)path);
         return true;
     }
     if (!is_reusable(record)) {
-        return kept->is_shared || discard(folder, path, false, error);
+        return reuse->is_shared || discard(folder, path, false, error);
     }
     const char *place = store_kept_folder(folder, record->result->hash);
     const run_t *waiting = record_load(place);
     bool has_duplicate = is_reusable(waiting) && (record->accesses == NULL ||
                                                   json_equal(record->accesses, waiting->accesses));
-    return put_away(path, place, error) &&
-           (kept->is_shared || discard(folder, path, has_duplicate, error));
+    return move_to_kept(path, place, error) &&
+           (reuse->is_shared || discard(folder, path, has_duplicate, error));
 }
 
-bool kept_sort_out(kept_t *kept, GError **error)
+bool reuse_sort_folders(reuse_t *reuse, GError **error)
 {
-    LIST_FOR_EACH (const char, path, list_waiting(kept->sweep->folder)) {
-        if (!is_reusable(load_and_learn(path)) && !kept->is_shared &&
-            !discard(kept->sweep->folder, path, false, error)) {
+    LIST_FOR_EACH (const char, path, list_waiting(reuse->sweep->folder)) {
+        if (!is_reusable(load_and_learn(path)) && !reuse->is_shared &&
+            !discard(reuse->sweep->folder, path, false, error)) {
             return false;
         }
     }
-    LIST_FOR_EACH (const char, name, folder_list(path_join(kept->sweep->folder, RUNS_NAME), "")) {
-        if (!sort_out(kept, name, error)) {
+    LIST_FOR_EACH (const char, name, folder_list(path_join(reuse->sweep->folder, RUNS_NAME), "")) {
+        if (!sort_folder(reuse, name, error)) {
             return false;
         }
     }
@@ -164,29 +164,29 @@ static const run_t *find_success(const char *run_folder, const run_t *run)
 
 /* Two runs of a sweep may have the same inputs. A run that cannot be copied is simply made again.
  */
-static bool fetch(const kept_t *kept, const run_t *run, const char *own, GError **error)
+static bool fetch(const reuse_t *reuse, const run_t *run, const char *own, GError **error)
 {
-    const char *waiting = store_kept_folder(kept->sweep->folder, run->result->hash);
-    const char *duplicate = g_hash_table_lookup(kept->placed, run->result->hash);
-    if (!kept->is_fresh && find_success(waiting, run) != NULL) {
-        if (!kept->is_shared) {
+    const char *waiting = store_kept_folder(reuse->sweep->folder, run->result->hash);
+    const char *duplicate = g_hash_table_lookup(reuse->placed, run->result->hash);
+    if (!reuse->is_fresh && find_success(waiting, run) != NULL) {
+        if (!reuse->is_shared) {
             return move(waiting, own, error);
         }
-        kept_copy(waiting, kept->sweep->folder, own, NULL);
+        reuse_copy(waiting, reuse->sweep->folder, own, NULL);
         return true;
     }
-    if (!kept->is_fresh && find_success(duplicate, run) != NULL) {
-        kept_copy(duplicate, kept->sweep->folder, own, NULL);
+    if (!reuse->is_fresh && find_success(duplicate, run) != NULL) {
+        reuse_copy(duplicate, reuse->sweep->folder, own, NULL);
     }
-    return discard(kept->sweep->folder, waiting, kept->is_fresh, error);
+    return discard(reuse->sweep->folder, waiting, reuse->is_fresh, error);
 }
 
-static bool take_up(kept_t *kept, run_t *run, GError **error)
+static bool load_run(reuse_t *reuse, run_t *run, GError **error)
 {
-    const char *own = store_run_folder(kept->sweep->folder, run->result);
-    const run_t *record = kept->is_fresh ? NULL : find_success(own, run);
-    if (record == NULL && !(discard(kept->sweep->folder, own, kept->is_fresh, error) &&
-                            fetch(kept, run, own, error))) {
+    const char *own = store_run_folder(reuse->sweep->folder, run->result);
+    const run_t *record = reuse->is_fresh ? NULL : find_success(own, run);
+    if (record == NULL && !(discard(reuse->sweep->folder, own, reuse->is_fresh, error) &&
+                            fetch(reuse, run, own, error))) {
         return false;
     }
     record = record != NULL ? record : find_success(own, run);
@@ -194,19 +194,19 @@ static bool take_up(kept_t *kept, run_t *run, GError **error)
         return true;
     }
     record_apply(record, run);
-    g_hash_table_insert(kept->placed, (void *)run->result->hash, (void *)own);
+    g_hash_table_insert(reuse->placed, (void *)run->result->hash, (void *)own);
     return json_equal(record->result->cells, run->result->cells) || record_save(run, own, error);
 }
 
-bool kept_take_up(kept_t *kept, const GPtrArray *runs, GError **error)
+bool reuse_load(reuse_t *reuse, const GPtrArray *runs, GError **error)
 {
     LIST_FOR_EACH (run_t, run, runs) {
-        if (!take_up(kept, run, error)) {
+        if (!load_run(reuse, run, error)) {
             return false;
         }
     }
-    if (!kept->is_shared) {
-        rmdir(path_join(kept->sweep->folder, KEPT_NAME)); /* if it is empty */
+    if (!reuse->is_shared) {
+        rmdir(path_join(reuse->sweep->folder, KEPT_NAME)); /* if it is empty */
     }
     return true;
 }
