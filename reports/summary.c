@@ -78,9 +78,8 @@ static void print_failures(const report_t *report, FILE *stream)
         const char *label = text_printable(study_label(report->study, result, keys));
         fprintf(stream, "\nrun %d%s: %s\n", result->id,
                 *label != '\0' ? arena_printf(" (%s)", label) : "", result->status);
-        g_auto(GStrv) lines = g_strsplit(result->message, "\n", -1);
-        for (char **line = lines; *line != NULL; line++) {
-            fprintf(stream, "  %s\n", text_printable(*line));
+        LIST_FOR_EACH (const char, line, names_split(result->message, "\n")) {
+            fprintf(stream, "  %s\n", text_printable(line));
         }
         const char *folder = store_run_folder(report->folder, result);
         if (g_file_test(folder, G_FILE_TEST_IS_DIR)) {

@@ -23,8 +23,8 @@ numbers_t *numbers_new(const double *values, size_t count)
 static json_t *pack_numbers(const void *item)
 {
     const numbers_t *numbers = item;
-    json_t *array = numbers != NULL ? json_array() : NULL;
-    for (size_t i = 0; numbers != NULL && i < numbers->count; i++) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < numbers->count; i++) {
         json_array_append_new(array, json_real(numbers->at[i]));
     }
     return array;
@@ -50,31 +50,42 @@ static json_t *pack_idle(const void *item)
     return json_pack("{ss ss}", "name", idle->name, "reason", idle->reason);
 }
 
-/* json_real() gives NULL for NaN, and an object that lacks an "o" or an "f" is left out whole. */
+static json_t *pack_message(const account_t *account)
+{
+    json_t *message =
+        json_pack("{sf si}", "bytes", account->message.bytes, "peer", account->message.peer);
+    if (account->message.stages != NULL) {
+        json_object_set_new(message, "latency", json_real(account->message.latency));
+        json_object_set_new(message, "local", json_boolean(account->message.is_local));
+        json_object_set_new(message, "stages", pack_list(account->message.stages, pack_timed));
+    }
+    return message;
+}
+
+/* What is unknown gets no key, since NaN and null lists pack to NULL, as does an object with one.
+ */
 json_t *account_pack(const account_t *account)
 {
-    if (account == &account_unknown) {
-        return NULL;
-    }
-    const GPtrArray *stages = account->message.stages;
-    return json_pack(
-        "{so* so* so* so* so* so* so* so* so* so* so*}", "parts", pack_numbers(account->parts),
-        "busiest", pack_list(account->busiest, pack_timed), "ranks",
-        pack_list(account->ranks, pack_numbers), "traffic",
-        json_pack("{si so}", "group", account->traffic.group, "bytes",
-                  pack_list(account->traffic.bytes, pack_numbers)),
-        "message",
-        json_pack("{sf si so* so* so*}", "bytes", account->message.bytes, "peer",
-                  account->message.peer, "latency", json_real(account->message.latency), "local",
-                  stages != NULL ? json_boolean(account->message.is_local) : NULL, "stages",
-                  pack_list(stages, pack_timed)),
-        "timeline",
-        json_pack("{si sf so}", "stride", account->timeline.stride, "bin", account->timeline.bin,
-                  "rows", pack_list(account->timeline.rows, pack_text)),
-        "sensitivity", pack_list(account->sensitivity, pack_response), "idle",
-        pack_list(account->idle, pack_idle), "ideal", json_real(account->ideal), "tolerance",
-        isinf(account->tolerance) ? json_null() : json_real(account->tolerance), "explained",
-        account->is_explained ? json_true() : NULL);
+    json_t *value = account != &account_unknown ? json_object() : NULL;
+    json_object_set_new(value, "parts",
+                        account->parts != NULL ? pack_numbers(account->parts) : NULL);
+    json_object_set_new(value, "busiest", pack_list(account->busiest, pack_timed));
+    json_object_set_new(value, "ranks", pack_list(account->ranks, pack_numbers));
+    json_object_set_new(value, "traffic",
+                        json_pack("{si so}", "group", account->traffic.group, "bytes",
+                                  pack_list(account->traffic.bytes, pack_numbers)));
+    json_object_set_new(value, "message", pack_message(account));
+    json_object_set_new(value, "timeline",
+                        json_pack("{si sf so}", "stride", account->timeline.stride, "bin",
+                                  account->timeline.bin, "rows",
+                                  pack_list(account->timeline.rows, pack_text)));
+    json_object_set_new(value, "sensitivity", pack_list(account->sensitivity, pack_response));
+    json_object_set_new(value, "idle", pack_list(account->idle, pack_idle));
+    json_object_set_new(value, "ideal", json_real(account->ideal));
+    json_object_set_new(value, "tolerance",
+                        isinf(account->tolerance) ? json_null() : json_real(account->tolerance));
+    json_object_set_new(value, "explained", account->is_explained ? json_true() : NULL);
+    return value;
 }
 
 /* NULL if the item is damaged. Its texts are still the JSON's. */
@@ -104,8 +115,8 @@ static const void *unpack_text(json_t *value)
 static const void *unpack_timed(json_t *value)
 {
     timed_t *timed = ARENA_NEW(timed_t);
-    return json_unpack(value, "{ss sF}", "name", &timed->name, "time", &timed->time) == 0 ? timed
-                                                                                          : NULL;
+    int status = json_unpack(value, "{ss sF}", "name", &timed->name, "time", &timed->time);
+    return status == 0 ? timed : NULL;
 }
 
 static const void *unpack_busy(json_t *value)
@@ -125,16 +136,15 @@ static const void *unpack_response(json_t *value)
     response_t *response = ARENA_NEW(response_t);
     response->half = number_or_nan(value, "half");
     response->twice = number_or_nan(value, "double");
-    return json_unpack(value, "{ss ss}", "name", &response->name, "value", &response->value) == 0
-               ? response
-               : NULL;
+    int status = json_unpack(value, "{ss ss}", "name", &response->name, "value", &response->value);
+    return status == 0 ? response : NULL;
 }
 
 static const void *unpack_idle(json_t *value)
 {
     idle_setting_t *idle = ARENA_NEW(idle_setting_t);
-    return json_unpack(value, "{ss ss}", "name", &idle->name, "reason", &idle->reason) == 0 ? idle
-                                                                                            : NULL;
+    int status = json_unpack(value, "{ss ss}", "name", &idle->name, "reason", &idle->reason);
+    return status == 0 ? idle : NULL;
 }
 
 /* Leaves the list alone if there is no such key. */
@@ -157,7 +167,7 @@ const account_t *account_unpack(json_t *value)
         return &account_unknown;
     }
     account_t *account = ARENA_COPY(account_t, &account_unknown);
-    json_t *parts = json_object_get(json_incref(value), "parts");
+    json_t *parts = json_object_get(json_incref(value), "parts"); /* held for its texts */
     json_t *message = json_object_get(value, "message");
     json_t *tolerance = json_object_get(value, "tolerance");
     account->parts = unpack_parts(parts);

@@ -211,11 +211,8 @@ GPtrArray *select_keys(const study_t *study, const GPtrArray *results, const GPt
     GPtrArray *candidates = names_from(preferred);
     list_extend(candidates, study_column_names(study));
 
-    GPtrArray *columns = arena_list();
+    GPtrArray *columns = given != NULL ? list_copy(given) : arena_list();
     GPtrArray *keys = arena_list();
-    if (given != NULL) {
-        list_extend(columns, given);
-    }
     guint groups = count_groups(results, columns);
     LIST_FOR_EACH (const char, candidate, candidates) {
         list_add(columns, candidate);

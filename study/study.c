@@ -31,8 +31,7 @@ void study_add_column(study_t *study, const char *name, dimension_t dimension)
 {
     column_t *column = (column_t *)study_column(study, name);
     if (column == NULL) {
-        column = ARENA_NEW(column_t);
-        column->name = arena_text(name);
+        column = ARENA_MAKE(column_t, .name = arena_text(name));
         list_add(study->columns, column);
     }
     if (column->dimension == DIMENSION_NONE) {
@@ -164,6 +163,11 @@ const char *study_format_quantity(quantity_t quantity)
                     units_parse_as(brief, DIMENSION_SIZE, &read_back, NULL) &&
                     read_back != quantity.value;
     return is_lossy ? arena_printf("%s B", units_plain(quantity.value)) : brief;
+}
+
+const char *study_format_size(double bytes)
+{
+    return study_format_quantity((quantity_t){bytes, DIMENSION_SIZE});
 }
 
 const char *study_format_cell(const study_t *study, const result_t *result, const char *column)

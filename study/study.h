@@ -100,6 +100,7 @@ void study_merge(study_t *study, const study_t *other, const char *source);
 
 /* Like units_format(), but sizes either side of a threshold never round to the same text. */
 const char *study_format_quantity(quantity_t quantity);
+const char *study_format_size(double bytes);
 
 /* A cell for people: "1 KiB" for "1024". */
 const char *study_format_cell(const study_t *study, const result_t *result, const char *column);

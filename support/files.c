@@ -93,12 +93,11 @@ bool file_write(const char *path, const char *text, GError **error)
 
 bool file_write_json(const char *path, const json_t *value, GError **error)
 {
-    char *text = json_dumps(value, JSON_INDENT(1));
+    g_autofree char *text = json_dumps(value, JSON_INDENT(1));
     if (text == NULL) {
         return FAIL(error, "cannot write '%s': it would hold text that is not UTF-8", path);
     }
     g_autofree char *line = g_strconcat(text, "\n", NULL);
-    free(text);
     return file_write(path, line, error);
 }
 

@@ -56,6 +56,16 @@ GPtrArray *names_from(const char *const *names)
     return list;
 }
 
+GPtrArray *names_split(const char *text, const char *separator)
+{
+    g_auto(GStrv) parts = g_strsplit(text, separator, -1);
+    GPtrArray *names = arena_list();
+    for (char **part = parts; *part != NULL; part++) {
+        list_add(names, arena_text(*part));
+    }
+    return names;
+}
+
 int names_find(const GPtrArray *names, const char *name)
 {
     for (guint i = 0; i < names->len; i++) {

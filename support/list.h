@@ -47,6 +47,9 @@ GPtrArray *list_copy(const GPtrArray *list);
     ((type *)list_find((list), offsetof(type, field), (text)))
 void *list_find(const GPtrArray *list, size_t offset, const char *text);
 
+/* The texts between the separators. */
+GPtrArray *names_split(const char *text, const char *separator);
+
 /* An arena list of the names in a NULL-terminated array. */
 GPtrArray *names_from(const char *const *names);
 #define NAMES(...) names_from((const char *const[]){__VA_ARGS__, NULL})

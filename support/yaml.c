@@ -3,8 +3,6 @@
 #include "support/arena.h"
 #include "support/list.h"
 
-#include <string.h>
-
 yaml_t *yaml_new(yaml_kind_t kind, place_t place)
 {
     return ARENA_MAKE(yaml_t, .kind = kind, .place = place, .text = "", .items = arena_list());

@@ -68,11 +68,11 @@ static bool add_radical(survey_t *survey, const element_t *element, GError **err
 {
     platform_t *platform = survey->platform;
     const attribute_t *radical = element_attribute(element, "radical");
-    g_auto(GStrv) ranges = g_strsplit(*radical->text != '\0' ? radical->text : " ", ",", -1);
-    for (char **range = ranges; *range != NULL; range++) {
+    LIST_FOR_EACH (const char, range,
+                   names_split(*radical->text != '\0' ? radical->text : " ", ",")) {
         guint64 first = 0;
         guint64 last = 0;
-        if (!read_range(*range, &first, &last)) {
+        if (!read_range(range, &first, &last)) {
             return FAIL_AT(error, radical->place,
                            "radical '%s' is not a list of ranges; write one such as 0-15 or 1-4,9",
                            radical->text);

@@ -91,10 +91,9 @@ static GPtrArray *words_of(const char *text)
     GPtrArray *words = g_hash_table_lookup(split, text);
     if (words == NULL) {
         words = arena_list();
-        g_auto(GStrv) parts = g_strsplit(text, " ", -1);
-        for (char **part = parts; *part != NULL; part++) {
-            if (**part != '\0') {
-                list_add(words, arena_text(*part));
+        LIST_FOR_EACH (const char, part, names_split(text, " ")) {
+            if (*part != '\0') {
+                list_add(words, part);
             }
         }
         g_hash_table_insert(split, (void *)arena_text(text), words);

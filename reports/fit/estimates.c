@@ -1,6 +1,5 @@
 /* The time of a list of calls by their models, and how far that may be trusted. */
 #include "reports/fit/findings.h"
-#include "reports/fit/words.h"
 #include "support/arena.h"
 #include "support/list.h"
 
@@ -49,7 +48,7 @@ static const char *why_no_time(const fitted_t *fitted, sample_t call)
     }
     if (!model_kind_has_size(model->kind) && call.size != model->piece[0].sizes.most) {
         return arena_printf("is for %s only; sweep the size",
-                            words_size(model->piece[0].sizes.most));
+                            study_format_size(model->piece[0].sizes.most));
     }
     return model_predict(model, call).value < 0 ? "gives a negative time so far from its runs"
                                                 : NULL;

@@ -52,9 +52,10 @@ static const char *describe_sizes(const model_t *model, guint piece)
 {
     range_t sizes = model->piece[piece].sizes;
     if (sizes.least < sizes.most) {
-        return arena_printf("%s to %s", words_size(sizes.least), words_size(sizes.most));
+        return arena_printf("%s to %s", study_format_size(sizes.least),
+                            study_format_size(sizes.most));
     }
-    return sizes.most > 0 ? words_size(sizes.most) : "";
+    return sizes.most > 0 ? study_format_size(sizes.most) : "";
 }
 
 static void list_lines(const lister_t *lister)
@@ -66,8 +67,9 @@ static void list_lines(const lister_t *lister)
         for (guint piece = 0; is_line(row) && piece < model->pieces; piece++) {
             const char *bracket =
                 piece + 1 < model->pieces
-                    ? arena_printf("between %s and %s", words_size(model->piece[piece].sizes.most),
-                                   words_size(model->piece[piece + 1].sizes.least))
+                    ? arena_printf("between %s and %s",
+                                   study_format_size(model->piece[piece].sizes.most),
+                                   study_format_size(model->piece[piece + 1].sizes.least))
                     : "";
             fit_grid_add(grid, row->fitted->subject,
                          NAMES(describe_sizes(model, piece), words_line(model, piece), bracket,
@@ -228,7 +230,8 @@ static void list_residuals(const lister_t *lister)
             fit_grid_add(
                 grid, row->fitted->subject,
                 NAMES(arena_printf("%d", row->result->id), units_plain(sample->ranks),
-                      model_kind_has_size(row->fitted->model.kind) ? words_size(sample->size) : "",
+                      model_kind_has_size(row->fitted->model.kind) ? study_format_size(sample->size)
+                                                                   : "",
                       words_value(row, "measured"), words_value(row, "fitted"),
                       words_value(row, "residual"), isnan(sample->time) ? "left out" : remark));
         }

@@ -334,12 +334,10 @@ GPtrArray *rows_make(const findings_t *findings, level_t level)
     LIST_FOR_EACH (const fitted_t, fitted, findings->models) {
         if (level == LEVEL_RUN) {
             add_run_rows(rows, findings, fitted);
+        } else if (level == LEVEL_MODEL) {
+            add_model_row(rows, findings->fit, fitted);
         } else {
-            if (level == LEVEL_MODEL) {
-                add_model_row(rows, findings->fit, fitted);
-            } else {
-                add_ranks_rows(rows, findings->fit, fitted);
-            }
+            add_ranks_rows(rows, findings->fit, fitted);
         }
     }
     return rows;

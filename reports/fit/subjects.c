@@ -104,8 +104,7 @@ static bool add_subject(const sorter_t *sorter, GPtrArray *runs, model_kind_t ki
     runs = drop_copies(fit, subject, runs);
     subject->common = result_derive(runs);
     LIST_FOR_EACH (const result_t, run, runs) {
-        fit_point_t *point = ARENA_NEW(fit_point_t);
-        point->run = run;
+        fit_point_t *point = ARENA_MAKE(fit_point_t, .run = run);
         point->sample.is_no_op = g_ptr_array_find(fit->no_op_runs, run, NULL);
         if (!read_point(sorter, subject, point, error)) {
             return false;

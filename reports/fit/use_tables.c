@@ -16,7 +16,8 @@ static const char *describe_sizes(const subject_t *primitive, const duel_t *duel
         sample_t sample = ((const fit_point_t *)primitive->points->pdata[i])->sample;
         if (sample.ranks == ranks && !sample.is_no_op) {
             ranges_add(points, sample.size,
-                       model_kind_has_size(primitive->method.kind) ? words_size(sample.size) : "",
+                       model_kind_has_size(primitive->method.kind) ? study_format_size(sample.size)
+                                                                   : "",
                        duels[i].outcome == OUTCOME_QUICKER);
         }
     }

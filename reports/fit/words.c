@@ -11,11 +11,6 @@
 /* A term below this share of another is lost in the other's four digits. */
 #define UNSEEN 1e-5
 
-const char *words_size(double bytes)
-{
-    return study_format_quantity((quantity_t){bytes, DIMENSION_SIZE});
-}
-
 static const char *format_number(double number, const char *unit)
 {
     return strcmp(unit, METRIC_PERCENT) == 0 ? arena_printf("%.1f%%", round(10 * number) / 10 + 0.0)

@@ -4,9 +4,6 @@
 
 #include "reports/fit/rows.h"
 
-/* A size, exact where four digits would hide which side of a threshold it is on. */
-const char *words_size(double bytes);
-
 /* A row's value, alone or with its interval as in "50 us ± 1.2%"; empty if the row lacks it. */
 const char *words_value(const row_t *row, const char *name);
 const char *words_interval(const row_t *row, const char *name);

@@ -3,6 +3,7 @@
 #include "reports/study/statistics.h"
 #include "support/arena.h"
 #include "support/list.h"
+#include "support/pattern.h"
 
 #include <math.h>
 #include <string.h>
@@ -22,12 +23,7 @@ typedef struct span {
 
 const char *axis_typeset(const char *text)
 {
-    static GRegex *micro;
-    if (micro == NULL) {
-        micro = g_regex_new("(?<=\\d |\\()us\\b", 0, 0, NULL);
-    }
-    char *typeset = g_regex_replace_literal(micro, text, -1, 0, "\xc2\xb5s", 0, NULL);
-    return typeset != NULL ? arena_take(typeset) : text;
+    return pattern_replace("(?-i)(?<=\\d |\\()us\\b", text, "\xc2\xb5s");
 }
 
 static void add_tick(axis_t *axis, double value, const char *label)

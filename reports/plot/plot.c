@@ -243,16 +243,13 @@ static void stack_parts(builder_t *builder, const result_t *result, GPtrArray *r
 static void build_stacks(builder_t *builder)
 {
     const figure_t *figure = builder->figure;
-    GPtrArray *keys = arena_list();
-    grid_t *numbers = grid_new();
-    GPtrArray *header = grid_add_row(numbers, NULL);
-    list_extend(keys, figure->panels);
+    GPtrArray *keys = list_copy(figure->panels);
     list_add(keys, figure->x);
     LIST_FOR_EACH (const yaml_t, part, figure->parts) {
         names_add(builder->plot->legend, part->text);
     }
-    list_extend(header, keys);
-    list_extend(header, builder->plot->legend);
+    grid_t *numbers = grid_with_header(list_copy(keys));
+    list_extend(numbers->rows->pdata[0], builder->plot->legend);
     LIST_FOR_EACH (const result_t, result, collect_points(builder)) {
         GPtrArray *row = grid_add_row(numbers, NULL);
         study_add_cells(row, builder->study, result, keys);

@@ -31,8 +31,7 @@ static property_t *read_property(const study_t *study, const figure_t *figure, c
         !yaml_check_scalar(off, error) || !yaml_check_scalar(on, error)) {
         return NULL;
     }
-    property_t *property = ARENA_NEW(property_t);
-    property->spec = spec;
+    property_t *property = ARENA_MAKE(property_t, .spec = spec);
     property->off = select_by_value(study, figure->results, spec->key, off, unmatched, error);
     property->on = property->off != NULL
                        ? select_by_value(study, figure->results, spec->key, on, unmatched, error)

@@ -90,19 +90,13 @@ static GPtrArray *start_row(grid_t *grid, const survey_t *survey, const GPtrArra
     return row;
 }
 
-static void add_cells(GPtrArray *row, const char *const *cells)
-{
-    list_extend(row, names_from(cells));
-}
-
 static void describe_means(const survey_t *survey, section_t *section)
 {
     grid_t *grid = grid_new();
     GPtrArray *header = start_row(grid, survey, NULL, "metric");
-    add_cells(header, (const char *const[]){"mean", "+/-", NULL});
+    list_extend(header, NAMES("mean", "+/-"));
     if (survey->baseline != NULL) {
-        add_cells(header, (const char *const[]){arena_printf("gain over %s", survey->baseline),
-                                                "+/-", NULL});
+        list_extend(header, NAMES(arena_printf("gain over %s", survey->baseline), "+/-"));
     }
     LIST_FOR_EACH (const GPtrArray, group, survey->groups) {
         LIST_FOR_EACH (const char, metric, survey->metrics) {
@@ -127,21 +121,20 @@ static const char *find_weightiest(const GPtrArray *variations, const double *va
 {
     const char *weightiest = "";
     double greatest = 0;
-    g_auto(GStrv) first = g_strsplit(((const variation_t *)variations->pdata[0])->tried, " ", -1);
-    for (char **setting = first; *setting != NULL; setting++) {
+    LIST_FOR_EACH (const char, setting,
+                   names_split(((const variation_t *)variations->pdata[0])->tried, " ")) {
         double sums[2] = {0, 0};
         double counts[2] = {0, 0};
         for (guint corner = 0; corner < variations->len; corner++) {
-            g_auto(GStrv) own =
-                g_strsplit(((const variation_t *)variations->pdata[corner])->tried, " ", -1);
-            int end = g_strv_contains((const char *const *)own, *setting);
+            const char *tried = ((const variation_t *)variations->pdata[corner])->tried;
+            int end = names_contain(names_split(tried, " "), setting);
             sums[end] += values[corner];
             counts[end]++;
         }
         double weight = counts[0] > 0 ? fabs(sums[0] / counts[0] - sums[1] / counts[1]) : 0;
         if (weight > greatest) {
             greatest = weight;
-            weightiest = arena_take(g_strndup(*setting, strcspn(*setting, "=")));
+            weightiest = arena_take(g_strndup(setting, strcspn(setting, "=")));
         }
     }
     return weightiest;
@@ -189,7 +182,7 @@ static void add_range(grid_t *grid, const survey_t *survey, const GPtrArray *gro
                            format_amount(least, nominal.unit, as_gain),
                            format_amount(most, nominal.unit, as_gain), NULL};
     GPtrArray *row = start_row(grid, survey, group, metric);
-    add_cells(row, texts);
+    list_extend(row, names_from(texts));
     list_add(row, strcmp(texts[1], texts[2]) != 0 ? find_weightiest(variations, values) : "");
     if (as_gain) {
         list_add(row, judge_gain(least, most));
@@ -200,11 +193,10 @@ static void describe_ranges(const survey_t *survey, section_t *section)
 {
     grid_t *grid = grid_new();
     GPtrArray *header = start_row(grid, survey, NULL, "metric");
-    add_cells(header, (const char *const[]){survey->baseline != NULL
-                                                ? arena_printf("gain over %s", survey->baseline)
-                                                : "value",
-                                            "least", "greatest", "rests most on",
-                                            survey->baseline != NULL ? "so it" : NULL, NULL});
+    list_extend(
+        header,
+        NAMES(survey->baseline != NULL ? arena_printf("gain over %s", survey->baseline) : "value",
+              "least", "greatest", "rests most on", survey->baseline != NULL ? "so it" : NULL));
     LIST_FOR_EACH (const GPtrArray, group, survey->groups) {
         LIST_FOR_EACH (const char, metric, survey->metrics) {
             add_range(grid, survey, group, metric);

@@ -93,8 +93,7 @@ static entry_t *note(const char *path, int use)
 {
     entry_t *entry = g_tree_lookup(run.entries, path);
     if (entry == NULL) {
-        entry = ARENA_NEW(entry_t);
-        entry->first_version = arena_take(file_version(path));
+        entry = ARENA_MAKE(entry_t, .first_version = arena_take(file_version(path)));
         g_tree_insert(run.entries, (void *)arena_text(path), entry);
     }
     check_for_change(entry, path);

@@ -30,16 +30,12 @@ typedef struct command {
 
 static bool is_one_of(const char *word, const char *words)
 {
-    g_auto(GStrv) list = g_strsplit(words, " ", -1);
-    return g_strv_contains((const char *const *)list, word);
+    return names_contain(names_split(words, " "), word);
 }
 
 static void add_words(GPtrArray *arguments, const char *words)
 {
-    g_auto(GStrv) list = g_strsplit(words, " ", -1);
-    for (char **word = list; *word != NULL; word++) {
-        list_add(arguments, arena_text(*word));
-    }
+    list_extend(arguments, names_split(words, " "));
 }
 
 static command_t read_command(char **argv)

@@ -16,11 +16,6 @@ typedef struct tally {
     guint rows;
 } tally_t;
 
-static const char *format_size(double bytes)
-{
-    return study_format_quantity((quantity_t){bytes, DIMENSION_SIZE});
-}
-
 static const char *describe_place(const table_t *table)
 {
     if (table_is_of_a_pair(table)) {
@@ -51,7 +46,7 @@ static void add_errors(grid_t *grid, const table_t *table, const GPtrArray *runs
     double median = statistics_median(sizes, own.rows);
     const char *worst_size = "";
     for (guint i = 0; i < runs->len; i++) {
-        const char *size = format_size(((const point_t *)table->points->pdata[i])->x);
+        const char *size = study_format_size(((const point_t *)table->points->pdata[i])->x);
         worst_size = runs->pdata[i] == worst ? size : worst_size;
         if (table->is_fitted && fabs(run_value(runs->pdata[i], "error")) >
                                     MAX(LEAST_STRAY_ERROR, STRAY_MEDIANS * median)) {
@@ -161,8 +156,8 @@ static void describe_values(const fitting_t *fitting, GPtrArray *sections)
     for (int i = 0; i < calibration->switch_count; i++) {
         const protocol_switch_t *limit = &calibration->switches[i];
         bool is_known = limit->most <= 2 * limit->least;
-        const char *range =
-            arena_printf("%s to %s fit alike", format_size(limit->least), format_size(limit->most));
+        const char *range = arena_printf("%s to %s fit alike", study_format_size(limit->least),
+                                         study_format_size(limit->most));
         if (is_known) {
             add_value(known, calibration, limit->id,
                       limit->least == limit->most ? "up to the next size measured" : range);

@@ -113,12 +113,8 @@ void trial_run(const plan_t *plan, const GPtrArray *tables, repeats_t *repeats)
         const run_t *alike = g_hash_table_lookup(first_alike, key_of(run));
         if (alike != run) {
             run->used = alike->used;
-            run->result->status = alike->result->status;
-            run->result->message = alike->result->message;
-            run->result->account = alike->result->account;
-            LIST_FOR_EACH (const metric_t, metric, alike->result->metrics) {
-                result_add_metric(run->result, metric->name, metric->value, metric->unit);
-            }
+            result_take_outcome(run->result, alike->result);
+            run->result->metrics = list_copy(alike->result->metrics);
         }
     }
     LIST_FOR_EACH (const table_t, table, tables) {

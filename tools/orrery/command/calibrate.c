@@ -134,20 +134,13 @@ static bool read_tables(calibrating_t *state, GError **error)
 {
     GPtrArray *files = arena_list();
     guint rows = 0;
-    LIST_FOR_EACH (const char, file, state->files) {
-        if (!has_file(files, file)) {
-            list_add(files, file);
-        }
-    }
-    LIST_FOR_EACH (const char, file, state->options->compared) {
-        if (!has_file(files, file)) {
-            list_add(files, file);
-        }
-    }
-    LIST_FOR_EACH (const char, file, files) {
-        if (!read_file(state, file, error)) {
+    GPtrArray *given = list_copy(state->files);
+    list_extend(given, state->options->compared);
+    LIST_FOR_EACH (const char, file, given) {
+        if (!has_file(files, file) && !read_file(state, file, error)) {
             return false;
         }
+        list_add(files, file);
     }
     LIST_FOR_EACH (const table_t, table, state->fitting.tables) {
         rows += table->is_fitted ? table->points->len : 0;

@@ -7,8 +7,7 @@
 enum {
     EXIT_DONE = 0,
     EXIT_RUN_FAILED = 1,
-    EXIT_BAD_INPUT = 2,
-    EXIT_SIGNAL_BASE = 128
+    EXIT_BAD_INPUT = 2
 };
 
 typedef struct shard {

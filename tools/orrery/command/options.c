@@ -94,12 +94,11 @@ static bool read_memory(const given_t *given, GError **error)
 
 static bool read_formats(const given_t *given, GError **error)
 {
-    g_auto(GStrv) formats = g_strsplit(given->value, ",", -1);
-    for (char **format = formats; *format != NULL; format++) {
-        if (!figure_check_format(*format, (place_t){"--format", 0}, error)) {
+    LIST_FOR_EACH (const char, format, names_split(given->value, ",")) {
+        if (!figure_check_format(format, (place_t){"--format", 0}, error)) {
             return false;
         }
-        names_add(*(GPtrArray **)given->field, arena_text(*format));
+        names_add(*(GPtrArray **)given->field, format);
     }
     return true;
 }
@@ -211,9 +210,8 @@ static const option_entry_t *option_of(int code)
 static bool read_option(const command_t *command, int code, const char *word, options_t *options,
                         GError **error)
 {
-    g_auto(GStrv) names =
-        g_strsplit(g_strchomp((char *)arena_printf("--help %s", command->options)), " ", -1);
-    const GPtrArray *accepted = names_from((const char *const *)names);
+    GPtrArray *accepted = names_split(command->options, " ");
+    g_ptr_array_insert(accepted, 0, (void *)"--help");
     bool is_faulty = code == '?' || code == ':';
     const option_entry_t *option = option_of(is_faulty ? optopt : code);
     if (option == NULL || !names_contain(accepted, option->name)) {

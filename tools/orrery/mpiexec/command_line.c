@@ -209,10 +209,7 @@ static bool read_inherited(const given_t *given, GError **error)
     (void)error;
     command_line_t *line = given->line;
     line->inherited = line->inherited != NULL ? line->inherited : arena_list();
-    g_auto(GStrv) names = g_strsplit(value_of(given), ",", -1);
-    for (char **name = names; *name != NULL; name++) {
-        list_add(line->inherited, arena_text(*name));
-    }
+    list_extend(line->inherited, names_split(value_of(given), ","));
     return true;
 }
 
@@ -344,15 +341,13 @@ static GArray *describe_to_getopt(GPtrArray *names)
 {
     GArray *known = g_array_new(TRUE, TRUE, sizeof(struct option));
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
-        g_auto(GStrv) words = g_strsplit(rows[i].names, " ", -1);
-        for (char **word = words; *word != NULL; word++) {
+        LIST_FOR_EACH (const char, word, names_split(rows[i].names, " ")) {
             /* A flag's value is caught later, with a better message than getopt's. */
-            struct option option = {arena_text(*word),
-                                    rows[i].values == NO_VALUE ? optional_argument
-                                                               : required_argument,
-                                    NULL, GETOPT_FIRST_ROW + (int)i};
+            struct option option = {
+                word, rows[i].values == NO_VALUE ? optional_argument : required_argument, NULL,
+                GETOPT_FIRST_ROW + (int)i};
             g_array_append_val(known, option);
-            list_add(names, arena_printf("-%s", *word));
+            list_add(names, arena_printf("-%s", word));
         }
     }
     return known;

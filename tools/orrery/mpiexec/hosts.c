@@ -30,8 +30,7 @@ static host_t *read_host(const char *word, place_t place, GError **error)
             word);
     }
     const char *colon = strchr(word, ':');
-    host_t *host = ARENA_NEW(host_t);
-    host->name = arena_take(g_strndup(word, strcspn(word, ":")));
+    host_t *host = ARENA_MAKE(host_t, .name = arena_take(g_strndup(word, strcspn(word, ":"))));
     if (colon != NULL && !hosts_parse_count(colon + 1, place, "slots", &host->slots, error)) {
         return NULL;
     }

@@ -151,8 +151,7 @@ static bool resolve_input(choice_t *choice, run_t *run, const yaml_t *yaml, GErr
     }
     /* A path below the scenario's folder keeps its place; any other keeps only its name. */
     const char *path = source_path_beside(choice->block->file, text);
-    input_t *input = ARENA_NEW(input_t);
-    input->path = path_absolute(path);
+    input_t *input = ARENA_MAKE(input_t, .path = path_absolute(path));
     const char *folder = path_absolute(source_path_beside(choice->block->file, "."));
     if (g_str_has_prefix(arena_printf("%s/", folder), arena_printf("%s/", input->path))) {
         return FAIL_AT(error, yaml->place, "'%s' holds the scenario itself; name the files needed",

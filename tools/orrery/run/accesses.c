@@ -84,9 +84,8 @@ static void note_import(const char *symbol, void *variables)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(read_unseen); i++) {
         if (pattern_matches(read_unseen[i].symbols, symbol)) {
-            g_auto(GStrv) names = g_strsplit(read_unseen[i].variables, " ", -1);
-            for (char **name = names; *name != NULL; name++) {
-                json_object_set_new(variables, *name, json_null());
+            LIST_FOR_EACH (const char, name, names_split(read_unseen[i].variables, " ")) {
+                json_object_set_new(variables, name, json_null());
             }
         }
     }

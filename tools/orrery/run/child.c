@@ -5,6 +5,7 @@
 #include "support/files.h"
 #include "support/install.h"
 #include "support/list.h"
+#include "support/pattern.h"
 #include "tools/orrery/run/accesses.h"
 #include "tools/orrery/run/contents.h"
 #include "tools/orrery/run/environment.h"
@@ -291,17 +292,12 @@ void child_collect(child_t *child, int wait_status)
 /* SimGrid names the line in the copy that it was given, which is the line in the user's file. */
 static bool fail_probe(const platform_t *platform, const char *complaint, GError **error)
 {
-    g_autoptr(GRegex) place =
-        g_regex_new("(?:Parse error at )?" LAUNCH_PLATFORM_PATH ":(\\d+): ", 0, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    int line = 0;
-    if (g_regex_match(place, complaint, 0, &match)) {
-        line = (int)g_ascii_strtoll(arena_take(g_match_info_fetch(match, 1)), NULL, 10);
-        complaint = arena_take(g_regex_replace_literal(place, complaint, -1, 0, "", 0, NULL));
-    }
+    static const char place[] = "(?:Parse error at )?" LAUNCH_PLATFORM_PATH ":(\\d+): ";
+    const char *number = pattern_find(place, complaint);
+    int line = number != NULL ? (int)g_ascii_strtoll(number, NULL, 10) : 0;
     const element_t *zone = platform->root->children->pdata[0];
     return FAIL_AT(error, ((place_t){platform->path, line > 0 ? line : zone->place.line}), "%s",
-                   complaint);
+                   pattern_replace(place, complaint, ""));
 }
 
 bool child_probe(const run_t *run, GError **error)

@@ -100,7 +100,7 @@ static void record_sudden_end(const child_t *child, int wait_status)
     const char *who = rank >= 0 ? arena_printf("rank %d", rank) : "the emulation";
     if (WIFSIGNALED(wait_status)) {
         int number = WTERMSIG(wait_status);
-        outcome_fail(child->run, STATUS_FAILED, SIGNAL_STATUS_BASE + number,
+        outcome_fail(child->run, STATUS_FAILED, EXIT_SIGNAL_BASE + number,
                      arena_printf("%s ended on signal %d (%s)%s", who, number, g_strsignal(number),
                                   hint_for(child, number)));
     } else {

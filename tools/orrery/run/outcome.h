@@ -7,9 +7,6 @@
 #define OUTCOME_STDOUT "stdout.txt"
 #define OUTCOME_STDERR "stderr.txt"
 
-/* As shells report a process that a signal ended. */
-#define SIGNAL_STATUS_BASE 128
-
 void outcome_record(const child_t *child, int wait_status);
 
 /* Marks the run, and drops its metrics: a failed run must never look like a result. */

@@ -8,6 +8,9 @@
 #include "study/study.h"
 #include "tools/orrery/run/program.h"
 
+/* As shells report a process that a signal ended. */
+#define EXIT_SIGNAL_BASE 128
+
 /* What a run takes on the host. */
 typedef struct cost {
     double seconds, bytes;

@@ -36,18 +36,13 @@ static bool discard(const char *folder, const char *run_folder, bool is_replaced
     return tree_remove(run_folder, error);
 }
 
-static bool fail_to_move(const char *from, const char *to, GError **error)
-{
-    return FAIL(error, "cannot move '%s' to '%s': %s", from, to, g_strerror(errno));
-}
-
 static bool move(const char *from, const char *to, GError **error)
 {
     if (!folder_create(path_folder(to), error)) {
         return false;
     }
     if (rename(from, to) != 0) {
-        return fail_to_move(from, to, error);
+        return FAIL(error, "cannot move '%s' to '%s': %s", from, to, g_strerror(errno));
     }
     return true;
 }
@@ -99,7 +94,7 @@ static bool move_to_kept(const char *path, const char *place, GError **error)
         return false;
     }
     if (rename(path, place) != 0 && errno != ENOTEMPTY && errno != EEXIST && errno != ENOENT) {
-        return fail_to_move(path, place, error);
+        return FAIL(error, "cannot move '%s' to '%s': %s", path, place, g_strerror(errno));
     }
     return true;
 }

@@ -218,9 +218,8 @@ GHashTable *slurm_list(const slurm_t *slurm, GError **error)
         return NULL;
     }
     GHashTable *statuses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
-    for (char **line = lines; *line != NULL; line++) {
-        g_auto(GStrv) words = g_strsplit(*line, " ", 3);
+    LIST_FOR_EACH (const char, line, names_split(output, "\n")) {
+        g_auto(GStrv) words = g_strsplit(line, " ", 3);
         if (g_strv_length(words) != 3 || !g_ascii_isdigit(words[0][0])) {
             continue;
         }
@@ -298,9 +297,8 @@ static guint limit_in(const char *configuration, const char *pattern, guint othe
 static guint find_array_size(const char *clusters, const char *local_configuration)
 {
     guint size = LARGEST_ARRAY;
-    g_auto(GStrv) names = g_strsplit(clusters != NULL ? clusters : "all", ",", -1);
-    for (char **name = names; *name != NULL; name++) {
-        const char *own = strcmp(*name, "all") != 0 ? read_configuration(*name, NULL) : NULL;
+    LIST_FOR_EACH (const char, name, names_split(clusters != NULL ? clusters : "all", ",")) {
+        const char *own = strcmp(name, "all") != 0 ? read_configuration(name, NULL) : NULL;
         const char *configuration = own != NULL ? own : local_configuration;
         size = limit_in(configuration, "^MaxArraySize *= (\\d+)", size);
         size = limit_in(configuration, "max_array_tasks=(\\d+)", size);

@@ -110,8 +110,8 @@ static bool submit_waiting(const follower_t *follower, GError **error)
 static bool is_finished(const sweep_t *sweep, const run_t *run)
 {
     return result_has_ended(run->result) && !sweep_lacks_explanation(sweep, run) &&
-           run->exit_status != SIGNAL_STATUS_BASE + SIGTERM &&
-           run->exit_status != SIGNAL_STATUS_BASE + SIGKILL;
+           run->exit_status != EXIT_SIGNAL_BASE + SIGTERM &&
+           run->exit_status != EXIT_SIGNAL_BASE + SIGKILL;
 }
 
 static void read_results(follower_t *follower, task_t *task)
