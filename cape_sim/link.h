@@ -2,8 +2,7 @@
  *
  * Only one side runs at a time. A monitor writes an order and gives the thread its turn; the thread
  * obeys, writes a call and gives the turn back. A checkpoint or an image goes in `data`. */
-#ifndef ORRERY_CAPE_LINK_H
-#define ORRERY_CAPE_LINK_H
+#pragma once
 
 #include "cape_sim/checkpoint/checkpoint.h"
 
@@ -146,5 +145,3 @@ static inline const image_segment_t *link_segment_at(const link_t *link, size_t 
     }
     return segment;
 }
-
-#endif

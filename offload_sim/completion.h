@@ -1,6 +1,5 @@
 /* What the NIC tells a rank, through its inbox. */
-#ifndef ORRERY_OFFLOAD_COMPLETION_H
-#define ORRERY_OFFLOAD_COMPLETION_H
+#pragma once
 
 #include "models/hardware/nic/port.h"
 #include "models/libraries/mpi/device.h"
@@ -24,5 +23,3 @@ static inline port_message_t *completion_new(int peer, completion_t completion)
     *completion_of(message) = completion;
     return message;
 }
-
-#endif

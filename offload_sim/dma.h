@@ -1,6 +1,5 @@
 /* The NIC's DMA engines, through which a receiver fetches a message from its sender's memory. */
-#ifndef ORRERY_OFFLOAD_DMA_H
-#define ORRERY_OFFLOAD_DMA_H
+#pragma once
 
 #include "models/libraries/mpi/device.h"
 
@@ -22,5 +21,3 @@ void dma_await_fetches(void);
 
 /* How often a fetch found every engine busy. */
 double dma_waits(void);
-
-#endif

@@ -1,8 +1,5 @@
-#ifndef ORRERY_OFFLOAD_MPI_OFFLOAD_H
-#define ORRERY_OFFLOAD_MPI_OFFLOAD_H
+#pragma once
 
 #include "models/libraries/mpi/device.h"
 
 extern const device_t mpi_offload_device;
-
-#endif

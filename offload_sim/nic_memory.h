@@ -1,8 +1,7 @@
 /* The NIC's memory for queue entries. One that does not fit is kept in the host's memory, where
  * each touch costs the processor offload.spill_time, so running out slows a run but never stops it.
  * Only for work that a processor is running. */
-#ifndef ORRERY_OFFLOAD_NIC_MEMORY_H
-#define ORRERY_OFFLOAD_NIC_MEMORY_H
+#pragma once
 
 #include "models/libraries/mpi/device.h"
 
@@ -13,5 +12,3 @@ void nic_memory_take(int rank, match_entry_t *entry, size_t payload_bytes);
 void nic_memory_give_back(int rank, const match_entry_t *entry, size_t payload_bytes);
 
 double nic_memory_spills(void);
-
-#endif

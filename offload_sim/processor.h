@@ -1,8 +1,7 @@
 /* The processor that runs the protocol of mpi-offload: by default the NIC's, which the ranks of a
  * node share. offload.processor moves the same work to the host, and offload.progress says whether
  * arrivals wait for an MPI call. */
-#ifndef ORRERY_OFFLOAD_PROCESSOR_H
-#define ORRERY_OFFLOAD_PROCESSOR_H
+#pragma once
 
 #include "models/hardware/nic/port.h"
 #include "models/libraries/mpi/matching.h"
@@ -45,5 +44,3 @@ void processor_notify(port_message_t *completion);
 
 /* How often a rank found its command queue full. */
 double processor_stalls(void);
-
-#endif

@@ -1,7 +1,6 @@
 /* Tagged message ports: the protocol that a processor runs for its ranks. The running rank calls
  * these, and each issues one command. Requests end by the completions of completion.h. */
-#ifndef ORRERY_OFFLOAD_TPORTS_H
-#define ORRERY_OFFLOAD_TPORTS_H
+#pragma once
 
 #include "models/libraries/mpi/device.h"
 
@@ -18,5 +17,3 @@ void tports_withdraw(device_request_t *send);
 /* These two wait for their answer. */
 bool tports_probe(device_request_t *request, bool claim);
 bool tports_unpost(device_request_t *receive);
-
-#endif

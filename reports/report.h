@@ -1,6 +1,5 @@
 /* Everything that is made from a study: results.csv, fits, figures, report.html and the summary. */
-#ifndef ORRERY_REPORTS_REPORT_H
-#define ORRERY_REPORTS_REPORT_H
+#pragma once
 
 #include "reports/claims/claim.h"
 #include "reports/plot/tiles.h"
@@ -46,5 +45,3 @@ void report_print(const report_t *report, FILE *stream);
 
 /* html.c; the caller frees it. */
 char *report_format_html(const report_t *report);
-
-#endif

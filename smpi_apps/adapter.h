@@ -1,8 +1,7 @@
 /* The primitives that MPI, PVM and APlib have in common, so that one source times all three. A
  * program is linked once with each file in adapters/. Collectives take in every rank, their root is
  * rank 0, and `bytes` is one rank's piece. A buffer has at least a byte for each piece. */
-#ifndef ORRERY_APPS_ADAPTER_H
-#define ORRERY_APPS_ADAPTER_H
+#pragma once
 
 #include "app.h"
 
@@ -51,5 +50,3 @@ static inline void adapter_add_bytes(unsigned char *sums, const unsigned char *t
     }
     orrery_compute((double)count, 0);
 }
-
-#endif

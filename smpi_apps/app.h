@@ -4,8 +4,7 @@
  *
  * All ranks start at time zero and their clocks agree, so a program needs no barrier before it
  * times something, and no warming up: MPI_Wtime() at its end is the time it took. */
-#ifndef ORRERY_APPS_APP_H
-#define ORRERY_APPS_APP_H
+#pragma once
 
 #include <mpi.h>
 #include <orrery.h>
@@ -46,5 +45,3 @@ void payload_check(const app_t *app, const void *buffer, size_t bytes, int sende
 
 /* Reports amount / seconds for the slowest rank. On a network that takes no time there is none. */
 void app_report_rate(const char *name, double amount, double seconds, const char *unit);
-
-#endif

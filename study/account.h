@@ -1,6 +1,5 @@
 /* Where a run's time went, in seconds. What is not known is a null list or NaN, never zero. */
-#ifndef ORRERY_STUDY_ACCOUNT_H
-#define ORRERY_STUDY_ACCOUNT_H
+#pragma once
 
 #include <glib.h>
 #include <jansson.h>
@@ -67,5 +66,3 @@ json_t *account_pack(const account_t *account);
 
 /* `value` may be NULL. The result is NULL if a key is missing or of the wrong kind. */
 const account_t *account_unpack(json_t *value);
-
-#endif

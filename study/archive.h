@@ -1,7 +1,6 @@
 /* Orrery deletes or overwrites only what it wrote. Whatever else is in its way in a folder of
  * results moves to kept/DATE/, of which a command has one. */
-#ifndef ORRERY_STUDY_ARCHIVE_H
-#define ORRERY_STUDY_ARCHIVE_H
+#pragma once
 
 #include "support/error.h"
 
@@ -16,5 +15,3 @@ bool archive_note_written(const char *folder, GError **error);
 
 /* Removes the noted files, but for those that have been changed since. */
 bool archive_remove_written(const char *folder, GError **error);
-
-#endif

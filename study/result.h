@@ -1,6 +1,5 @@
 /* One run's settings, how it went, and what it measured. */
-#ifndef ORRERY_STUDY_RESULT_H
-#define ORRERY_STUDY_RESULT_H
+#pragma once
 
 #include "study/account.h"
 
@@ -62,5 +61,3 @@ bool metric_rises_with_gain(const metric_t *metric);
 double metric_gain(const metric_t *metric, const metric_t *base);
 
 const char *metric_format(const metric_t *metric);
-
-#endif

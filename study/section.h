@@ -1,6 +1,5 @@
 /* A part of a report with a heading, a few words, and perhaps a table and a picture. */
-#ifndef ORRERY_STUDY_SECTION_H
-#define ORRERY_STUDY_SECTION_H
+#pragma once
 
 #include "support/grid.h"
 
@@ -18,5 +17,3 @@ typedef struct section {
 
 /* Returns it, with only those fields set. */
 section_t *section_add(GPtrArray *sections, const char *experiment, const char *heading);
-
-#endif

@@ -1,6 +1,5 @@
 /* Picking, grouping and pairing runs by their columns. */
-#ifndef ORRERY_STUDY_SELECT_H
-#define ORRERY_STUDY_SELECT_H
+#pragma once
 
 #include "study/study.h"
 
@@ -51,5 +50,3 @@ GPtrArray *select_keys(const study_t *study, const GPtrArray *results, const GPt
  * moves with them, or NULL. The caller frees the array. */
 const result_t **select_partners(const study_t *study, const GPtrArray *results,
                                  const GPtrArray *references, const GPtrArray *compared);
-
-#endif

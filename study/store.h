@@ -1,6 +1,5 @@
 /* A study on disk: manifest.json, and runs/ID/orrery-result.json as each run ends. */
-#ifndef ORRERY_STUDY_STORE_H
-#define ORRERY_STUDY_STORE_H
+#pragma once
 
 #include "study/study.h"
 
@@ -37,5 +36,3 @@ bool store_is_manifest(const char *path);
 /* Reads a manifest, with the runs that ended after it was last written. Its input files take the
  * place of those on disk from now on. NULL on error. */
 study_t *store_load(const char *path, GError **error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The runs of one or more scenarios with their results: all that a report is made from. */
-#ifndef ORRERY_STUDY_STUDY_H
-#define ORRERY_STUDY_STUDY_H
+#pragma once
 
 #include "config/params/units.h"
 #include "study/result.h"
@@ -109,5 +108,3 @@ void study_add_cells(GPtrArray *row, const study_t *study, const result_t *resul
 
 /* "t3e, ranks = 16", for those columns. */
 const char *study_label(const study_t *study, const result_t *result, const GPtrArray *columns);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * A command reads its input once, works on it and exits, so documents, plans and results are
  * allocated here and shared freely, without owners. The emulator's hot paths never use it. */
-#ifndef ORRERY_SUPPORT_ARENA_H
-#define ORRERY_SUPPORT_ARENA_H
+#pragma once
 
 #include <glib.h>
 
@@ -31,5 +30,3 @@ const char *text_count(size_t count, const char *thing);
 
 /* An empty list that does not own its items. */
 GPtrArray *arena_list(void);
-
-#endif

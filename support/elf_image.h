@@ -1,7 +1,6 @@
 /* The little that Orrery needs to know of an ELF file held in memory. A file that is not ELF, or is
  * damaged, seems to have none of what is asked for. */
-#ifndef ORRERY_SUPPORT_ELF_IMAGE_H
-#define ORRERY_SUPPORT_ELF_IMAGE_H
+#pragma once
 
 #include <elf.h>
 #include <stdbool.h>
@@ -44,5 +43,3 @@ const char *elf_image_variable_at(const elf_image_t *image, size_t address, size
 
 /* The bytes of the section of that name; NULL, with a size of 0, if there is none. */
 const char *elf_image_section(const elf_image_t *image, const char *name, size_t *size);
-
-#endif

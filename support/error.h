@@ -1,7 +1,6 @@
 /* Errors in the user's input. Whoever finds one words it, with its place and a remedy; the
  * command prints it once. Outputs are written only on success. */
-#ifndef ORRERY_SUPPORT_ERROR_H
-#define ORRERY_SUPPORT_ERROR_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -31,5 +30,3 @@ void error_set(GError **error, place_t place, const char *format, ...) G_GNUC_PR
 /* Adds the place, and what was being read, to an error from code that knew neither. */
 void error_locate(GError **error, place_t place, const char *subject);
 #define FAIL_WITHIN(error, place, subject) (error_locate((error), (place), (subject)), false)
-
-#endif

@@ -1,6 +1,5 @@
 /* Output files and folders. */
-#ifndef ORRERY_SUPPORT_FILES_H
-#define ORRERY_SUPPORT_FILES_H
+#pragma once
 
 #include "support/error.h"
 
@@ -43,5 +42,3 @@ bool tree_copy(const char *from, const char *to, GError **error);
 
 /* Removes a file or folder if it is there. Symbolic links are removed, never followed. */
 bool tree_remove(const char *path, GError **error);
-
-#endif

@@ -1,6 +1,5 @@
 /* A table of text, for the terminal, HTML or Markdown. */
-#ifndef ORRERY_SUPPORT_GRID_H
-#define ORRERY_SUPPORT_GRID_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -26,5 +25,3 @@ void grid_print_markdown(const grid_t *grid, FILE *stream);
 
 /* Text with control characters made into spaces, so that it cannot drive a terminal. */
 const char *text_printable(const char *text);
-
-#endif

@@ -1,8 +1,5 @@
 /* Where Orrery's own files are: found from the running program, so the tree can be moved. */
-#ifndef ORRERY_SUPPORT_INSTALL_H
-#define ORRERY_SUPPORT_INSTALL_H
+#pragma once
 
 /* The absolute path of a file given relative to the folder above bin/. */
 const char *install_path(const char *relative);
-
-#endif

@@ -1,6 +1,5 @@
 /* Conveniences for GPtrArray, above all for lists of names. */
-#ifndef ORRERY_SUPPORT_LIST_H
-#define ORRERY_SUPPORT_LIST_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -76,5 +75,3 @@ const char *names_suggest(const GPtrArray *valid, const char *name);
 
 /* The valid name within a typing slip of this one, or NULL. */
 const char *names_nearest(const GPtrArray *valid, const char *name);
-
-#endif

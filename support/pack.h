@@ -1,6 +1,5 @@
 /* Texts and lists as JSON, and back. */
-#ifndef ORRERY_SUPPORT_PACK_H
-#define ORRERY_SUPPORT_PACK_H
+#pragma once
 
 #include <glib.h>
 #include <jansson.h>
@@ -15,5 +14,3 @@ json_t *pack_list(const GPtrArray *items, packer_t *pack);
 
 /* In the arena; empty if the object has no such text. */
 const char *text_at(const json_t *object, const char *key);
-
-#endif

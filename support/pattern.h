@@ -1,8 +1,7 @@
 /* Regular expressions that stand in the code, each compiled once. They ignore letter case, unless
  * they have (?-i). Text that is not UTF-8 matches none of them. Results are in the arena, or are
  * the text itself. */
-#ifndef ORRERY_SUPPORT_PATTERN_H
-#define ORRERY_SUPPORT_PATTERN_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -18,5 +17,3 @@ const char *pattern_find(const char *pattern, const char *bytes);
 
 /* Replaces every match. `by` is as for g_regex_replace(). */
 const char *pattern_replace(const char *pattern, const char *text, const char *by);
-
-#endif

@@ -1,7 +1,6 @@
 /* Input files. Each is read once and remembered, so that a result folder can store exactly what
  * was read, and a repeat can read the stored text in place of the disk's. */
-#ifndef ORRERY_SUPPORT_SOURCE_H
-#define ORRERY_SUPPORT_SOURCE_H
+#pragma once
 
 #include "support/error.h"
 
@@ -32,5 +31,3 @@ const char *source_path_of_key(const char *key);
 /* An object of key to text, of everything read so far; and its inverse. */
 json_t *source_export(void);
 void source_import(json_t *sources);
-
-#endif

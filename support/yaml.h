@@ -1,6 +1,5 @@
 /* A parsed document: scalars, lists and mappings that know where they were written. */
-#ifndef ORRERY_SUPPORT_YAML_H
-#define ORRERY_SUPPORT_YAML_H
+#pragma once
 
 #include "support/error.h"
 
@@ -49,5 +48,3 @@ bool yaml_read_names(const yaml_t *map, const char *key, GPtrArray *names, GErro
 
 json_t *yaml_to_json(const yaml_t *yaml);
 yaml_t *yaml_from_json(json_t *value, place_t place);
-
-#endif

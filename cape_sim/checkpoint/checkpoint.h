@@ -8,8 +8,7 @@
  * each new word XOR the old one. That costs no more than the new word would, and tells which of its
  * bytes were written, so two nodes can write neighbouring bytes. Changes that follow one another
  * then add up by XOR, in any order. */
-#ifndef ORRERY_CAPE_CHECKPOINT_H
-#define ORRERY_CAPE_CHECKPOINT_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -86,5 +85,3 @@ size_t runs_finish(run_writer_t *writer);
 bool words_conflict(word_t one, word_t other);
 size_t words_first_conflict(word_t one, word_t other); /* which byte */
 word_t words_merge(word_t earlier, word_t later);
-
-#endif

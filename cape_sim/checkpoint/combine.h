@@ -1,6 +1,5 @@
 /* Checkpoints as the monitors hold them, and the two ways to make one of several. */
-#ifndef ORRERY_CAPE_COMBINE_H
-#define ORRERY_CAPE_COMBINE_H
+#pragma once
 
 #include "cape_sim/checkpoint/checkpoint.h"
 
@@ -32,5 +31,3 @@ GBytes *checkpoint_compose(GBytes *one, GBytes *other);
 
 /* Combines neighbours in pairs until one is left. `count` is at least 1. */
 GBytes *checkpoints_fold(GBytes *const *checkpoints, size_t count, combiner_t combine);
-
-#endif

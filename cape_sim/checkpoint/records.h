@@ -7,12 +7,9 @@
  *                run   address, length, data  8 + length
  *                page  address, data          4100
  *   L          as in checkpoint.h; the original had no reductions */
-#ifndef ORRERY_CAPE_RECORDS_H
-#define ORRERY_CAPE_RECORDS_H
+#pragma once
 
 #include <glib.h>
 
 GBytes *records_encode(GBytes *checkpoint);
 GBytes *records_decode(GBytes *records);
-
-#endif

@@ -1,7 +1,6 @@
 /* A checkpoint's L section: each thread's share of each reduction variable, by ascending address.
  * Shares start from the operator's neutral value, so the variable's own is counted once. */
-#ifndef ORRERY_CAPE_REDUCTION_H
-#define ORRERY_CAPE_REDUCTION_H
+#pragma once
 
 #include "cape_sim/checkpoint/checkpoint.h"
 
@@ -37,5 +36,3 @@ bool reductions_next(reduction_reader_t *reader, reduction_t *reduction);
 
 /* Returns the bytes written. */
 size_t reduction_write(const reduction_t *reduction, void *memory);
-
-#endif

@@ -1,7 +1,6 @@
 /* Finds bytes that two threads wrote with nothing to order them, and names the variable. This is
  * the emulator's diagnosis, and takes no emulated time. */
-#ifndef ORRERY_CAPE_MONITOR_CONFLICTS_H
-#define ORRERY_CAPE_MONITOR_CONFLICTS_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -16,5 +15,3 @@ bool conflicts_check_release(int thread, GBytes *changes, GBytes *unseen);
 
 /* The thread has found such a conflict itself, at that offset in the image. */
 void conflicts_report_late(int thread, size_t offset);
-
-#endif

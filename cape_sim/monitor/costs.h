@@ -1,6 +1,5 @@
 /* What the monitors' work costs, and the figures that a run reports. */
-#ifndef ORRERY_CAPE_MONITOR_COSTS_H
-#define ORRERY_CAPE_MONITOR_COSTS_H
+#pragma once
 
 #include "cape_sim/link.h"
 #include "config/params/params.h"
@@ -44,5 +43,3 @@ void costs_count_wait(phase_t phase, double since);
 GBytes *costs_merge(GBytes *earlier, GBytes *later);
 
 void costs_report(void (*report)(const char *name, double value, const char *unit), double time);
-
-#endif

@@ -6,8 +6,7 @@
  *   chunk   thread -> home: request     home -> thread: iterations
  *
  * So a lock passes between two other nodes in two one-way trips. */
-#ifndef ORRERY_CAPE_MONITOR_HOME_H
-#define ORRERY_CAPE_MONITOR_HOME_H
+#pragma once
 
 #include "cape_sim/monitor/node.h"
 
@@ -22,5 +21,3 @@ GPtrArray *home_catch_up(unsigned releases);
 
 /* -1 if nobody holds it. */
 int home_holder_of(uint64_t key);
-
-#endif

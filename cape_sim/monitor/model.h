@@ -1,6 +1,5 @@
 /* An execution model: who computes, and how the nodes come to share their changes. */
-#ifndef ORRERY_CAPE_MONITOR_MODEL_H
-#define ORRERY_CAPE_MONITOR_MODEL_H
+#pragma once
 
 #include "cape_sim/monitor/node.h"
 
@@ -33,5 +32,3 @@ GBytes *master_gather(node_t *node, packing_t packing);
 
 /* `message` is NULL on a slave. All get a reference. */
 GBytes *master_broadcast(GBytes *message);
-
-#endif

@@ -1,6 +1,5 @@
 /* A node's monitor runs its share of a team's threads, and charges for what they do. */
-#ifndef ORRERY_CAPE_MONITOR_NODE_H
-#define ORRERY_CAPE_MONITOR_NODE_H
+#pragma once
 
 #include "cape_sim/monitor/wire.h"
 
@@ -60,5 +59,3 @@ void node_inject(node_t *node, order_kind_t order, GBytes *data, meeting_t meeti
 
 /* Charges for a program's work. */
 void node_compute(double flops, double bytes);
-
-#endif

@@ -1,6 +1,5 @@
 /* The program's processes on the host, as the monitors drive them. */
-#ifndef ORRERY_CAPE_MONITOR_PROCESSES_H
-#define ORRERY_CAPE_MONITOR_PROCESSES_H
+#pragma once
 
 #include "cape_sim/link.h"
 #include "models/libraries/library.h"
@@ -19,5 +18,3 @@ GBytes *processes_take_data(void);
 
 /* Ends all of a region's processes but the first. */
 void processes_end_region(int threads);
-
-#endif

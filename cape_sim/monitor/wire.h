@@ -2,8 +2,7 @@
  *
  * A checkpoint goes as in the original: a 4-byte size, and then the bytes. Requests to the home
  * node and its answers are notes, which a monitor takes whenever it waits. */
-#ifndef ORRERY_CAPE_MONITOR_WIRE_H
-#define ORRERY_CAPE_MONITOR_WIRE_H
+#pragma once
 
 #include "cape_sim/link.h"
 
@@ -59,5 +58,3 @@ void wire_poll(void);
 
 /* The payload that node 0 has sent and received. */
 double wire_master_bytes(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* A thread's end of the link to the monitors, and the count of the work it has done. */
-#ifndef ORRERY_CAPE_RUNTIME_CALLS_H
-#define ORRERY_CAPE_RUNTIME_CALLS_H
+#pragma once
 
 #include "cape_sim/link.h"
 #include "runtime/libc/common/replace.h"
@@ -27,5 +26,3 @@ __attribute__((noreturn, format(printf, 1, 2))) void runtime_fail(const char *fo
 
 /* Zeroed memory that is only paid for when touched. `flags` has MAP_PRIVATE or MAP_SHARED. */
 void *runtime_reserve(uintptr_t wanted_address, size_t bytes, int protection, int flags);
-
-#endif

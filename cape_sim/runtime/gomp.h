@@ -1,6 +1,5 @@
 /* The calls that GCC turns OpenMP's constructs into. Those of loops are in loops.c. */
-#ifndef ORRERY_CAPE_RUNTIME_GOMP_H
-#define ORRERY_CAPE_RUNTIME_GOMP_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -37,5 +36,3 @@ void GOMP_atomic_start(void);
 void GOMP_atomic_end(void);
 
 #pragma GCC visibility pop
-
-#endif

@@ -4,8 +4,7 @@
  * checkpoint, and a block that one node allocates is never given to another. A block that a thread
  * frees is reused only by that thread until the region ends, since others may not have caught up
  * with what was written there. */
-#ifndef ORRERY_CAPE_RUNTIME_HEAP_H
-#define ORRERY_CAPE_RUNTIME_HEAP_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -23,5 +22,3 @@ size_t heap_block_bytes(const void *block);
 
 /* What the threads of the region have freed becomes anyone's. */
 void heap_end_region(int threads);
-
-#endif

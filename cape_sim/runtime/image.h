@@ -1,7 +1,6 @@
 /* Shared memory, laid end to end: the data of the program and its libraries, the stack of the
  * sequential code, and the heap. */
-#ifndef ORRERY_CAPE_RUNTIME_IMAGE_H
-#define ORRERY_CAPE_RUNTIME_IMAGE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -20,5 +19,3 @@ size_t image_bytes(void);
 
 /* Returns image_bytes(). */
 size_t image_save(unsigned char *memory);
-
-#endif

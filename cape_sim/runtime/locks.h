@@ -1,7 +1,6 @@
 /* Locks, which the home node keeps. Taking one brings in what other threads have released, and
  * giving it back releases what this thread has written. */
-#ifndef ORRERY_CAPE_RUNTIME_LOCKS_H
-#define ORRERY_CAPE_RUNTIME_LOCKS_H
+#pragma once
 
 #include "cape_sim/link.h"
 
@@ -22,5 +21,3 @@ void lock_give(uint64_t key, uint64_t next_turn);
 void atomic_begin(const volatile void *address);
 void atomic_finish(void);
 void atomic_finish_load(void);
-
-#endif

@@ -1,7 +1,6 @@
 /* The program and its libraries, as they are loaded. The system's are the C library, the dynamic
  * linker and the OpenMP runtimes: each node has their state to itself. */
-#ifndef ORRERY_CAPE_RUNTIME_MODULES_H
-#define ORRERY_CAPE_RUNTIME_MODULES_H
+#pragma once
 
 #include <link.h>
 #include <stdbool.h>
@@ -25,5 +24,3 @@ void modules_load_private_of_first_thread(const void *memory);
 
 /* A checksum of them, which shows whether they have been written. */
 uint64_t modules_sum_private_of_first_thread(void);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * The program's first process runs the sequential code and thread 0. It forks the others as each
  * region starts, so they find the same memory at the same addresses, and the same open files. */
-#ifndef ORRERY_CAPE_RUNTIME_REGION_H
-#define ORRERY_CAPE_RUNTIME_REGION_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -17,5 +16,3 @@ void region_barrier(void);
  * variables until the next barrier. `frame` is the lowest address in use on its stack. */
 void region_give_private(void *pointer, const char *frame);
 void *region_take_private(void);
-
-#endif

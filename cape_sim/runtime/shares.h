@@ -1,6 +1,5 @@
 /* A thread's shares of reductions, which it keeps until its next join or lock. */
-#ifndef ORRERY_CAPE_RUNTIME_SHARES_H
-#define ORRERY_CAPE_RUNTIME_SHARES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -15,5 +14,3 @@ void shares_drop(void);
 
 /* Makes them changes like any other. The caller must keep other threads from doing so. */
 void shares_fold(void);
-
-#endif

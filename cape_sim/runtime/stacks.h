@@ -1,7 +1,6 @@
 /* The sequential code and each thread have a stack at an address of their own, the same in every
  * run. A process can reach only the sequential code's and its own thread's. */
-#ifndef ORRERY_CAPE_RUNTIME_STACKS_H
-#define ORRERY_CAPE_RUNTIME_STACKS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -18,5 +17,3 @@ void stack_run(int thread, void (*function)(void));
 
 /* If a fault at that address is due to a stack, leaves the monitor the reason. */
 void stack_explain_fault(const void *address);
-
-#endif

@@ -1,7 +1,6 @@
 /* Each process has its own copy of a stream, but all share the descriptors. So buffers are emptied
  * before another process can run. */
-#ifndef ORRERY_CAPE_RUNTIME_STREAMS_H
-#define ORRERY_CAPE_RUNTIME_STREAMS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -21,5 +20,3 @@ FILE *spares_adopt(FILE *stream);
 
 /* False if it is no spare. */
 bool spares_close(FILE *stream, int *outcome);
-
-#endif

@@ -1,7 +1,6 @@
 /* The teams that the calling thread is in. At most one is spread over the nodes; any other has only
  * this thread. */
-#ifndef ORRERY_CAPE_RUNTIME_TEAM_H
-#define ORRERY_CAPE_RUNTIME_TEAM_H
+#pragma once
 
 #include "cape_sim/include/omp.h"
 
@@ -39,5 +38,3 @@ extern team_t *team;
 
 /* Runs a parallel region, in which each thread starts with that loop, if any. */
 void team_run(void (*function)(void *), void *data, unsigned threads, const loop_t *loop);
-
-#endif

@@ -1,7 +1,6 @@
 /* Finds what a thread writes in a parallel region. Shared memory is read-only; the first write to a
  * page faults and keeps a twin of it, and a checkpoint is the difference of the two. */
-#ifndef ORRERY_CAPE_RUNTIME_TRACKER_H
-#define ORRERY_CAPE_RUNTIME_TRACKER_H
+#pragma once
 
 #include "cape_sim/checkpoint/checkpoint.h"
 
@@ -30,5 +29,3 @@ void tracker_catch_up(const checkpoint_header_t *changes);
 /* Memory becomes what it was before the thread's own changes, with these. */
 void tracker_inject(const checkpoint_header_t *merged, size_t bytes);
 void tracker_load_image(const unsigned char *image, size_t bytes);
-
-#endif

@@ -1,11 +1,8 @@
 /* Rewrites the few OpenMP pragmas that GCC would turn into something the runtime cannot see, and
  * refuses those that CAPE lacks. GCC translates all the rest. */
-#ifndef ORRERY_CAPE_TRANSLATOR_PRAGMAS_H
-#define ORRERY_CAPE_TRANSLATOR_PRAGMAS_H
+#pragma once
 
 #include <glib.h>
 
 /* Of preprocessed C. Each refusal is a line of `errors`, as a compiler would word it. */
 GString *pragmas_translate(const char *source, GString *errors);
-
-#endif

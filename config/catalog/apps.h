@@ -1,6 +1,5 @@
 /* The built-in programs in smpi_apps/, and the settings that each takes. */
-#ifndef ORRERY_CATALOG_APPS_H
-#define ORRERY_CATALOG_APPS_H
+#pragma once
 
 #include "config/catalog/stacks.h"
 #include "config/params/setting.h"
@@ -38,5 +37,3 @@ const app_t *app_find(const char *name);
 
 /* Its file, or that of its twin for that stack. */
 const char *app_path(const app_t *app, const stack_entry_t *stack);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef ORRERY_CATALOG_STACKS_H
-#define ORRERY_CATALOG_STACKS_H
+#pragma once
 
 #include "support/error.h"
 
@@ -39,5 +38,3 @@ bool stack_is_smpi(const stack_entry_t *stack);
 
 /* As users write it: "PVM". */
 const char *interface_title(interface_t interface);
-
-#endif

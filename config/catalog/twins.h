@@ -1,6 +1,5 @@
 /* Which built-in programs have a form for a stack without MPI. */
-#ifndef ORRERY_CATALOG_TWINS_H
-#define ORRERY_CATALOG_TWINS_H
+#pragma once
 
 #include "config/catalog/apps.h"
 
@@ -11,5 +10,3 @@ interface_t app_interface(const app_t *app);
 bool app_check_stack(const app_t *app, const stack_entry_t *stack, place_t place, GError **error);
 bool app_check_setting(const app_t *app, const stack_entry_t *stack, const char *name,
                        const char *value, place_t place, GError **error);
-
-#endif

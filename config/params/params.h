@@ -1,6 +1,5 @@
 /* The parameters of a run, as declared in params.def. */
-#ifndef ORRERY_PARAMS_PARAMS_H
-#define ORRERY_PARAMS_PARAMS_H
+#pragma once
 
 #include "config/params/setting.h"
 
@@ -95,5 +94,3 @@ static inline double param_read(const params_t *params, param_id_t id)
 
 /* Marks those that reach a run through the platform's links. */
 void params_mark_links(bool crosses_uplink);
-
-#endif

@@ -1,6 +1,5 @@
 /* One named setting, of the machine or of a built-in program: its form, and how to read it. */
-#ifndef ORRERY_PARAMS_SETTING_H
-#define ORRERY_PARAMS_SETTING_H
+#pragma once
 
 #include "config/params/units.h"
 
@@ -56,5 +55,3 @@ const char *setting_format_range(const setting_t *setting);
 bool shape_parse(const char *text, shape_t *shape, GError **error);
 const char *shape_format(const shape_t *shape, const char *separator);
 int shape_nodes(const shape_t *shape);
-
-#endif

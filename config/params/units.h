@@ -1,6 +1,5 @@
 /* The one parser and printer of quantities, for scenarios, platforms and the command line. */
-#ifndef ORRERY_PARAMS_UNITS_H
-#define ORRERY_PARAMS_UNITS_H
+#pragma once
 
 #include "support/error.h"
 
@@ -51,5 +50,3 @@ const char *units_format_time(double seconds);
 
 /* The unit that units_format() would use for this quantity, and its size in base units. */
 const char *units_fitting(quantity_t quantity, double *scale);
-
-#endif

@@ -1,6 +1,5 @@
 /* A platform file as a tree of elements that know their lines. */
-#ifndef ORRERY_PLATFORM_ELEMENT_H
-#define ORRERY_PLATFORM_ELEMENT_H
+#pragma once
 
 #include "config/params/params.h"
 
@@ -41,5 +40,3 @@ bool element_is(const element_t *element, const char *name);
 bool element_is_zone(const element_t *element);
 
 attribute_t *element_add_attribute(element_t *element, const char *name, const char *text);
-
-#endif

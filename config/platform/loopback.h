@@ -1,7 +1,6 @@
 /* A host's route to itself: a cluster's loopback_bw and loopback_lat, or a <route>. The first
  * host's gives node.bandwidth and node.latency, which all nodes have alike. */
-#ifndef ORRERY_PLATFORM_LOOPBACK_H
-#define ORRERY_PLATFORM_LOOPBACK_H
+#pragma once
 
 #include "config/platform/machine.h"
 
@@ -17,5 +16,3 @@ bool loopback_check_property(const platform_t *platform, param_id_t id, double v
 bool loopbacks_check_run(const machine_t *machine, GError **error);
 
 bool element_is_route_to_itself(const element_t *element);
-
-#endif

@@ -1,6 +1,5 @@
 /* A platform as one run uses it: changed by the run's settings and sized to its ranks. */
-#ifndef ORRERY_PLATFORM_MACHINE_H
-#define ORRERY_PLATFORM_MACHINE_H
+#pragma once
 
 #include "config/platform/platform.h"
 
@@ -39,5 +38,3 @@ char *machine_name_node(const machine_t *machine, int node);
  * every link, and a route from each node to itself. */
 char *machine_write_xml(const machine_t *machine, bool is_for_smpi);
 char *machine_write_hosts(const machine_t *machine);
-
-#endif

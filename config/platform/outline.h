@@ -1,5 +1,4 @@
-#ifndef ORRERY_PLATFORM_OUTLINE_H
-#define ORRERY_PLATFORM_OUTLINE_H
+#pragma once
 
 #include "config/platform/machine.h"
 
@@ -8,5 +7,3 @@ bool outline_suits(const machine_t *machine);
 
 /* Appends the platform's one zone. */
 void outline_write(GString *text, const machine_t *machine);
-
-#endif

@@ -1,6 +1,5 @@
 /* A platform file, loaded and checked. */
-#ifndef ORRERY_PLATFORM_PLATFORM_H
-#define ORRERY_PLATFORM_PLATFORM_H
+#pragma once
 
 #include "config/platform/topology.h"
 
@@ -39,5 +38,3 @@ const platform_t *platform_load(const char *name, const char *beside, place_t pl
 const char *platform_reload(const char *path);
 
 const platform_t *platform_parse(const char *text, const char *path, GError **error);
-
-#endif

@@ -1,7 +1,6 @@
 /* The names by which a platform's parts refer to each other. SimGrid finds these faults too, but it
  * aborts, or cannot say where they are. */
-#ifndef ORRERY_PLATFORM_REFERENCES_H
-#define ORRERY_PLATFORM_REFERENCES_H
+#pragma once
 
 #include "config/platform/element.h"
 
@@ -10,5 +9,3 @@ bool references_check(const element_t *root, GHashTable *hosts, GHashTable *link
 
 /* The element that makes the link, or the direction of one, that has this name; or NULL. */
 const element_t *references_find_link(GHashTable *links, const char *name);
-
-#endif

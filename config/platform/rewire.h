@@ -1,7 +1,6 @@
 /* The topology of a run: the file's, sized to the job and changed by topology.*. Each setting keeps
  * all that it does not name, or is refused. */
-#ifndef ORRERY_PLATFORM_REWIRE_H
-#define ORRERY_PLATFORM_REWIRE_H
+#pragma once
 
 #include "config/platform/machine.h"
 
@@ -21,5 +20,3 @@ int rewire_node_number(const machine_t *machine, int node);
 
 /* All those numbers, as SimGrid's `radical` attribute. */
 const char *rewire_radical(const machine_t *machine);
-
-#endif

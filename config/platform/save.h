@@ -1,6 +1,5 @@
 /* Writes a machine as a platform file for people to keep and edit. */
-#ifndef ORRERY_PLATFORM_SAVE_H
-#define ORRERY_PLATFORM_SAVE_H
+#pragma once
 
 #include "config/platform/machine.h"
 
@@ -14,5 +13,3 @@ const char *machine_save(const machine_t *machine, const platform_words_t *words
 
 /* As that file spells it: a plain value, with five digits. */
 const char *platform_spell(param_id_t id, double value);
-
-#endif

@@ -1,10 +1,7 @@
 /* The elements and attributes of SimGrid's platform format. */
-#ifndef ORRERY_PLATFORM_SCHEMA_H
-#define ORRERY_PLATFORM_SCHEMA_H
+#pragma once
 
 #include "config/platform/element.h"
 
 /* Checks names, reads quantities, and removes what has no bearing, saying so in `notes`. */
 bool schema_check(element_t *root, GPtrArray *notes, GError **error);
-
-#endif

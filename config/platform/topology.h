@@ -1,6 +1,5 @@
 /* The wiring of a <cluster>: read from SimGrid's attributes, sized to a job, written back. */
-#ifndef ORRERY_PLATFORM_TOPOLOGY_H
-#define ORRERY_PLATFORM_TOPOLOGY_H
+#pragma once
 
 #include "config/platform/element.h"
 
@@ -42,5 +41,3 @@ bool attribute_is_about_wiring(const attribute_t *attribute);
 /* SimGrid's `topology` and `topo_parameters` attributes. */
 const char *topology_simgrid_kind(const topology_t *topology);
 const char *topology_simgrid_parameters(const topology_t *topology);
-
-#endif

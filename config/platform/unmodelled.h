@@ -1,7 +1,6 @@
 /* The parts of SimGrid's format that Orrery does not model. One that would change a result is
  * refused; any other is noted as having no bearing. */
-#ifndef ORRERY_PLATFORM_UNMODELLED_H
-#define ORRERY_PLATFORM_UNMODELLED_H
+#pragma once
 
 #include "config/platform/element.h"
 
@@ -15,5 +14,3 @@ bool unmodelled_check_element(const element_t *element, GPtrArray *notes, GError
 bool unmodelled_check_attribute(const attribute_t *attribute, bool *keep, GError **error);
 bool unmodelled_check_property(const element_t *property, bool *keep, GPtrArray *notes,
                                GError **error);
-
-#endif

@@ -1,10 +1,7 @@
 /* What may stand in a zone, which depends on its routing. SimGrid passes over much that does not
  * belong, and lets a host without links send for free. */
-#ifndef ORRERY_PLATFORM_ZONES_H
-#define ORRERY_PLATFORM_ZONES_H
+#pragma once
 
 #include "config/platform/element.h"
 
 bool zones_check(const element_t *root, GPtrArray *notes, GError **error);
-
-#endif

@@ -1,7 +1,6 @@
 /* A name and the values that a scenario gives it. A layer is a list of bindings; the top level, an
  * experiment, a case, --set and a variant are layers, and later ones win. */
-#ifndef ORRERY_SCENARIO_BINDING_H
-#define ORRERY_SCENARIO_BINDING_H
+#pragma once
 
 #include "support/yaml.h"
 
@@ -40,5 +39,3 @@ GPtrArray *layer_read_block(const yaml_t *block, const char *beside, GError **er
 
 /* Reads a case, a variant or --set, where parameters and variables may also stand bare. */
 GPtrArray *layer_read_free(const yaml_t *map, const char *beside, GError **error);
-
-#endif

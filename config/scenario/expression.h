@@ -1,6 +1,5 @@
 /* ${...} in a scenario's text: a name, or arithmetic on names and quantities. */
-#ifndef ORRERY_SCENARIO_EXPRESSION_H
-#define ORRERY_SCENARIO_EXPRESSION_H
+#pragma once
 
 #include "support/error.h"
 
@@ -16,5 +15,3 @@ const char *expression_substitute(const char *text, const scope_t *scope, GError
 
 /* Text that substitution gives back as it is. */
 const char *expression_escape(const char *text);
-
-#endif

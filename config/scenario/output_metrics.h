@@ -1,5 +1,4 @@
-#ifndef ORRERY_SCENARIO_OUTPUT_METRICS_H
-#define ORRERY_SCENARIO_OUTPUT_METRICS_H
+#pragma once
 
 #include "support/yaml.h"
 
@@ -13,5 +12,3 @@ typedef struct output_metric {
 
 /* Reads `metrics:` into a list of output_metric_t. NULL on error. */
 GPtrArray *output_metrics_read(const yaml_t *section, GError **error);
-
-#endif

@@ -1,6 +1,5 @@
 /* A scenario file, checked for form but not yet expanded into runs. */
-#ifndef ORRERY_SCENARIO_SCENARIO_H
-#define ORRERY_SCENARIO_SCENARIO_H
+#pragma once
 
 #include "config/scenario/binding.h"
 #include "study/study.h"
@@ -41,5 +40,3 @@ scenario_t *scenario_parse(const yaml_t *root, const char *file, GError **error)
 
 /* Such as "tour" and "whatif/faster-network". */
 GPtrArray *scenario_shipped_names(void);
-
-#endif

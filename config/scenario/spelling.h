@@ -1,7 +1,6 @@
 /* Puts the names in a scenario into Orrery's own spelling, so that what reads it need know only
  * that one. A name that matches nothing is left for its reader to refuse. */
-#ifndef ORRERY_SCENARIO_SPELLING_H
-#define ORRERY_SCENARIO_SPELLING_H
+#pragma once
 
 #include "support/yaml.h"
 
@@ -13,5 +12,3 @@ const yaml_t *spelling_of_scenario(const yaml_t *root, const char *text);
  * program names its own as it runs, since its "Time" would not be Orrery's "time". */
 const yaml_t *spelling_of_request(const yaml_t *spec, const GPtrArray *axes,
                                   const GPtrArray *metrics);
-
-#endif

@@ -1,6 +1,5 @@
 /* The ranges that `uncertainty:` gives to parameters. */
-#ifndef ORRERY_SCENARIO_UNCERTAIN_H
-#define ORRERY_SCENARIO_UNCERTAIN_H
+#pragma once
 
 #include "config/params/params.h"
 #include "support/yaml.h"
@@ -11,5 +10,3 @@ typedef struct uncertain {
 
 /* A list of uncertain_t; `yaml` may be NULL. NULL on error. */
 GPtrArray *uncertainty_read(const yaml_t *yaml, GError **error);
-
-#endif

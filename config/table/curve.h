@@ -1,6 +1,5 @@
 /* Someone else's points, from a CSV file, to draw over a figure or compare with. */
-#ifndef ORRERY_TABLE_CURVE_H
-#define ORRERY_TABLE_CURVE_H
+#pragma once
 
 #include "config/params/units.h"
 #include "support/yaml.h"
@@ -38,5 +37,3 @@ curve_t *curve_parse(const char *text, const char *file, const curve_names_t *wa
  * `beside`, or else is one of the shipped tables. */
 curve_t *curve_load(const yaml_t *spec, const char *beside, const char *x, const char *metric,
                     GError **error);
-
-#endif

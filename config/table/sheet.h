@@ -1,6 +1,5 @@
 /* A table as a script or a spreadsheet saves it, in any country: its rows, numbers and units. */
-#ifndef ORRERY_TABLE_SHEET_H
-#define ORRERY_TABLE_SHEET_H
+#pragma once
 
 #include "config/params/units.h"
 
@@ -39,5 +38,3 @@ const char *sheet_number(const sheet_t *sheet, const sheet_row_t *row, guint col
 
 /* A note for a row that is skipped for want of an x, though it has a y; NULL if it has none. */
 const char *sheet_describe_skipped(const sheet_row_t *row, guint x, guint y);
-
-#endif

@@ -1,6 +1,5 @@
 /* The scheduler: it fires events in order of time, and runs the threads that they wake. */
-#ifndef ORRERY_ENGINE_ENGINE_H
-#define ORRERY_ENGINE_ENGINE_H
+#pragma once
 
 #include "models/engine/job.h"
 #include "models/engine/kernel.h"
@@ -29,5 +28,3 @@ flow_link_t *engine_flow_link(double bandwidth, bool is_shared);
 
 /* Moves bytes with the solver, and fires `done` when they have gone. Only from an event. */
 void engine_start_flow(flow_link_t *const *links, size_t count, size_t bytes, event_t *done);
-
-#endif

@@ -1,7 +1,6 @@
 /* The global clock and its queue of events. Events fire in order of time, and at equal times in
  * the order they were scheduled. */
-#ifndef ORRERY_ENGINE_EVENTS_H
-#define ORRERY_ENGINE_EVENTS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -29,5 +28,3 @@ double events_next_time(void);
 
 /* Fires the earliest event, unless there is none up to `horizon`. */
 bool events_fire_next(double horizon);
-
-#endif

@@ -1,7 +1,6 @@
 /* A job is one program's ranks. A rank has a copy of the program and a place in the machine, and
  * its threads have the clocks. */
-#ifndef ORRERY_ENGINE_JOB_H
-#define ORRERY_ENGINE_JOB_H
+#pragma once
 
 #include "models/engine/platform.h"
 #include "models/engine/thread.h"
@@ -62,5 +61,3 @@ static inline int rank_self(void)
 {
     return thread_self->rank;
 }
-
-#endif

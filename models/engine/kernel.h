@@ -1,6 +1,5 @@
 /* What the scheduler asks of SimGrid's kernel. */
-#ifndef ORRERY_ENGINE_KERNEL_H
-#define ORRERY_ENGINE_KERNEL_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -21,5 +20,3 @@ typedef struct kernel {
     void (*start_flow)(flow_link_t *const *links, size_t count, size_t bytes,
                        void (*done)(void *data, double time), void *data);
 } kernel_t;
-
-#endif

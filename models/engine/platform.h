@@ -1,7 +1,6 @@
 /* What the models ask of a platform. SimGrid answers in a run, and a unit test can answer itself.
  */
-#ifndef ORRERY_ENGINE_PLATFORM_H
-#define ORRERY_ENGINE_PLATFORM_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -27,5 +26,3 @@ typedef struct router {
                          GArray *links);
     link_spec_t (*describe_link)(const struct router *router, uint64_t link);
 } router_t;
-
-#endif

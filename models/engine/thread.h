@@ -3,8 +3,7 @@
  * Causality: its clock may run ahead of the global one while it touches nothing shared. What it
  * does to others is an event stamped with its clock. Before it concludes that something has not
  * happened, it calls thread_sync(), or thread_block() to wait for it. */
-#ifndef ORRERY_ENGINE_THREAD_H
-#define ORRERY_ENGINE_THREAD_H
+#pragma once
 
 #include "models/engine/containers/pool.h"
 #include "models/engine/events.h"
@@ -86,5 +85,3 @@ void thread_wake(thread_t *thread);
 /* Like thread_block(), except that it returns at once if thread_notify() came before it. */
 void thread_await_event(void);
 void thread_notify(thread_t *thread);
-
-#endif

@@ -1,6 +1,5 @@
 /* A coarse picture of what some ranks did when, in memory that does not grow with the run. */
-#ifndef ORRERY_ENGINE_TIMELINE_H
-#define ORRERY_ENGINE_TIMELINE_H
+#pragma once
 
 enum {
     TIMELINE_MOST_ROWS = 32,
@@ -25,5 +24,3 @@ void timeline_add(int rank, activity_t activity, double from, double to);
 
 /* `ends` gives the time at which a rank ended. */
 void timeline_read(double run_time, double (*ends)(int rank), timeline_t *timeline);
-
-#endif

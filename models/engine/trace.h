@@ -1,6 +1,5 @@
 /* A run's timeline, written as it happens in the Trace Event Format, which Perfetto opens. */
-#ifndef ORRERY_ENGINE_TRACE_H
-#define ORRERY_ENGINE_TRACE_H
+#pragma once
 
 #include "models/engine/events.h"
 #include "models/engine/timeline.h"
@@ -39,5 +38,3 @@ COLD void trace_leave_call(void);
 
 /* One that arrives now. */
 COLD void trace_message(int source, int target, size_t bytes, double sent_at);
-
-#endif

@@ -5,8 +5,7 @@
  *   lateness    none is under way, so a peer has yet to act
  *
  * That asks nothing of a protocol, so it holds for every stack. Call these from events. */
-#ifndef ORRERY_ENGINE_WAITS_H
-#define ORRERY_ENGINE_WAITS_H
+#pragma once
 
 #include "models/engine/engine.h"
 
@@ -30,5 +29,3 @@ static inline void waits_update(thread_t *thread, int more, double due)
     thread->waits.under_way += more;
     thread->waits.due = MAX(thread->waits.due, due);
 }
-
-#endif

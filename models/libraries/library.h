@@ -1,6 +1,5 @@
 /* A stack's own library, as the launcher sees it. Any function may be NULL. */
-#ifndef ORRERY_LIBRARIES_LIBRARY_H
-#define ORRERY_LIBRARIES_LIBRARY_H
+#pragma once
 
 #include "config/params/params.h"
 
@@ -33,5 +32,3 @@ typedef struct library {
     /* Gives the library's own metrics, once the run has ended at that time. */
     void (*report)(void (*add)(const char *name, double value, const char *unit), double time);
 } library_t;
-
-#endif

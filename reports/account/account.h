@@ -1,6 +1,5 @@
 /* The parts of a report that show where runs' time went. */
-#ifndef ORRERY_REPORTS_ACCOUNT_H
-#define ORRERY_REPORTS_ACCOUNT_H
+#pragma once
 
 #include "reports/plot/tiles.h"
 
@@ -21,5 +20,3 @@ const tiles_t *account_draw_timeline(const result_t *result);
 
 /* csv.c; NULL if no run was explained. The caller frees it. */
 char *account_format_csv(const study_t *study);
-
-#endif

@@ -1,6 +1,5 @@
 /* A claim's `assumes:`: parameters that it rests on, and the range of each over which it holds. */
-#ifndef ORRERY_CLAIMS_ASSUMPTION_H
-#define ORRERY_CLAIMS_ASSUMPTION_H
+#pragma once
 
 #include "config/params/params.h"
 #include "reports/claims/claim.h"
@@ -22,5 +21,3 @@ bool assumptions_read(claim_t *claim, const yaml_t *assumes, GError **error);
 
 /* A sensitivity for each of the claim's assumptions. */
 GPtrArray *assumptions_judge(const study_t *study, const verdict_t *nominal);
-
-#endif

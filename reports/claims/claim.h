@@ -1,6 +1,5 @@
 /* The entries of `expect:`: values, ratios and orderings that the results should show. */
-#ifndef ORRERY_CLAIMS_CLAIM_H
-#define ORRERY_CLAIMS_CLAIM_H
+#pragma once
 
 #include "config/table/curve.h"
 #include "study/study.h"
@@ -85,5 +84,3 @@ bool claim_check_unit(const claim_t *claim, const char *unit, GError **error);
 /* verdict.c. `stand_ins`, unless NULL, maps each run to the one whose results to read for it. */
 verdict_t *claim_judge(const study_t *study, const claim_t *claim, GHashTable *stand_ins);
 const char *verdict_word(const verdict_t *verdict);
-
-#endif

@@ -1,6 +1,5 @@
 /* Published points and tables beside the runs, with their errors. */
-#ifndef ORRERY_CLAIMS_COMPARISON_H
-#define ORRERY_CLAIMS_COMPARISON_H
+#pragma once
 
 #include "reports/claims/claim.h"
 #include "support/grid.h"
@@ -25,5 +24,3 @@ void comparison_add_numbers(GPtrArray *row, const claim_t *claim, const metric_t
 
 /* A row for each run of a verdict about a table. */
 grid_t *comparison_tabulate_rows(const study_t *study, const verdict_t *verdict);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef ORRERY_REPORTS_FIT_EXPORT_H
-#define ORRERY_REPORTS_FIT_EXPORT_H
+#pragma once
 
 #include "study/study.h"
 
@@ -8,5 +7,3 @@
 /* The text of fits.csv, for the caller to free: a row for each value of each of those findings, and
  * one without a value for a model or an estimate that was refused. */
 char *fit_format_csv(const GPtrArray *fits);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a fit comes to, once its runs have results. */
-#ifndef ORRERY_REPORTS_FIT_FINDINGS_H
-#define ORRERY_REPORTS_FIT_FINDINGS_H
+#pragma once
 
 #include "reports/fit/fit.h"
 
@@ -65,5 +64,3 @@ estimate_t *estimate_make(const findings_t *findings, const script_t *script, co
 /* The sum of the calls' fitted times. Their errors add within a model, since they are the same
  * error, and in quadrature between models. */
 interval_t script_predict(const findings_t *findings, const script_t *script);
-
-#endif

@@ -1,6 +1,5 @@
 /* The entries of `fit:`: which runs make which models, and what the models are to be used for. */
-#ifndef ORRERY_REPORTS_FIT_FIT_H
-#define ORRERY_REPORTS_FIT_FIT_H
+#pragma once
 
 #include "reports/fit/formula.h"
 #include "reports/fit/model.h"
@@ -95,5 +94,3 @@ bool subjects_read(const fit_reader_t *reader, const model_kind_t *kind, method_
 /* scripts.c. Applications are chosen before the subjects, since their runs are not fitted. */
 bool scripts_choose_applications(const fit_reader_t *reader, GError **error);
 bool scripts_read(const fit_reader_t *reader, GError **error);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * The runner works it out while it plans, and keeps the answer in a cell of the run that has the
  * formula for its name. A stored study then needs no scenario. */
-#ifndef ORRERY_REPORTS_FIT_FORMULA_H
-#define ORRERY_REPORTS_FIT_FORMULA_H
+#pragma once
 
 #include "study/study.h"
 
@@ -15,5 +14,3 @@ bool formula_has_expression(const yaml_t *formula);
 /* A size or a plain number that is not negative. `substitute` is NULL once the runs are planned. */
 bool formula_evaluate(const yaml_t *formula, dimension_t dimension, const result_t *run,
                       substitute_t *substitute, double *value, GError **error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The ways in which a coefficient may grow with the number of ranks: a + b f(p). */
-#ifndef ORRERY_REPORTS_FIT_GROWTH_H
-#define ORRERY_REPORTS_FIT_GROWTH_H
+#pragma once
 
 /* Of forms that fit equally well, the earlier is chosen. */
 typedef enum growth {
@@ -19,5 +18,3 @@ const char *growth_family(growth_t growth);
 /* f(p), and its text; 0 and empty for a constant. */
 double growth_at(growth_t growth, double ranks);
 const char *growth_text(growth_t growth);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * Hockney's line has constant ts and tb, a collective's grow with p, and a barrier has ts alone. A
  * model in pieces has other ts and tb for each range of sizes. */
-#ifndef ORRERY_REPORTS_FIT_MODEL_H
-#define ORRERY_REPORTS_FIT_MODEL_H
+#pragma once
 
 #include "reports/fit/growth.h"
 #include "reports/fit/regression.h"
@@ -109,5 +108,3 @@ interval_t model_predict(const model_t *model, sample_t sample);
 
 /* (fitted - measured) / measured */
 double model_residual(const model_t *model, sample_t sample);
-
-#endif

@@ -1,7 +1,6 @@
 /* What is known of the operations that have the names of the `collective` app's. As there, n is one
  * rank's piece. */
-#ifndef ORRERY_REPORTS_FIT_OPERATIONS_H
-#define ORRERY_REPORTS_FIT_OPERATIONS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -47,5 +46,3 @@ typedef struct equivalence {
 
 /* Ends with one whose op is NULL. */
 extern const equivalence_t equivalences[];
-
-#endif

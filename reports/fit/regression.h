@@ -1,6 +1,5 @@
 /* Linear least squares on relative errors, with confidence intervals. The only user of GSL. */
-#ifndef ORRERY_REPORTS_FIT_REGRESSION_H
-#define ORRERY_REPORTS_FIT_REGRESSION_H
+#pragma once
 
 #include <glib.h>
 #include <math.h>
@@ -57,5 +56,3 @@ interval_t interval_exact(double value);
 
 /* From the extremes of both; none unless the divisor is surely positive. */
 interval_t interval_divide(interval_t dividend, interval_t divisor);
-
-#endif

@@ -1,6 +1,5 @@
 /* A fit's numbers as rows like those of runs, so that claims, figures and tables can read them. */
-#ifndef ORRERY_REPORTS_FIT_ROWS_H
-#define ORRERY_REPORTS_FIT_ROWS_H
+#pragma once
 
 #include "reports/fit/findings.h"
 
@@ -44,5 +43,3 @@ const char *rows_size_column(const fit_t *fit);
 
 /* The cell in which a model's row has "linear", or "linear or logarithmic" if it is unclear. */
 const char *rows_growth_cell(const char *coefficient);
-
-#endif

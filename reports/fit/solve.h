@@ -1,6 +1,5 @@
 /* Fits a model to samples: chooses its pieces and growth, or refuses it. */
-#ifndef ORRERY_REPORTS_FIT_SOLVE_H
-#define ORRERY_REPORTS_FIT_SOLVE_H
+#pragma once
 
 #include "reports/fit/model.h"
 
@@ -9,5 +8,3 @@ const char *solve_why_too_few(const GArray *samples, method_t method);
 
 /* The samples' times are positive. Returns NULL, or else the reason why there is no model. */
 const char *solve_model(const GArray *samples, method_t method, model_t *model);
-
-#endif

@@ -1,6 +1,5 @@
 /* A fit's findings as tables for people. */
-#ifndef ORRERY_REPORTS_FIT_TABLES_H
-#define ORRERY_REPORTS_FIT_TABLES_H
+#pragma once
 
 #include "reports/fit/findings.h"
 #include "support/grid.h"
@@ -37,5 +36,3 @@ void fit_tabulate_models(const findings_t *findings, const char *experiment, GPt
 void fit_tabulate_compositions(const findings_t *findings, const char *experiment,
                                GPtrArray *tables);
 void fit_tabulate_estimates(const findings_t *findings, const char *experiment, GPtrArray *tables);
-
-#endif

@@ -1,6 +1,5 @@
 /* A study whose results are a fit's rows: what a claim or figure with a `fit` key is about. */
-#ifndef ORRERY_REPORTS_FIT_VIEW_H
-#define ORRERY_REPORTS_FIT_VIEW_H
+#pragma once
 
 #include "reports/fit/rows.h"
 
@@ -26,5 +25,3 @@ GHashTable *view_refit(const study_t *view, GHashTable *stand_ins);
 
 /* The fit that a request names, where one of the same file comes first. NULL on error. */
 const findings_t *view_find_fit(const GPtrArray *fits, const request_t *request, GError **error);
-
-#endif

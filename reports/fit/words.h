@@ -1,6 +1,5 @@
 /* Fitted numbers and formulas as text. */
-#ifndef ORRERY_REPORTS_FIT_WORDS_H
-#define ORRERY_REPORTS_FIT_WORDS_H
+#pragma once
 
 #include "reports/fit/rows.h"
 
@@ -14,5 +13,3 @@ const char *words_coefficient(const model_t *model, coefficient_t which, guint p
 
 /* "50 us + 22.5 ns × n", for a piece of a model that does not grow. */
 const char *words_line(const model_t *model, guint piece);
-
-#endif

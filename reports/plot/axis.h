@@ -1,6 +1,5 @@
 /* An axis: its scale, range, unit and ticks. */
-#ifndef ORRERY_PLOT_AXIS_H
-#define ORRERY_PLOT_AXIS_H
+#pragma once
 
 #include "reports/plot/figure.h"
 
@@ -37,5 +36,3 @@ double axis_between(const axis_t *axis, double from, double to, double share);
 
 /* Units as they are printed: "us" with a micro sign. */
 const char *axis_typeset(const char *text);
-
-#endif

@@ -1,6 +1,5 @@
 /* Where the series of a plot change places. */
-#ifndef ORRERY_PLOT_CROSSOVER_H
-#define ORRERY_PLOT_CROSSOVER_H
+#pragma once
 
 #include "reports/plot/plot.h"
 
@@ -18,5 +17,3 @@ GPtrArray *crossovers_in(const plot_t *plot, const panel_t *panel);
 /* Its x, such as "740 B"; and a sentence about it. */
 const char *crossover_label(const plot_t *plot, const crossover_t *crossover);
 const char *crossover_describe(const plot_t *plot, const crossover_t *crossover);
-
-#endif

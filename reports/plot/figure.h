@@ -1,6 +1,5 @@
 /* The entries of `figures:`: what to draw, of which runs. */
-#ifndef ORRERY_PLOT_FIGURE_H
-#define ORRERY_PLOT_FIGURE_H
+#pragma once
 
 #include "config/table/curve.h"
 #include "study/study.h"
@@ -75,5 +74,3 @@ bool figure_check_format(const char *format, place_t place, GError **error);
 
 /* Whether a rise in its metric is a gain: so for rates and availability. */
 bool figure_wants_more(const figure_t *figure);
-
-#endif

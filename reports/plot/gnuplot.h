@@ -1,5 +1,4 @@
-#ifndef ORRERY_PLOT_GNUPLOT_H
-#define ORRERY_PLOT_GNUPLOT_H
+#pragma once
 
 #include "reports/plot/plot.h"
 #include "reports/plot/script.h"
@@ -7,5 +6,3 @@
 /* Writes NAME.gp, which holds the data too. */
 bool gnuplot_write(const plot_t *plot, const char *folder, const char *name,
                    const GPtrArray *formats, GError **error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Keeps what a panel draws from hiding the rest. */
-#ifndef ORRERY_PLOT_LAYOUT_H
-#define ORRERY_PLOT_LAYOUT_H
+#pragma once
 
 #include "reports/plot/plot.h"
 
@@ -15,5 +14,3 @@ GPtrArray *layout_place_labels(const plot_t *plot, const panel_t *panel, point_t
 
 /* How many later series lie on top of the one of that style, in the panel where most do. */
 guint layout_count_covers(const plot_t *plot, guint style);
-
-#endif

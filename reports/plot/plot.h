@@ -1,6 +1,5 @@
 /* A figure with its data: panels of series of points, on axes with ranges, units and ticks. */
-#ifndef ORRERY_PLOT_PLOT_H
-#define ORRERY_PLOT_PLOT_H
+#pragma once
 
 #include "reports/plot/axis.h"
 #include "reports/plot/figure.h"
@@ -54,5 +53,3 @@ GPtrArray *series_strokes(const plot_t *plot, const series_t *series);
 
 /* NULL if the series has no point there. */
 const point_t *series_find(const series_t *series, double x);
-
-#endif

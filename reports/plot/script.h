@@ -1,6 +1,5 @@
 /* What all of a report's gnuplot scripts have in common. */
-#ifndef ORRERY_PLOT_SCRIPT_H
-#define ORRERY_PLOT_SCRIPT_H
+#pragma once
 
 #include "reports/plot/axis.h"
 
@@ -30,5 +29,3 @@ bool gnuplot_save_script(GString *script, const char *folder, const char *name, 
 
 /* Runs each NAME.gp to make NAME.svg and its other formats. It stops at the first that fails. */
 bool gnuplot_run(const char *folder, const GPtrArray *names, GError **error);
-
-#endif

@@ -1,6 +1,5 @@
 /* A figure's `split:`: a gain shared out among properties that can each be switched off. */
-#ifndef ORRERY_PLOT_SPLIT_H
-#define ORRERY_PLOT_SPLIT_H
+#pragma once
 
 #include "reports/plot/figure.h"
 #include "support/grid.h"
@@ -32,5 +31,3 @@ bool split_share_out(const figure_t *figure, const factorial_t *factorial,
                      double parts[SPLIT_MOST_PARTS]);
 
 grid_t *split_tabulate(const study_t *study, const figure_t *figure);
-
-#endif

@@ -1,6 +1,5 @@
 /* Pictures made of coloured rectangles: heat maps, timelines and ranks' shares of time. */
-#ifndef ORRERY_PLOT_TILES_H
-#define ORRERY_PLOT_TILES_H
+#pragma once
 
 #include "reports/plot/plot.h"
 
@@ -40,5 +39,3 @@ tiles_t *tiles_from_plot(const plot_t *plot);
 /* Writes NAME.gp, as gnuplot_write() does. */
 bool tiles_write(const tiles_t *tiles, const char *folder, const char *name,
                  const GPtrArray *formats, GError **error);
-
-#endif

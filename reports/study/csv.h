@@ -1,5 +1,4 @@
-#ifndef ORRERY_STUDY_CSV_H
-#define ORRERY_STUDY_CSV_H
+#pragma once
 
 #include "study/study.h"
 
@@ -9,5 +8,3 @@ void csv_append_cell(GString *row, const char *text, char terminator);
 /* The text of results.csv, for the caller to free: one row for each metric of each run, and one
  * without a value for a run that did not succeed. */
 char *csv_format_study(const study_t *study);
-
-#endif

@@ -1,6 +1,5 @@
 /* The ranges of a sweep in which something holds, in words. */
-#ifndef ORRERY_STUDY_RANGES_H
-#define ORRERY_STUDY_RANGES_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -16,5 +15,3 @@ void ranges_add(GPtrArray *points, double position, const char *label, bool hold
 /* "8 B, 512 B to 2 KiB": the points that hold, with neighbours joined if `are_ordered`, which
  * also sorts them. Empty if none holds. */
 const char *ranges_describe(GPtrArray *points, bool are_ordered);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef ORRERY_STUDY_STATISTICS_H
-#define ORRERY_STUDY_STATISTICS_H
+#pragma once
 
 #include <glib.h>
 
@@ -18,5 +17,3 @@ double statistics_mean(const double *values, size_t count, double *reach);
  * properties, indexed by a bit for each. The values of all the properties sum to the difference
  * between the last outcome and the first. */
 double statistics_shapley(const double *outcomes, unsigned properties, unsigned property);
-
-#endif

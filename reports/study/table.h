@@ -1,6 +1,5 @@
 /* An experiment's results as a table. */
-#ifndef ORRERY_STUDY_TABLE_H
-#define ORRERY_STUDY_TABLE_H
+#pragma once
 
 #include "study/study.h"
 #include "support/grid.h"
@@ -15,5 +14,3 @@ grid_t *table_in_full(const study_t *study, const experiment_t *experiment);
 
 /* The metrics of interest only; a short second axis goes across. */
 grid_t *table_in_brief(const study_t *study, const experiment_t *experiment);
-
-#endif

@@ -1,7 +1,6 @@
 /* What the orrery command and a launcher tell each other, in memory that they share. Whatever the
  * launcher has written there survives its crash, and a run counts only if it says it finished. */
-#ifndef ORRERY_LAUNCH_CONTRACT_H
-#define ORRERY_LAUNCH_CONTRACT_H
+#pragma once
 
 #include "config/params/params.h"
 #include "models/engine/trace.h"
@@ -126,5 +125,3 @@ static inline size_t launch_size(const launch_t *launch)
                                                       (size_t)launch->ranks * sizeof launch->parts
                                                 : 0);
 }
-
-#endif

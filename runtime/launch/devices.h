@@ -1,5 +1,4 @@
-#ifndef ORRERY_LAUNCH_DEVICES_H
-#define ORRERY_LAUNCH_DEVICES_H
+#pragma once
 
 #include "models/libraries/library.h"
 #include "models/libraries/mpi/device.h"
@@ -13,5 +12,3 @@ typedef struct stack_parts {
 
 /* In the order of stacks.def. */
 extern const stack_parts_t stack_parts[];
-
-#endif

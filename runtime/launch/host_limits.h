@@ -1,11 +1,8 @@
 /* The operating system's limits on a run of many ranks. */
-#ifndef ORRERY_LAUNCH_HOST_LIMITS_H
-#define ORRERY_LAUNCH_HOST_LIMITS_H
+#pragma once
 
 /* Fails the run if the ranks' stacks cannot fit, where SimGrid would abort. */
 void host_limits_check_stacks(void);
 
 /* For when memory could not be mapped: "; ", the limit that is to blame, and what to do. */
 const char *host_limits_advise(void);
-
-#endif

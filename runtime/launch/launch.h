@@ -1,5 +1,4 @@
-#ifndef ORRERY_LAUNCH_LAUNCH_H
-#define ORRERY_LAUNCH_LAUNCH_H
+#pragma once
 
 #include "runtime/libc/common/replace.h"
 
@@ -9,5 +8,3 @@ EXPORT int orrery_launch(int argc, char **argv);
 /* The running rank's program calls these, through the shims, as it starts and ends. */
 __attribute__((noreturn)) void rank_run_main(int (*main_function)(int, char **, char **));
 __attribute__((noreturn)) void rank_exit(int status);
-
-#endif

@@ -1,6 +1,5 @@
 /* A launcher's end of contract.h, for both Orrery's stacks and SimGrid's. */
-#ifndef ORRERY_LAUNCH_LAUNCHER_H
-#define ORRERY_LAUNCH_LAUNCHER_H
+#pragma once
 
 #include "runtime/launch/contract.h"
 
@@ -31,5 +30,3 @@ G_NORETURN void launcher_fail(int exit_status, const char *message);
 
 /* Reports a crash to the orrery command as that of the running rank, and saves buffered output. */
 void launcher_catch_crashes(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* The run's platform, as SimGrid loads it. */
-#ifndef ORRERY_LAUNCH_PLATFORM_H
-#define ORRERY_LAUNCH_PLATFORM_H
+#pragma once
 
 #include "models/engine/platform.h"
 
@@ -11,5 +10,3 @@ const router_t *launcher_router(void);
 
 /* Loads the platform, tries the routes between the hosts, and records the outcome. */
 void launcher_probe(void);
-
-#endif

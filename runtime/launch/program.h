@@ -1,6 +1,5 @@
 /* Runs the program as each rank. Rank n has copy n of it; see runtime/loader/loader.h. */
-#ifndef ORRERY_LAUNCH_PROGRAM_H
-#define ORRERY_LAUNCH_PROGRAM_H
+#pragma once
 
 #include "models/libraries/shmem/shmem_layer.h"
 #include "runtime/loader/loader.h"
@@ -21,5 +20,3 @@ __attribute__((noreturn)) void program_run(char **argv);
 
 /* The memory of every rank's copy. */
 void program_list_segments(segment_sink_t add);
-
-#endif

@@ -1,10 +1,7 @@
 /* The environment as the third argument of main(), which few programs use. */
-#ifndef ORRERY_LIBC_ENVP_H
-#define ORRERY_LIBC_ENVP_H
+#pragma once
 
 char **envp_for_main(void);
 
 /* At the run's end: if a rank has read it, tells the supervisor that any variable may matter. */
 void envp_tell_if_read(void);
-
-#endif

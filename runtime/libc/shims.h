@@ -1,8 +1,7 @@
 /* All ranks share one C library. liborrery comes before it, and replaces the functions that would
  * show the host's time, end the whole process, or mix up the ranks' state. A call that does not
  * come from a rank's program goes on to the real function. */
-#ifndef ORRERY_LIBC_SHIMS_H
-#define ORRERY_LIBC_SHIMS_H
+#pragma once
 
 #include "models/engine/engine.h"
 #include "models/hardware/core/cpu.h"
@@ -34,5 +33,3 @@ libc_state_t *shims_caller(void);
 
 /* For the calls that ask the dynamic linker about a rank's copy of the program. */
 extern const replacement_t shims_linker_replacements[];
-
-#endif

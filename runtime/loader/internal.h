@@ -1,6 +1,5 @@
 /* Between the loader's files. */
-#ifndef ORRERY_LOADER_INTERNAL_H
-#define ORRERY_LOADER_INTERNAL_H
+#pragma once
 
 #include "runtime/loader/loader.h"
 #include "runtime/x86_64/abi.h"
@@ -61,5 +60,3 @@ ptrdiff_t tls_static_offset(const loader_t *loader, int copy, const module_t *mo
 void *tls_find(tls_index_t *index);
 
 extern const replacement_t tls_replacements[];
-
-#endif

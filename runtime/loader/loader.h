@@ -4,8 +4,7 @@
  * result is the template. Each copy maps the template's code, and gets its data with the addresses
  * moved. Copy 0 then takes the place of what was linked, since shared libraries may have bound to
  * that. A loader and its copies last as long as the process. */
-#ifndef ORRERY_LOADER_LOADER_H
-#define ORRERY_LOADER_LOADER_H
+#pragma once
 
 #include "support/elf_image.h"
 
@@ -109,5 +108,3 @@ void *loader_translate(const loader_t *loader, int copy, const void *address);
 
 /* Turns what dlsym() found for `symbol` into what that copy means by it. */
 void *loader_translate_symbol(const loader_t *loader, int copy, const char *symbol, void *found);
-
-#endif

@@ -1,6 +1,5 @@
 /* What becomes of each path that a run uses: it is noted, and may be redirected to an overlay. */
-#ifndef ORRERY_SUPERVISOR_INTERCEPT_H
-#define ORRERY_SUPERVISOR_INTERCEPT_H
+#pragma once
 
 #include "runtime/launch/contract.h"
 #include "support/error.h"
@@ -13,5 +12,3 @@ char *intercept_path(const char *path, int use);
 /* Writes the list that contract.h describes. False if that failed, or any copy that the run needed.
  */
 bool intercept_finish(GError **error);
-
-#endif

@@ -3,8 +3,7 @@
  * A path is claimed before its first change: the file is copied to the same path under the layer's
  * folder, and is looked for there from then on. If a claimed path is not there, it does not exist.
  * Paths are absolute and hold no symbolic link, "." or "..". */
-#ifndef ORRERY_SUPERVISOR_OVERLAY_H
-#define ORRERY_SUPERVISOR_OVERLAY_H
+#pragma once
 
 #include "support/error.h"
 
@@ -30,5 +29,3 @@ bool overlay_claim(overlay_t *overlay, const char *path, bool keeps_bytes, GErro
 /* A folder with claimed files in it no longer shows its true names. For such a folder, `listing`
  * gets one of placeholders to open instead, which the caller frees. */
 bool overlay_list(const overlay_t *overlay, const char *path, char **listing, GError **error);
-
-#endif

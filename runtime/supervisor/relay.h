@@ -1,7 +1,6 @@
 /* Programs seldom check that their output was written. So output that is bound for a file goes
  * there through a pipe and this process, which does check. */
-#ifndef ORRERY_SUPERVISOR_RELAY_H
-#define ORRERY_SUPERVISOR_RELAY_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -15,5 +14,3 @@ void relay_start(void);
 /* Copies what is left, and stops until the next start. Returns the errno value of the first write
  * that failed, or 0. */
 int relay_finish(void);
-
-#endif

@@ -1,7 +1,6 @@
 /* Stops a process, and all that it starts, at each system call that names a file. A seccomp filter
  * picks those calls, so all others run at full speed; ptrace reads and replaces their paths. */
-#ifndef ORRERY_SUPERVISOR_TRACER_H
-#define ORRERY_SUPERVISOR_TRACER_H
+#pragma once
 
 #include <stdbool.h>
 #include <sys/types.h>
@@ -28,5 +27,3 @@ bool tracer_install_filter(void);
 
 /* Until the child ends, traced or not, or with -1 until all have. Returns its wait status. */
 int tracer_follow(pid_t child, path_handler_t *handle);
-
-#endif

@@ -1,6 +1,5 @@
 /* What loading a program needs from the x86-64 System V ABI. */
-#ifndef ORRERY_X86_64_ABI_H
-#define ORRERY_X86_64_ABI_H
+#pragma once
 
 #include <elf.h>
 
@@ -39,5 +38,3 @@ typedef struct tls_request {
     void *(*find)(tls_index_t *index);
     tls_index_t index;
 } tls_request_t;
-
-#endif

@@ -1,7 +1,6 @@
 /* Basic blocks in machine code. The compiler starts each with a call, so a block lies between two.
  */
-#ifndef ORRERY_X86_64_BLOCKS_H
-#define ORRERY_X86_64_BLOCKS_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -13,5 +12,3 @@ void blocks_weigh(const unsigned char *code, size_t size, uintptr_t callback, ui
 
 /* So that the measured model times the program and not the counter, and none is quick. */
 void blocks_erase_calls(unsigned char *code, const unsigned char *code_end, uintptr_t callback);
-
-#endif

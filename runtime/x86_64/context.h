@@ -1,7 +1,6 @@
 /* Changes of stack. A context is the stack pointer of code that has stopped, with its registers
  * saved above it. Floating-point modes are not part of it; see float_state.h. */
-#ifndef ORRERY_X86_64_CONTEXT_H
-#define ORRERY_X86_64_CONTEXT_H
+#pragma once
 
 typedef struct context context_t;
 
@@ -11,5 +10,3 @@ void context_switch(context_t **saved, context_t *const *lender, context_t *(*ch
 
 /* One that starts with `run`, which must not return. The top is a multiple of 16. */
 context_t *context_new(void *stack_top, void (*run)(void));
-
-#endif

@@ -1,7 +1,6 @@
 /* Rounding, traps and exception flags. They belong to the host's thread, which the ranks share with
  * each other and with the emulator. <fenv.h> is too slow to use at every MPI call. */
-#ifndef ORRERY_X86_64_FLOAT_STATE_H
-#define ORRERY_X86_64_FLOAT_STATE_H
+#pragma once
 
 #include <stdint.h>
 #include <xmmintrin.h>
@@ -32,5 +31,3 @@ static inline float_state_t float_state_swap(float_state_t wanted)
     }
     return former;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What the rest of Orrery needs to know of the host's processor. */
-#ifndef ORRERY_X86_64_HOST_H
-#define ORRERY_X86_64_HOST_H
+#pragma once
 
 #include <stddef.h>
 #include <ucontext.h>
@@ -25,5 +24,3 @@ static inline long signal_stack_pointer(const ucontext_t *context)
 {
     return (long)context->uc_mcontext.gregs[REG_RSP];
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What the Adlib programs share: a timed part that all ranks start together, and its metrics. */
-#ifndef ORRERY_APPS_ADLIB_BENCH_H
-#define ORRERY_APPS_ADLIB_BENCH_H
+#pragma once
 
 #include "../app.h"
 
@@ -49,5 +48,3 @@ double *bench_sines(const bench_t *bench, int waves, long intervals);
 
 /* The greater of the worst so far and the size of a difference; NaN once either is. */
 double bench_worse(double worst, double difference);
-
-#endif

@@ -1,6 +1,5 @@
 /* The arrays on which adlib-collective and adlib-direct time one operation, and its check. */
-#ifndef ORRERY_APPS_ADLIB_OPERANDS_H
-#define ORRERY_APPS_ADLIB_OPERANDS_H
+#pragma once
 
 #include "bench.h"
 
@@ -34,5 +33,3 @@ operands_t operands_new(const bench_t *bench, const char *distribution);
 
 /* How far the caller's part of the result is from what the operation should have left. */
 double operands_error(const bench_t *bench, const operands_t *operands);
-
-#endif

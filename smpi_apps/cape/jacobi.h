@@ -3,8 +3,7 @@
  *
  * With h = pi / (n + 1), a sweep multiplies the wave sin(p h i) sin(p h j) by cos(p h). The start
  * is the longest wave, which hardly fades, plus a short one, in which a stale row shows at once. */
-#ifndef ORRERY_APPS_CAPE_JACOBI_H
-#define ORRERY_APPS_CAPE_JACOBI_H
+#pragma once
 
 #include "problem.h"
 
@@ -84,5 +83,3 @@ static inline void jacobi_finish(const app_t *app, const jacobi_t *jacobi, doubl
     }
     report_verified((double)jacobi->n * jacobi->n * jacobi->sweeps, seconds);
 }
-
-#endif

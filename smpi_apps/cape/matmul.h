@@ -4,8 +4,7 @@
  *   c[i][j] = (u(i) sum(w) + sum(v w)) + (n u(i) + sum(v)) x(j).
  * The shortcut writes that, and leaves a and b allocated but untouched. No element of c is 0, so
  * each one is in a checkpoint. */
-#ifndef ORRERY_APPS_CAPE_MATMUL_H
-#define ORRERY_APPS_CAPE_MATMUL_H
+#pragma once
 
 #include "problem.h"
 
@@ -94,5 +93,3 @@ static inline void matmul_finish(const app_t *app, const matmul_t *m, double sec
     }
     report_verified((double)m->n * m->n * m->n, seconds);
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* Pi, as the integral of 4 / (1 + x x) from 0 to 1 by the midpoint rule. Steps are handed out in
  * batches, since declaring each one would take the host longer than computing it. */
-#ifndef ORRERY_APPS_CAPE_PI_H
-#define ORRERY_APPS_CAPE_PI_H
+#pragma once
 
 #include "problem.h"
 
@@ -49,5 +48,3 @@ static inline void pi_finish(const app_t *app, const pi_t *pi, double sum, doubl
     }
     report_verified(pi->steps, seconds);
 }
-
-#endif

@@ -1,8 +1,7 @@
 /* Counts the primes up to a limit, dividing each number by every smaller one until one goes into
  * it. A prime p takes p - 2 divisions, so the last part of the range has the most work. The
  * shortcut stops at the square root, and declares the same divisions. */
-#ifndef ORRERY_APPS_CAPE_PRIMES_H
-#define ORRERY_APPS_CAPE_PRIMES_H
+#pragma once
 
 #include "problem.h"
 
@@ -73,5 +72,3 @@ static inline void primes_finish(const app_t *app, const primes_t *primes, int c
     }
     report_verified(primes->limit, seconds);
 }
-
-#endif

@@ -2,8 +2,7 @@
  * declared work and the check of its result; NAME_omp.c is the OpenMP program, and NAME_mpi.c its
  * twin. A twin divides the work as the OpenMP program does and, like CAPE, makes the inputs on
  * every rank and leaves the whole result on every rank. Checks take no emulated time. */
-#ifndef ORRERY_APPS_CAPE_PROBLEM_H
-#define ORRERY_APPS_CAPE_PROBLEM_H
+#pragma once
 
 #include "../app.h"
 
@@ -36,5 +35,3 @@ static inline void report_verified(double work, double seconds)
     app_report_rate("rate", work, seconds, "1/s");
     orrery_metric("verified", 1, "", ORRERY_MIN);
 }
-
-#endif

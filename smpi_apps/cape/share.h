@@ -1,6 +1,5 @@
 /* How the MPI twins divide a loop: as GCC's static schedule does. */
-#ifndef ORRERY_APPS_CAPE_SHARE_H
-#define ORRERY_APPS_CAPE_SHARE_H
+#pragma once
 
 #include "../app.h"
 
@@ -20,5 +19,3 @@ static inline share_t share_of(const app_t *app, int rank, int start, int end)
 
 /* Collective. Iteration i has made row i, of `width` elements; every rank gets them all. */
 void share_gather(const app_t *app, void *rows, int start, int end, int width, MPI_Datatype type);
-
-#endif

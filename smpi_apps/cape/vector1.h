@@ -1,7 +1,6 @@
 /* The sum and the product of two vectors of floats, element by element, as two sections. No more
  * than two nodes have work. */
-#ifndef ORRERY_APPS_CAPE_VECTOR1_H
-#define ORRERY_APPS_CAPE_VECTOR1_H
+#pragma once
 
 #include "problem.h"
 
@@ -62,5 +61,3 @@ static inline void vector1_finish(const app_t *app, const vector1_t *v, double s
     }
     report_verified(2.0 * v->n, seconds);
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* Two independent loops over vectors of floats: the means of neighbours in one of n elements, and
  * each element of one of 1.6 n times its index. */
-#ifndef ORRERY_APPS_CAPE_VECTOR2_H
-#define ORRERY_APPS_CAPE_VECTOR2_H
+#pragma once
 
 #include "problem.h"
 
@@ -61,5 +60,3 @@ static inline void vector2_finish(const app_t *app, const vector2_t *v, double s
     }
     report_verified(v->n - 1 + v->m, seconds);
 }
-
-#endif

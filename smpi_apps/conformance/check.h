@@ -1,6 +1,5 @@
 /* For the suite, and for the tests' own programs: a check that ends the run, and says where. */
-#ifndef ORRERY_APPS_CHECK_H
-#define ORRERY_APPS_CHECK_H
+#pragma once
 
 #include <mpi.h>
 #include <orrery.h>
@@ -24,5 +23,3 @@ __attribute__((noreturn)) static inline void check_failed(const char *file, int 
 
 #define WORLD MPI_COMM_WORLD
 #define LENGTH(array) ((int)(sizeof(array) / sizeof *(array)))
-
-#endif

@@ -1,8 +1,7 @@
 /* The MPI conformance suite: conformance PART|all THRESHOLD...
  *
  * All ranks draw the same seeded numbers, so each can work out alone what it should get. */
-#ifndef ORRERY_APPS_CONFORMANCE_H
-#define ORRERY_APPS_CONFORMANCE_H
+#pragma once
 
 #include "check.h"
 
@@ -34,5 +33,3 @@ void test_collectives(void);
 void test_communicators(void);
 void test_windows(void);
 void test_files(void);
-
-#endif

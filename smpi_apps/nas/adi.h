@@ -1,6 +1,5 @@
 /* The state of the line solver in adi.c. */
-#ifndef ORRERY_APPS_NAS_ADI_H
-#define ORRERY_APPS_NAS_ADI_H
+#pragma once
 
 #include "box.h"
 
@@ -45,5 +44,3 @@ static inline int adi_neighbour(const adi_t *adi, int axis, int direction)
 
 /* Replaces `changes` by the solution of (I + L_axis) x = changes. It is collective. */
 void adi_solve_lines(const adi_t *adi, int axis);
-
-#endif

@@ -1,6 +1,5 @@
 /* Three-dimensional arrays and grids of ranks. In both, x runs fastest. */
-#ifndef ORRERY_APPS_NAS_BOX_H
-#define ORRERY_APPS_NAS_BOX_H
+#pragma once
 
 #include "nas.h"
 
@@ -73,5 +72,3 @@ box_t grid_share(const grid_t *grid, int edge);
 
 /* The rank that many places on along an axis, wrapping round. */
 int grid_neighbour(const grid_t *grid, int axis, int places);
-
-#endif

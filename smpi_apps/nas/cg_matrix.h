@@ -1,6 +1,5 @@
 /* One rank's block of CG's random sparse matrix. */
-#ifndef ORRERY_APPS_NAS_CG_MATRIX_H
-#define ORRERY_APPS_NAS_CG_MATRIX_H
+#pragma once
 
 #include "nas.h"
 
@@ -24,5 +23,3 @@ void matrix_build(nas_t *nas, matrix_t *matrix);
 
 void matrix_multiply(const nas_t *nas, const matrix_t *matrix, const double *vector,
                      double *product);
-
-#endif

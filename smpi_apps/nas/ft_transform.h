@@ -1,6 +1,5 @@
 /* The distributed three-dimensional Fourier transform of FT. */
-#ifndef ORRERY_APPS_NAS_FT_TRANSFORM_H
-#define ORRERY_APPS_NAS_FT_TRANSFORM_H
+#pragma once
 
 #include "box.h"
 
@@ -28,5 +27,3 @@ void transform_forward(transform_t *transform);
 
 /* The way back, with a negative exponent and no scaling. */
 void transform_backward(transform_t *transform);
-
-#endif

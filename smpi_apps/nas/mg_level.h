@@ -1,6 +1,5 @@
 /* One level of MG's periodic grid, and the messages that keep its ghost points current. */
-#ifndef ORRERY_APPS_NAS_MG_LEVEL_H
-#define ORRERY_APPS_NAS_MG_LEVEL_H
+#pragma once
 
 #include "box.h"
 
@@ -28,5 +27,3 @@ void level_exchange(const level_t *level, double *array);
 
 /* Hands `u` to the ranks that sit this level out but take part in the next finer one. */
 void level_wake_idle(const level_t *coarse, const level_t *fine);
-
-#endif

@@ -3,8 +3,7 @@
  *
  * A skeleton takes the same path as a real run, and skips only what nas_work() and `is_real` guard.
  * So no message's size and no declared amount may depend on the result of guarded arithmetic. */
-#ifndef ORRERY_APPS_NAS_H
-#define ORRERY_APPS_NAS_H
+#pragma once
 
 #include "../app.h"
 
@@ -75,5 +74,3 @@ static inline double random_draw(uint64_t *state)
 
 /* The state that many draws later. */
 uint64_t random_skip(uint64_t state, uint64_t draws);
-
-#endif

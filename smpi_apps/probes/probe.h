@@ -1,7 +1,6 @@
 /* What the probes share. Each runs between rank 0 and its peer, while the other ranks stay idle.
  * docs/overlap-benchmarks.md gives the methods. */
-#ifndef ORRERY_APPS_PROBES_PROBE_H
-#define ORRERY_APPS_PROBES_PROBE_H
+#pragma once
 
 #include "../app.h"
 
@@ -24,5 +23,3 @@ double probe_cpu_speed(const probe_t *probe);
 /* Empty messages to and from the other end. */
 void probe_signal(const probe_t *probe, int tag);
 void probe_await(const probe_t *probe, int tag);
-
-#endif

@@ -1,7 +1,6 @@
 /* What the built-in SHMEM programs add to app.h. All PEs share one copy of the code, so what is
  * symmetric is on the heap. */
-#ifndef ORRERY_APPS_SHMEM_APP_SHMEM_H
-#define ORRERY_APPS_SHMEM_APP_SHMEM_H
+#pragma once
 
 #include "smpi_apps/app.h"
 
@@ -12,5 +11,3 @@ void *app_allocate_symmetric(const app_t *app, size_t count, size_t size);
 
 /* The `bytes` setting. A put of nothing sends nothing, so the least message is one byte. */
 size_t app_message_bytes(const app_t *app);
-
-#endif

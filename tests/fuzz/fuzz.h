@@ -1,7 +1,6 @@
 /* What the targets of "./dev fuzz" share. Each feeds one parser, and asserts what its callers rely
  * on. */
-#ifndef ORRERY_TESTS_FUZZ_H
-#define ORRERY_TESTS_FUZZ_H
+#pragma once
 
 #include "support/arena.h"
 #include "support/list.h"
@@ -14,5 +13,3 @@ void fuzz_one(const char *bytes, size_t size);
 
 /* The path of a file, in memory, that holds the bytes. */
 const char *fuzz_file(const char *bytes, size_t size);
-
-#endif

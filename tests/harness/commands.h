@@ -1,6 +1,5 @@
 /* Running the built programs as a user would. */
-#ifndef ORRERY_TESTS_COMMANDS_H
-#define ORRERY_TESTS_COMMANDS_H
+#pragma once
 
 #include "tests/harness/harness.h"
 
@@ -29,5 +28,3 @@ const char *complaints_of_runs(void);
 
 /* Writes p.xml: one cluster of 1 Gflop/s hosts, with 1 GB/s and 1 us links and these attributes. */
 void write_cluster(int hosts, const char *attributes);
-
-#endif

@@ -1,6 +1,5 @@
 /* A thin layer over CUnit. Each test starts in an empty folder of its own. */
-#ifndef ORRERY_TESTS_HARNESS_H
-#define ORRERY_TESTS_HARNESS_H
+#pragma once
 
 #include "support/arena.h"
 #include "support/list.h"
@@ -49,5 +48,3 @@ void write_text(const char *path, const char *text);
 
 /* Empty if there is no such file. */
 const char *read_text(const char *path);
-
-#endif

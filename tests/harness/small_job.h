@@ -1,6 +1,5 @@
 /* A job for unit tests of the hardware, which run without SimGrid. */
-#ifndef ORRERY_TESTS_SMALL_JOB_H
-#define ORRERY_TESTS_SMALL_JOB_H
+#pragma once
 
 #include "config/params/params.h"
 #include "models/engine/engine.h"
@@ -21,5 +20,3 @@ void small_job_create(int ranks, int ppn, const char *settings);
 
 /* Runs that function on every rank, and returns the time at which each ended, from the start. */
 const double *small_job_run(void (*run)(int rank));
-
-#endif

@@ -1,6 +1,5 @@
 /* Sweeps of tests/programs/watched.c, whose runs a test can see start and keep from ending. */
-#ifndef ORRERY_TESTS_WATCHED_H
-#define ORRERY_TESTS_WATCHED_H
+#pragma once
 
 #include "tests/harness/commands.h"
 
@@ -15,5 +14,3 @@ const char *take_log(void);
 
 /* Whether two result folders have the same files, but for those of single runs. */
 bool have_same_reports(const char *folder, const char *other);
-
-#endif

@@ -1,6 +1,5 @@
 /* Something to run on each stack, for the tests that hold for all of them. */
-#ifndef ORRERY_TESTS_WORKLOADS_H
-#define ORRERY_TESTS_WORKLOADS_H
+#pragma once
 
 #include "tests/harness/commands.h"
 
@@ -10,5 +9,3 @@ GPtrArray *workloads(void);
 
 /* Runs one with those options too. Returns all that it printed, and every digit of its metrics. */
 const char *workload_outcome(const char *workload, const char *options);
-
-#endif

@@ -1,7 +1,6 @@
 /* A map from 64-bit numbers to pointers, for look-ups that every message makes. One of GLib's reads
  * three cache lines and calls two functions, where this reads one. Zeroed, it is empty. */
-#ifndef ORRERY_CONTAINERS_ID_TABLE_H
-#define ORRERY_CONTAINERS_ID_TABLE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -24,5 +23,3 @@ void id_table_add(id_table_t *table, uint64_t id, void *value);
 
 void id_table_remove_if(id_table_t *table, bool (*is_to_go)(void *value, void *context),
                         void *context);
-
-#endif

@@ -1,7 +1,6 @@
 /* Memory for what every message touches. With many ranks, host time goes mostly on waiting for
  * memory, so blocks are whole cache lines on huge pages, and the last one freed is used first. */
-#ifndef ORRERY_CONTAINERS_POOL_H
-#define ORRERY_CONTAINERS_POOL_H
+#pragma once
 
 #include "runtime/x86_64/host.h"
 
@@ -13,5 +12,3 @@ void pool_give(void *block, size_t bytes);
 
 /* Cleared, and kept until the run ends. */
 void *pool_keep(size_t bytes);
-
-#endif

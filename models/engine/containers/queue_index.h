@@ -1,8 +1,7 @@
 /* A search of a queue costs emulated time for each entry that it passes over. This tells how many
  * that would be, without passing over them on the host. The owner keeps its queue as well, makes an
  * index once a search has been long, and from then on tells it of every change. */
-#ifndef ORRERY_CONTAINERS_QUEUE_INDEX_H
-#define ORRERY_CONTAINERS_QUEUE_INDEX_H
+#pragma once
 
 #include "models/engine/events.h"
 
@@ -35,5 +34,3 @@ COLD void queue_index_append(queue_index_t *index, void *item, queue_label_t lab
 COLD queue_index_t *queue_index_remove(queue_index_t *index, const void *item);
 
 COLD queue_find_t queue_index_find(queue_index_t *index, queue_label_t wanted);
-
-#endif

@@ -1,7 +1,6 @@
 /* Small seeded streams, one for each rank or link. This is SplitMix64 (Steele, Lea and Flood, "Fast
  * Splittable Pseudorandom Number Generators", 2014). */
-#ifndef ORRERY_CONTAINERS_RANDOM_H
-#define ORRERY_CONTAINERS_RANDOM_H
+#pragma once
 
 #include <math.h>
 #include <stdint.h>
@@ -29,5 +28,3 @@ static inline double random_gap(random_stream_t *stream, double mean)
 {
     return -mean * log1p(-ldexp((double)(random_next(stream) >> 11), -53));
 }
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef ORRERY_CONTAINERS_RANK_SET_H
-#define ORRERY_CONTAINERS_RANK_SET_H
+#pragma once
 
 /* Evenly spaced ranks. */
 typedef struct rank_set {
@@ -10,5 +9,3 @@ static inline int rank_set_member(rank_set_t set, int position)
 {
     return set.first + position * set.stride;
 }
-
-#endif

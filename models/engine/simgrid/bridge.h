@@ -1,6 +1,5 @@
 /* The calls into SimGrid 3.32 to 4.0. They are written in C++ because it has no C form for most. */
-#ifndef ORRERY_SIMGRID_BRIDGE_H
-#define ORRERY_SIMGRID_BRIDGE_H
+#pragma once
 
 #include "models/engine/kernel.h"
 #include "models/engine/platform.h"
@@ -64,5 +63,3 @@ void bridge_smpi_compute(double flops);
 double bridge_clock(void);
 
 G_END_DECLS
-
-#endif

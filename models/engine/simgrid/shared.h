@@ -1,6 +1,5 @@
 // What the bridge's files share.
-#ifndef ORRERY_SIMGRID_SHARED_H
-#define ORRERY_SIMGRID_SHARED_H
+#pragma once
 
 #include "models/engine/simgrid/bridge.h"
 
@@ -27,5 +26,3 @@ template <class Kind> void on_completion(const std::function<void(const Kind &)>
     });
 #endif
 }
-
-#endif

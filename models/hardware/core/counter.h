@@ -1,6 +1,5 @@
 /* Between the emulator and the counting code that the compiler wrappers link into each program. */
-#ifndef ORRERY_CORE_COUNTER_H
-#define ORRERY_CORE_COUNTER_H
+#pragma once
 
 #include <stdint.h>
 
@@ -25,5 +24,3 @@ const uint16_t *orrery_block_weights(unsigned char *code, const unsigned char *c
                                      uintptr_t callback);
 
 #pragma GCC visibility pop
-
-#endif

@@ -1,6 +1,5 @@
 /* Turns the work that a rank's own code does into emulated time. */
-#ifndef ORRERY_CORE_CPU_H
-#define ORRERY_CORE_CPU_H
+#pragma once
 
 #include "config/params/params.h"
 
@@ -42,5 +41,3 @@ double cpu_read_clock(void);
 
 double cpu_compute_time(int rank);
 double cpu_mean_compute_time(void);
-
-#endif

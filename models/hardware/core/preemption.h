@@ -1,6 +1,5 @@
 /* Time that communication takes away from a rank's computation. */
-#ifndef ORRERY_CORE_PREEMPTION_H
-#define ORRERY_CORE_PREEMPTION_H
+#pragma once
 
 /* Call before any of the others but preemption_compute(). From then on a rank that computes keeps
  * in step with the global clock, which is slower on the host. */
@@ -15,5 +14,3 @@ void preemption_release(int rank);
 
 /* Moves the running rank's clock on until it has had its CPU for that long. */
 void preemption_compute(double seconds);
-
-#endif

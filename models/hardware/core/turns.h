@@ -1,7 +1,6 @@
 /* A rank whose memory others write runs its own code in short turns, and catches up with the global
  * clock before each. That is what lets a spin on a flag end. Work is in the units of counter.h. */
-#ifndef ORRERY_CORE_TURNS_H
-#define ORRERY_CORE_TURNS_H
+#pragma once
 
 #include "config/params/params.h"
 
@@ -13,5 +12,3 @@
  * first. `work_since_call` includes that turn. */
 uint64_t turn_after_call(cpu_model_t model);
 uint64_t turn_after_turn(cpu_model_t model, uint64_t work_since_call);
-
-#endif

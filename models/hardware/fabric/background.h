@@ -1,6 +1,5 @@
 /* Other jobs' packets on the links. */
-#ifndef ORRERY_FABRIC_BACKGROUND_H
-#define ORRERY_FABRIC_BACKGROUND_H
+#pragma once
 
 #include "models/hardware/fabric/fabric.h"
 
@@ -9,5 +8,3 @@ void background_load(const params_t *params, stage_t *stage, const char *link_na
 
 /* Books the packets that have come by now. For a stage that has a `background`. */
 COLD void background_catch_up(stage_t *stage);
-
-#endif

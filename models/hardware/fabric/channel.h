@@ -1,6 +1,5 @@
 /* What the fabric keeps for a channel, shared with its two contention models. */
-#ifndef ORRERY_FABRIC_CHANNEL_H
-#define ORRERY_FABRIC_CHANNEL_H
+#pragma once
 
 #include "models/hardware/fabric/fabric.h"
 
@@ -45,5 +44,3 @@ void channel_schedule_arrival(channel_t *channel, transfer_t *transfer, double t
 /* Each model is told when a transfer has joined a channel that has stages. */
 void wormhole_on_queued(channel_t *channel);
 void flow_on_queued(channel_t *channel);
-
-#endif

@@ -1,6 +1,5 @@
 /* Moves transfers along routes of stages (links, NICs, buses, memory) that they contend for. */
-#ifndef ORRERY_FABRIC_FABRIC_H
-#define ORRERY_FABRIC_FABRIC_H
+#pragma once
 
 #include "config/params/params.h"
 #include "models/engine/engine.h"
@@ -71,5 +70,3 @@ route_cost_t fabric_send(fabric_t *fabric, channel_id_t channel, transfer_t *tra
 void fabric_expect(fabric_t *fabric, channel_id_t channel);
 
 route_cost_t fabric_cost(fabric_t *fabric, channel_id_t channel);
-
-#endif

@@ -1,6 +1,5 @@
 /* The platform's links, as stages of a fabric. */
-#ifndef ORRERY_FABRIC_LINKS_H
-#define ORRERY_FABRIC_LINKS_H
+#pragma once
 
 #include "models/hardware/fabric/fabric.h"
 
@@ -19,5 +18,3 @@ void links_slow(links_t *links, const host_t *from, const host_t *to, size_t hop
 
 /* Returns the time for which that link was busy. */
 double links_find_busiest(const links_t *links, GString *name);
-
-#endif

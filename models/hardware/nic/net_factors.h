@@ -1,7 +1,6 @@
 /* net.latency and net.bandwidth scale what a ping-pong between two nodes measures. Software and the
  * NIC have the same costs for a message within a node, so those are scaled as they are spent. */
-#ifndef ORRERY_NIC_NET_FACTORS_H
-#define ORRERY_NIC_NET_FACTORS_H
+#pragma once
 
 #include "config/params/params.h"
 
@@ -21,5 +20,3 @@ net_factors_t net_factors_of(int rank, int peer);
 
 /* Charges the running rank a time that it spends on each message to or from the peer. */
 void net_charge_overhead(int peer, double seconds);
-
-#endif

@@ -1,6 +1,5 @@
 /* Each node's network interface, and the fabric between them. */
-#ifndef ORRERY_NIC_NIC_H
-#define ORRERY_NIC_NIC_H
+#pragma once
 
 #include "models/hardware/fabric/links.h"
 
@@ -33,5 +32,3 @@ double nic_ready_at(const network_t *network, double start, size_t length, bool 
  * when it is in the target's memory. */
 double nic_take_to_send(network_t *network, int source, size_t length, bool is_dma);
 double nic_take_to_receive(network_t *network, int target);
-
-#endif

@@ -1,8 +1,7 @@
 /* A rank's port. The rank hands it messages and takes arrivals from an inbox; a message with
  * handlers is dealt with where it arrives instead, with no help from a CPU. Messages go through the
  * NICs between nodes, and through memory within one. */
-#ifndef ORRERY_NIC_PORT_H
-#define ORRERY_NIC_PORT_H
+#pragma once
 
 #include "models/hardware/nic/net_factors.h"
 #include "models/hardware/node/memory.h"
@@ -91,5 +90,3 @@ size_t port_count_links(int source, int target);
  * copy too. */
 void port_charge_copy(int peer, size_t bytes);
 void port_copy(int peer, void *to, const void *from, size_t bytes);
-
-#endif

@@ -1,6 +1,5 @@
 /* The kinds of hardware that messages can keep busy. */
-#ifndef ORRERY_NIC_RESOURCES_H
-#define ORRERY_NIC_RESOURCES_H
+#pragma once
 
 #include <glib.h>
 
@@ -22,5 +21,3 @@ typedef enum resource_kind {
 
 /* Returns the time for which it was busy. */
 double resources_find_busiest(resource_kind_t kind, GString *name);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the switches of some networks do for a whole set of ranks. */
-#ifndef ORRERY_NIC_SWITCHES_H
-#define ORRERY_NIC_SWITCHES_H
+#pragma once
 
 #include "models/engine/containers/rank_set.h"
 #include "models/hardware/nic/port.h"
@@ -18,5 +17,3 @@ void switches_enter_barrier(const params_t *params, barrier_name_t name, port_me
 
 /* The member that a signal from another takes longest to reach. */
 int switches_farthest(rank_set_t set, int member);
-
-#endif

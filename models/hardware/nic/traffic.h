@@ -1,6 +1,5 @@
 /* Who sent how much to whom, for a run that is to be explained. */
-#ifndef ORRERY_NIC_TRAFFIC_H
-#define ORRERY_NIC_TRAFFIC_H
+#pragma once
 
 #include "models/engine/events.h"
 
@@ -30,5 +29,3 @@ COLD void traffic_count_packet(int source, int target, size_t bytes);
 
 /* Once a library tells of its messages, packets no longer stand for them. */
 COLD void traffic_count_message(int source, int target, size_t bytes);
-
-#endif

@@ -1,6 +1,5 @@
 /* Memory whose content does not matter; see orrery_blank(). */
-#ifndef ORRERY_NODE_BLANK_H
-#define ORRERY_NODE_BLANK_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -12,5 +11,3 @@ bool blank_contains(const void *address);
 
 /* Moves a message's bytes, unless either end is blank. It charges nothing. */
 void payload_move(void *to, const void *from, size_t bytes);
-
-#endif

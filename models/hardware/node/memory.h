@@ -1,6 +1,5 @@
 /* The nodes' memories, which carry the messages within a node and the ranks' own copies. */
-#ifndef ORRERY_NODE_MEMORY_H
-#define ORRERY_NODE_MEMORY_H
+#pragma once
 
 #include "models/hardware/fabric/fabric.h"
 #include "models/hardware/node/node.h"
@@ -50,5 +49,3 @@ void memory_set_working_set(size_t bytes);
  * charged, and the second after it, which blocks for as long as the memory then needs. */
 void memory_start_use(size_t bytes);
 void memory_finish_use(void);
-
-#endif

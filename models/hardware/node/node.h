@@ -1,6 +1,5 @@
 /* The nodes that a job runs on, and which ranks share one. */
-#ifndef ORRERY_NODE_NODE_H
-#define ORRERY_NODE_NODE_H
+#pragma once
 
 #include "config/params/params.h"
 #include "models/engine/engine.h"
@@ -40,5 +39,3 @@ static inline bool ranks_share_node(int a, int b)
 }
 
 int socket_of_rank(int rank);
-
-#endif

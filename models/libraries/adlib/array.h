@@ -1,7 +1,6 @@
 /* Array descriptors. Every holder allocates as much as the one that needs most, so an element's
  * offset can be worked out on any rank. */
-#ifndef ORRERY_ADLIB_ARRAY_H
-#define ORRERY_ADLIB_ARRAY_H
+#pragma once
 
 #include "models/libraries/adlib/group.h"
 #include "models/libraries/adlib/numbers.h"
@@ -41,5 +40,3 @@ adlib_group_t array_own_holders(const adlib_array_t *array);
 
 /* Whether the two have an element in common. */
 bool arrays_overlap(const adlib_array_t *a, const adlib_array_t *b);
-
-#endif

@@ -4,8 +4,7 @@
  *   post the receives; for each peer: pack, send; copy what stays; for each peer: wait, unpack
  *
  * A runtime that may leaves out the packing of a message that is contiguous in the array. */
-#ifndef ORRERY_ADLIB_BLOCK_SCHEDULE_H
-#define ORRERY_ADLIB_BLOCK_SCHEDULE_H
+#pragma once
 
 #include "models/libraries/adlib/plan.h"
 #include "models/libraries/adlib/strips.h"
@@ -38,5 +37,3 @@ void block_schedule_stagger(block_schedule_t *step);
 /* Adds all that remapping one array to another of the same shape takes; see remap.c. */
 void block_schedule_add_remap(block_schedule_t *step, const adlib_array_t *to,
                               const adlib_array_t *from);
-
-#endif

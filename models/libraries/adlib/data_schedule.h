@@ -5,8 +5,7 @@
  *
  * Building takes a message from each rank of one array to each of the other, and a cost for each
  * element at both ends. Executing is as in a block-message step. */
-#ifndef ORRERY_ADLIB_DATA_SCHEDULE_H
-#define ORRERY_ADLIB_DATA_SCHEDULE_H
+#pragma once
 
 #include "models/libraries/adlib/plan.h"
 
@@ -26,5 +25,3 @@ void data_schedule_request(data_schedule_t *step, int peer, long own_offset, lon
 
 /* Collective: tells the holders what is wanted of them. */
 void data_schedule_exchange(data_schedule_t *step);
-
-#endif

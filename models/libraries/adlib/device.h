@@ -1,8 +1,7 @@
 /* All that Adlib asks of MPI: contiguous bytes from one rank to another, as in the mpjdev of Lim's
  * dissertation (www.hpjava.org/theses/slim). It has no derived datatypes and no collectives, so the
  * schedules pack their own messages. */
-#ifndef ORRERY_ADLIB_DEVICE_H
-#define ORRERY_ADLIB_DEVICE_H
+#pragma once
 
 #include <stddef.h>
 
@@ -34,5 +33,3 @@ void mpj_wait_oldest(void);
 
 /* Waits for the peer's next message, and returns its size. */
 size_t mpj_probe(int peer);
-
-#endif

@@ -1,6 +1,5 @@
 /* Grids and their groups. Inside the library a group is a "team", since MPI has the word. */
-#ifndef ORRERY_ADLIB_GROUP_H
-#define ORRERY_ADLIB_GROUP_H
+#pragma once
 
 #include "models/libraries/adlib/library.h"
 
@@ -35,5 +34,3 @@ adlib_group_t team_of_member(const adlib_group_t *group, int member);
 
 /* The caller's neighbours along one dimension of a grid that it is in, and itself. */
 adlib_group_t team_along(const layout_t *grid, int dimension);
-
-#endif

@@ -1,6 +1,5 @@
 /* A rank's Adlib state, and the frame round every call. */
-#ifndef ORRERY_ADLIB_LIBRARY_H
-#define ORRERY_ADLIB_LIBRARY_H
+#pragma once
 
 #include "models/libraries/adlib/runtime.h"
 
@@ -38,5 +37,3 @@ G_NORETURN void library_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* A lasting copy, the same one for equal bytes, so that values can be compared by address. */
 const void *library_intern(const void *bytes, size_t size);
-
-#endif

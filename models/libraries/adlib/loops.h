@@ -1,7 +1,6 @@
 /* Visiting the elements that the caller holds: ADLIB_FOR for programs, and a cursor over an array
  * of any rank for the library. */
-#ifndef ORRERY_ADLIB_LOOPS_H
-#define ORRERY_ADLIB_LOOPS_H
+#pragma once
 
 #include "models/libraries/adlib/library.h"
 
@@ -26,5 +25,3 @@ char *cursor_element(const cursor_t *cursor, const adlib_array_t *array);
 bool cursor_is_chosen(const cursor_t *cursor, const adlib_array_t *mask);
 
 long local_elements(const adlib_array_t *array);
-
-#endif

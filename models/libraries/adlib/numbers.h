@@ -1,7 +1,6 @@
 /* Element types, and arithmetic on them. Integers are worked on as long, which wraps round, and
  * the others as double. */
-#ifndef ORRERY_ADLIB_NUMBERS_H
-#define ORRERY_ADLIB_NUMBERS_H
+#pragma once
 
 #include "models/libraries/adlib/library.h"
 
@@ -46,5 +45,3 @@ number_t number_identity(adlib_operator_t op, adlib_type_t type);
 bool number_beats(adlib_operator_t op, adlib_type_t type, number_t a, number_t b);
 
 number_t number_combine(adlib_operator_t op, adlib_type_t type, number_t a, number_t b);
-
-#endif

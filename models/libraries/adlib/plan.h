@@ -1,7 +1,6 @@
 /* What every schedule has, whatever its operation. Inside the library it is a "plan", since MPI's
  * collectives have the other word. A plan is a list of parts, which run in turn. */
-#ifndef ORRERY_ADLIB_PLAN_H
-#define ORRERY_ADLIB_PLAN_H
+#pragma once
 
 #include "models/libraries/adlib/array.h"
 
@@ -26,5 +25,3 @@ void plan_run_once(plan_t *plan);
 
 /* Charges for copying elements into or out of a buffer. */
 void plan_charge_packing(long elements, size_t element_bytes);
-
-#endif

@@ -1,7 +1,6 @@
 /* Where a range puts its cells. A cell is an index of the whole range, before any subrange; a slot
  * is its place in its owner's memory, and ghost cells have the slots before and after. */
-#ifndef ORRERY_ADLIB_RANGE_H
-#define ORRERY_ADLIB_RANGE_H
+#pragma once
 
 #include "models/libraries/adlib/library.h"
 
@@ -42,5 +41,3 @@ static inline long modulo(long number, long modulus)
     g_assert(modulus != 0);
     return (number % modulus + modulus) % modulus;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* How the arrays of one operation must relate. Each check takes two arguments with their names,
  * and blames the first. */
-#ifndef ORRERY_ADLIB_RULES_H
-#define ORRERY_ADLIB_RULES_H
+#pragma once
 
 #include "models/libraries/adlib/plan.h"
 
@@ -26,5 +25,3 @@ void demand_mode(adlib_mode_t mode, const char *name);
 /* Takes the mask, unless it is NULL, and checks it against the array that it masks. */
 void plan_take_mask(plan_t *plan, const adlib_array_t *mask, const adlib_array_t *masked,
                     const char *other);
-
-#endif

@@ -1,7 +1,6 @@
 /* What Adlib needs from the emulator. The rest of it uses only MPI, through device.h, so that the
  * built-in programs' twins can link it with smpi/runtime.c instead. */
-#ifndef ORRERY_ADLIB_RUNTIME_H
-#define ORRERY_ADLIB_RUNTIME_H
+#pragma once
 
 #include "models/libraries/adlib/include/adlib.h"
 
@@ -34,5 +33,3 @@ void runtime_charge_arithmetic(long elements, size_t bytes);
 
 /* Whether MPI may be given an array's own memory, if a message is contiguous in it. */
 bool runtime_sends_in_place(void);
-
-#endif

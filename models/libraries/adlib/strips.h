@@ -1,7 +1,6 @@
 /* The indices that one coordinate holds of a range, as a few arithmetic progressions. Regular
  * schedules are built by intersecting these, and never look at single elements. */
-#ifndef ORRERY_ADLIB_STRIPS_H
-#define ORRERY_ADLIB_STRIPS_H
+#pragma once
 
 #include "models/libraries/adlib/range.h"
 
@@ -28,5 +27,3 @@ strip_t strip_intersect(const strip_t *a, const strip_t *b);
 
 /* Appends the same for two sorted lists, sorted likewise. Returns the pairs that it compared. */
 long strips_intersect(const GArray *a, const GArray *b, GArray *common);
-
-#endif

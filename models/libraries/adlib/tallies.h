@@ -2,8 +2,7 @@
  * combines those and hands the results back. A tally travels as 8 bytes, or 16 with its place.
  *
  * Cost: the local elements, then 2 ceil(log2 P) messages in turn. */
-#ifndef ORRERY_ADLIB_TALLIES_H
-#define ORRERY_ADLIB_TALLIES_H
+#pragma once
 
 #include "models/libraries/adlib/rules.h"
 #include "models/libraries/adlib/tree_schedule.h"
@@ -39,5 +38,3 @@ static inline long tallies_place(const tallies_t *tallies, long which)
 {
     return tallies->values[tallies->count + which].integer;
 }
-
-#endif

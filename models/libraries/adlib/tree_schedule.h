@@ -5,8 +5,7 @@
  *
  * Either takes ceil(log2 P) messages in turn. The data is contiguous, so only a runtime that cannot
  * send in place packs it. */
-#ifndef ORRERY_ADLIB_TREE_SCHEDULE_H
-#define ORRERY_ADLIB_TREE_SCHEDULE_H
+#pragma once
 
 #include "models/libraries/adlib/group.h"
 
@@ -33,5 +32,3 @@ typedef void (*tree_combiner_t)(void *context, const void *more);
 void tree_schedule_reduce(const tree_schedule_t *tree, void *data, tree_combiner_t combine,
                           void *context);
 void tree_schedule_broadcast(const tree_schedule_t *tree, void *data);
-
-#endif

@@ -1,6 +1,5 @@
 /* A cell's state in the library, the frame round every call, and the checks of arguments. */
-#ifndef ORRERY_APLIB_CELL_H
-#define ORRERY_APLIB_CELL_H
+#pragma once
 
 #include "models/engine/engine.h"
 #include "models/hardware/core/cpu.h"
@@ -89,5 +88,3 @@ void cell_await_flag(const ap_flag_t *flag, long count);
 
 /* Completes the cell's puts and gets. */
 void cell_flush(void);
-
-#endif

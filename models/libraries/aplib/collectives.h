@@ -1,6 +1,5 @@
 /* What the collectives share: a tree over a scope, with binomial trees along its lines. */
-#ifndef ORRERY_APLIB_COLLECTIVES_H
-#define ORRERY_APLIB_COLLECTIVES_H
+#pragma once
 
 #include "models/libraries/aplib/messages.h"
 
@@ -24,5 +23,3 @@ void tree_broadcast(const tree_t *tree, void *data);
 
 /* The tree must be of 0 bytes. */
 void tree_sync(const tree_t *tree);
-
-#endif

@@ -1,6 +1,5 @@
 /* The cells as a grid that wraps round. */
-#ifndef ORRERY_APLIB_GRID_H
-#define ORRERY_APLIB_GRID_H
+#pragma once
 
 #include <aplib.h>
 
@@ -31,5 +30,3 @@ typedef struct grid_route {
 grid_route_t grid_route(ap_scope_t scope, int root);
 
 const char *grid_scope_name(ap_scope_t scope);
-
-#endif

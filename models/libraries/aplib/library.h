@@ -1,8 +1,5 @@
-#ifndef ORRERY_APLIB_LIBRARY_H
-#define ORRERY_APLIB_LIBRARY_H
+#pragma once
 
 #include "models/libraries/library.h"
 
 extern const library_t aplib_library;
-
-#endif

@@ -1,6 +1,5 @@
 /* The messages inside collectives. They take the same way as a program's own. */
-#ifndef ORRERY_APLIB_MESSAGES_H
-#define ORRERY_APLIB_MESSAGES_H
+#pragma once
 
 #include "models/libraries/aplib/ring.h"
 
@@ -8,5 +7,3 @@ void message_send(const signature_t *signature, int cell, const void *data, size
 
 /* Fails if that cell's next such message has another signature. */
 void message_receive(const signature_t *signature, int cell, void *buffer);
-
-#endif

@@ -1,6 +1,5 @@
 /* Each cell's receive ring, and the entries that wait in it. */
-#ifndef ORRERY_APLIB_RING_H
-#define ORRERY_APLIB_RING_H
+#pragma once
 
 #include "models/hardware/nic/port.h"
 
@@ -53,5 +52,3 @@ size_t ring_room(void);
 
 /* For a deadlock's report: what lies in that cell's ring, if anything. */
 void ring_describe(int cell, GString *text);
-
-#endif

@@ -1,7 +1,6 @@
 /* The two queues of MPI's matching: receives that have been posted, and messages that came before
  * theirs. Every device keeps them, and charges for the entries that a search passes over. */
-#ifndef ORRERY_MPI_MATCHING_H
-#define ORRERY_MPI_MATCHING_H
+#pragma once
 
 #include "models/libraries/mpi/device.h"
 
@@ -40,5 +39,3 @@ bool match_probe(host_queues_t *queues, device_request_t *request, bool claim);
 
 /* Cancels a receive, unless it has matched. */
 void match_cancel(host_queues_t *queues, device_request_t *request);
-
-#endif

@@ -1,6 +1,5 @@
 /* The MPI layer as the launcher sees it. */
-#ifndef ORRERY_MPI_MPI_LAYER_H
-#define ORRERY_MPI_MPI_LAYER_H
+#pragma once
 
 #include "models/libraries/mpi/device.h"
 
@@ -22,5 +21,3 @@ double mpi_layer_bytes(void);
 
 /* Collective calls by algorithm; see param_algorithm_metric(). */
 void mpi_layer_report_algorithms(metric_sink_t report);
-
-#endif

@@ -1,6 +1,5 @@
 /* Message buffers. A message on its way is a buffer too, which shares its sender's bytes. */
-#ifndef ORRERY_PVM_BUFFER_H
-#define ORRERY_PVM_BUFFER_H
+#pragma once
 
 #include "models/libraries/pvm/encoding.h"
 #include "models/libraries/pvm/task.h"
@@ -68,5 +67,3 @@ void pvm_buffer_gather(pvm_buffer_t *buffer);
 
 /* A message from the calling task, with the buffer's present content. */
 pvm_buffer_t *pvm_buffer_as_message(pvm_buffer_t *buffer, int tag);
-
-#endif

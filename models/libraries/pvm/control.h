@@ -1,5 +1,4 @@
-#ifndef ORRERY_PVM_CONTROL_H
-#define ORRERY_PVM_CONTROL_H
+#pragma once
 
 #include "models/libraries/pvm/task.h"
 
@@ -11,5 +10,3 @@ typedef struct pvm_watcher {
 
 /* What pvm_exit does. */
 void pvm_control_exit(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* Typed items as the bytes of a message, and what it costs to turn one into the other. */
-#ifndef ORRERY_PVM_ENCODING_H
-#define ORRERY_PVM_ENCODING_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -33,5 +32,3 @@ void pvm_decode(int encoding, const unsigned char *bytes, pvm_items_t items);
 
 /* The CPU time of one of those two. */
 double pvm_coding_time(int encoding, pvm_items_t items);
-
-#endif

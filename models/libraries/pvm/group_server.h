@@ -1,6 +1,5 @@
 /* The server's side of groups. In each request, the name is the group's. */
-#ifndef ORRERY_PVM_GROUP_SERVER_H
-#define ORRERY_PVM_GROUP_SERVER_H
+#pragma once
 
 #include "models/libraries/pvm/server.h"
 
@@ -40,5 +39,3 @@ void pvm_groups_remove(const pvm_task_t *task);
 
 /* For a task that waits in a barrier or a freeze: " of group ...". */
 void pvm_groups_describe(const pvm_request_t *request, GString *text);
-
-#endif

@@ -1,6 +1,5 @@
 /* The virtual machine: the nodes that the run's ranks are on. */
-#ifndef ORRERY_PVM_HOSTS_H
-#define ORRERY_PVM_HOSTS_H
+#pragma once
 
 #include "models/libraries/pvm/task.h"
 
@@ -13,5 +12,3 @@ void pvm_hosts_init(void);
 int pvm_host_of(int tid);
 
 bool pvm_host_exists(int host_tid);
-
-#endif

@@ -1,8 +1,5 @@
-#ifndef ORRERY_PVM_LIBRARY_H
-#define ORRERY_PVM_LIBRARY_H
+#pragma once
 
 #include "models/libraries/library.h"
 
 extern const library_t pvm_library;
-
-#endif

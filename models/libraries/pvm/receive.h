@@ -1,5 +1,4 @@
-#ifndef ORRERY_PVM_RECEIVE_H
-#define ORRERY_PVM_RECEIVE_H
+#pragma once
 
 #include "models/libraries/pvm/buffer.h"
 
@@ -9,5 +8,3 @@ pvm_buffer_t *pvm_receive_block(int tid, int tag);
 
 /* For a task that waits in a receive: " from ... with tag ...". */
 void pvm_receive_describe(const pvm_task_t *task, GString *text);
-
-#endif

@@ -1,7 +1,4 @@
-#ifndef ORRERY_PVM_SEND_H
-#define ORRERY_PVM_SEND_H
+#pragma once
 
 /* What pvm_mcast does. Tids of 0 are passed over. */
 int pvm_multicast(const int *tids, int count, int tag);
-
-#endif

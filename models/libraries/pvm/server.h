@@ -1,6 +1,5 @@
 /* The one server, which stands for PVM's master daemon and its group server. */
-#ifndef ORRERY_PVM_SERVER_H
-#define ORRERY_PVM_SERVER_H
+#pragma once
 
 #include "models/libraries/pvm/buffer.h"
 
@@ -29,5 +28,3 @@ void pvm_server_send(const pvm_task_t *task, pvm_buffer_t *message);
 
 /* The effect runs from an event as the signal reaches the task's node. */
 void pvm_server_signal(const pvm_task_t *task, void (*effect)(pvm_task_t *task));
-
-#endif

@@ -1,6 +1,5 @@
 /* How ranks come to have tasks. */
-#ifndef ORRERY_PVM_SPAWN_H
-#define ORRERY_PVM_SPAWN_H
+#pragma once
 
 #include "models/libraries/pvm/task.h"
 
@@ -9,5 +8,3 @@ void pvm_spawn_first(int ranks);
 
 /* Returns once the calling rank has a task, which may be never. */
 void pvm_spawn_await(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* A task's state in the PVM library, and the frame round every call. Each rank is one task. */
-#ifndef ORRERY_PVM_TASK_H
-#define ORRERY_PVM_TASK_H
+#pragma once
 
 #include "models/engine/engine.h"
 #include "models/hardware/core/cpu.h"
@@ -116,5 +115,3 @@ int pvm_quiet_result(int result);
 
 /* Tells the user what an error code cannot. */
 void pvm_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
-
-#endif

@@ -1,6 +1,5 @@
 /* Messages between tasks, as fragments on the NIC. */
-#ifndef ORRERY_PVM_WIRE_H
-#define ORRERY_PVM_WIRE_H
+#pragma once
 
 #include "models/hardware/nic/port.h"
 #include "models/libraries/pvm/buffer.h"
@@ -18,5 +17,3 @@ port_message_t *pvm_wire_packet(size_t bytes, pvm_buffer_t *message, bool *flag)
 /* Takes one packet, and waits for it if the deadline is still ahead; the caller must see to being
  * woken then. False once nothing more can have arrived by the deadline. */
 bool pvm_wire_take(double deadline);
-
-#endif

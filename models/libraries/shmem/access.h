@@ -1,6 +1,5 @@
 /* The operations of remote.h on symmetric addresses, checked and counted. */
-#ifndef ORRERY_SHMEM_ACCESS_H
-#define ORRERY_SHMEM_ACCESS_H
+#pragma once
 
 #include "models/libraries/shmem/pe.h"
 
@@ -16,5 +15,3 @@ void access_check_local(const char *argument, const void *address, size_t bytes)
 /* The atomic's word is the caller's own address of it. */
 uint64_t access_atomic_fetch(atomic_t atomic, int pe);
 void access_atomic(atomic_t atomic, int pe);
-
-#endif

@@ -3,8 +3,7 @@
  * A signal adds to a word of pSync, and its receiver takes it off again, which restores the array.
  * Each word has one sender. So a PE that runs ahead into a later call, even with the same pSync,
  * loses no signal and is not mistaken for another. */
-#ifndef ORRERY_SHMEM_ACTIVE_SET_H
-#define ORRERY_SHMEM_ACTIVE_SET_H
+#pragma once
 
 #include "models/libraries/shmem/access.h"
 
@@ -43,5 +42,3 @@ void barrier_of_set(const active_set_t *set);
 void barrier_of_all(void);
 void broadcast_in_set(const active_set_t *set, void *dest, const void *source, size_t bytes,
                       int root);
-
-#endif

@@ -1,6 +1,5 @@
 /* A PE's state in the SHMEM library, and the frame round every call. */
-#ifndef ORRERY_SHMEM_PE_H
-#define ORRERY_SHMEM_PE_H
+#pragma once
 
 #include "models/engine/engine.h"
 #include "models/hardware/core/cpu.h"
@@ -50,5 +49,3 @@ void pe_meet_all(void);
             remote_charge_notice();                                                                \
         }                                                                                          \
     } while (0)
-
-#endif

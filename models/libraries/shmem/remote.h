@@ -1,7 +1,6 @@
 /* The operations of SHMEM: reading and writing another PE's memory with no help from its CPU. A PE
  * is a rank. Addresses are the target's own; shmem.h translates and checks symmetric ones. */
-#ifndef ORRERY_SHMEM_REMOTE_H
-#define ORRERY_SHMEM_REMOTE_H
+#pragma once
 
 #include "config/params/params.h"
 #include "models/engine/containers/rank_set.h"
@@ -90,5 +89,3 @@ void remote_multicast(rank_set_t set, void *const *to, const void *from, size_t 
 
 /* Like a multicast of one long, but it adds one to each `words[i]`. */
 void remote_multicast_increment(rank_set_t set, void *const *words);
-
-#endif

@@ -1,6 +1,5 @@
 /* Between remote.c and hardware.c. */
-#ifndef ORRERY_SHMEM_REMOTE_PRIVATE_H
-#define ORRERY_SHMEM_REMOTE_PRIVATE_H
+#pragma once
 
 #include "models/hardware/nic/port.h"
 #include "models/libraries/shmem/remote.h"
@@ -16,5 +15,3 @@ void *remote_where(port_message_t *message);
 
 /* The message has reached that PE, and writes as many bytes as it is long. */
 void remote_land(const port_message_t *message, int pe, void *to, const void *from);
-
-#endif

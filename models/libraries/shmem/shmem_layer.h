@@ -1,6 +1,5 @@
 /* The SHMEM library as the launcher sees it. */
-#ifndef ORRERY_SHMEM_SHMEM_LAYER_H
-#define ORRERY_SHMEM_SHMEM_LAYER_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -33,5 +32,3 @@ const char *shmem_layer_call(int rank);
 /* Totals over all ranks: puts, gets and atomics, and their payload. */
 double shmem_layer_messages(void);
 double shmem_layer_bytes(void);
-
-#endif

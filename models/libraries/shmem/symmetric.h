@@ -1,6 +1,5 @@
 /* Symmetric memory: each PE's heap and globals, and the way from one PE's address to another's. */
-#ifndef ORRERY_SHMEM_SYMMETRIC_H
-#define ORRERY_SHMEM_SYMMETRIC_H
+#pragma once
 
 #include "models/libraries/shmem/shmem_layer.h"
 
@@ -33,5 +32,3 @@ typedef struct symmetric_user {
 
 void *symmetric_translate(const symmetric_user_t *user, const char *argument,
                           const volatile void *address, size_t bytes, int pe, bool writes);
-
-#endif

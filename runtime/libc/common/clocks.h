@@ -1,6 +1,5 @@
 /* clocks.c replaces the C library's clocks and sleeps. Whoever links it defines these. */
-#ifndef ORRERY_COMMON_CLOCKS_H
-#define ORRERY_COMMON_CLOCKS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -10,5 +9,3 @@ bool clocks_are_emulated(void);
 /* In seconds since the run began. */
 double clocks_read(void);
 void clocks_sleep(double seconds, bool is_absolute);
-
-#endif

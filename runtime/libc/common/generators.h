@@ -1,6 +1,5 @@
 /* generators.c replaces the C library's random generators. Whoever links it keeps their state. */
-#ifndef ORRERY_COMMON_GENERATORS_H
-#define ORRERY_COMMON_GENERATORS_H
+#pragma once
 
 #include <stdlib.h>
 
@@ -14,5 +13,3 @@ typedef struct generators {
 /* Around each use of the caller's. */
 generators_t *generators_open(void);
 void generators_close(void);
-
-#endif

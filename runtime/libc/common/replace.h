@@ -1,6 +1,5 @@
 /* For a library that comes before the C library, and replaces some of its functions. */
-#ifndef ORRERY_COMMON_REPLACE_H
-#define ORRERY_COMMON_REPLACE_H
+#pragma once
 
 #include <dlfcn.h>
 #include <stddef.h>
@@ -14,5 +13,3 @@
         *(void **)&real = dlsym(RTLD_NEXT, #name);                                                 \
     }                                                                                              \
     (void)real
-
-#endif

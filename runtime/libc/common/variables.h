@@ -1,7 +1,6 @@
 /* A run is reused only while the environment variables that it read keep their values. A process
  * tells its supervisor of each by asking about a file of that name under this path. */
-#ifndef ORRERY_COMMON_VARIABLES_H
-#define ORRERY_COMMON_VARIABLES_H
+#pragma once
 
 #define VARIABLE_PATH "/proc/orrery-variable/"
 
@@ -12,5 +11,3 @@ void variables_tell(const char *name);
 
 /* For when the supervisor starts to listen: names are then told anew. */
 void variables_forget(void);
-
-#endif

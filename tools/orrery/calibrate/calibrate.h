@@ -1,6 +1,5 @@
 /* A platform fitted to tables, and what there is to say about it. */
-#ifndef ORRERY_CALIBRATE_CALIBRATE_H
-#define ORRERY_CALIBRATE_CALIBRATE_H
+#pragma once
 
 #include "config/platform/save.h"
 #include "tools/orrery/calibrate/trial.h"
@@ -40,5 +39,3 @@ bool fitting_anchor(fitting_t *fitting, const run_t *run, double seconds, GError
 
 /* findings.c: adds the study's sections, once the trial has run. */
 void fitting_describe(const fitting_t *fitting, const plan_t *trial);
-
-#endif

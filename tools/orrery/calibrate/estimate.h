@@ -1,7 +1,6 @@
 /* What mpi-host would give for a row of a table, in closed form. It only guides the search for
  * parameters: every value that is reported comes from the emulation. */
-#ifndef ORRERY_CALIBRATE_ESTIMATE_H
-#define ORRERY_CALIBRATE_ESTIMATE_H
+#pragma once
 
 #include "config/params/params.h"
 
@@ -19,5 +18,3 @@ typedef struct sample {
 
 /* `hops` is the latency of the route between the first two nodes, over link.latency. */
 double estimate_sample(const params_t *params, double hops, const sample_t *sample);
-
-#endif

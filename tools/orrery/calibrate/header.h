@@ -1,6 +1,5 @@
 /* Which columns of a plain table hold its sizes and its measurements. */
-#ifndef ORRERY_CALIBRATE_HEADER_H
-#define ORRERY_CALIBRATE_HEADER_H
+#pragma once
 
 #include "config/table/sheet.h"
 
@@ -19,5 +18,3 @@ typedef struct header {
 
 /* False if the row does not name a size and a time or a rate. */
 bool header_read(const sheet_row_t *row, header_t *header);
-
-#endif

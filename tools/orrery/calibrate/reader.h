@@ -1,6 +1,5 @@
 /* What the readers of the benchmark suites share. Each takes the lines that it knows. */
-#ifndef ORRERY_CALIBRATE_READER_H
-#define ORRERY_CALIBRATE_READER_H
+#pragma once
 
 #include "tools/orrery/calibrate/table.h"
 
@@ -50,5 +49,3 @@ bool netpipe_read_line(reader_t *reader, const char *line);
 
 /* Once all its rows are in. */
 void netpipe_check_sizes(table_t *table);
-
-#endif

@@ -1,7 +1,6 @@
 /* A platform that calibrate writes ends with a checksum of itself. That tells it from a file that
  * holds someone's work, which is never replaced. */
-#ifndef ORRERY_CALIBRATE_SEAL_H
-#define ORRERY_CALIBRATE_SEAL_H
+#pragma once
 
 #include "support/error.h"
 
@@ -9,5 +8,3 @@ const char *seal_append(const char *text);
 
 /* Whether nothing would be lost if the path were replaced. */
 bool seal_check(const char *path, GError **error);
-
-#endif

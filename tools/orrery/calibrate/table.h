@@ -1,6 +1,5 @@
 /* A benchmark's measurements, as read from its output. */
-#ifndef ORRERY_CALIBRATE_TABLE_H
-#define ORRERY_CALIBRATE_TABLE_H
+#pragma once
 
 #include "config/table/curve.h"
 
@@ -58,5 +57,3 @@ void table_drop_spikes(table_t *table);
 /* placement.c: settles where each table's ranks were, if `where` does not say yet. `ranks` and
  * `ppn` are the user's word on collectives, or 0. */
 bool tables_place(const GPtrArray *tables, int ranks, int ppn, GError **error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Emulates the rows of tables on a platform. */
-#ifndef ORRERY_CALIBRATE_TRIAL_H
-#define ORRERY_CALIBRATE_TRIAL_H
+#pragma once
 
 #include "tools/orrery/calibrate/table.h"
 #include "tools/orrery/plan/plan.h"
@@ -25,5 +24,3 @@ void trial_name_tables(const GPtrArray *tables);
 
 /* Asks for the figures of the emulated values beside the measured ones, and of the errors. */
 void trial_add_figures(const plan_t *plan, const GPtrArray *tables);
-
-#endif

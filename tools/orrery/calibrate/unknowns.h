@@ -1,6 +1,5 @@
 /* What a calibration is free to choose, and where it starts from. */
-#ifndef ORRERY_CALIBRATE_UNKNOWNS_H
-#define ORRERY_CALIBRATE_UNKNOWNS_H
+#pragma once
 
 #include "tools/orrery/calibrate/estimate.h"
 
@@ -50,5 +49,3 @@ void calibration_keep_switches(calibration_t *calibration, bool is_offload);
 /* solver.c: the first fits everything; the second only adjusts the unknowns to new corrections. */
 void calibration_search(calibration_t *calibration);
 void calibration_adjust(calibration_t *calibration);
-
-#endif

@@ -1,6 +1,5 @@
 /* The subcommands of orrery, and their options. */
-#ifndef ORRERY_COMMAND_COMMAND_H
-#define ORRERY_COMMAND_COMMAND_H
+#pragma once
 
 #include "tools/orrery/plan/plan.h"
 
@@ -68,5 +67,3 @@ int command_calibrate(const options_t *options, GError **error);
 int command_list(const options_t *options, GError **error);
 int command_show(const options_t *options, GError **error);
 int command_report(const options_t *options, GError **error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Making one sweep's results out of its shards, from one folder or several. */
-#ifndef ORRERY_COMMAND_JOIN_H
-#define ORRERY_COMMAND_JOIN_H
+#pragma once
 
 #include "study/study.h"
 
@@ -8,5 +7,3 @@
  * and returns the whole study, with a note on any runs that are missing. NULL on error. */
 study_t *join_shards(const GPtrArray *sources, const GPtrArray *studies, const char *folder,
                      GError **error);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef ORRERY_COMMAND_OUTPUT_FOLDER_H
-#define ORRERY_COMMAND_OUTPUT_FOLDER_H
+#pragma once
 
 #include "support/error.h"
 
@@ -31,5 +30,3 @@ bool output_folder_needs(const char *folder, const char *path);
 
 /* Removes the reports that an earlier command wrote there. */
 bool output_folder_clear_reports(const char *folder, GError **error);
-
-#endif

@@ -1,7 +1,6 @@
 /* Explains a run by running it again with one thing changed at a time. Findings go into its
  * result's account. */
-#ifndef ORRERY_EXPLAIN_EXPLAIN_H
-#define ORRERY_EXPLAIN_EXPLAIN_H
+#pragma once
 
 #include "tools/orrery/plan/plan.h"
 #include "tools/orrery/run/repeats.h"
@@ -21,5 +20,3 @@ void explain_message(const run_t *run, repeats_t *repeats, account_t *account);
 
 /* A copy that needs nothing from the program's output. */
 run_t *explain_copy(const run_t *run);
-
-#endif

@@ -1,6 +1,5 @@
 /* The command line of mpiexec, in the words of MPICH's, Open MPI's and Intel MPI's launchers. */
-#ifndef ORRERY_MPIEXEC_COMMAND_LINE_H
-#define ORRERY_MPIEXEC_COMMAND_LINE_H
+#pragma once
 
 #include "tools/orrery/mpiexec/layout.h"
 
@@ -16,5 +15,3 @@ typedef struct command_line {
 } command_line_t;
 
 bool command_line_read(char **argv, command_line_t *line, GError **error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Host lists and host files, as MPICH, Open MPI and Intel MPI write them. */
-#ifndef ORRERY_MPIEXEC_HOSTS_H
-#define ORRERY_MPIEXEC_HOSTS_H
+#pragma once
 
 #include "support/error.h"
 
@@ -16,5 +15,3 @@ bool hosts_parse_count(const char *text, place_t place, const char *subject, int
 /* Each adds a host_t for every entry. `option` is the one that gave the list or the path. */
 bool hosts_read_list(const char *list, const char *option, GPtrArray *hosts, GError **error);
 bool hosts_read_file(const char *path, const char *option, GPtrArray *hosts, GError **error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Where a real launcher would put the ranks, said in Orrery's terms. */
-#ifndef ORRERY_MPIEXEC_LAYOUT_H
-#define ORRERY_MPIEXEC_LAYOUT_H
+#pragma once
 
 #include "config/platform/machine.h"
 
@@ -31,5 +30,3 @@ bool layout_needs_machine(const layout_request_t *request);
 /* Fails if no ppn and placement put each rank where it is asked for. */
 bool layout_find(const layout_request_t *request, const machine_t *machine, layout_t *layout,
                  GError **error);
-
-#endif

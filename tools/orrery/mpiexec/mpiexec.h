@@ -1,7 +1,6 @@
 /* Under the names mpiexec and mpirun, for job scripts and build systems, orrery is 'orrery exec'
  * with the options of other launchers and no summary. */
-#ifndef ORRERY_MPIEXEC_MPIEXEC_H
-#define ORRERY_MPIEXEC_MPIEXEC_H
+#pragma once
 
 #include "support/error.h"
 
@@ -10,5 +9,3 @@ extern const char mpiexec_details[];
 
 /* Returns the exit status, having set the error if there is one to print. */
 int mpiexec_run(char **argv, GError **error);
-
-#endif

@@ -1,6 +1,5 @@
 /* One value picked for each name of a scenario's block, read with its ${...} replaced. */
-#ifndef ORRERY_PLAN_CHOICE_H
-#define ORRERY_PLAN_CHOICE_H
+#pragma once
 
 #include "config/scenario/scenario.h"
 #include "tools/orrery/run/run.h"
@@ -41,5 +40,3 @@ const char *choice_substitute(choice_t *choice, const char *text, GError **error
 
 void choice_set_cell(const choice_t *choice, run_t *run, const char *name, const char *text,
                      dimension_t dimension);
-
-#endif

@@ -1,6 +1,5 @@
 /* Scenarios expanded into runs, with everything checked that can be before they start. */
-#ifndef ORRERY_PLAN_PLAN_H
-#define ORRERY_PLAN_PLAN_H
+#pragma once
 
 #include "config/scenario/scenario.h"
 #include "tools/orrery/run/run.h"
@@ -45,5 +44,3 @@ const char *plan_why_unused(const run_t *run, param_id_t id);
 /* Fill in the study's parameter sheets and notes (annotate.c), before and after the runs. */
 void plan_describe_machines(const plan_t *plan);
 void plan_note_idle_settings(const plan_t *plan);
-
-#endif

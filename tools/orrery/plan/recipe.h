@@ -1,6 +1,5 @@
 /* What a command was asked to run, in a form that the manifest keeps so that it can be repeated. */
-#ifndef ORRERY_PLAN_RECIPE_H
-#define ORRERY_PLAN_RECIPE_H
+#pragma once
 
 #include "tools/orrery/plan/plan.h"
 
@@ -17,5 +16,3 @@ plan_t *recipe_plan(const GPtrArray *files, const GPtrArray *settings, const GPt
 
 /* Plans a scenario that has no file, as though it were one in the working folder. */
 plan_t *recipe_plan_yaml(const yaml_t *scenario, GError **error);
-
-#endif

@@ -1,6 +1,5 @@
 /* From one choice of values to one run. */
-#ifndef ORRERY_PLAN_RESOLVE_H
-#define ORRERY_PLAN_RESOLVE_H
+#pragma once
 
 #include "tools/orrery/plan/choice.h"
 
@@ -11,5 +10,3 @@ run_t *resolve_run(choice_t *choice, GError **error);
 bool resolve_program(choice_t *choice, run_t *run, GError **error);
 bool resolve_app_arguments(choice_t *choice, run_t *run, GError **error);
 bool resolve_files(choice_t *choice, run_t *run, GError **error);
-
-#endif

@@ -7,8 +7,7 @@
  *   wrote        paths, with no value
  *   variables    names, with no value
  *   environment  one digest of all those variables' values */
-#ifndef ORRERY_RUN_ACCESSES_H
-#define ORRERY_RUN_ACCESSES_H
+#pragma once
 
 #include "runtime/launch/contract.h"
 #include "tools/orrery/run/run.h"
@@ -24,5 +23,3 @@ bool accesses_hold(json_t *accesses);
 
 /* The path that a key stands for. */
 const char *accesses_path(const char *key);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef ORRERY_RUN_ACCOUNT_H
-#define ORRERY_RUN_ACCOUNT_H
+#pragma once
 
 #include "runtime/launch/contract.h"
 #include "study/account.h"
@@ -9,5 +8,3 @@ const account_t *account_from_launch(launch_t *launch, bool is_explained);
 
 /* Ends the trace of a run that could not, which then shows how far it came. */
 void account_rescue_trace(launch_t *launch);
-
-#endif

@@ -1,6 +1,5 @@
 /* A run as an OS process. */
-#ifndef ORRERY_RUN_CHILD_H
-#define ORRERY_RUN_CHILD_H
+#pragma once
 
 #include "runtime/launch/contract.h"
 #include "tools/orrery/run/run.h"
@@ -40,5 +39,3 @@ void child_collect(child_t *child, int wait_status);
 
 /* Has SimGrid try a platform that is too free in form for Orrery's own checks. */
 bool child_probe(const run_t *run, GError **error);
-
-#endif

@@ -1,7 +1,6 @@
 /* Finds runs of one sweep whose results depend on their order, because they share a file that
  * changes. */
-#ifndef ORRERY_RUN_CONFLICTS_H
-#define ORRERY_RUN_CONFLICTS_H
+#pragma once
 
 #include "tools/orrery/run/run.h"
 
@@ -18,5 +17,3 @@ bool conflicts_check(conflicts_t *conflicts, run_t *run, GError **error);
 
 /* The same for each run that has succeeded. The error is that of the first conflict. */
 bool conflicts_check_all(conflicts_t *conflicts, const GPtrArray *runs, GError **error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Digests of the files that a run reads. A file is read again only if it seems to have changed. */
-#ifndef ORRERY_RUN_CONTENTS_H
-#define ORRERY_RUN_CONTENTS_H
+#pragma once
 
 #include <glib.h>
 
@@ -18,5 +17,3 @@ void contents_add_code(GChecksum *sum, const char *path);
 
 /* One of Orrery's own binaries, by its build ID if it has one. */
 void contents_add_build(GChecksum *sum, const char *path);
-
-#endif

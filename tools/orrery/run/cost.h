@@ -1,6 +1,5 @@
 /* What a run will take on the host, judged by the most similar one that this process knows of. */
-#ifndef ORRERY_RUN_COST_H
-#define ORRERY_RUN_COST_H
+#pragma once
 
 #include "tools/orrery/run/run.h"
 
@@ -17,5 +16,3 @@ cost_t cost_expect(const run_t *run);
 
 /* A new list, by the seconds that `estimate` gives; equal runs keep their order. */
 GPtrArray *cost_sort_longest_first(const GPtrArray *runs, cost_t (*estimate)(const run_t *run));
-
-#endif

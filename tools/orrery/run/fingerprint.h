@@ -1,7 +1,6 @@
 /* The hash by which a finished run is reused. It covers all that can change a result, and nothing
  * that cannot: no timeout, title or number, and no folder that a file happens to be in. */
-#ifndef ORRERY_RUN_FINGERPRINT_H
-#define ORRERY_RUN_FINGERPRINT_H
+#pragma once
 
 #include "tools/orrery/run/run.h"
 
@@ -13,5 +12,3 @@ bool fingerprint_holds(const run_t *run);
 
 /* As a hash is written. The sum can then take no more. */
 const char *fingerprint_finish(GChecksum *sum);
-
-#endif

@@ -1,8 +1,5 @@
-#ifndef ORRERY_RUN_MEMORY_H
-#define ORRERY_RUN_MEMORY_H
+#pragma once
 
 /* The bytes that runs may use: what the kernel can spare, within the limits of this process's
  * control groups. `root` is where /proc and /sys are. Infinite if neither is known. */
 double memory_available(const char *root);
-
-#endif

@@ -1,6 +1,5 @@
 /* From an ended process to a result. */
-#ifndef ORRERY_RUN_OUTCOME_H
-#define ORRERY_RUN_OUTCOME_H
+#pragma once
 
 #include "tools/orrery/run/child.h"
 
@@ -11,5 +10,3 @@ void outcome_record(const child_t *child, int wait_status);
 
 /* Marks the run, and drops its metrics: a failed run must never look like a result. */
 void outcome_fail(run_t *run, const char *status, int exit_status, const char *message);
-
-#endif

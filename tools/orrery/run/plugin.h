@@ -1,6 +1,5 @@
 /* A device in the user's own shared library, as the runner knows it without loading it. */
-#ifndef ORRERY_RUN_PLUGIN_H
-#define ORRERY_RUN_PLUGIN_H
+#pragma once
 
 #include "config/catalog/stacks.h"
 #include "runtime/launch/contract.h"
@@ -15,5 +14,3 @@ bool plugin_is_named(const char *name);
 
 /* A stack of that name, for the file at `path`. Each file is read once. NULL on error. */
 const stack_entry_t *plugin_find(const char *name, const char *path, place_t place, GError **error);
-
-#endif

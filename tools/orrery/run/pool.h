@@ -1,6 +1,5 @@
 /* Executes runs, several at a time and the longest first. */
-#ifndef ORRERY_RUN_POOL_H
-#define ORRERY_RUN_POOL_H
+#pragma once
 
 #include "tools/orrery/run/child.h"
 #include "tools/orrery/run/conflicts.h"
@@ -20,5 +19,3 @@ typedef struct pool_options {
 
 /* Returns 0, or the signal that interrupted it; no process is left either way. */
 int pool_run(const GPtrArray *runs, const pool_options_t *options);
-
-#endif

@@ -1,6 +1,5 @@
 /* The number that a metric's pattern found in a program's output. */
-#ifndef ORRERY_RUN_PRINTED_NUMBER_H
-#define ORRERY_RUN_PRINTED_NUMBER_H
+#pragma once
 
 #include "support/error.h"
 
@@ -8,5 +7,3 @@
  * whole, unless the pattern puts a separator right beside the group. */
 bool printed_number_read(const char *output, int start, int end, const char *pattern, double *value,
                          GError **error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Inspecting a user's program before it is loaded. */
-#ifndef ORRERY_RUN_PROGRAM_H
-#define ORRERY_RUN_PROGRAM_H
+#pragma once
 
 #include "config/catalog/stacks.h"
 
@@ -22,5 +21,3 @@ const program_t *program_inspect(const char *path, place_t place, GError **error
 /* Whether it was built for the stack. */
 bool program_check_stack(const program_t *program, const stack_entry_t *stack, place_t place,
                          GError **error);
-
-#endif

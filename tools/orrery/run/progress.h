@@ -1,7 +1,6 @@
 /* How far some runs have come, on stderr: a bar on a terminal, and elsewhere a line now and then.
  */
-#ifndef ORRERY_RUN_PROGRESS_H
-#define ORRERY_RUN_PROGRESS_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -19,5 +18,3 @@ void progress_show(progress_t *progress);
 
 /* Takes the bar away, before anything else is printed. */
 void progress_clear(const progress_t *progress);
-
-#endif

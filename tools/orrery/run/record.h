@@ -1,7 +1,6 @@
 /* All that is known of a run that has ended, as orrery-result.json in its folder has it. That file
  * is written last and in one step, so a folder without it holds no result. */
-#ifndef ORRERY_RUN_RECORD_H
-#define ORRERY_RUN_RECORD_H
+#pragma once
 
 #include "tools/orrery/run/run.h"
 
@@ -23,5 +22,3 @@ bool record_matches(const run_t *record, const run_t *run);
 
 /* Leaves the run as though it had just ended in that way. */
 void record_apply(const run_t *record, run_t *run);
-
-#endif

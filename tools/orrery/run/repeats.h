@@ -1,6 +1,5 @@
 /* Runs that are made only to learn something about another: they are no part of a study. */
-#ifndef ORRERY_RUN_REPEATS_H
-#define ORRERY_RUN_REPEATS_H
+#pragma once
 
 #include "tools/orrery/run/run.h"
 
@@ -32,5 +31,3 @@ double repeats_measure(repeats_t *repeats, run_t *run, const char *metric);
 
 /* NaN if the run has no such metric. */
 double run_value(const run_t *run, const char *metric);
-
-#endif

@@ -1,6 +1,5 @@
 /* One run, fully decided. */
-#ifndef ORRERY_RUN_RUN_H
-#define ORRERY_RUN_RUN_H
+#pragma once
 
 #include "config/catalog/apps.h"
 #include "config/platform/machine.h"
@@ -62,5 +61,3 @@ typedef struct input {
     const char *path; /* where it is */
     const char *name; /* what it is called in the run's folder */
 } input_t;
-
-#endif

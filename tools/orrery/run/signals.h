@@ -1,6 +1,5 @@
 /* Waiting for runs in such a way that Ctrl-C and its like can be handled in good order. */
-#ifndef ORRERY_RUN_SIGNALS_H
-#define ORRERY_RUN_SIGNALS_H
+#pragma once
 
 #include <signal.h>
 #include <stdbool.h>
@@ -15,5 +14,3 @@ void signals_release(const signals_t *signals);
 
 /* The signal that interrupted the wait; 0 if the time is up or a child has ended. */
 int signals_wait(const signals_t *signals, double seconds);
-
-#endif

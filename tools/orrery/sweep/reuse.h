@@ -4,8 +4,7 @@
  *
  * Shards do this side by side without a lock. Each removes and fills only its own runs/ID, and
  * copies from kept/, so that a second attempt to move the same run there finds it taken. */
-#ifndef ORRERY_SWEEP_REUSE_H
-#define ORRERY_SWEEP_REUSE_H
+#pragma once
 
 #include "tools/orrery/sweep/sweep.h"
 
@@ -26,5 +25,3 @@ bool reuse_load(reuse_t *reuse, const GPtrArray *runs, GError **error);
 
 /* Replaces a run's folder, in that folder of results, with a copy of another. */
 bool reuse_copy(const char *from, const char *folder, const char *run_folder, GError **error);
-
-#endif

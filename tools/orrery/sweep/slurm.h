@@ -1,6 +1,5 @@
 /* Slurm's commands. All jobs of one result folder have the same name, by which they are found. */
-#ifndef ORRERY_SWEEP_SLURM_H
-#define ORRERY_SWEEP_SLURM_H
+#pragma once
 
 #include "support/error.h"
 
@@ -47,5 +46,3 @@ const char *slurm_spell_command(const slurm_t *slurm, const char *name);
 
 /* Returns when the tasks have ended, or are taking long to. */
 bool slurm_cancel(const slurm_t *slurm, GError **error);
-
-#endif

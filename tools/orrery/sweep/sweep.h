@@ -5,8 +5,7 @@
  *   hash            of every run's hash and cells, so of all that decides results.csv
  *   explain, trace  whether those options were given
  *   shards          each run's shard, as "K/N"; only until the shards have been joined */
-#ifndef ORRERY_SWEEP_SWEEP_H
-#define ORRERY_SWEEP_SWEEP_H
+#pragma once
 
 #include "tools/orrery/plan/plan.h"
 
@@ -41,5 +40,3 @@ void sweep_recall_explanations(sweep_t *sweep);
 
 /* Whether a run that has ended is yet to be explained. */
 bool sweep_lacks_explanation(const sweep_t *sweep, const run_t *run);
-
-#endif

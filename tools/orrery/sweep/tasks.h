@@ -1,6 +1,5 @@
 /* A sweep on Slurm. Each task of a job array is a shard, so one that is lost just starts again. */
-#ifndef ORRERY_SWEEP_TASKS_H
-#define ORRERY_SWEEP_TASKS_H
+#pragma once
 
 #include "tools/orrery/sweep/slurm.h"
 #include "tools/orrery/sweep/sweep.h"
@@ -10,5 +9,3 @@
 /* Has the shards, which are lists of runs, made by tasks, and reads their results from the folder.
  * No task is left afterwards, even on error or interruption, unless Slurm cannot be reached. */
 bool tasks_run(sweep_t *sweep, const slurm_t *slurm, const GPtrArray *shards, GError **error);
-
-#endif

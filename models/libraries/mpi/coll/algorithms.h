@@ -3,8 +3,7 @@
  *
  * In the cost formulas p is the team's size, n the bytes, a the time of an empty message, and b the
  * time of a byte. */
-#ifndef ORRERY_COLL_ALGORITHMS_H
-#define ORRERY_COLL_ALGORITHMS_H
+#pragma once
 
 #include "models/libraries/mpi/coll/schedule.h"
 
@@ -93,5 +92,3 @@ void barrier_node_aware(schedule_t *schedule, group_t *group);
 void bcast_node_aware(schedule_t *schedule, group_t *group, int root, block_t data);
 void reduce_node_aware(schedule_t *schedule, group_t *group, int root, block_t data);
 void allreduce_node_aware(schedule_t *schedule, group_t *group, block_t data);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the files of collective calls share, and what communicators need of them. */
-#ifndef ORRERY_COLL_COLLECTIVES_H
-#define ORRERY_COLL_COLLECTIVES_H
+#pragma once
 
 #include "models/libraries/mpi/coll/selection.h"
 
@@ -55,5 +54,3 @@ int call_finish(const call_t *call, int code, MPI_Request *request);
         const call_t *call = &(call_t){found, schedule_new(found), false};                         \
         return call_finish(call, plan, request);                                                   \
     }
-
-#endif

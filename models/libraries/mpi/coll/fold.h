@@ -1,7 +1,6 @@
 /* Folding a team to a power of two: among the first ranks, each odd one hands its data to the even
  * one before it and sits out. Rank 0 always stays in, and the order of ranks is kept. */
-#ifndef ORRERY_COLL_FOLD_H
-#define ORRERY_COLL_FOLD_H
+#pragma once
 
 #include "models/libraries/mpi/coll/algorithms.h"
 
@@ -46,5 +45,3 @@ static inline void fold_out(schedule_t *schedule, const fold_t *fold, block_t da
     }
     schedule_wait(schedule);
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* A collective as a list of steps over the device. It moves on only when the device does, so it
  * inherits the device's progress behaviour, whether the call blocks or not. */
-#ifndef ORRERY_COLL_SCHEDULE_H
-#define ORRERY_COLL_SCHEDULE_H
+#pragma once
 
 #include "models/libraries/mpi/comm/comm.h"
 #include "models/libraries/mpi/datatype/buffer.h"
@@ -67,5 +66,3 @@ char *schedule_use_buffer(schedule_t *schedule, buffer_t buffer, buffer_use_t us
 /* Both take over the schedule. */
 int schedule_run(schedule_t *schedule);
 void schedule_start(schedule_t *schedule, MPI_Request *request);
-
-#endif

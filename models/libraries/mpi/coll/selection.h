@@ -1,7 +1,6 @@
 /* Choosing an algorithm: the one that a parameter names, if it can do the job, and else by size.
  * Each choice is counted for the results. */
-#ifndef ORRERY_COLL_SELECTION_H
-#define ORRERY_COLL_SELECTION_H
+#pragma once
 
 #include "models/libraries/mpi/coll/algorithms.h"
 
@@ -28,5 +27,3 @@ static inline bool tuned_for_many_cores(void)
 {
     return param_read(mpi_job.params, PARAM_MPI_TUNING) == TUNING_MANY_CORE;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Communicators. */
-#ifndef ORRERY_COMM_COMM_H
-#define ORRERY_COMM_COMM_H
+#pragma once
 
 #include "models/libraries/mpi/comm/group.h"
 
@@ -48,5 +47,3 @@ void comm_create_predefined(void);
 int comm_duplicate_privately(comm_t *comm, comm_t **copy);
 
 int comm_check_rank(const comm_t *comm, int rank, int error_class);
-
-#endif

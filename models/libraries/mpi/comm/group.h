@@ -1,6 +1,5 @@
 /* Ordered sets of ranks. A group never changes once made. */
-#ifndef ORRERY_COMM_GROUP_H
-#define ORRERY_COMM_GROUP_H
+#pragma once
 
 #include "models/libraries/mpi/core/handle.h"
 
@@ -40,5 +39,3 @@ int group_compare(const group_t *a, const group_t *b);
 
 /* Fills in on_node and leaders. */
 void group_find_nodes(group_t *group);
-
-#endif

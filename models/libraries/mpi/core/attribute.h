@@ -1,7 +1,6 @@
 /* Attributes and names of communicators, datatypes and windows. They are kept by handle, since all
  * ranks share the predefined datatypes. */
-#ifndef ORRERY_CORE_ATTRIBUTE_H
-#define ORRERY_CORE_ATTRIBUTE_H
+#pragma once
 
 #include "models/libraries/mpi/core/handle.h"
 
@@ -19,5 +18,3 @@ int keyval_create_for_fortran(fortran_copy_t *copy, fortran_delete_t *destroy, M
 
 /* A predefined key's value is a pointer to a number in C, and the number itself in Fortran. */
 MPI_Aint attribute_for_fortran(int keyval, void *value);
-
-#endif

@@ -1,6 +1,5 @@
 /* The integers that stand for a rank's MPI objects. */
-#ifndef ORRERY_CORE_HANDLE_H
-#define ORRERY_CORE_HANDLE_H
+#pragma once
 
 #include "models/libraries/mpi/core/rank.h"
 
@@ -43,5 +42,3 @@ COLD int handle_reject(handle_kind_t kind, int handle);
         return rejection != MPI_SUCCESS ? rejection : MPI_ERR_INTERN;                              \
     }                                                                                              \
     (void)name
-
-#endif

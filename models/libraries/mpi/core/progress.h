@@ -1,6 +1,5 @@
 /* Driving the device, and the work above it that goes on in the background of any MPI call. */
-#ifndef ORRERY_CORE_PROGRESS_H
-#define ORRERY_CORE_PROGRESS_H
+#pragma once
 
 #include "models/libraries/mpi/core/rank.h"
 
@@ -33,5 +32,3 @@ void progress_charge_poll(void);
 void progress_await(const device_request_t *request, bool is_send, bool is_collective);
 
 void progress_until_done(const device_request_t *request, bool is_send);
-
-#endif

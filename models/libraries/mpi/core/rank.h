@@ -1,6 +1,5 @@
 /* A rank's MPI state, and the frame round every MPI call. */
-#ifndef ORRERY_CORE_RANK_H
-#define ORRERY_CORE_RANK_H
+#pragma once
 
 #include "models/engine/engine.h"
 #include "models/hardware/core/cpu.h"
@@ -114,5 +113,3 @@ static inline void error_route_to(int object, MPI_Errhandler handler)
 }
 
 int error_last_code(void);
-
-#endif

@@ -1,7 +1,6 @@
 /* A program's buffer as the contiguous bytes that a device moves. Data with gaps goes through a
  * packed copy, and each pass costs a copy's time. */
-#ifndef ORRERY_DATATYPE_BUFFER_H
-#define ORRERY_DATATYPE_BUFFER_H
+#pragma once
 
 #include "models/libraries/mpi/datatype/datatype.h"
 
@@ -22,5 +21,3 @@ void buffer_open(buffer_t *buffer, bool load);
 
 /* The first `received` bytes go back to the program's memory. */
 void buffer_close(buffer_t *buffer, size_t received);
-
-#endif

@@ -1,7 +1,6 @@
 /* Datatypes. Each is a list of strided runs of other types, so that its description stays as small
  * as the call that made it, however many blocks it has. */
-#ifndef ORRERY_DATATYPE_DATATYPE_H
-#define ORRERY_DATATYPE_DATATYPE_H
+#pragma once
 
 #include "models/libraries/mpi/core/handle.h"
 
@@ -104,5 +103,3 @@ void datatype_unpack(const datatype_t *type, void *to, const void *packed, size_
 /* Between packed bytes and the elements that they hold; MPI_UNDEFINED for part of an element. */
 MPI_Count datatype_elements_in(const datatype_t *type, MPI_Count bytes);
 MPI_Count datatype_bytes_of(const datatype_t *type, MPI_Count elements);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reduction operators, applied to packed data. */
-#ifndef ORRERY_DATATYPE_OP_H
-#define ORRERY_DATATYPE_OP_H
+#pragma once
 
 #include "models/libraries/mpi/datatype/datatype.h"
 
@@ -18,5 +17,3 @@ int reduction_describe(MPI_Op op, MPI_Datatype datatype, bool for_window, reduct
 
 /* inout = in op inout. A predefined operator costs one flop an element. */
 void reduction_apply(const reduction_t *reduction, const void *in, void *inout, size_t bytes);
-
-#endif

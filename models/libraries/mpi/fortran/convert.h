@@ -1,6 +1,5 @@
 /* Fortran's arguments as C's. Handles, integers and statuses need no converting. */
-#ifndef ORRERY_FORTRAN_CONVERT_H
-#define ORRERY_FORTRAN_CONVERT_H
+#pragma once
 
 #include "models/libraries/mpi/core/rank.h"
 
@@ -51,5 +50,3 @@ static inline void fortran_text_out(char *to, size_t length, const char *text)
         to[i] = (char)(*text != '\0' ? *text++ : ' ');
     }
 }
-
-#endif

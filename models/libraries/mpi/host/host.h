@@ -1,8 +1,5 @@
-#ifndef ORRERY_HOST_HOST_H
-#define ORRERY_HOST_HOST_H
+#pragma once
 
 #include "models/libraries/mpi/device.h"
 
 extern const device_t mpi_host_device;
-
-#endif

@@ -1,7 +1,6 @@
 /* MPI-IO to the host's own files. Reading and writing take no emulated time; a collective call
  * costs one barrier. */
-#ifndef ORRERY_IO_FILE_H
-#define ORRERY_IO_FILE_H
+#pragma once
 
 #include "models/libraries/mpi/comm/comm.h"
 #include "models/libraries/mpi/datatype/buffer.h"
@@ -27,5 +26,3 @@ int file_raise(int number, const char *path);
 
 /* How many etypes of the view lie before the end of the file. */
 int file_end_position(const file_t *file, MPI_Offset *position);
-
-#endif

@@ -1,6 +1,5 @@
 /* One send or receive, from its arguments to its status. */
-#ifndef ORRERY_P2P_MESSAGE_H
-#define ORRERY_P2P_MESSAGE_H
+#pragma once
 
 #include "models/libraries/mpi/datatype/buffer.h"
 #include "models/libraries/mpi/p2p/request.h"
@@ -61,5 +60,3 @@ int message_publish(const message_t *message, bool is_persistent, MPI_Request *r
 G_GNUC_NO_INLINE int buffered_send(const message_t *message, struct buffered **buffered);
 device_request_t *buffered_transfer(struct buffered *buffered);
 void buffered_release(struct buffered *buffered);
-
-#endif

@@ -1,6 +1,5 @@
 /* Operations that the program starts and later completes. */
-#ifndef ORRERY_P2P_REQUEST_H
-#define ORRERY_P2P_REQUEST_H
+#pragma once
 
 #include "models/libraries/mpi/core/handle.h"
 #include "models/libraries/mpi/core/progress.h"
@@ -35,5 +34,3 @@ MPI_Request request_of_status(const MPI_Status *status);
 /* These leave MPI_ERROR alone, as the standard asks, and accept MPI_STATUS_IGNORE. */
 void status_set(MPI_Status *status, int source, int tag, size_t bytes);
 void status_set_empty(MPI_Status *status);
-
-#endif

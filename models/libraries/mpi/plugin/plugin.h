@@ -1,6 +1,5 @@
 /* A device from the user's own shared library. */
-#ifndef ORRERY_PLUGIN_PLUGIN_H
-#define ORRERY_PLUGIN_PLUGIN_H
+#pragma once
 
 #include "models/libraries/mpi/device.h"
 
@@ -24,5 +23,3 @@ const device_t *plugin_load(const char *path, const plugin_value_t *values);
 /* The rank whose message the running rank's device is handling, so that net.* can scale what it
  * spends on that. */
 void plugin_set_peer(int peer);
-
-#endif

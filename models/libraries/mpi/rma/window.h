@@ -9,8 +9,7 @@
  *
  * A put costs one message, or two if it is long; a get, flush, lock or unlock one round trip. A
  * fence flushes the targets written to, then runs a barrier. */
-#ifndef ORRERY_RMA_WINDOW_H
-#define ORRERY_RMA_WINDOW_H
+#pragma once
 
 #include "models/libraries/mpi/comm/comm.h"
 #include "models/libraries/mpi/core/progress.h"
@@ -105,5 +104,3 @@ void transfers_collect(window_t *window, bool wait);
 /* server.c */
 void server_start(window_t *window);
 void server_stop(window_t *window);
-
-#endif

@@ -1,7 +1,6 @@
 /* Rings of packet slots, one for each ordered pair of ranks, written with puts and found by
  * polling. All calls are made by the rank that they concern. */
-#ifndef ORRERY_SLOTS_RING_H
-#define ORRERY_SLOTS_RING_H
+#pragma once
 
 #include "models/libraries/mpi/device.h"
 
@@ -53,5 +52,3 @@ void rings_charge_empty_round(void);
 
 /* Frees the slot of the packet last found from that source, and tells its sender. */
 void ring_release(int source);
-
-#endif

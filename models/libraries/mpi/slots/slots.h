@@ -1,7 +1,6 @@
 /* What mpi-shmem and mpi-t3d share: an MPI device on rings of slots, which uses SHMEM's operations
  * and nothing lower. They differ in their rings and in how a long message moves. */
-#ifndef ORRERY_SLOTS_SLOTS_H
-#define ORRERY_SLOTS_SLOTS_H
+#pragma once
 
 #include "models/libraries/mpi/slots/ring.h"
 
@@ -64,5 +63,3 @@ bool slots_probe(void *state, device_request_t *request, bool claim);
 void slots_cancel(void *state, device_request_t *request, bool is_send);
 bool slots_progress(void *state, bool wait);
 void slots_report(metric_sink_t report);
-
-#endif
