@@ -19,6 +19,7 @@ static const struct {
     {"study", "support|config/params"},
     {"config/scenario", "support|config/(params|catalog)|study"},
 
+    {"models/hardware/core/model", "models/hardware/core/model"},
     {"runtime/x86_64", "models/hardware/core"},
     {"models/engine", "runtime/x86_64"},
     {"models/hardware/core", "config/params|models/engine|runtime/x86_64"},
