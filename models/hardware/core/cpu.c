@@ -1,9 +1,7 @@
 #include "models/hardware/core/cpu.h"
 
-#include "models/engine/noise.h"
-#include "models/engine/trace.h"
+#include "models/engine/engine.h"
 #include "models/hardware/core/counter.h"
-#include "models/hardware/core/preemption.h"
 #include "models/hardware/core/turns.h"
 #include "runtime/x86_64/float_state.h"
 
@@ -23,8 +21,6 @@ typedef struct core {
     _Alignas(CACHE_LINE_BYTES) uint64_t turn;
     uint64_t work_since_call;
     double speed;
-    double pace; /* 1, or slow.cpu */
-    double compute_time;
     double last_reading;
     int idle_readings;
     uint8_t pauses_since_reading;
@@ -36,7 +32,7 @@ static struct {
     core_t *cores;
     cpu_model_t model;
     bool counts_code, times_code, keeps_counter, declared_only;
-    double memory_bandwidth, host_speed;
+    double host_speed;
     double resumed_at; /* on the host's clock */
 } cpu;
 
@@ -53,34 +49,19 @@ static void on_forked(void)
     }
 }
 
-static void disturb(const params_t *params)
-{
-    double pace = params->values[PARAM_SLOW_CPU];
-    const host_t *slow =
-        pace != 1 ? job_rank((int)param_read(params, PARAM_SLOW_RANK))->host : NULL;
-    for (int rank = 0; rank < job_size(); rank++) {
-        cpu.cores[rank].pace = job_rank(rank)->host == slow ? pace : 1;
-    }
-    if (param_read(params, PARAM_NOISE_DURATION) > 0) {
-        noise_init((uint32_t)param_read(params, PARAM_SEED), param_read(params, PARAM_NOISE_PERIOD),
-                   param_read(params, PARAM_NOISE_DURATION));
-    }
-}
-
 void cpu_init(const params_t *params, bool declared_only)
 {
     cpu.model = (cpu_model_t)param_read(params, PARAM_CPU_MODEL);
     cpu.counts_code = cpu.model == CPU_COUNTED && !declared_only;
     cpu.times_code = cpu.model == CPU_MEASURED && !declared_only;
     cpu.declared_only = declared_only;
-    cpu.memory_bandwidth = params->values[PARAM_CPU_MEMORY_BANDWIDTH];
     cpu.host_speed = cpu.times_code ? param_read(params, PARAM_CPU_HOST_SPEED) : 0;
     cpu.cores = job_rank_array(sizeof(core_t));
     for (int rank = 0; rank < job_size(); rank++) {
         cpu.cores[rank].speed = job_rank(rank)->host->speed;
         cpu.cores[rank].float_state = FLOAT_STATE_DEFAULT;
     }
-    disturb(params);
+    compute_init(params);
     is_rank_thread = true;
     pthread_atfork(NULL, NULL, on_forked);
 }
@@ -90,39 +71,6 @@ COLD static double host_seconds(void)
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-double cpu_flops_per_byte(void)
-{
-    return cpu.cores[rank_self()].speed / cpu.memory_bandwidth;
-}
-
-double cpu_account(double flops, double bytes)
-{
-    if (cpu.model == CPU_NONE || (flops <= 0 && bytes <= 0)) {
-        return 0;
-    }
-    core_t *core = &cpu.cores[rank_self()];
-    double seconds = MAX(flops / core->speed, bytes / cpu.memory_bandwidth) / core->pace;
-    param_mark(PARAM_CPU_SPEED);
-    param_mark(PARAM_SLOW_CPU);
-    if (bytes > 0) {
-        param_mark(PARAM_CPU_MEMORY_BANDWIDTH);
-    }
-    core->compute_time += seconds;
-    return seconds;
-}
-
-void cpu_charge(double flops, double bytes)
-{
-    double seconds = cpu_account(flops, bytes);
-    if (seconds > 0) {
-        double start = thread_self->clock;
-        preemption_compute(seconds);
-        if (trace_is_on) {
-            trace_span(rank_self(), ACTIVITY_COMPUTE, start, thread_self->clock);
-        }
-    }
 }
 
 bool cpu_pause(void)
@@ -229,18 +177,4 @@ double cpu_read_clock(void)
     core->pauses_since_reading = 0;
     core->last_reading = thread_self->clock;
     return thread_self->clock;
-}
-
-double cpu_compute_time(int rank)
-{
-    return cpu.cores[rank].compute_time;
-}
-
-double cpu_mean_compute_time(void)
-{
-    double total = 0;
-    for (int rank = 0; rank < job_size(); rank++) {
-        total += cpu.cores[rank].compute_time;
-    }
-    return total / job_size();
 }

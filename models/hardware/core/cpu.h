@@ -1,7 +1,7 @@
 /* Turns the work that a rank's own code does into emulated time. */
 #pragma once
 
-#include "config/params/params.h"
+#include "models/hardware/core/compute.h"
 
 /* `declared_only` is for built-in programs, whose own code is neither counted nor timed. */
 void cpu_init(const params_t *params, bool declared_only);
@@ -28,16 +28,5 @@ void cpu_keep_counter(void);
  * programs do not spin, and are spared that. */
 void cpu_watch_memory(void);
 
-void cpu_charge(double flops, double bytes);
-
-/* Counts the work as the calling rank's, and returns its time for the caller to spend. */
-double cpu_account(double flops, double bytes);
-
-/* Work with fewer flops for each byte is bound by the calling rank's memory. */
-double cpu_flops_per_byte(void);
-
 /* The rank's clock, for the program. A loop that does nothing but read it moves it on. */
 double cpu_read_clock(void);
-
-double cpu_compute_time(int rank);
-double cpu_mean_compute_time(void);
