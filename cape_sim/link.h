@@ -74,13 +74,13 @@ typedef enum call_kind {
 
 /* What a thread has done since its last call. A piece of work counts by its flops or by its bytes,
  * whichever takes longer. */
-typedef struct work {
+typedef struct effort {
     double flops, bytes;
     bool has_declared_bytes, has_used_seed;
     size_t faults, compared_bytes;
     bool has_conflict; /* between its own changes and those it caught up with */
     size_t conflict_offset;
-} work_t;
+} effort_t;
 
 typedef struct call {
     call_kind_t kind;
@@ -90,7 +90,7 @@ typedef struct call {
     request_t request;
     double value; /* of a metric, or the seconds of a sleep */
     int combine;  /* of a metric, whose name and unit are in `data` */
-    work_t work;
+    effort_t work;
 } call_t;
 
 typedef enum segment_kind {

@@ -64,7 +64,7 @@ static GBytes *give_order(node_t *node, omp_thread_t *thread, order_kind_t order
     GBytes *taken = has_data ? processes_take_data() : NULL;
     thread->call = call.kind != CALL_OBEYED ? call : thread->call;
 
-    const work_t *work = &call.work;
+    const effort_t *work = &call.work;
     if (work->has_conflict) {
         conflicts_report_late(thread->number, work->conflict_offset);
     }

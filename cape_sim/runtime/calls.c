@@ -21,7 +21,7 @@
 #define COUNTER_START ((uint64_t)1 << 63)
 
 link_t *monitor_link;
-work_t thread_work;
+effort_t thread_work;
 _Thread_local uint64_t orrery_work = COUNTER_START;
 
 static int own_thread;
@@ -94,7 +94,7 @@ static double host_seconds(void)
 static void give_turn(call_t call)
 {
     call.work = thread_work;
-    thread_work = (work_t){0};
+    thread_work = (effort_t){0};
     monitor_link->call = call;
     sem_post(&monitor_link->monitor_turn);
 }
@@ -148,7 +148,7 @@ static void await_resumption(void)
 void calls_start_thread(int thread)
 {
     own_thread = thread;
-    thread_work = (work_t){0};
+    thread_work = (effort_t){0};
     await_resumption();
     wipe_traces();
 }

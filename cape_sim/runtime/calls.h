@@ -8,7 +8,7 @@
 extern link_t *monitor_link;
 
 /* Since the last call. */
-extern work_t thread_work;
+extern effort_t thread_work;
 
 void calls_attach(void);
 
