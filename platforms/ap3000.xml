@@ -18,6 +18,7 @@
     <prop id="origin:link.bandwidth" value="published: nominal; netlib, overview of advanced computers, Fujitsu AP3000"/>
     <prop id="origin:link.latency" value="assumed"/>
     <prop id="origin:cpu.speed" value="published: peak of one CPU; netlib, overview of advanced computers, Fujitsu AP3000"/>
+    <prop id="origin:node.cores" value="published: one or two; netlib, overview of advanced computers, Fujitsu AP3000"/>
     <prop id="cpu.memory_bandwidth" value="300MB/s"/>
     <prop id="origin:cpu.memory_bandwidth" value="assumed"/>
 
@@ -101,6 +102,45 @@
     <prop id="origin:offload.interrupt_time" value="assumed"/>
     <prop id="offload.thread_time" value="2us"/>
     <prop id="origin:offload.thread_time" value="assumed"/>
+
+    <prop id="core.clock" value="300MHz"/>
+    <prop id="origin:core.clock" value="published: netlib, overview of advanced computers, Fujitsu AP3000"/>
+    <prop id="core.window" value="1"/>
+    <prop id="origin:core.window" value="assumed: like an UltraSPARC-II"/>
+    <prop id="core.integer_units" value="2"/>
+    <prop id="origin:core.integer_units" value="assumed: like an UltraSPARC-II"/>
+    <prop id="core.loads" value="1"/>
+    <prop id="origin:core.loads" value="assumed: like an UltraSPARC-II"/>
+    <prop id="core.multiply_latency" value="3"/>
+    <prop id="origin:core.multiply_latency" value="assumed: like an UltraSPARC-II"/>
+    <prop id="core.divide" value="22"/>
+    <prop id="origin:core.divide" value="assumed: like an UltraSPARC-II"/>
+    <prop id="core.integer_divide" value="40"/>
+    <prop id="origin:core.integer_divide" value="assumed: like an UltraSPARC-II"/>
+    <prop id="core.branch_penalty" value="4"/>
+    <prop id="origin:core.branch_penalty" value="assumed: like an UltraSPARC-II"/>
+    <prop id="core.misses" value="2"/>
+    <prop id="origin:core.misses" value="assumed: like an UltraSPARC-II"/>
+    <prop id="core.prefetch" value="no"/>
+    <prop id="origin:core.prefetch" value="assumed: like an UltraSPARC-II"/>
+    <prop id="core.tlb" value="64"/>
+    <prop id="origin:core.tlb" value="assumed: like an UltraSPARC-II"/>
+    <prop id="cache.l1" value="16KiB"/>
+    <prop id="origin:cache.l1" value="assumed: like an UltraSPARC-II"/>
+    <prop id="cache.l1_latency" value="2"/>
+    <prop id="origin:cache.l1_latency" value="assumed: like an UltraSPARC-II"/>
+    <prop id="cache.l2" value="2MiB"/>
+    <prop id="origin:cache.l2" value="assumed: like an UltraSPARC-II"/>
+    <prop id="cache.l2_latency" value="10"/>
+    <prop id="origin:cache.l2_latency" value="assumed: like an UltraSPARC-II"/>
+    <prop id="cache.l2_bandwidth" value="8"/>
+    <prop id="origin:cache.l2_bandwidth" value="assumed: like an UltraSPARC-II"/>
+    <prop id="memory.latency" value="250ns"/>
+    <prop id="origin:memory.latency" value="assumed"/>
+    <prop id="memory.page" value="8KiB"/>
+    <prop id="origin:memory.page" value="assumed: like an UltraSPARC-II"/>
+    <prop id="memory.bandwidth" value="800MB/s"/>
+    <prop id="origin:memory.bandwidth" value="assumed"/>
 
     <cluster id="ap3000" prefix="cell" suffix="" radical="0-63" core="2" speed="600Mf"
              bw="200MBps" lat="200ns" topology="TORUS" topo_parameters="8,8"/>

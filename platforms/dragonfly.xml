@@ -17,6 +17,7 @@
     <prop id="origin:link.bandwidth" value="fitted: to seven IMB ping-pongs on ARCHER2 (hpc-uk/archer-benchmarks)"/>
     <prop id="origin:link.latency" value="assumed: consistent with ARCHER2's ping-pongs, but not determined by them"/>
     <prop id="origin:cpu.speed" value="assumed: what one core sustains in compiled code"/>
+    <prop id="origin:node.cores" value="published: ARCHER2's user guide, hardware page"/>
 
     <prop id="nic.bandwidth" value="23.16GB/s"/>
     <prop id="origin:nic.bandwidth" value="fitted: to seven IMB ping-pongs on ARCHER2 (hpc-uk/archer-benchmarks)"/>
@@ -61,8 +62,6 @@
     <prop id="origin:node.sockets" value="published: ARCHER2's user guide, hardware page"/>
     <prop id="node.socket_latency" value="400ns"/>
     <prop id="origin:node.socket_latency" value="fitted: to the two ping-pongs within and across a socket"/>
-    <prop id="cpu.memory_bandwidth" value="2GB/s"/>
-    <prop id="origin:cpu.memory_bandwidth" value="assumed: a core's share when all are busy"/>
 
     <prop id="mpi.eager_limit" value="131072B"/>
     <prop id="origin:mpi.eager_limit" value="assumed: consistent with ARCHER2's ping-pongs, but not determined by them"/>
@@ -99,6 +98,61 @@
     <prop id="origin:offload.interrupt_time" value="assumed"/>
     <prop id="offload.thread_time" value="200ns"/>
     <prop id="origin:offload.thread_time" value="assumed"/>
+
+    <prop id="core.clock" value="2.25GHz"/>
+    <prop id="origin:core.clock" value="published: ARCHER2's user guide, hardware page"/>
+    <prop id="core.width" value="5"/>
+    <prop id="origin:core.width" value="assumed: like a Zen 2 core"/>
+    <prop id="core.window" value="224"/>
+    <prop id="origin:core.window" value="assumed: like a Zen 2 core"/>
+    <prop id="core.integer_units" value="4"/>
+    <prop id="origin:core.integer_units" value="assumed: like a Zen 2 core"/>
+    <prop id="core.vector" value="32B"/>
+    <prop id="origin:core.vector" value="published: ARCHER2's user guide, hardware page"/>
+    <prop id="core.multipliers" value="2"/>
+    <prop id="origin:core.multipliers" value="assumed: like a Zen 2 core"/>
+    <prop id="core.adders" value="2"/>
+    <prop id="origin:core.adders" value="assumed: like a Zen 2 core"/>
+    <prop id="core.fma" value="yes"/>
+    <prop id="origin:core.fma" value="assumed: like a Zen 2 core"/>
+    <prop id="core.multiply_latency" value="3"/>
+    <prop id="origin:core.multiply_latency" value="assumed: like a Zen 2 core"/>
+    <prop id="core.divide" value="5"/>
+    <prop id="origin:core.divide" value="assumed: like a Zen 2 core"/>
+    <prop id="core.branch_penalty" value="18"/>
+    <prop id="origin:core.branch_penalty" value="assumed: like a Zen 2 core"/>
+    <prop id="core.misses" value="22"/>
+    <prop id="origin:core.misses" value="assumed: like a Zen 2 core"/>
+    <prop id="core.tlb" value="2048"/>
+    <prop id="origin:core.tlb" value="assumed: like a Zen 2 core"/>
+    <prop id="cache.l1" value="32KiB"/>
+    <prop id="origin:cache.l1" value="published: ARCHER2's user guide, hardware page"/>
+    <prop id="cache.l2" value="512KiB"/>
+    <prop id="origin:cache.l2" value="published: ARCHER2's user guide, hardware page"/>
+    <prop id="cache.l2_latency" value="12"/>
+    <prop id="origin:cache.l2_latency" value="assumed: like a Zen 2 core"/>
+    <prop id="cache.l3_latency" value="39"/>
+    <prop id="origin:cache.l3_latency" value="assumed: like a Zen 2 core"/>
+    <prop id="cache.l3_bandwidth" value="24"/>
+    <prop id="origin:cache.l3_bandwidth" value="assumed: like a Zen 2 core"/>
+    <prop id="cache.writeback" value="0.3"/>
+    <prop id="origin:cache.writeback" value="assumed"/>
+    <prop id="memory.latency" value="110ns"/>
+    <prop id="origin:memory.latency" value="assumed"/>
+    <prop id="memory.page" value="2MiB"/>
+    <prop id="origin:memory.page" value="assumed: transparent huge pages"/>
+    <prop id="memory.fault_time" value="400ns"/>
+    <prop id="origin:memory.fault_time" value="assumed: transparent huge pages"/>
+    <prop id="node.caches" value="32"/>
+    <prop id="origin:node.caches" value="published: ARCHER2's user guide, hardware page"/>
+    <prop id="node.shared_cache" value="512MiB"/>
+    <prop id="origin:node.shared_cache" value="published: ARCHER2's user guide, hardware page"/>
+    <prop id="memory.domains" value="8"/>
+    <prop id="origin:memory.domains" value="published: ARCHER2's user guide, hardware page"/>
+    <prop id="memory.bandwidth" value="285GB/s"/>
+    <prop id="origin:memory.bandwidth" value="assumed: eight times what a load kernel gets from one domain of an EPYC 7452 (RRZE-HPC/INSPECT)"/>
+    <prop id="cpu.memory_bandwidth" value="21.8GB/s"/>
+    <prop id="origin:cpu.memory_bandwidth" value="assumed: as a load kernel gets on an EPYC 7452 (RRZE-HPC/INSPECT)"/>
 
     <cluster id="dragonfly" prefix="node" suffix="" radical="0-255" core="128" speed="5Gf"
              bw="23.16GBps" lat="243.6ns" topology="DRAGONFLY" topo_parameters="2,16;1,1;16,4;8"/>

@@ -18,6 +18,7 @@
     <prop id="origin:link.bandwidth" value="assumed: Fast Ethernet's nominal rate"/>
     <prop id="origin:link.latency" value="assumed: half of the time that the switch takes to store and forward a short frame"/>
     <prop id="origin:cpu.speed" value="fitted: to the logged count of primes on 4 nodes, at 20 operations a trial division; CAPE 7.0.0"/>
+    <prop id="origin:node.cores" value="assumed"/>
     <prop id="cpu.memory_bandwidth" value="3.2GB/s"/>
     <prop id="origin:cpu.memory_bandwidth" value="fitted: to the logged matrix product on 4 nodes, at one 64-byte cache line a step; CAPE 7.0.0"/>
 
@@ -73,6 +74,41 @@
     <prop id="origin:offload.interrupt_time" value="assumed"/>
     <prop id="offload.thread_time" value="1us"/>
     <prop id="origin:offload.thread_time" value="assumed"/>
+
+    <prop id="core.clock" value="3GHz"/>
+    <prop id="origin:core.clock" value="assumed: like a Core 2 Duo"/>
+    <prop id="core.window" value="96"/>
+    <prop id="origin:core.window" value="assumed: like a Core 2 Duo"/>
+    <prop id="core.vector" value="16B"/>
+    <prop id="origin:core.vector" value="assumed: like a Core 2 Duo"/>
+    <prop id="core.loads" value="1"/>
+    <prop id="origin:core.loads" value="assumed: like a Core 2 Duo"/>
+    <prop id="core.multiply_latency" value="5"/>
+    <prop id="origin:core.multiply_latency" value="assumed: like a Core 2 Duo"/>
+    <prop id="core.divide" value="20"/>
+    <prop id="origin:core.divide" value="assumed: like a Core 2 Duo"/>
+    <prop id="core.branch_penalty" value="15"/>
+    <prop id="origin:core.branch_penalty" value="assumed: like a Core 2 Duo"/>
+    <prop id="core.misses" value="8"/>
+    <prop id="origin:core.misses" value="assumed: like a Core 2 Duo"/>
+    <prop id="core.tlb" value="256"/>
+    <prop id="origin:core.tlb" value="assumed: like a Core 2 Duo"/>
+    <prop id="cache.l1" value="32KiB"/>
+    <prop id="origin:cache.l1" value="assumed: like a Core 2 Duo"/>
+    <prop id="cache.l1_latency" value="3"/>
+    <prop id="origin:cache.l1_latency" value="assumed: like a Core 2 Duo"/>
+    <prop id="cache.l3_latency" value="15"/>
+    <prop id="origin:cache.l3_latency" value="assumed: like a Core 2 Duo"/>
+    <prop id="cache.l3_bandwidth" value="8"/>
+    <prop id="origin:cache.l3_bandwidth" value="assumed: like a Core 2 Duo"/>
+    <prop id="memory.latency" value="90ns"/>
+    <prop id="origin:memory.latency" value="assumed"/>
+    <prop id="memory.fault_time" value="1us"/>
+    <prop id="origin:memory.fault_time" value="assumed"/>
+    <prop id="node.shared_cache" value="4MiB"/>
+    <prop id="origin:node.shared_cache" value="assumed: like a Core 2 Duo"/>
+    <prop id="memory.bandwidth" value="6.4GB/s"/>
+    <prop id="origin:memory.bandwidth" value="assumed"/>
 
     <cluster id="ethernet" prefix="desktop" suffix="" radical="0-31" core="2" speed="3.27Gf"
              bw="100Mbps" lat="5us"/>

@@ -18,6 +18,7 @@
     <prop id="origin:link.bandwidth" value="fitted: to osu_latency and osu_bw on Cambridge's CSD3 (stackhpc/hpc-tests)"/>
     <prop id="origin:link.latency" value="fitted: to osu_latency and osu_bw on Cambridge's CSD3 (stackhpc/hpc-tests)"/>
     <prop id="origin:cpu.speed" value="assumed: what one core sustains in compiled code"/>
+    <prop id="origin:node.cores" value="assumed"/>
 
     <prop id="nic.bandwidth" value="12.29GB/s"/>
     <prop id="origin:nic.bandwidth" value="fitted: to osu_latency and osu_bw on Cambridge's CSD3 (stackhpc/hpc-tests)"/>
@@ -54,8 +55,6 @@
     <prop id="origin:node.bandwidth" value="assumed: half of what STREAM gets from two sockets of DDR4"/>
     <prop id="node.traffic" value="copies"/>
     <prop id="origin:node.traffic" value="assumed"/>
-    <prop id="node.shared_cache" value="64MiB"/>
-    <prop id="origin:node.shared_cache" value="assumed"/>
     <prop id="node.cache_speedup" value="3"/>
     <prop id="origin:node.cache_speedup" value="assumed"/>
     <prop id="node.sockets" value="2"/>
@@ -68,8 +67,6 @@
     <prop id="origin:node.cache" value="assumed"/>
     <prop id="node.uncached_bandwidth" value="7GB/s"/>
     <prop id="origin:node.uncached_bandwidth" value="assumed"/>
-    <prop id="cpu.memory_bandwidth" value="2.2GB/s"/>
-    <prop id="origin:cpu.memory_bandwidth" value="assumed: a core's share when all are busy"/>
 
     <prop id="mpi.eager_limit" value="16384B"/>
     <prop id="origin:mpi.eager_limit" value="fitted: to osu_latency and osu_bw on Cambridge's CSD3 (stackhpc/hpc-tests)"/>
@@ -106,6 +103,61 @@
     <prop id="origin:offload.interrupt_time" value="assumed"/>
     <prop id="offload.thread_time" value="200ns"/>
     <prop id="origin:offload.thread_time" value="assumed"/>
+
+    <prop id="core.clock" value="2.2GHz"/>
+    <prop id="origin:core.clock" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="core.window" value="224"/>
+    <prop id="origin:core.window" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="core.integer_units" value="4"/>
+    <prop id="origin:core.integer_units" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="core.vector" value="64B"/>
+    <prop id="origin:core.vector" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="core.multipliers" value="2"/>
+    <prop id="origin:core.multipliers" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="core.adders" value="0"/>
+    <prop id="origin:core.adders" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="core.fma" value="yes"/>
+    <prop id="origin:core.fma" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="core.add_latency" value="4"/>
+    <prop id="origin:core.add_latency" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="core.divide" value="4"/>
+    <prop id="origin:core.divide" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="core.integer_divide" value="26"/>
+    <prop id="origin:core.integer_divide" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="core.branch_penalty" value="16"/>
+    <prop id="origin:core.branch_penalty" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="core.misses" value="12"/>
+    <prop id="origin:core.misses" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="core.tlb" value="1536"/>
+    <prop id="origin:core.tlb" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="cache.l1" value="32KiB"/>
+    <prop id="origin:cache.l1" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="cache.l1_latency" value="5"/>
+    <prop id="origin:cache.l1_latency" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="cache.l2" value="1MiB"/>
+    <prop id="origin:cache.l2" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="cache.l3_latency" value="70"/>
+    <prop id="origin:cache.l3_latency" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="cache.l3_bandwidth" value="8"/>
+    <prop id="origin:cache.l3_bandwidth" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="cache.writeback" value="0.3"/>
+    <prop id="origin:cache.writeback" value="assumed"/>
+    <prop id="memory.latency" value="90ns"/>
+    <prop id="origin:memory.latency" value="assumed"/>
+    <prop id="memory.page" value="2MiB"/>
+    <prop id="origin:memory.page" value="assumed: transparent huge pages"/>
+    <prop id="memory.fault_time" value="400ns"/>
+    <prop id="origin:memory.fault_time" value="assumed: transparent huge pages"/>
+    <prop id="node.caches" value="2"/>
+    <prop id="origin:node.caches" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="node.shared_cache" value="77MiB"/>
+    <prop id="origin:node.shared_cache" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="memory.domains" value="2"/>
+    <prop id="origin:memory.domains" value="assumed: like a Xeon Platinum 8276"/>
+    <prop id="memory.bandwidth" value="245GB/s"/>
+    <prop id="origin:memory.bandwidth" value="assumed: as a load kernel gets on a Xeon Gold 6248 (RRZE-HPC/INSPECT)"/>
+    <prop id="cpu.memory_bandwidth" value="13GB/s"/>
+    <prop id="origin:cpu.memory_bandwidth" value="assumed: as a load kernel gets on a Xeon Gold 6248 (RRZE-HPC/INSPECT)"/>
 
     <cluster id="infiniband" prefix="node" suffix="" radical="0-63" core="56" speed="6Gf"
              bw="12.29GBps" lat="60.83ns" topology="FAT_TREE" topo_parameters="2;16,4;1,8;1,1"/>

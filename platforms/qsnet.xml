@@ -21,6 +21,7 @@
     <prop id="origin:link.bandwidth" value="assumed"/>
     <prop id="origin:link.latency" value="assumed"/>
     <prop id="origin:cpu.speed" value="assumed"/>
+    <prop id="origin:node.cores" value="assumed"/>
     <prop id="cpu.memory_bandwidth" value="2GB/s"/>
     <prop id="origin:cpu.memory_bandwidth" value="assumed"/>
 
@@ -100,6 +101,49 @@
     <prop id="origin:offload.interrupt_time" value="assumed"/>
     <prop id="offload.thread_time" value="500ns"/>
     <prop id="origin:offload.thread_time" value="assumed"/>
+
+    <prop id="core.clock" value="1GHz"/>
+    <prop id="origin:core.clock" value="assumed: like an Itanium 2"/>
+    <prop id="core.width" value="6"/>
+    <prop id="origin:core.width" value="assumed: like an Itanium 2"/>
+    <prop id="core.window" value="1"/>
+    <prop id="origin:core.window" value="assumed: like an Itanium 2"/>
+    <prop id="core.integer_units" value="6"/>
+    <prop id="origin:core.integer_units" value="assumed: like an Itanium 2"/>
+    <prop id="core.multipliers" value="2"/>
+    <prop id="origin:core.multipliers" value="assumed: like an Itanium 2"/>
+    <prop id="core.adders" value="0"/>
+    <prop id="origin:core.adders" value="assumed: like an Itanium 2"/>
+    <prop id="core.fma" value="yes"/>
+    <prop id="origin:core.fma" value="assumed: like an Itanium 2"/>
+    <prop id="core.stores" value="2"/>
+    <prop id="origin:core.stores" value="assumed: like an Itanium 2"/>
+    <prop id="core.add_latency" value="4"/>
+    <prop id="origin:core.add_latency" value="assumed: like an Itanium 2"/>
+    <prop id="core.divide" value="16"/>
+    <prop id="origin:core.divide" value="assumed: like an Itanium 2"/>
+    <prop id="core.integer_divide" value="40"/>
+    <prop id="origin:core.integer_divide" value="assumed: like an Itanium 2"/>
+    <prop id="core.branch_penalty" value="6"/>
+    <prop id="origin:core.branch_penalty" value="assumed: like an Itanium 2"/>
+    <prop id="core.misses" value="8"/>
+    <prop id="origin:core.misses" value="assumed: like an Itanium 2"/>
+    <prop id="core.tlb" value="128"/>
+    <prop id="origin:core.tlb" value="assumed: like an Itanium 2"/>
+    <prop id="cache.l1" value="256KiB"/>
+    <prop id="origin:cache.l1" value="assumed: like an Itanium 2"/>
+    <prop id="cache.l1_latency" value="3"/>
+    <prop id="origin:cache.l1_latency" value="assumed: like an Itanium 2"/>
+    <prop id="cache.l2" value="3MiB"/>
+    <prop id="origin:cache.l2" value="assumed: like an Itanium 2"/>
+    <prop id="cache.l2_latency" value="12"/>
+    <prop id="origin:cache.l2_latency" value="assumed: like an Itanium 2"/>
+    <prop id="memory.latency" value="150ns"/>
+    <prop id="origin:memory.latency" value="assumed"/>
+    <prop id="memory.page" value="16KiB"/>
+    <prop id="origin:memory.page" value="assumed: like an Itanium 2"/>
+    <prop id="memory.bandwidth" value="4GB/s"/>
+    <prop id="origin:memory.bandwidth" value="assumed"/>
 
     <cluster id="qsnet" prefix="node" suffix="" radical="0-63" core="2" speed="1Gf"
              bw="400MBps" lat="35ns" topology="FAT_TREE" topo_parameters="3;4,4,4;1,4,4;1,1,1"/>

@@ -20,6 +20,7 @@
     <prop id="origin:link.bandwidth" value="assumed"/>
     <prop id="origin:link.latency" value="assumed"/>
     <prop id="origin:cpu.speed" value="assumed"/>
+    <prop id="origin:node.cores" value="assumed"/>
     <prop id="cpu.memory_bandwidth" value="3GB/s"/>
     <prop id="origin:cpu.memory_bandwidth" value="assumed"/>
 
@@ -101,6 +102,41 @@
     <prop id="origin:offload.interrupt_time" value="assumed"/>
     <prop id="offload.thread_time" value="250ns"/>
     <prop id="origin:offload.thread_time" value="assumed"/>
+
+    <prop id="core.clock" value="2GHz"/>
+    <prop id="origin:core.clock" value="assumed: like an early Opteron"/>
+    <prop id="core.width" value="3"/>
+    <prop id="origin:core.width" value="assumed: like an early Opteron"/>
+    <prop id="core.window" value="72"/>
+    <prop id="origin:core.window" value="assumed: like an early Opteron"/>
+    <prop id="core.add_latency" value="4"/>
+    <prop id="origin:core.add_latency" value="assumed: like an early Opteron"/>
+    <prop id="core.divide" value="17"/>
+    <prop id="origin:core.divide" value="assumed: like an early Opteron"/>
+    <prop id="core.integer_divide" value="40"/>
+    <prop id="origin:core.integer_divide" value="assumed: like an early Opteron"/>
+    <prop id="core.branch_penalty" value="12"/>
+    <prop id="origin:core.branch_penalty" value="assumed: like an early Opteron"/>
+    <prop id="core.misses" value="8"/>
+    <prop id="origin:core.misses" value="assumed: like an early Opteron"/>
+    <prop id="core.tlb" value="512"/>
+    <prop id="origin:core.tlb" value="assumed: like an early Opteron"/>
+    <prop id="cache.l1" value="64KiB"/>
+    <prop id="origin:cache.l1" value="assumed: like an early Opteron"/>
+    <prop id="cache.l1_latency" value="3"/>
+    <prop id="origin:cache.l1_latency" value="assumed: like an early Opteron"/>
+    <prop id="cache.l2" value="1MiB"/>
+    <prop id="origin:cache.l2" value="assumed: like an early Opteron"/>
+    <prop id="cache.l2_latency" value="12"/>
+    <prop id="origin:cache.l2_latency" value="assumed: like an early Opteron"/>
+    <prop id="cache.l2_bandwidth" value="8"/>
+    <prop id="origin:cache.l2_bandwidth" value="assumed: like an early Opteron"/>
+    <prop id="memory.latency" value="90ns"/>
+    <prop id="origin:memory.latency" value="assumed"/>
+    <prop id="memory.domains" value="2"/>
+    <prop id="origin:memory.domains" value="assumed: like an early Opteron"/>
+    <prop id="memory.bandwidth" value="8GB/s"/>
+    <prop id="origin:memory.bandwidth" value="assumed"/>
 
     <cluster id="qsnet2" prefix="node" suffix="" radical="0-63" core="2" speed="2Gf"
              bw="1GBps" lat="20ns" topology="FAT_TREE" topo_parameters="3;4,4,4;1,4,4;1,1,1"/>

@@ -18,6 +18,7 @@
     <prop id="origin:link.bandwidth" value="assumed"/>
     <prop id="origin:link.latency" value="assumed"/>
     <prop id="origin:cpu.speed" value="assumed: four operations a cycle at the published 375 MHz; www.hpjava.org/papers/ccpe03/adlib"/>
+    <prop id="origin:node.cores" value="published: www.hpjava.org/papers/ccpe03/adlib"/>
     <prop id="cpu.memory_bandwidth" value="400MB/s"/>
     <prop id="origin:cpu.memory_bandwidth" value="assumed"/>
 
@@ -78,6 +79,41 @@
     <prop id="origin:offload.interrupt_time" value="assumed"/>
     <prop id="offload.thread_time" value="2us"/>
     <prop id="origin:offload.thread_time" value="assumed"/>
+
+    <prop id="core.clock" value="375MHz"/>
+    <prop id="origin:core.clock" value="published: www.hpjava.org/papers/ccpe03/adlib"/>
+    <prop id="core.window" value="32"/>
+    <prop id="origin:core.window" value="assumed: like a POWER3-II"/>
+    <prop id="core.multipliers" value="2"/>
+    <prop id="origin:core.multipliers" value="assumed: like a POWER3-II"/>
+    <prop id="core.adders" value="0"/>
+    <prop id="origin:core.adders" value="assumed: like a POWER3-II"/>
+    <prop id="core.fma" value="yes"/>
+    <prop id="origin:core.fma" value="assumed: like a POWER3-II"/>
+    <prop id="core.add_latency" value="4"/>
+    <prop id="origin:core.add_latency" value="assumed: like a POWER3-II"/>
+    <prop id="core.divide" value="18"/>
+    <prop id="origin:core.divide" value="assumed: like a POWER3-II"/>
+    <prop id="core.branch_penalty" value="4"/>
+    <prop id="origin:core.branch_penalty" value="assumed: like a POWER3-II"/>
+    <prop id="core.misses" value="4"/>
+    <prop id="origin:core.misses" value="assumed: like a POWER3-II"/>
+    <prop id="core.tlb" value="256"/>
+    <prop id="origin:core.tlb" value="assumed: like a POWER3-II"/>
+    <prop id="cache.l1" value="64KiB"/>
+    <prop id="origin:cache.l1" value="assumed: like a POWER3-II"/>
+    <prop id="cache.l1_latency" value="2"/>
+    <prop id="origin:cache.l1_latency" value="assumed: like a POWER3-II"/>
+    <prop id="cache.l2" value="8MiB"/>
+    <prop id="origin:cache.l2" value="assumed: like a POWER3-II"/>
+    <prop id="cache.l2_latency" value="12"/>
+    <prop id="origin:cache.l2_latency" value="assumed: like a POWER3-II"/>
+    <prop id="cache.l2_bandwidth" value="16"/>
+    <prop id="origin:cache.l2_bandwidth" value="assumed: like a POWER3-II"/>
+    <prop id="memory.latency" value="200ns"/>
+    <prop id="origin:memory.latency" value="assumed"/>
+    <prop id="memory.bandwidth" value="1.6GB/s"/>
+    <prop id="origin:memory.bandwidth" value="assumed"/>
 
     <cluster id="sp3" prefix="node" suffix="" radical="0-15" core="4" speed="1.5Gf"
              bw="150MBps" lat="150ns" topology="FAT_TREE" topo_parameters="2;4,4;1,4;1,1"/>

@@ -18,6 +18,7 @@
     <prop id="origin:link.bandwidth" value="published: about 500 MB/s of payload; The Cray T3E Network (abstract)"/>
     <prop id="origin:link.latency" value="assumed"/>
     <prop id="origin:cpu.speed" value="published: peak of one PE; netlib, overview of advanced computers, Cray T3E"/>
+    <prop id="origin:node.cores" value="published: Wikipedia, Cray T3E"/>
     <prop id="cpu.memory_bandwidth" value="500MB/s"/>
     <prop id="origin:cpu.memory_bandwidth" value="assumed"/>
 
@@ -95,6 +96,45 @@
     <prop id="origin:offload.interrupt_time" value="assumed"/>
     <prop id="offload.thread_time" value="1us"/>
     <prop id="origin:offload.thread_time" value="assumed"/>
+
+    <prop id="core.clock" value="300MHz"/>
+    <prop id="origin:core.clock" value="published: Wikipedia, Cray T3E"/>
+    <prop id="core.width" value="4"/>
+    <prop id="origin:core.width" value="published: Alpha 21164; CSC's Cray T3E user's guide, table 3.1"/>
+    <prop id="core.window" value="1"/>
+    <prop id="origin:core.window" value="assumed: an in-order core"/>
+    <prop id="core.integer_units" value="2"/>
+    <prop id="origin:core.integer_units" value="published: Alpha 21164; CSC's Cray T3E user's guide, table 3.1"/>
+    <prop id="core.multipliers" value="1"/>
+    <prop id="origin:core.multipliers" value="published: Alpha 21164; CSC's Cray T3E user's guide, table 3.1"/>
+    <prop id="core.adders" value="1"/>
+    <prop id="origin:core.adders" value="published: Alpha 21164; CSC's Cray T3E user's guide, table 3.1"/>
+    <prop id="core.add_latency" value="4"/>
+    <prop id="origin:core.add_latency" value="assumed"/>
+    <prop id="core.divide" value="30"/>
+    <prop id="origin:core.divide" value="assumed"/>
+    <prop id="core.integer_divide" value="70"/>
+    <prop id="origin:core.integer_divide" value="assumed"/>
+    <prop id="core.branch_penalty" value="5"/>
+    <prop id="origin:core.branch_penalty" value="assumed"/>
+    <prop id="core.misses" value="2"/>
+    <prop id="origin:core.misses" value="assumed"/>
+    <prop id="core.prefetch" value="yes"/>
+    <prop id="origin:core.prefetch" value="published: stream buffers; Anderson and others, Performance of the CRAY T3E Multiprocessor, SC97"/>
+    <prop id="cache.l1" value="8KiB"/>
+    <prop id="origin:cache.l1" value="published: Alpha 21164; CSC's Cray T3E user's guide, table 3.1"/>
+    <prop id="cache.l1_latency" value="2"/>
+    <prop id="origin:cache.l1_latency" value="assumed"/>
+    <prop id="cache.l2" value="96KiB"/>
+    <prop id="origin:cache.l2" value="published: Alpha 21164; CSC's Cray T3E user's guide, table 3.1"/>
+    <prop id="cache.l2_latency" value="9"/>
+    <prop id="origin:cache.l2_latency" value="assumed"/>
+    <prop id="cache.l2_bandwidth" value="16"/>
+    <prop id="origin:cache.l2_bandwidth" value="assumed"/>
+    <prop id="memory.latency" value="280ns"/>
+    <prop id="origin:memory.latency" value="assumed"/>
+    <prop id="memory.bandwidth" value="1.2GB/s"/>
+    <prop id="origin:memory.bandwidth" value="assumed"/>
 
     <cluster id="t3e" prefix="pe" suffix="" radical="0-63" core="1" speed="600Mf"
              bw="500MBps" lat="50ns" topology="TORUS" topo_parameters="4,4,4"/>

@@ -25,6 +25,7 @@ static double apply_change(const machine_t *machine, param_id_t id, double own_v
         return change != NULL ? change->value.number : own_value;
     }
     double scaled = change->value.number == 0 ? 0 : own_value * change->value.number;
+    scaled = id == PARAM_NODE_CORES ? MAX(scaled, 1) : scaled;
     return param_table[id].setting.kind == SETTING_WHOLE ? rint(scaled) : scaled;
 }
 
@@ -42,6 +43,23 @@ double machine_apply(const machine_t *machine, param_id_t id, double own_value)
     return id == PARAM_LINK_BANDWIDTH ? value * net_factor(machine, PARAM_NET_BANDWIDTH) : value;
 }
 
+/* A faster CPU has a faster clock, and a faster memory is faster for the whole node. A value that
+ * the run gives for the second of these stands. */
+static void scale_along(machine_t *machine, param_id_t cause, param_id_t id)
+{
+    const param_change_t *change = machine_change(machine, cause);
+    const param_change_t *own = machine_change(machine, id);
+    if (change == NULL || (own != NULL && !own->value.is_factor)) {
+        return;
+    }
+    if (change->value.is_factor) {
+        machine->params.values[id] *= change->value.number;
+    } else if (cause == PARAM_CPU_SPEED) {
+        machine->params.values[id] *=
+            change->value.number / machine->platform->params.values[cause];
+    }
+}
+
 static bool apply_changes(machine_t *machine, GError **error)
 {
     const double *own = machine->platform->params.values;
@@ -56,6 +74,8 @@ static bool apply_changes(machine_t *machine, GError **error)
     for (param_id_t id = 0; id < PARAM_COUNT; id++) {
         machine->params.values[id] = machine_apply(machine, id, own[id]);
     }
+    scale_along(machine, PARAM_CPU_SPEED, PARAM_CORE_CLOCK);
+    scale_along(machine, PARAM_CPU_MEMORY_BANDWIDTH, PARAM_MEMORY_BANDWIDTH);
     return true;
 }
 
@@ -103,6 +123,15 @@ bool machine_resolve(machine_t *machine, GError **error)
            check_rank(machine, PARAM_SLOW_PEER, error) && loopbacks_check_run(machine, error);
 }
 
+int machine_cores_of(const machine_t *machine, const element_t *element)
+{
+    if (!element_is(element, "cluster") && !element_is(element, "host")) {
+        return 0;
+    }
+    double own = g_ascii_strtod(element_text(element, "core", "1"), NULL);
+    return (int)MIN(machine_apply(machine, PARAM_NODE_CORES, own), G_MAXINT);
+}
+
 const char *machine_format(const machine_t *machine, param_id_t id)
 {
     const setting_t *setting = &param_table[id].setting;
@@ -111,9 +140,10 @@ const char *machine_format(const machine_t *machine, param_id_t id)
     }
     double least = machine->params.values[id];
     double greatest = machine_apply(machine, id, machine->platform->greatest.values[id]);
-    return least == greatest ? setting_format(setting, least)
-                             : arena_printf("%s to %s", setting_format(setting, least),
-                                            setting_format(setting, greatest));
+    return least == greatest || setting->initial != NULL
+               ? setting_format(setting, least)
+               : arena_printf("%s to %s", setting_format(setting, least),
+                              setting_format(setting, greatest));
 }
 
 static int node_of_rank(const machine_t *machine, int rank)

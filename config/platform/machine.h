@@ -24,6 +24,9 @@ const param_change_t *machine_change(const machine_t *machine, param_id_t id);
 /* What one of the platform's own values of a parameter becomes. */
 double machine_apply(const machine_t *machine, param_id_t id, double own_value);
 
+/* The cores of a <host>, or of each host of a <cluster>; 0 for any other element. */
+int machine_cores_of(const machine_t *machine, const element_t *element);
+
 /* A parameter's value for people; NULL if the platform has no such thing. */
 const char *machine_format(const machine_t *machine, param_id_t id);
 

@@ -60,9 +60,13 @@ static void write_attributes(writer_t *writer, const element_t *element)
             write_coordinates(writer, element, attribute->values);
         } else if (attribute->value_count > 0) {
             write_quantities(writer, attribute);
-        } else if (!is_rewired || !attribute_is_about_wiring(attribute)) {
+        } else if (strcmp(attribute->name, "core") != 0 &&
+                   (!is_rewired || !attribute_is_about_wiring(attribute))) {
             write_text_attribute(writer, attribute->name, attribute->text);
         }
+    }
+    if (machine_cores_of(machine, element) > 1) {
+        g_string_append_printf(writer->text, " core=\"%d\"", machine_cores_of(machine, element));
     }
     if (is_rewired) {
         write_text_attribute(writer, "radical", rewire_radical(machine));

@@ -52,6 +52,9 @@ static bool add_host(survey_t *survey, const char *name, const element_t *elemen
     }
     int cores = (int)strtol(element_text(element, "core", "1"), NULL, 10);
     platform->cores = platform->hosts->len == 0 ? cores : MIN(platform->cores, cores);
+    platform->params.values[PARAM_NODE_CORES] = platform->cores;
+    platform->greatest.values[PARAM_NODE_CORES] =
+        MAX(platform->greatest.values[PARAM_NODE_CORES], cores);
     list_add(platform->hosts, name);
     return true;
 }

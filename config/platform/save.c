@@ -103,19 +103,18 @@ static void append_attributes(const saver_t *saver, const element_t *element)
 {
     const machine_t *machine = saver->machine;
     bool is_rewired = machine->is_rewired && element == machine->platform->cluster;
-    bool has_new_cores =
-        saver->words->cores > 0 && (element_is(element, "cluster") || element_is(element, "host"));
+    int cores = machine_cores_of(machine, element);
     LIST_FOR_EACH (const attribute_t, attribute, element->attributes) {
         if (!(is_rewired && attribute_is_about_wiring(attribute)) &&
             !(replaces_loopback(machine) && g_str_has_prefix(attribute->name, "loopback_")) &&
-            !(has_new_cores && strcmp(attribute->name, "core") == 0)) {
+            strcmp(attribute->name, "core") != 0) {
             append_attribute(saver, attribute->name,
                              attribute->value_count > 0 ? spell_attribute(machine, attribute)
                                                         : attribute->text);
         }
     }
-    if (has_new_cores) {
-        append_attribute(saver, "core", arena_printf("%d", saver->words->cores));
+    if (cores > 0) {
+        append_attribute(saver, "core", arena_printf("%d", MAX(cores, saver->words->cores)));
     }
     if (is_rewired) {
         append_attribute(saver, "radical", rewire_radical(machine));

@@ -20,18 +20,18 @@ UNLESS_SANITIZED(every_app_runs_with_its_defaults_on_every_platform)
         "echo \"{app: " ALL("apps") ", platform: " ALL("platforms") "}\" >s.yaml && "
                                                                     "orrery run s.yaml -o out");
     CHECK_EQUAL(ran.status, 0);
-    CHECK_HAS(ran.out, "256 of 256 runs succeeded");
+    CHECK_HAS(ran.out, "288 of 288 runs succeeded");
 }
 
 TEST(the_basic_apps_run_with_their_defaults_on_every_stack)
 {
-    ran_t ran = run_scenario(
-        "app: [pingpong, stream, collective, halo, incast]\ncases:\n"
-        "  - {platform: [t3e, qsnet, qsnet2, ap3000, ethernet, sp3, infiniband, dragonfly],\n"
-        "     stack: [native, smpi]}\n"
-        "  - {platform: ap3000, stack: [mpi-offload, mpi-shmem, mpi-t3d]}",
-        "");
-    CHECK_HAS(ran.out, "95 of 95 runs succeeded");
+    ran_t ran = run_scenario("app: [pingpong, stream, collective, halo, incast]\ncases:\n"
+                             "  - {platform: [t3e, qsnet, qsnet2, ap3000, ethernet, sp3, "
+                             "infiniband, dragonfly, fritz],\n"
+                             "     stack: [native, smpi]}\n"
+                             "  - {platform: ap3000, stack: [mpi-offload, mpi-shmem, mpi-t3d]}",
+                             "");
+    CHECK_HAS(ran.out, "105 of 105 runs succeeded");
 }
 
 TEST(every_app_runs_on_awkward_numbers_of_ranks)
@@ -50,8 +50,8 @@ TEST(every_app_runs_on_awkward_numbers_of_ranks)
 
 TEST(every_platform_is_valid_for_plain_smpirun_and_gives_its_origins)
 {
-    static const char *const names[] = {"t3e",      "qsnet", "qsnet2",     "ap3000",
-                                        "ethernet", "sp3",   "infiniband", "dragonfly"};
+    static const char *const names[] = {"t3e", "qsnet",      "qsnet2",    "ap3000", "ethernet",
+                                        "sp3", "infiniband", "dragonfly", "fritz"};
     INSIST(shell("smpicc -o plain $SOURCE/tests/bench/patterns.c").status == 0);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         CHECK_EQUAL(

@@ -28,6 +28,11 @@ bool layout_needs_machine(const layout_request_t *request)
            fills_cores(request) || request->ranking == ORDER_BY_SOCKET;
 }
 
+static int cores_of(const machine_t *machine)
+{
+    return (int)MIN(machine->params.values[PARAM_NODE_CORES], SHAPE_MOST_NODES);
+}
+
 static int sockets_of(const machine_t *machine)
 {
     return (int)machine->params.values[PARAM_NODE_SOCKETS];
@@ -45,7 +50,7 @@ static int wished_per_node(const layout_request_t *request, const machine_t *mac
         return limited((gint64)request->per_socket * sockets_of(machine));
     }
     if (request->per_core > 0) {
-        return limited((gint64)request->per_core * machine->platform->cores);
+        return limited((gint64)request->per_core * cores_of(machine));
     }
     return request->per_node;
 }
@@ -56,7 +61,7 @@ static int usual_slots(const layout_request_t *request, const machine_t *machine
     if (!fills_cores(request)) {
         return 1;
     }
-    return MAX(machine->platform->cores / MAX(request->cores_per_rank, 1), 1);
+    return MAX(cores_of(machine) / MAX(request->cores_per_rank, 1), 1);
 }
 
 static nodes_t list_nodes(const layout_request_t *request, const machine_t *machine)

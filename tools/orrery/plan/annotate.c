@@ -24,6 +24,10 @@ const char *plan_origin_of(const machine_t *machine, param_id_t id)
         return "sized to the job";
     }
     bool is_scaled = machine->params.values[id] != machine->platform->params.values[id];
+    if (is_scaled && (id == PARAM_CORE_CLOCK || id == PARAM_MEMORY_BANDWIDTH)) {
+        return id == PARAM_CORE_CLOCK ? "set: through cpu.speed"
+                                      : "set: through cpu.memory_bandwidth";
+    }
     return is_scaled ? "set: through net.latency or net.bandwidth" : machine->platform->origins[id];
 }
 
