@@ -48,20 +48,20 @@
 
     <prop id="node.copy_bandwidth" value="39.39GB/s"/>
     <prop id="origin:node.copy_bandwidth" value="fitted: to seven IMB ping-pongs on ARCHER2 (hpc-uk/archer-benchmarks)"/>
-    <prop id="node.latency" value="335.4ns"/>
-    <prop id="origin:node.latency" value="fitted: to seven IMB ping-pongs on ARCHER2 (hpc-uk/archer-benchmarks)"/>
+    <prop id="node.latency" value="10ns"/>
+    <prop id="origin:node.latency" value="fitted: to ARCHER2's empty ping-pongs at four distances within a node, less the library's overheads"/>
+    <prop id="node.cache_latency" value="245ns"/>
+    <prop id="origin:node.cache_latency" value="fitted: to ARCHER2's empty ping-pongs at four distances within a node"/>
     <prop id="node.eager_limit" value="2048B"/>
     <prop id="origin:node.eager_limit" value="fitted: to seven IMB ping-pongs on ARCHER2 (hpc-uk/archer-benchmarks)"/>
     <prop id="node.queue_bandwidth" value="85.04GB/s"/>
     <prop id="origin:node.queue_bandwidth" value="assumed: consistent with ARCHER2's ping-pongs, but not determined by them"/>
-    <prop id="node.bandwidth" value="123GB/s"/>
-    <prop id="origin:node.bandwidth" value="assumed: 0.3 of the memory's published 409.6 GB/s"/>
-    <prop id="node.traffic" value="copies"/>
-    <prop id="origin:node.traffic" value="assumed"/>
+    <prop id="node.bandwidth" value="61.5GB/s"/>
+    <prop id="origin:node.bandwidth" value="assumed: two copies a message, each at 0.3 of the memory's published 409.6 GB/s"/>
     <prop id="node.sockets" value="2"/>
     <prop id="origin:node.sockets" value="published: ARCHER2's user guide, hardware page"/>
-    <prop id="node.socket_latency" value="400ns"/>
-    <prop id="origin:node.socket_latency" value="fitted: to the two ping-pongs within and across a socket"/>
+    <prop id="node.socket_latency" value="285ns"/>
+    <prop id="origin:node.socket_latency" value="fitted: to ARCHER2's empty ping-pongs at four distances within a node"/>
 
     <prop id="mpi.eager_limit" value="131072B"/>
     <prop id="origin:mpi.eager_limit" value="assumed: consistent with ARCHER2's ping-pongs, but not determined by them"/>

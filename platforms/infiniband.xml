@@ -51,22 +51,14 @@
     <prop id="origin:node.copy_bandwidth" value="fitted: to osu_latency and osu_bw on Cambridge's CSD3 (stackhpc/hpc-tests)"/>
     <prop id="node.latency" value="300ns"/>
     <prop id="origin:node.latency" value="assumed"/>
-    <prop id="node.bandwidth" value="60GB/s"/>
-    <prop id="origin:node.bandwidth" value="assumed: half of what STREAM gets from two sockets of DDR4"/>
-    <prop id="node.traffic" value="copies"/>
-    <prop id="origin:node.traffic" value="assumed"/>
-    <prop id="node.cache_speedup" value="3"/>
-    <prop id="origin:node.cache_speedup" value="assumed"/>
+    <prop id="node.bandwidth" value="90GB/s"/>
+    <prop id="origin:node.bandwidth" value="assumed"/>
     <prop id="node.sockets" value="2"/>
     <prop id="origin:node.sockets" value="assumed"/>
     <prop id="node.socket_latency" value="400ns"/>
     <prop id="origin:node.socket_latency" value="assumed"/>
     <prop id="node.eager_limit" value="16KiB"/>
     <prop id="origin:node.eager_limit" value="assumed"/>
-    <prop id="node.cache" value="512KiB"/>
-    <prop id="origin:node.cache" value="assumed"/>
-    <prop id="node.uncached_bandwidth" value="7GB/s"/>
-    <prop id="origin:node.uncached_bandwidth" value="assumed"/>
 
     <prop id="mpi.eager_limit" value="16384B"/>
     <prop id="origin:mpi.eager_limit" value="fitted: to osu_latency and osu_bw on Cambridge's CSD3 (stackhpc/hpc-tests)"/>

@@ -12,6 +12,9 @@ typedef enum param_id {
 #undef PARAM
 #undef CHOICE
 
+/* Those from here on are of retired.def: they are still read, but never listed. */
+#define PARAM_CURRENT_COUNT PARAM_NODE_TRAFFIC
+
 #define PARAM(...)
 #define CHOICE(identifier, name, type, initial, traits, help, options)                             \
     typedef enum {                                                                                 \

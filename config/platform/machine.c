@@ -1,6 +1,7 @@
 #include "config/platform/machine.h"
 
 #include "config/platform/loopback.h"
+#include "config/platform/retired.h"
 #include "config/platform/rewire.h"
 #include "support/arena.h"
 #include "support/list.h"
@@ -60,6 +61,18 @@ static void scale_along(machine_t *machine, param_id_t cause, param_id_t id)
     }
 }
 
+/* node.bandwidth is in the old terms only if the run gives its value, and not a factor. */
+static void convert_retired(machine_t *machine)
+{
+    param_set_t given = {0};
+    LIST_FOR_EACH (const param_change_t, change, machine->changes) {
+        given.has[change->id] =
+            !change->value.is_factor ||
+            (change->id >= PARAM_CURRENT_COUNT && !isinf(machine->params.values[change->id]));
+    }
+    retired_convert(&machine->params, &given);
+}
+
 static bool apply_changes(machine_t *machine, GError **error)
 {
     const double *own = machine->platform->params.values;
@@ -76,6 +89,7 @@ static bool apply_changes(machine_t *machine, GError **error)
     }
     scale_along(machine, PARAM_CPU_SPEED, PARAM_CORE_CLOCK);
     scale_along(machine, PARAM_CPU_MEMORY_BANDWIDTH, PARAM_MEMORY_BANDWIDTH);
+    convert_retired(machine);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "config/platform/loopback.h"
 #include "config/platform/properties.h"
 #include "config/platform/references.h"
+#include "config/platform/retired.h"
 #include "config/platform/schema.h"
 #include "config/platform/zones.h"
 #include "support/arena.h"
@@ -178,6 +179,21 @@ static bool survey_platform(platform_t *platform, GError **error)
     return true;
 }
 
+static void convert_retired(platform_t *platform)
+{
+    param_set_t given;
+    for (param_id_t id = 0; id < PARAM_COUNT; id++) {
+        given.has[id] = platform->origins[id] != NULL;
+    }
+    param_set_t changed = retired_convert(&platform->params, &given);
+    for (param_id_t id = 0; id < PARAM_CURRENT_COUNT; id++) {
+        if (changed.has[id]) {
+            platform->greatest.values[id] = platform->params.values[id];
+            platform->origins[id] = "assumed: converted from the file's retired node.* values";
+        }
+    }
+}
+
 const platform_t *platform_parse(const char *text, const char *path, GError **error)
 {
     platform_t *platform =
@@ -190,6 +206,7 @@ const platform_t *platform_parse(const char *text, const char *path, GError **er
         !survey_platform(platform, error) || !properties_read(platform, error)) {
         return NULL;
     }
+    convert_retired(platform);
     for (param_id_t id = 0; id < PARAM_COUNT; id++) {
         if (platform->origins[id] == NULL) {
             platform->origins[id] = (param_table[id].traits & OF_THE_RUN) != 0

@@ -76,7 +76,7 @@ static void append_properties(const saver_t *saver)
     const char *growth = keeps_routers ? "routers" : "job";
     append_property(saver, "orrery.size", is_sized ? growth : "fixed");
     g_string_append_c(saver->text, '\n');
-    for (param_id_t id = 0; id < PARAM_COUNT; id++) {
+    for (param_id_t id = 0; id < PARAM_CURRENT_COUNT; id++) {
         const setting_t *setting = &param_table[id].setting;
         const char *origin =
             saver->words->origins[id] != NULL ? saver->words->origins[id] : platform->origins[id];

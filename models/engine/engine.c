@@ -185,6 +185,17 @@ void thread_block(void)
     yield();
 }
 
+void thread_suspend(void)
+{
+    yield();
+}
+
+void thread_resume(thread_t *thread)
+{
+    thread->clock = events_now;
+    make_ready(thread);
+}
+
 void thread_idle(void)
 {
     thread_self->is_idle = true;

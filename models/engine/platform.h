@@ -10,6 +10,7 @@ typedef struct host {
     const char *name;
     double speed;
     uint64_t position; /* in a large torus or fat tree; see wiring.h */
+    int cores;
 } host_t;
 
 typedef struct link_spec {

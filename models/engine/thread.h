@@ -76,6 +76,11 @@ void thread_sync(void);
 /* Returns after thread_wake(), with the clock moved up to the time of that call. */
 void thread_block(void);
 
+/* For work whose end an event decides. It returns after thread_resume(), with the clock at the time
+ * of that call. The thread is busy meanwhile, so thread_wake() does nothing to it. */
+void thread_suspend(void);
+void thread_resume(thread_t *thread);
+
 /* Like thread_block(), but also returns when nothing else is left to happen. */
 void thread_idle(void);
 

@@ -63,7 +63,7 @@ TEST(a_stray_row_does_not_move_the_fit_and_is_named)
 UNLESS_SANITIZED(a_node_is_fitted_apart_from_the_network_and_given_values_stay)
 {
     measure("platform: infiniband\nppn: 2\nset: {node.latency: 900ns, node.copy_bandwidth: 5GB/s, "
-            "node.cache: unlimited}",
+            "cache.l3_bandwidth: 3}",
             4);
     ran_t ran =
         shell("orrery calibrate --within latency.txt --within bandwidth.txt --set "

@@ -74,7 +74,7 @@ TEST(on_many_core_nodes_whose_copies_share_memory)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(devices); i++) {
         check(&devices[i],
-              "cases: [{platform: infiniband, ranks: 4, ppn: 3, node.eager_limit: 999, node.cache: "
+              "cases: [{platform: infiniband, ranks: 4, ppn: 3, node.eager_limit: 999, cache.l2: "
               "4KiB}]",
               "all", 1);
     }

@@ -64,7 +64,7 @@ UNLESS_SANITIZED(explain_assumes_and_uncertainty_equal_a_direct_run)
     const char *program = "platform: infiniband\napp: halo\nranks: 4\nppn: 2\n"
                           "params: {flops: 1e4, iterations: 1}\n";
     int moved = 0;
-    for (param_id_t id = 0; id < PARAM_COUNT; id++) {
+    for (param_id_t id = 0; id < PARAM_CURRENT_COUNT; id++) {
         const char *name = param_table[id].setting.name;
         write_text("s.yaml",
                    arena_printf("%sset: {%s: [x2, x4]}\nuncertainty: {%s: [x1, x2]}\n"

@@ -4,7 +4,7 @@
 #define PIPELINE                                                                                   \
     "--set nic.fetch_time=5us --set nic.pipeline=1000 --set nic.pipeline_bandwidth=100MB/s --set " \
     "mpi.register_time=7us"
-#define NODE "--set node.latency=1us --set node.bandwidth=1GB/s --set node.traffic=copies"
+#define NODE "--set node.cores=64 --set node.latency=1us --set node.bandwidth=1GB/s"
 
 static double measure(const char *arguments, const char *metric)
 {
@@ -25,50 +25,50 @@ TEST(the_pipeline_adds_latency_but_holds_up_no_stream)
         0.01);
 }
 
-TEST(a_message_within_a_node_pays_for_each_copy)
+TEST(an_eager_message_within_a_node_pays_for_each_copy)
 {
     CHECK_NEAR(measure(NODE " --ppn 2 --set node.queue_bandwidth=500MB/s -- pingpong --bytes 1000",
                        "latency"),
-               (1 + 2 * 1 + 2 * 2) * 1e-6, 1e-9);
-    CHECK_NEAR(measure(NODE " --ppn 2 --set node.shared_cache=4000 --set node.cache_speedup=4 -- "
-                            "pingpong --bytes 1000",
-                       "latency"),
-               1.5e-6, 1e-9);
-    CHECK_NEAR(measure(NODE " --ppn 2 --set node.eager_limit=100 --set node.copy_bandwidth=500MB/s "
-                            "--set node.cache=4000 "
-                            "--set node.uncached_bandwidth=100MB/s -- pingpong --bytes 5000",
-                       "latency"),
-               (3 + 4 * 2 + 1 * 10) * 1e-6, 1e-9);
+               (1 + 1 + 2 * 2) * 1e-6, 1e-9);
 }
 
-TEST(a_cache_spares_the_memory_and_not_the_cpu_that_copies)
+/* It reads and writes each byte, and the pair divide the shared cache. */
+TEST(a_long_message_is_copied_at_the_rate_of_each_level_that_holds_a_part)
 {
-    const char *cached = NODE " --ppn 2 --set node.shared_cache=1MB --set node.cache_speedup=4 "
-                              "--set node.copy_bandwidth=500MB/s";
-    CHECK_NEAR(measure(arena_printf("%s -- pingpong --bytes 100000", cached), "latency"), 203e-6,
-               1e-9);
+    const char *levels =
+        NODE " --ppn 2 --set node.eager_limit=100 --set node.copy_bandwidth=500MB/s "
+             "--set cache.l2=8000 --set node.shared_cache=8000 --set core.clock=1GHz "
+             "--set cache.l3_bandwidth=0.5 --set cpu.memory_bandwidth=200MB/s";
+    double copying = (4 * 2 + 2 * 4 + 3 * 10) * 1e-6;
+    CHECK_NEAR(measure(arena_printf("%s -- pingpong --bytes 9000", levels), "latency"),
+               3e-6 + copying, 1e-9);
     CHECK_NEAR(
-        measure(arena_printf("%s -- benchmark --op stream --bytes 100000", cached), "bandwidth"),
-        500e6, 0.001);
+        measure(arena_printf("%s -- benchmark --op stream --bytes 9000", levels), "bandwidth"),
+        9000 / copying, 0.002);
 }
 
-TEST(only_a_message_to_another_socket_pays_for_it)
+TEST(binding_decides_which_messages_cross_a_socket)
 {
-    const char *sockets = NODE " -n 4 --ppn 4 --set node.sockets=2 --set node.socket_latency=3us "
-                               "-- pingpong --bytes 0 --peer";
-    CHECK_NEAR(measure(arena_printf("%s 1", sockets), "latency"), 1e-6, 1e-9);
-    CHECK_NEAR(measure(arena_printf("%s 2", sockets), "latency"), 4e-6, 1e-9);
+#define SOCKETS NODE " -n 4 --ppn 4 --set node.sockets=2 --set node.socket_latency=3us "
+    CHECK_NEAR(measure(SOCKETS "-- pingpong --bytes 0 --peer 3", "latency"), 1e-6, 1e-9);
+    CHECK_NEAR(
+        measure(SOCKETS "--set node.binding=spread -- pingpong --bytes 0 --peer 1", "latency"),
+        1e-6, 1e-9);
+    CHECK_NEAR(
+        measure(SOCKETS "--set node.binding=spread -- pingpong --bytes 0 --peer 2", "latency"),
+        4e-6, 1e-9);
 }
 
-/* Each rank copies its vector, receives 2 (p - 1) / p of it, and reduces half of that. */
+/* Each rank copies its vector, receives 2 (p - 1) / p of it, and reduces half of that. A copy moves
+ * each byte twice, and a reduction three times. */
 TEST(a_long_allreduce_is_bound_by_the_nodes_memory)
 {
-    double passes = 1 + (2 + 1.5) * 7 / 8;
-    CHECK_NEAR(
-        measure(NODE
-                " -n 8 --ppn 8 --set mpi.tuning=many-core -- benchmark --op allreduce --bytes 1MB",
-                "latency"),
-        8 * passes * 1e-3, 0.01);
+    double passes = 2 + (2 * 2 + 3) * 7.0 / 8;
+    CHECK_NEAR(measure(NODE
+                       " -n 8 --ppn 8 --set mpi.tuning=many-core --set node.eager_limit=1 "
+                       "--set memory.bandwidth=100MB/s -- benchmark --op allreduce --bytes 1MB",
+                       "latency"),
+               8 * passes * 1e-2, 0.01);
     CHECK_EQUAL(value_of("calls.allreduce.nearest-first"), 1);
 }
 

@@ -22,7 +22,7 @@ UNLESS_SANITIZED(changing_all_that_are_unused_changes_no_result)
         const char *record = shell("cat out/runs/*/orrery-result.json").out;
         CHECK_HAS(record, "\"cpu.model\"");
         g_autoptr(GString) options = g_string_new("");
-        for (param_id_t id = PARAM_PLACEMENT; id < PARAM_COUNT; id++) {
+        for (param_id_t id = PARAM_PLACEMENT; id < PARAM_CURRENT_COUNT; id++) {
             const setting_t *setting = &param_table[id].setting;
             if (strstr(record, arena_printf("\"%s\"", setting->name)) == NULL) {
                 g_string_append_printf(options, " --set '%s=%s'", setting->name,

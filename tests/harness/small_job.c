@@ -56,7 +56,7 @@ void small_job_create(int ranks, int ppn, const char *settings)
     g_autofree const host_t **hosts = g_new(const host_t *, (size_t)ranks);
     for (int rank = 0; rank < ranks; rank++) {
         int position = rank / ppn;
-        ring[position] = (host_t){arena_printf("node-%d", position), 1e9, (uint64_t)position};
+        ring[position] = (host_t){arena_printf("node-%d", position), 1e9, (uint64_t)position, 1};
         hosts[rank] = &ring[position];
     }
     const params_t *params = params_with(settings);

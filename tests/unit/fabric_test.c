@@ -100,8 +100,8 @@ TEST(a_short_transfer_does_not_overtake_on_its_channel)
 static void route_round_ring(void *links, channel_id_t channel, route_builder_t *route)
 {
     static host_t hosts[RING_HOSTS];
-    hosts[channel.source] = (host_t){"from", 1, (uint64_t)channel.source};
-    hosts[channel.target] = (host_t){"to", 1, (uint64_t)channel.target};
+    hosts[channel.source] = (host_t){"from", 1, (uint64_t)channel.source, 1};
+    hosts[channel.target] = (host_t){"to", 1, (uint64_t)channel.target, 1};
     links_add_route(links, &hosts[channel.source], &hosts[channel.target], route);
 }
 

@@ -1,10 +1,11 @@
-/* Nodes and their memory. */
+/* The tree of a node, and the messages and copies within one. */
 #include "models/hardware/nic/port.h"
+#include "models/hardware/node/sharing.h"
 #include "tests/harness/small_job.h"
 
 #define TOLERANCE 1e-6
 #define BYTES 1000000
-#define MEMORY "node.latency=1us node.bandwidth=1GB/s "
+#define MEMORY "node.cores=4 node.latency=1us node.bandwidth=1GB/s "
 
 static void send_to_last(int rank)
 {
@@ -21,14 +22,52 @@ static double message_time(const char *settings)
     return small_job_run(send_to_last)[3];
 }
 
-TEST(ranks_are_grouped_by_host_and_then_by_socket)
+#define TREE "node.cores=16 node.sockets=2 memory.domains=4 node.caches=8 node.shared_cache=80MB"
+
+static const char *describe_seat(int rank)
 {
-    small_job_create(7, 4, "node.sockets=2");
+    const seat_t *seat = seat_of_rank(rank);
+    return arena_printf("core %d of %d, cache %d of %d, domain %d, socket %d", seat->core,
+                        seat->ranks_on_core, seat->cache, seat->ranks_on_cache, seat->domain,
+                        seat->socket);
+}
+
+TEST(ranks_are_bound_packed_or_spread_and_share_cores_when_too_many)
+{
+    small_job_create(7, 4, TREE);
     CHECK_EQUAL(nodes_in_use(), 2);
     CHECK(ranks_share_node(0, 3) && !ranks_share_node(3, 4));
-    CHECK_EQUAL(node_of_rank(6)->ranks, 3);
-    CHECK_EQUAL(socket_of_rank(1), 0);
-    CHECK_EQUAL(socket_of_rank(2), 1);
+    CHECK_TEXT(describe_seat(3), "core 3 of 1, cache 1 of 2, domain 0, socket 0");
+    CHECK_TEXT(describe_seat(6), "core 2 of 1, cache 1 of 1, domain 0, socket 0");
+    small_job_create(4, 4, TREE " node.binding=spread");
+    CHECK_TEXT(describe_seat(3), "core 12 of 1, cache 6 of 1, domain 3, socket 1");
+    small_job_create(48, 48, TREE);
+    CHECK_TEXT(describe_seat(47), "core 15 of 3, cache 7 of 6, domain 3, socket 1");
+}
+
+static double shares[3];
+
+static void ask_for_cache(int rank)
+{
+    shares[rank] = node_cache_share(1e9);
+}
+
+TEST(the_ranks_on_a_cache_divide_it)
+{
+    small_job_create(3, 3, TREE);
+    small_job_run(ask_for_cache);
+    CHECK(shares[0] == 5e6 && shares[1] == 5e6 && shares[2] == 10e6);
+}
+
+TEST(latency_grows_with_each_level_of_the_tree_that_is_crossed)
+{
+    small_job_create(16, 16,
+                     TREE " node.latency=1us node.cache_latency=2us node.domain_latency=4us "
+                          "node.socket_latency=8us");
+    CHECK_NEAR(port_flight_time(0, 1), 1e-6, TOLERANCE);
+    CHECK_NEAR(port_flight_time(0, 2), 3e-6, TOLERANCE);
+    CHECK_NEAR(port_flight_time(0, 4), 7e-6, TOLERANCE);
+    CHECK_NEAR(port_flight_time(15, 0), 15e-6, TOLERANCE);
 }
 
 TEST(a_message_within_a_node_needs_no_nic)
@@ -38,27 +77,21 @@ TEST(a_message_within_a_node_needs_no_nic)
     CHECK_NEAR(message_time(MEMORY "node.sockets=2 node.socket_latency=5us"), 1006e-6, TOLERANCE);
 }
 
-TEST(a_packet_is_copied_twice_and_faster_in_the_cache)
-{
-    CHECK_NEAR(message_time(MEMORY "node.traffic=copies"), 2001e-6, TOLERANCE);
-    CHECK_NEAR(
-        message_time(MEMORY "node.traffic=copies node.shared_cache=8MB node.cache_speedup=4"),
-        501e-6, TOLERANCE);
-}
-
 static void copy(int rank)
 {
     (void)rank;
-    memory_start_use(BYTES);
     memory_charge_copy(BYTES);
-    memory_finish_use();
 }
 
-TEST(copies_are_bound_by_the_cpu_or_by_the_shared_memory)
+TEST(copies_are_bound_by_the_memory_unless_a_cache_holds_them)
 {
-    const char *settings = MEMORY "node.traffic=copies node.copy_bandwidth=250MB/s";
-    small_job_create(2, 2, settings);
-    CHECK_NEAR(small_job_run(copy)[1], 4e-3, TOLERANCE);
-    small_job_create(8, 8, settings);
-    CHECK_NEAR(small_job_run(copy)[7], 8e-3, TOLERANCE);
+#define COPYING "node.cores=64 node.copy_bandwidth=250MB/s memory.bandwidth=1GB/s "
+    small_job_create(1, 1, COPYING "node.sockets=1");
+    CHECK_NEAR(small_job_run(copy)[0], 4e-3, TOLERANCE);
+    small_job_create(64, 64, COPYING "node.sockets=1");
+    CHECK_NEAR(small_job_run(copy)[7], 64 * 2e-3, 1e-3);
+    small_job_create(64, 64, COPYING "node.shared_cache=64MB");
+    CHECK_NEAR(small_job_run(copy)[7], 64 * 1e-3, 2e-3);
+    small_job_create(64, 64, COPYING "node.shared_cache=128MB");
+    CHECK_NEAR(small_job_run(copy)[7], 4e-3, TOLERANCE);
 }

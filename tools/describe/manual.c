@@ -85,7 +85,7 @@ void describe_parameters(void)
     puts(".SH DESCRIPTION\nA value has a unit, as in 340MB/s, 2.5us or 64KiB, or scales the\n"
          "platform's own value, as in x0.5. A default holds where the platform gives no value.\n"
          ".SH PARAMETERS");
-    for (param_id_t id = 0; id < PARAM_COUNT; id++) {
+    for (param_id_t id = 0; id < PARAM_CURRENT_COUNT; id++) {
         const setting_t *setting = &param_table[id].setting;
         g_autofree char *text = g_strdup_printf(
             "%s. Range: %s. Default: %s.", setting->help, setting_format_range(setting),

@@ -57,7 +57,8 @@ const host_t *bridge_host_named(const char *name)
     if (own->get_data<Host>() == nullptr) {
         const char *position = own->get_property("position");
         uint64_t number = position != nullptr ? g_ascii_strtoull(position, nullptr, 10) : 0;
-        own->set_data(new Host{{own->get_cname(), own->get_speed(), number}, own});
+        own->set_data(
+            new Host{{own->get_cname(), own->get_speed(), number, own->get_core_count()}, own});
     }
     return own->get_data<Host>();
 }

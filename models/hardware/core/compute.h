@@ -4,6 +4,16 @@
 #include "config/params/params.h"
 #include "models/hardware/core/model/work.h"
 
+/* What a rank's computation waits for, in the order of a report's names. */
+typedef enum compute_part {
+    COMPUTE_CORE,
+    COMPUTE_CACHE,
+    COMPUTE_MEMORY,
+    COMPUTE_TRAFFIC, /* of other ranks, in its memory domain */
+    COMPUTE_TURNS,   /* of other ranks, on its core */
+    COMPUTE_PARTS
+} compute_part_t;
+
 void compute_init(const params_t *params);
 
 /* The running rank does that work, piece after piece. */
@@ -12,11 +22,21 @@ void compute_spend(const work_t *pieces, size_t count);
 /* For work that a program declares. */
 void cpu_charge(double flops, double bytes);
 
-/* Counts the work as the calling rank's, and returns its time for the caller to spend. */
+/* The running rank's data take up that many bytes, so its caches serve a part of those that it
+ * declares. Until it says so, all come from memory. */
+void cpu_set_footprint(double bytes);
+
+/* Combines `count` elements of one buffer of that many bytes into another. */
+void cpu_charge_reduction(double count, double bytes);
+
+/* These count the work as the calling rank's, and return its time for the caller to spend. No other
+ * rank's work then delays it. */
+double compute_account(const work_t *work);
 double cpu_account(double flops, double bytes);
 
 /* Work with fewer flops for each byte is bound by the calling rank's memory. */
 double cpu_flops_per_byte(void);
 
+const double *cpu_compute_parts(int rank);
 double cpu_compute_time(int rank);
 double cpu_mean_compute_time(void);

@@ -38,29 +38,44 @@ void preemption_release(int rank)
     }
 }
 
-G_GNUC_NO_INLINE static void compute_in_step(double seconds)
+static void await_cpu(losses_t *losses)
 {
-    losses_t *losses = &losses_of_rank[rank_self()];
+    while (losses->holds > 0) {
+        thread_block();
+    }
+    losses->seconds = 0;
+}
+
+/* Since the last await_cpu(). */
+static double time_lost(const losses_t *losses)
+{
     thread_sync();
-    while (seconds > 0) {
-        while (losses->holds > 0) {
-            thread_block();
-        }
-        losses->seconds = 0;
-        thread_advance(seconds);
+    return losses->seconds + (losses->holds > 0 ? thread_self->clock - losses->held_since : 0);
+}
+
+void preemption_begin(void)
+{
+    if (losses_of_rank != NULL) {
         thread_sync();
-        seconds = losses->seconds;
-        if (losses->holds > 0) {
-            seconds += thread_self->clock - losses->held_since;
-        }
+        await_cpu(&losses_of_rank[rank_self()]);
+    }
+}
+
+void preemption_end(void)
+{
+    if (losses_of_rank == NULL) {
+        return;
+    }
+    losses_t *losses = &losses_of_rank[rank_self()];
+    for (double lost = time_lost(losses); lost > 0; lost = time_lost(losses)) {
+        await_cpu(losses);
+        thread_advance(lost);
     }
 }
 
 void preemption_compute(double seconds)
 {
-    if (losses_of_rank == NULL) {
-        thread_advance(seconds);
-    } else {
-        compute_in_step(seconds);
-    }
+    preemption_begin();
+    thread_advance(seconds);
+    preemption_end();
 }

@@ -1,7 +1,7 @@
 /* Time that communication takes away from a rank's computation. */
 #pragma once
 
-/* Call before any of the others but preemption_compute(). From then on a rank that computes keeps
+/* Call before the next three. From then on a rank that computes keeps
  * in step with the global clock, which is slower on the host. */
 void preemption_enable(void);
 
@@ -11,6 +11,10 @@ void preemption_steal(int rank, double seconds);
 /* Holds may overlap; the rank computes only while there is none. */
 void preemption_hold(int rank);
 void preemption_release(int rank);
+
+/* Around the running rank's work: the second makes up for the time that it lost meanwhile. */
+void preemption_begin(void);
+void preemption_end(void);
 
 /* Moves the running rank's clock on until it has had its CPU for that long. */
 void preemption_compute(double seconds);

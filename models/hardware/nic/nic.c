@@ -47,6 +47,16 @@ static void slow_a_link(network_t *network)
     links_slow(network->links, host, peer, (size_t)values[PARAM_SLOW_HOP], values[PARAM_SLOW_LINK]);
 }
 
+/* The bus leads to the memory. That is left out where it cannot be the narrowest, to save a stage.
+ */
+static double bus_bandwidth(const params_t *params)
+{
+    double bus = param_read(params, PARAM_BUS_BANDWIDTH);
+    double memory = param_read(params, PARAM_MEMORY_BANDWIDTH);
+    param_mark(PARAM_CPU_MEMORY_BANDWIDTH); /* a factor on it scales the last */
+    return memory < 2 * param_read(params, PARAM_NIC_BANDWIDTH) ? MIN(bus, memory) : bus;
+}
+
 network_t *network_new(const params_t *params, const router_t *router)
 {
     double latency = param_read(params, PARAM_NET_LATENCY);
@@ -73,7 +83,7 @@ network_t *network_new(const params_t *params, const router_t *router)
                                      network->crossing + network->fetch_time +
                                      network->pipeline_bytes * network->pipeline_byte_time ==
                                  0;
-    stage_t bus = stage_make(param_read(params, PARAM_BUS_BANDWIDTH) * bandwidth, 0, true);
+    stage_t bus = stage_make(bus_bandwidth(params) * bandwidth, 0, true);
     stage_t port = stage_make(param_read(params, PARAM_NIC_BANDWIDTH) * bandwidth, 0, true);
     for (int node = 0; node < nodes_in_use(); node++) {
         network->nics[node] = (nic_t){.bus = bus, .out = port, .in = port};

@@ -170,13 +170,25 @@ size_t port_count_links(int source, int target)
 /* When a message that is taken up at `start` can be injected. */
 static double ready_at(const port_message_t *message, double start)
 {
-    if (!message->is_local) {
-        return nic_ready_at(network(), start, message->length, message->is_dma);
+    return message->is_local ? start
+                             : nic_ready_at(network(), start, message->length, message->is_dma);
+}
+
+static route_cost_t inject(port_message_t *message)
+{
+    transfer_t *transfer = &message->transfer;
+    if (message->is_local) {
+        return message->lane == LANE_DMA
+                   ? memory_send_long(channel_of(message), transfer)
+                   : fabric_send(job_memory()->messages, channel_of(message), transfer);
     }
-    if (message->lane == LANE_DMA) {
-        return memory_copy_ready_at(job_memory(), start, message->length, message->transfer.bytes);
+    route_cost_t cost = fabric_send(network()->fabric, channel_of(message), transfer);
+    if (nodes_in_use() < job_size()) {
+        double seconds = (double)message->length * cost.byte_time;
+        memory_note_dma(message->source, message->length, seconds);
+        memory_note_dma(message->target, message->length, seconds);
     }
-    return start;
+    return cost;
 }
 
 HOT static void on_injected(event_t *event)
@@ -186,8 +198,7 @@ HOT static void on_injected(event_t *event)
     double crossing = message->is_local ? 0 : network()->crossing;
     event->fire =
         message->is_local || network()->gap + crossing == 0 ? on_delivered : on_reached_nic;
-    route_cost_t cost =
-        fabric_send(fabric_for(message->is_local), channel_of(message), &message->transfer);
+    route_cost_t cost = inject(message);
     message->ack_time = cost.latency + 2 * crossing;
 
     double start = ready_at(message, message->sent_at);
@@ -200,10 +211,6 @@ HOT static void on_injected(event_t *event)
 /* Returns when it is injected. */
 static double take_turn(const port_message_t *message)
 {
-    if (message->is_local) {
-        return memory_take_turn(job_memory(), message->target, message->length,
-                                message->transfer.bytes);
-    }
     double *injected_at = &port_of(message->source)->injected_at[message->lane];
     double ready = nic_take_to_send(network(), message->source, message->length, message->is_dma);
     return *injected_at = MAX(*injected_at, ready);
@@ -258,15 +265,8 @@ void port_relay(int source, int target, port_message_t *message, double time)
     message->transfer.departed = on_departed;
     message->transfer.ends_with_full_chunk =
         message->handlers != NULL && message->handlers->departed != NULL;
-    bool starts_at_once = false;
-    if (message->is_local) {
-        message->transfer.bytes =
-            memory_load_of(job_memory(), source, message->length, message->is_dma);
-        starts_at_once = message->lane != LANE_DMA || !job_memory()->has_caches;
-    } else {
-        message->transfer.bytes = message->length + network()->header_bytes;
-        starts_at_once = network()->nics_take_no_time;
-    }
+    message->transfer.bytes = message->length + (message->is_local ? 0 : network()->header_bytes);
+    bool starts_at_once = message->is_local || network()->nics_take_no_time;
     fabric_expect(fabric_for(message->is_local), channel_of(message));
     continue_at(message, starts_at_once ? on_injected : on_posted, time);
 }
@@ -311,7 +311,7 @@ port_message_t *port_receive(bool wait)
 
 void port_charge_copy(int peer, size_t bytes)
 {
-    thread_advance(memory_copy_time(bytes) / net_factors_of(rank_self(), peer).bandwidth);
+    memory_charge_copy_at(bytes, net_factors_of(rank_self(), peer).bandwidth);
 }
 
 void port_copy(int peer, void *to, const void *from, size_t bytes)

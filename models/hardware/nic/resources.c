@@ -2,6 +2,7 @@
 
 #include "models/hardware/nic/nic.h"
 #include "models/hardware/nic/port.h"
+#include "models/hardware/node/domain.h"
 
 static double busy_time(resource_kind_t kind, int rank)
 {
@@ -10,8 +11,9 @@ static double busy_time(resource_kind_t kind, int rank)
     const memory_t *memory = job_self->nodes->memory;
     if (memory != NULL) {
         times[RESOURCE_MEMORY] = memory->of_node[node].busy;
-        times[RESOURCE_COPIER] = memory->users[rank].copier.busy;
     }
+    times[RESOURCE_COPIER] = memory_time_copying(rank);
+    times[RESOURCE_DOMAIN] = domain_busy_time(rank);
     if (ports_network() != NULL) {
         const nic_t *nic = &ports_network()->nics[node];
         times[RESOURCE_NIC_OUT] = nic->out.busy;
@@ -34,6 +36,9 @@ double resources_find_busiest(resource_kind_t kind, GString *name)
     }
     if (kind == RESOURCE_DMA || kind == RESOURCE_COPIER) {
         g_string_printf(name, "rank %d", busiest);
+    } else if (kind == RESOURCE_DOMAIN) {
+        g_string_printf(name, "%d of %s", seat_of_rank(busiest)->domain,
+                        job_rank(busiest)->host->name);
     } else {
         g_string_assign(name, job_rank(busiest)->host->name);
     }

@@ -1,4 +1,4 @@
-/* The kinds of hardware that messages can keep busy. */
+/* The kinds of hardware that a job can keep busy. */
 #pragma once
 
 #include <glib.h>
@@ -11,6 +11,7 @@
     RESOURCE(NIC_MESSAGES, "NIC taking up messages at", "nic.message_rate, dma.startup")           \
     RESOURCE(BUS, "I/O bus of", "bus.bandwidth")                                                   \
     RESOURCE(MEMORY, "memory of", "node.bandwidth")                                                \
+    RESOURCE(DOMAIN, "memory domain", "memory.bandwidth")                                          \
     RESOURCE(DMA, "DMA from", "dma.bandwidth")                                                     \
     RESOURCE(COPIER, "copying within the node to", "node.copy_bandwidth")
 

@@ -1,161 +1,182 @@
-/* Alone, a message of n bytes within a node takes node.latency + n / node.bandwidth.
+/* Alone, a message of n bytes within a node takes the latency between its ranks, and n /
+ * node.bandwidth. A long one is copied by its target's core meanwhile, which may take longer.
  *
- * With node.traffic at messages, each message passes through node.bandwidth once. At copies, each
- * copy does:
- *
- *   a packet        twice: into shared memory, and out of it
- *   a long message  once
- *   a collective's  own copies once, and its reductions one and a half times
- *
- * While the buffers of all of a node's ranks fit in node.shared_cache, a copy takes only
- * 1 / node.cache_speedup of that. The others are taken to be doing what this rank does. */
+ * A copy reads n bytes and writes n. Those that its core's caches cannot hold are a load on its
+ * memory domain. */
 #include "models/hardware/node/memory.h"
 
-#include "models/engine/waits.h"
 #include "models/hardware/node/blank.h"
+#include "models/hardware/node/caches.h"
+#include "models/hardware/node/domain.h"
+#include "models/hardware/node/sharing.h"
 
-#include <math.h>
+typedef struct copy {
+    transfer_t passage; /* through node.bandwidth */
+    event_t copied;
+    int steps_left; /* of those two */
+    transfer_t *message;
+    channel_id_t channel;
+    work_t work;
+    load_t load;
+    struct copy *next;
+} copy_t;
 
-enum {
-    LEAST_USE = 256 /* less stays in the nearest cache */
-};
+/* A rank's core, which copies the long messages that come to it one at a time. */
+typedef struct copier {
+    copy_t *first, *last;
+    double busy;
+} copier_t;
 
 static void route_message(void *owner, channel_id_t channel, route_builder_t *route)
 {
     memory_t *memory = owner;
     route_add_stage(route, &memory->of_node[node_of_rank(channel.source)->number]);
-    if (channel.lane == LANE_DMA) {
-        route_add_stage(route, &memory->users[channel.target].copier);
-        param_mark(PARAM_NODE_COPY_BANDWIDTH);
-        param_mark(PARAM_NODE_CACHE);
+    if (channel.lane != LANE_DMA) {
+        route->extra_latency += node_latency_between(channel.source, channel.target);
     }
-    if (socket_of_rank(channel.source) != socket_of_rank(channel.target)) {
-        route->extra_latency += param_read(memory->params, PARAM_NODE_SOCKET_LATENCY);
-    }
-}
-
-static void route_own_use(void *owner, channel_id_t channel, route_builder_t *route)
-{
-    stage_t *stage = &((memory_t *)owner)->of_node[node_of_rank(channel.source)->number];
-    route_add_stage(route, stage);
-    route->extra_latency -= stage->latency; /* that is a message's, from one CPU to another */
 }
 
 memory_t *memory_new(const params_t *params)
 {
     memory_t *memory = g_new(memory_t, 1);
-    *memory =
-        (memory_t){.params = params,
-                   .messages = fabric_new(params, route_message, memory),
-                   .own_uses = fabric_new(params, route_own_use, memory),
-                   .of_node = g_new(stage_t, (size_t)nodes_in_use()),
-                   .users = g_new0(memory_user_t, (size_t)job_size()),
-                   .counts_copies = param_read(params, PARAM_NODE_TRAFFIC) == NODE_TRAFFIC_COPIES,
-                   .has_caches = param_read(params, PARAM_NODE_CACHE_SPEEDUP) > 1 ||
-                                 !isinf(params->values[PARAM_NODE_CACHE])};
+    *memory = (memory_t){.messages = fabric_new(params, route_message, memory),
+                         .of_node = g_new(stage_t, (size_t)nodes_in_use()),
+                         .copiers = g_new0(copier_t, (size_t)job_size())};
     for (int node = 0; node < nodes_in_use(); node++) {
-        memory->of_node[node] = stage_make(param_read(params, PARAM_NODE_BANDWIDTH),
-                                           param_read(params, PARAM_NODE_LATENCY), true);
-    }
-    for (int rank = 0; rank < job_size(); rank++) {
-        memory->users[rank].copier = stage_make(params->values[PARAM_NODE_COPY_BANDWIDTH], 0, true);
+        memory->of_node[node] = stage_make(param_read(params, PARAM_NODE_BANDWIDTH), 0, true);
     }
     return memory;
 }
 
-size_t memory_load_of(const memory_t *memory, int rank, size_t length, bool is_copied_once)
+static double copy_time(size_t bytes)
 {
-    if (!memory->counts_copies) {
-        return length;
+    return (double)bytes / node_param(PARAM_NODE_COPY_BANDWIDTH);
+}
+
+/* On a platform without caches, node.copy_bandwidth is the rate from memory. */
+static work_t long_copy_work(int rank, size_t bytes)
+{
+    work_t work = caches_pass(rank, copy_time(bytes), 2.0 * (double)bytes, 2.0 * (double)bytes);
+    if (node_param(PARAM_CACHE_L2) + node_param(PARAM_NODE_SHARED_CACHE) == 0) {
+        work.memory_time = 0;
     }
-    double in_use =
-        (double)MAX(job_self->nodes->working_sets[rank], 2 * length) * node_of_rank(rank)->ranks;
-    bool fits = in_use <= param_read(memory->params, PARAM_NODE_SHARED_CACHE);
-    return (size_t)((double)length * (is_copied_once ? 1 : 2) /
-                    (fits ? param_read(memory->params, PARAM_NODE_CACHE_SPEEDUP) : 1));
+    return work;
 }
 
-static double copy_byte_time(void)
+static void start_copy(copy_t *copy);
+
+static void finish_step(copy_t *copy)
 {
-    return 1 / param_read(job_self->nodes->params, PARAM_NODE_COPY_BANDWIDTH);
+    if (--copy->steps_left > 0) {
+        return;
+    }
+    copier_t *copier = &job_memory()->copiers[copy->channel.target];
+    transfer_t *message = copy->message;
+    double latency = node_latency_between(copy->channel.source, copy->channel.target);
+    copier->first = copy->next;
+    pool_give(copy, sizeof *copy);
+    if (copier->first != NULL) {
+        start_copy(copier->first);
+    }
+    if (message->departed != NULL) {
+        message->departed(message);
+    }
+    events_schedule(&message->event, events_now + latency);
 }
 
-double memory_copy_ready_at(const memory_t *memory, double start, size_t length, size_t load)
+static void on_passed(event_t *event)
 {
-    double uncached = MAX(0, (double)length - param_read(memory->params, PARAM_NODE_CACHE));
-    double slower =
-        1 / param_read(memory->params, PARAM_NODE_UNCACHED_BANDWIDTH) - copy_byte_time();
-    return start + ((double)length - (double)load) * copy_byte_time() + uncached * MAX(0, slower);
+    finish_step(CONTAINER_OF(event, copy_t, passage.event));
 }
 
-double memory_take_turn(memory_t *memory, int target, size_t length, size_t load)
+static void on_copied(event_t *event)
 {
-    double *until = &memory->users[target].copying_until;
-    double ready_at = memory_copy_ready_at(memory, MAX(*until, events_now), length, load);
-    *until = ready_at + memory_copy_time(load);
-    return ready_at;
+    finish_step(CONTAINER_OF(event, copy_t, copied));
 }
 
-double memory_copy_time(size_t bytes)
+/* The next copy must not join the domain in the middle of its update. */
+static void on_load_done(load_t *load)
 {
-    return (double)bytes * copy_byte_time();
+    events_schedule(&CONTAINER_OF(load, copy_t, load)->copied, events_now);
 }
 
-void memory_charge_copy(size_t bytes)
+static void start_copy(copy_t *copy)
 {
-    thread_advance(memory_copy_time(bytes));
+    fabric_send(job_memory()->messages, copy->channel, &copy->passage);
+    if (domain_limited_bytes(&copy->work) > 0) {
+        domain_count_bytes(copy->load.rank, copy->work.memory_bytes);
+        domain_start(&copy->load);
+    } else {
+        events_schedule(&copy->copied, events_now + work_time(&copy->work));
+    }
+}
+
+route_cost_t memory_send_long(channel_id_t channel, transfer_t *transfer)
+{
+    copier_t *copier = &job_memory()->copiers[channel.target];
+    copy_t *copy = pool_take(sizeof *copy);
+    *copy = (copy_t){.passage = {.event = {on_passed}, .bytes = transfer->bytes},
+                     .copied = {on_copied},
+                     .steps_left = 2,
+                     .message = transfer,
+                     .channel = channel,
+                     .work = long_copy_work(channel.target, transfer->bytes),
+                     .load = {.piece = &copy->work,
+                              .end = &copy->work + 1,
+                              .pace = 1,
+                              .rank = channel.target,
+                              .done = on_load_done}};
+    double alone = domain_time_alone(&copy->work, 1);
+    copier->busy += alone;
+    *(copier->first != NULL ? &copier->last->next : &copier->first) = copy;
+    copier->last = copy;
+    if (copier->first == copy) {
+        start_copy(copy);
+    }
+    return (route_cost_t){
+        node_latency_between(channel.source, channel.target),
+        MAX(alone / (double)MAX(transfer->bytes, 1), 1 / node_param(PARAM_NODE_BANDWIDTH))};
+}
+
+double memory_time_copying(int rank)
+{
+    const memory_t *memory = job_self->nodes->memory;
+    return memory != NULL ? memory->copiers[rank].busy : 0;
+}
+
+/* A rank alone on its node runs ahead, so nothing can delay its work. */
+void memory_note_dma(int rank, size_t bytes, double seconds)
+{
+    if (bytes >= CACHES_LEAST_BYTES && node_of_rank(rank)->ranks > 1 &&
+        domain_limited_bytes(&(work_t){.memory_bytes = (double)bytes}) > 0) {
+        domain_add_dma(rank, (double)bytes, seconds);
+    }
+}
+
+/* The network's figures are fitted with node.copy_bandwidth as the rate of a library's copies at
+ * every size, so only their waits come from the caches and the memory. */
+G_GNUC_NO_INLINE static void charge_long_copy(size_t bytes, double seconds)
+{
+    work_t work = caches_pass(rank_self(), seconds, 2.0 * (double)bytes, 2.0 * (double)bytes);
+    work.cache_time = work.memory_time = 0;
+    double waited = node_work(&(batch_t){&work, 1, work, 1, false}).traffic;
+    if (waited > 0) {
+        thread_self->waits.total += waited;
+        thread_self->waits.contention += waited;
+    }
+}
+
+void memory_charge_copy_at(size_t bytes, double pace)
+{
+    if (bytes < CACHES_LEAST_BYTES) {
+        thread_advance(copy_time(bytes) / pace);
+    } else {
+        charge_long_copy(bytes, copy_time(bytes) / pace);
+    }
 }
 
 void memory_copy(void *to, const void *from, size_t bytes)
 {
     payload_move(to, from, bytes);
     memory_charge_copy(bytes);
-}
-
-void memory_set_working_set(size_t bytes)
-{
-    job_self->nodes->working_sets[rank_self()] = bytes;
-}
-
-static int rank_of_use(event_t *event)
-{
-    return (int)(CONTAINER_OF(event, memory_user_t, own_use.event) - job_memory()->users);
-}
-
-static void on_used(event_t *event)
-{
-    int rank = rank_of_use(event);
-    waits_update(rank_thread(rank), -1, 0);
-    job_memory()->users[rank].is_waiting = false;
-    thread_wake(rank_thread(rank));
-}
-
-static void on_wanted(event_t *event)
-{
-    int rank = rank_of_use(event);
-    waits_update(rank_thread(rank), 1, 0);
-    event->fire = on_used;
-    fabric_send(job_memory()->own_uses, (channel_id_t){rank, rank, LANE_PACKET},
-                &job_memory()->users[rank].own_use);
-}
-
-void memory_start_use(size_t bytes)
-{
-    int rank = rank_self();
-    if (bytes < LEAST_USE || node_of_rank(rank)->ranks == 1 || !job_memory()->counts_copies) {
-        return;
-    }
-    memory_user_t *user = &job_memory()->users[rank];
-    user->own_use = (transfer_t){.event = {on_wanted},
-                                 .bytes = memory_load_of(job_memory(), rank, bytes, true)};
-    user->is_waiting = true;
-    events_schedule(&user->own_use.event, thread_self->clock);
-}
-
-void memory_finish_use(void)
-{
-    const memory_t *memory = job_self->nodes->memory;
-    while (memory != NULL && memory->users[rank_self()].is_waiting) {
-        thread_block();
-    }
 }

@@ -1,17 +1,118 @@
+/* To draw on its domain a rank must stop until the global clock has caught up, which is slow on the
+ * host. So a rank runs ahead when nothing could delay it, and through very short work. */
 #include "models/hardware/node/sharing.h"
 
-#include "models/hardware/node/node.h"
+#include "models/hardware/node/caches.h"
+#include "models/hardware/node/domain.h"
 
-void node_compute(const work_t *pieces, size_t count)
+#define LEAST_BYTES 4096
+#define LEAST_TURN 1e-6
+
+typedef struct sharer {
+    event_t start;
+    load_t load;
+    work_t gathered; /* the bytes of short work, which have yet to pass through the domain */
+    double paid;     /* time that such bytes took there, which later short work need not take */
+} sharer_t;
+
+static sharer_t *sharer_self(void)
 {
-    for (size_t i = 0; i < count; i++) {
-        thread_advance(work_time(&pieces[i]));
+    nodes_t *nodes = job_self->nodes;
+    if (nodes->sharers == NULL) {
+        nodes->sharers = g_new0(sharer_t, (size_t)job_size());
     }
+    return &nodes->sharers[rank_self()];
 }
 
+static void on_start(event_t *event)
+{
+    domain_start(&CONTAINER_OF(event, sharer_t, start)->load);
+}
+
+static void on_done(load_t *load)
+{
+    thread_resume(rank_thread(load->rank));
+}
+
+static double time_alone(const batch_t *batch)
+{
+    double seconds = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        seconds += domain_time_alone(&batch->pieces[i], batch->pace);
+    }
+    return seconds;
+}
+
+static delays_t work_in_domain(const batch_t *batch)
+{
+    sharer_t *sharer = sharer_self();
+    double start = thread_self->clock;
+    double alone = time_alone(batch);
+    sharer->load = (load_t){.piece = batch->pieces,
+                            .end = batch->pieces + batch->count,
+                            .pace = batch->pace,
+                            .rank = rank_self(),
+                            .needs_core = batch->needs_core,
+                            .done = on_done};
+    sharer->start.fire = on_start;
+    events_schedule(&sharer->start, start);
+    thread_suspend();
+    double core_wait = sharer->load.core_wait;
+    delays_t delays = {MAX(0, alone - work_time(&batch->sum) / batch->pace),
+                       MAX(0, thread_self->clock - start - alone - core_wait), core_wait};
+    thread_advance(0); /* for the detours that fell into it */
+    return delays;
+}
+
+/* Its bytes are gathered, and pass through the domain in one burst when there are enough. */
+static delays_t work_briefly(const batch_t *batch, double seconds)
+{
+    sharer_t *sharer = sharer_self();
+    double prepaid = MIN(sharer->paid, seconds);
+    sharer->paid -= prepaid;
+    sharer->gathered.shared_cache_bytes += batch->sum.shared_cache_bytes;
+    sharer->gathered.memory_bytes += batch->sum.memory_bytes;
+    if (domain_limited_bytes(&sharer->gathered) < LEAST_BYTES) {
+        thread_advance(seconds - prepaid);
+        return (delays_t){0};
+    }
+    work_t burst = sharer->gathered;
+    burst.core_time = seconds - prepaid;
+    sharer->gathered = (work_t){0};
+    delays_t delays = work_in_domain(&(batch_t){&burst, 1, burst, 1, false});
+    double unused = sharer->paid;
+    sharer->paid = delays.narrow;
+    delays.narrow = unused;
+    return delays;
+}
+
+delays_t node_work(const batch_t *batch)
+{
+    int rank = rank_self();
+    double seconds = work_time(&batch->sum) / batch->pace;
+    double bytes = domain_limited_bytes(&batch->sum);
+    bool takes_turns =
+        batch->needs_core && seconds >= LEAST_TURN && seat_of_rank(rank)->ranks_on_core > 1;
+    if (bytes == 0 && !takes_turns) {
+        thread_advance(seconds);
+        return (delays_t){0};
+    }
+    param_mark(PARAM_NODE_CACHES);
+    param_mark(PARAM_MEMORY_DOMAINS);
+    domain_count_bytes(rank, batch->sum.memory_bytes);
+    if (node_of_rank(rank)->ranks == 1) {
+        double alone = time_alone(batch);
+        thread_advance(alone);
+        return (delays_t){.narrow = MAX(0, alone - seconds)};
+    }
+    return bytes >= LEAST_BYTES || takes_turns ? work_in_domain(batch)
+                                               : work_briefly(batch, seconds);
+}
+
+/* What the others want is not known: on the host they may be far ahead or behind. Shares that
+ * followed it would differ between equal ranks. */
 double node_cache_share(double wanted)
 {
     (void)wanted;
-    return param_read(job_self->nodes->params, PARAM_NODE_SHARED_CACHE) /
-           node_of_rank(rank_self())->ranks;
+    return caches_share_of(rank_self());
 }

@@ -1,13 +1,29 @@
-/* How the ranks of a node share its caches, memory and cores while they compute. */
+/* How the ranks of a node share its caches, memory and cores while they work. */
 #pragma once
 
 #include "models/hardware/core/model/work.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
-/* The running rank does that work, piece after piece, and returns when it has. That may take longer
- * than the pieces' own times, if others use its memory or its core. */
-void node_compute(const work_t *pieces, size_t count);
+/* What work took beyond its own time. */
+typedef struct delays {
+    double narrow;  /* the domain has less bandwidth than one core can draw */
+    double traffic; /* its bytes waited behind those of other ranks and of the NIC */
+    double core;    /* other ranks had its core */
+} delays_t;
+
+typedef struct batch {
+    const work_t *pieces;
+    size_t count;
+    work_t sum;  /* of them */
+    double pace; /* divides their times */
+    bool needs_core;
+} batch_t;
+
+/* The running rank does that work, piece after piece, and returns when it has. Events may fire
+ * meanwhile. */
+delays_t node_work(const batch_t *batch);
 
 /* The bytes of the shared cache that the running rank can keep, now that it would use `wanted`. It
  * is called in the middle of the program's code, so it must not block, allocate or fail. */

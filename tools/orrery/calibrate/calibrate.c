@@ -261,6 +261,13 @@ static bool start_from_base(fitting_t *fitting, GError **error)
         fitting->is_fixed[change->id] = true;
         fitting->words.origins[change->id] = "assumed: given to orrery calibrate";
     }
+    /* A ping-pong says less about the caches than a data sheet or a benchmark of them does. */
+    static const param_id_t levels[] = {PARAM_CACHE_L2, PARAM_CACHE_L3_BANDWIDTH,
+                                        PARAM_CPU_MEMORY_BANDWIDTH};
+    for (size_t i = 0; i < G_N_ELEMENTS(levels); i++) {
+        fitting->is_fixed[levels[i]] |=
+            !g_str_has_prefix(fitting->base->origins[levels[i]], "assumed");
+    }
     fitting->words.title = fitting->base->title;
     fitting->words.native_stack = fitting->stack;
     fitting->calibration.base = fitting->calibration.fitted = machine.params;

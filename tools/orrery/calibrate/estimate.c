@@ -41,6 +41,28 @@ static cost_t cost_between_nodes(const double *p, double hops, double bytes)
                     fmax(0, (WINDOW - 1) * fmax(sending, nic_gap) - handshake)};
 }
 
+double estimate_cache_share(const double *p)
+{
+    return p[PARAM_NODE_SHARED_CACHE] / fmax(p[PARAM_NODE_CACHES], p[PARAM_MEMORY_DOMAINS]) / 2;
+}
+
+/* As in node/caches.c. */
+static double long_copy_time(const double *p, double bytes)
+{
+    double byte_time = 1 / p[PARAM_NODE_COPY_BANDWIDTH];
+    double share = estimate_cache_share(p);
+    if (p[PARAM_CACHE_L2] + share == 0) {
+        return bytes * byte_time;
+    }
+    double beyond_own = fmax(0, bytes - p[PARAM_CACHE_L2] / 2);
+    double shared = fmin(beyond_own, share / 2);
+    double from_memory = p[PARAM_CPU_MEMORY_BANDWIDTH];
+    double from_shared =
+        p[PARAM_CORE_CLOCK] > 0 ? p[PARAM_CORE_CLOCK] * p[PARAM_CACHE_L3_BANDWIDTH] : from_memory;
+    return (bytes - beyond_own) * byte_time + shared * fmax(byte_time, 2 / from_shared) +
+           (beyond_own - shared) * fmax(byte_time, 2 / from_memory);
+}
+
 static cost_t cost_within_node(const double *p, double bytes)
 {
     double limit =
@@ -49,20 +71,13 @@ static cost_t cost_within_node(const double *p, double bytes)
     double overhead = fmax(p[PARAM_MPI_SEND_OVERHEAD], p[PARAM_MPI_RECV_OVERHEAD]);
     double copy = bytes / p[PARAM_NODE_COPY_BANDWIDTH];
     double in_memory = bytes / p[PARAM_NODE_BANDWIDTH];
-    bool counts_copies = p[PARAM_NODE_TRAFFIC] == NODE_TRAFFIC_COPIES;
-    in_memory /=
-        counts_copies && 4 * bytes <= p[PARAM_NODE_SHARED_CACHE] ? p[PARAM_NODE_CACHE_SPEEDUP] : 1;
     if (bytes <= limit) {
         copy += bytes / p[PARAM_NODE_QUEUE_BANDWIDTH];
-        in_memory *= counts_copies ? 2 : 1;
         return (cost_t){overheads + p[PARAM_NODE_LATENCY] + 2 * copy + in_memory,
                         fmax(overhead + copy, in_memory), 0};
     }
-    double uncached =
-        fmax(0, bytes - p[PARAM_NODE_CACHE]) *
-        fmax(0, 1 / p[PARAM_NODE_UNCACHED_BANDWIDTH] - 1 / p[PARAM_NODE_COPY_BANDWIDTH]);
-    return (cost_t){overheads + 3 * p[PARAM_NODE_LATENCY] + fmax(copy, in_memory) + uncached,
-                    fmax(copy + uncached, in_memory),
+    copy = fmax(long_copy_time(p, bytes), in_memory);
+    return (cost_t){overheads + 3 * p[PARAM_NODE_LATENCY] + copy, copy,
                     fmax(0, (WINDOW - 1) * overhead - 2 * p[PARAM_NODE_LATENCY])};
 }
 

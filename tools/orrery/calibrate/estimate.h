@@ -18,3 +18,6 @@ typedef struct sample {
 
 /* `hops` is the latency of the route between the first two nodes, over link.latency. */
 double estimate_sample(const params_t *params, double hops, const sample_t *sample);
+
+/* What each rank of a pair on neighbouring cores has of their shared cache. */
+double estimate_cache_share(const double *p);

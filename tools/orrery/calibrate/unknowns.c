@@ -21,6 +21,7 @@
 typedef struct outline {
     bool has_any, has_stream, shows_bandwidth;
     double short_time, peak_rate, longest; /* the first is 0 if there is no ping-pong */
+    double last_rate;                      /* of the longest */
 } outline_t;
 
 static outline_t outline_of(const GPtrArray *tables, whereabouts_t where)
@@ -36,8 +37,10 @@ static outline_t outline_of(const GPtrArray *tables, whereabouts_t where)
         outline.has_stream = outline.has_stream || table_has_rates(table);
         outline.shows_bandwidth = outline.shows_bandwidth || table_shows_bandwidth(table);
         outline.peak_rate = MAX(outline.peak_rate, table_peak_rate(table));
-        outline.longest = MAX(outline.longest,
-                              ((const point_t *)table->points->pdata[table->points->len - 1])->x);
+        const point_t *last = table->points->pdata[table->points->len - 1];
+        outline.longest = MAX(outline.longest, last->x);
+        outline.last_rate =
+            MAX(outline.last_rate, table_has_rates(table) ? last->y : last->x / last->y);
         if (!table_has_rates(table) &&
             ((const point_t *)table->points->pdata[0])->x <= SHORT_BYTES) {
             times[count++] = table_short_time(table);
@@ -130,12 +133,50 @@ static void add_network(calibration_t *calibration, const outline_t *seen, doubl
                 UNKNOWN(LOOSE, bounces, BETWEEN_STREAM));
 }
 
+/* A fit finds a level only from a start at which it slows a copy, which moves each byte twice. */
+static void add_rate_of_level(calibration_t *calibration, param_id_t id, double unit,
+                              const outline_t *seen)
+{
+    double rate = 2 * 0.9 * seen->last_rate / unit;
+    double own = calibration->start.values[id];
+    bool is_level = seen->last_rate >= seen->peak_rate && own * unit >= 2 * seen->peak_rate;
+    if (!is_level) {
+        add_unknown(calibration, IDS(id), rate / own, rate,
+                    UNKNOWN(LOOSE, true, WITHIN ", beyond the cache's size"));
+    }
+}
+
+/* A long message's copy slows down as it outgrows each cache. Only the levels that the longest
+ * message reaches are fitted, since computation depends on them too. */
+static void add_caches(calibration_t *calibration, const outline_t *seen)
+{
+    double *start = calibration->start.values;
+    if (!seen->shows_bandwidth) {
+        return;
+    }
+    if (start[PARAM_CACHE_L2] + start[PARAM_NODE_SHARED_CACHE] == 0 &&
+        !calibration->is_fixed[PARAM_CACHE_L2]) {
+        start[PARAM_CACHE_L2] = MAX(1, seen->longest / 4);
+    }
+    double beyond_own = 2 * seen->longest - start[PARAM_CACHE_L2];
+    double share = start[PARAM_CORE_CLOCK] > 0 ? estimate_cache_share(start) : 0;
+    const char *wanted = WITHIN ", beyond the cache's size";
+    if (beyond_own > 0 && start[PARAM_CACHE_L2] > 0) {
+        add_unknown(calibration, IDS(PARAM_CACHE_L2), 1, 1, UNKNOWN(FIRM, true, wanted));
+    }
+    if (beyond_own > 0 && share > 0) {
+        add_rate_of_level(calibration, PARAM_CACHE_L3_BANDWIDTH, start[PARAM_CORE_CLOCK], seen);
+    }
+    if (beyond_own > share) {
+        add_rate_of_level(calibration, PARAM_CPU_MEMORY_BANDWIDTH, 1, seen);
+    }
+}
+
 static void add_node(calibration_t *calibration, const outline_t *seen, double slower)
 {
     double *start = calibration->start.values;
     double peak = seen->peak_rate;
     bool any = seen->has_any;
-    bool saturates = seen->shows_bandwidth;
     if (any && !calibration->is_fixed[PARAM_NODE_BANDWIDTH]) {
         start[PARAM_NODE_BANDWIDTH] = MAX(start[PARAM_NODE_BANDWIDTH], 1.2 * peak);
     }
@@ -144,17 +185,7 @@ static void add_node(calibration_t *calibration, const outline_t *seen, double s
                         any ? "osu_bw within a node, with osu_latency" : WITHIN));
     add_unknown(calibration, IDS(PARAM_NODE_QUEUE_BANDWIDTH), 1 / slower, 2 * peak,
                 UNKNOWN(LOOSE, any, WITHIN));
-    /* A fit finds the cache only from a start below the longest message. */
-    if (saturates && !calibration->is_fixed[PARAM_NODE_CACHE]) {
-        start[PARAM_NODE_CACHE] = MAX(1, seen->longest / 8);
-    }
-    if (saturates && !calibration->is_fixed[PARAM_NODE_UNCACHED_BANDWIDTH]) {
-        start[PARAM_NODE_UNCACHED_BANDWIDTH] = 0.8 * peak;
-    }
-    add_unknown(calibration, IDS(PARAM_NODE_CACHE), 1, 1,
-                UNKNOWN(LOOSE, saturates, WITHIN ", beyond the cache's size"));
-    add_unknown(calibration, IDS(PARAM_NODE_UNCACHED_BANDWIDTH), 1, 1,
-                UNKNOWN(LOOSE, saturates, WITHIN ", beyond the cache's size"));
+    add_caches(calibration, seen);
 }
 
 static void add_switch(calibration_t *calibration, param_id_t id, bool is_within, double least,

@@ -61,7 +61,7 @@ static bool list_parameters(grid_t *grid, GError **error)
 {
     (void)error;
     grid_add_row(grid, "Parameter", "Default", "Range", "Meaning", NULL);
-    for (param_id_t id = 0; id < PARAM_COUNT; id++) {
+    for (param_id_t id = 0; id < PARAM_CURRENT_COUNT; id++) {
         const setting_t *setting = &param_table[id].setting;
         grid_add_row(grid, setting->name,
                      setting->initial != NULL ? setting->initial : "in the XML",
@@ -126,7 +126,7 @@ int command_show(const options_t *options, GError **error)
                          .params = platform->params,
                          .topology = platform->topology};
     grid_t *grid = grid_with_header(NAMES("Parameter", "Value", "Origin"));
-    for (param_id_t id = 0; id < PARAM_COUNT; id++) {
+    for (param_id_t id = 0; id < PARAM_CURRENT_COUNT; id++) {
         const char *value = machine_format(&machine, id);
         bool is_sized = id == PARAM_TOPOLOGY_SHAPE && platform->sized_to_job;
         if (value != NULL && (param_table[id].traits & OF_THE_RUN) == 0) {

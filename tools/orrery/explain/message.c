@@ -13,19 +13,16 @@
 #define PERTURBATION 1e-3
 
 /* In the order in which a message meets them; the others follow. */
-static const param_id_t route[] = {PARAM_MPI_SEND_OVERHEAD,   PARAM_MPI_REGISTER_TIME,
-                                   PARAM_NODE_COPY_BANDWIDTH, PARAM_NODE_QUEUE_BANDWIDTH,
-                                   PARAM_NIC_SEND_OVERHEAD,   PARAM_OFFLOAD_COMMAND_TIME,
-                                   PARAM_NIC_MESSAGE_RATE,    PARAM_DMA_STARTUP,
-                                   PARAM_NIC_FETCH_TIME,      PARAM_NIC_PIPELINE_BANDWIDTH,
-                                   PARAM_BUS_LATENCY,         PARAM_NIC_LATENCY,
-                                   PARAM_LINK_LATENCY,        PARAM_NET_ADDED_LATENCY,
-                                   PARAM_LINK_BANDWIDTH,      PARAM_NIC_BANDWIDTH,
-                                   PARAM_BUS_BANDWIDTH,       PARAM_DMA_BANDWIDTH,
-                                   PARAM_NODE_LATENCY,        PARAM_NODE_SOCKET_LATENCY,
-                                   PARAM_NODE_BANDWIDTH,      PARAM_NODE_UNCACHED_BANDWIDTH,
-                                   PARAM_OFFLOAD_PACKET_TIME, PARAM_NIC_RECV_OVERHEAD,
-                                   PARAM_MPI_RECV_OVERHEAD};
+static const param_id_t route[] = {
+    PARAM_MPI_SEND_OVERHEAD,      PARAM_MPI_REGISTER_TIME,  PARAM_NODE_COPY_BANDWIDTH,
+    PARAM_NODE_QUEUE_BANDWIDTH,   PARAM_NIC_SEND_OVERHEAD,  PARAM_OFFLOAD_COMMAND_TIME,
+    PARAM_NIC_MESSAGE_RATE,       PARAM_DMA_STARTUP,        PARAM_NIC_FETCH_TIME,
+    PARAM_NIC_PIPELINE_BANDWIDTH, PARAM_BUS_LATENCY,        PARAM_NIC_LATENCY,
+    PARAM_LINK_LATENCY,           PARAM_NET_ADDED_LATENCY,  PARAM_LINK_BANDWIDTH,
+    PARAM_NIC_BANDWIDTH,          PARAM_BUS_BANDWIDTH,      PARAM_DMA_BANDWIDTH,
+    PARAM_NODE_LATENCY,           PARAM_NODE_CACHE_LATENCY, PARAM_NODE_DOMAIN_LATENCY,
+    PARAM_NODE_SOCKET_LATENCY,    PARAM_NODE_BANDWIDTH,     PARAM_CPU_MEMORY_BANDWIDTH,
+    PARAM_OFFLOAD_PACKET_TIME,    PARAM_NIC_RECV_OVERHEAD,  PARAM_MPI_RECV_OVERHEAD};
 
 static param_id_t nth_stage(guint position)
 {

@@ -10,7 +10,8 @@
 /* Of the choices about a run, these shape every result, so they are always shown. */
 static bool is_worth_showing(const machine_t *machine, param_id_t id)
 {
-    return (param_table[id].traits & OF_THE_RUN) == 0 || id == PARAM_NETWORK_MODEL ||
+    bool is_of_machine = (param_table[id].traits & OF_THE_RUN) == 0 && id < PARAM_CURRENT_COUNT;
+    return is_of_machine || id == PARAM_NODE_BINDING || id == PARAM_NETWORK_MODEL ||
            id == PARAM_NETWORK_CHUNK || id == PARAM_CPU_MODEL || id == PARAM_PLACEMENT ||
            machine_change(machine, id) != NULL;
 }
@@ -28,6 +29,9 @@ const char *plan_origin_of(const machine_t *machine, param_id_t id)
         return id == PARAM_CORE_CLOCK ? "set: through cpu.speed"
                                       : "set: through cpu.memory_bandwidth";
     }
+    if (is_scaled && id != PARAM_LINK_LATENCY && id != PARAM_LINK_BANDWIDTH) {
+        return "set: through a retired parameter";
+    }
     return is_scaled ? "set: through net.latency or net.bandwidth" : machine->platform->origins[id];
 }
 
@@ -37,12 +41,21 @@ static void note_departures(study_t *study, const run_t *run)
     LIST_FOR_EACH (const char, note, machine->platform->notes) {
         names_add(study->notes, note);
     }
-    if (MIN(machine->ppn, machine->ranks) > machine->platform->cores) {
+    LIST_FOR_EACH (const param_change_t, change, machine->changes) {
+        const setting_t *setting = &param_table[change->id].setting;
+        if (change->id >= PARAM_CURRENT_COUNT) {
+            names_add(study->notes,
+                      arena_printf("%s is retired: %s", setting->name, setting->help));
+        }
+    }
+    double cores = machine->params.values[PARAM_NODE_CORES];
+    if (MIN(machine->ppn, machine->ranks) > cores) {
         names_add(study->notes,
-                  arena_printf("%s has %d %s a node, but each of a node's %d ranks is given a CPU "
-                               "of its own",
-                               result_cell(run->result, "platform"), machine->platform->cores,
-                               machine->platform->cores == 1 ? "core" : "cores", machine->ppn));
+                  arena_printf("%s has %s a node, so a node's %d ranks take turns to compute; "
+                               "set node.cores to give each its own",
+                               result_cell(run->result, "platform"),
+                               text_count((size_t)cores, "core"),
+                               MIN(machine->ppn, machine->ranks)));
     }
     if (stack_is_smpi(run->stack)) {
         names_add(study->notes, "the smpi stack models the platform's links and CPUs, but not its "
@@ -93,7 +106,7 @@ const char *plan_why_unused(const run_t *run, param_id_t id)
         result_metric(run->result, param_algorithm_metric(id, choice)) == NULL) {
         return "the program makes no such call that this algorithm can serve";
     }
-    if (run->used.has[id]) {
+    if (run->used.has[id] || id >= PARAM_CURRENT_COUNT) {
         return NULL;
     }
     return arena_printf("nothing that ran on the %s stack used it (%s)", run->stack->name,

@@ -44,7 +44,6 @@ struct schedule {
     GArray *steps;
     GSList *scratch, *buffers;
     guint started, finished; /* counts of steps */
-    size_t buffer_bytes;
     bool is_done;
     const device_request_t *truncated;
 };
@@ -180,7 +179,6 @@ char *schedule_scratch(schedule_t *schedule, size_t bytes)
 char *schedule_use_buffer(schedule_t *schedule, buffer_t buffer, buffer_use_t use)
 {
     buffer_open(&buffer, use != BUFFER_WRITTEN);
-    schedule->buffer_bytes += buffer.size;
     if (buffer.is_staged) {
         used_buffer_t used = {buffer, use != BUFFER_READ};
         schedule->buffers = g_slist_prepend(schedule->buffers, g_memdup2(&used, sizeof used));
@@ -222,9 +220,7 @@ static void perform(const schedule_t *schedule, step_t *step)
         mpi_job.device->barrier(mpi_self()->device, &step->transfer, step->transfer.target,
                                 (int)step->transfer.capacity);
     } else if (step->kind == STEP_COMBINE) {
-        memory_start_use(local->bytes * 3 / 2); /* two reads and a write */
         reduction_apply(&schedule->reduction, local->from, local->to, local->bytes);
-        memory_finish_use();
     } else if (step->kind == STEP_HANDLE_BLOCKS) {
         thread_advance(local->count * param_read(mpi_job.params, PARAM_MPI_BLOCK_TIME));
     } else if (step->kind == STEP_COPY) {
@@ -232,9 +228,7 @@ static void perform(const schedule_t *schedule, step_t *step)
             payload_move(local->to + i * local->to_stride, local->from + i * local->from_stride,
                          local->bytes);
         }
-        memory_start_use(local->bytes * (size_t)local->count);
         memory_charge_copy(local->bytes * (size_t)local->count);
-        memory_finish_use();
     }
 }
 
@@ -279,12 +273,10 @@ static int conclude(request_t *request, MPI_Status *status)
 int schedule_run(schedule_t *schedule)
 {
     schedule->task.advance = advance;
-    memory_set_working_set(schedule->buffer_bytes);
     task_start(&schedule->task);
     while (!is_done(&schedule->request)) {
         progress_wait();
     }
-    memory_set_working_set(0);
     progress_await(NULL, false, false);
     int code = conclude(&schedule->request, MPI_STATUS_IGNORE);
     schedule_free(schedule);

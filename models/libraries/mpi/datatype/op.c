@@ -152,7 +152,7 @@ void reduction_apply(const reduction_t *reduction, const void *in, void *inout, 
         if (!blank_contains(in) && !blank_contains(inout)) {
             combiners[reduction->type->scalar](reduction->op, in, inout, bytes);
         }
-        cpu_charge((double)bytes / reduction->type->scalar_bytes, 0);
+        cpu_charge_reduction((double)bytes / reduction->type->scalar_bytes, (double)bytes);
     }
 }
 
