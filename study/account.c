@@ -69,6 +69,9 @@ json_t *account_pack(const account_t *account)
     json_t *value = account != &account_unknown ? json_object() : NULL;
     json_object_set_new(value, "parts",
                         account->parts != NULL ? pack_numbers(account->parts) : NULL);
+    json_object_set_new(value, "compute",
+                        account->compute != NULL ? pack_numbers(account->compute) : NULL);
+    json_object_set_new(value, "ranks_compute", pack_list(account->ranks_compute, pack_numbers));
     json_object_set_new(value, "busiest", pack_list(account->busiest, pack_timed));
     json_object_set_new(value, "ranks", pack_list(account->ranks, pack_numbers));
     json_object_set_new(value, "traffic",
@@ -105,6 +108,11 @@ static const void *unpack_numbers(json_t *array)
 static const void *unpack_parts(json_t *array)
 {
     return json_array_size(array) == ACCOUNT_PARTS ? unpack_numbers(array) : NULL;
+}
+
+static const void *unpack_compute(json_t *array)
+{
+    return json_array_size(array) == ACCOUNT_COMPUTE_PARTS ? unpack_numbers(array) : NULL;
 }
 
 static const void *unpack_text(json_t *value)
@@ -161,6 +169,22 @@ static bool unpack_list(json_t *object, const char *key, unpacker_t *unpack, GPt
     return !g_ptr_array_find(*list, NULL, NULL);
 }
 
+/* Earlier releases did not split compute. */
+static bool unpack_split(json_t *value, account_t *account)
+{
+    json_t *compute = json_object_get(value, "compute");
+    account->compute = unpack_compute(compute);
+    if (!unpack_list(value, "ranks_compute", unpack_compute, &account->ranks_compute)) {
+        return false;
+    }
+    if (compute == NULL) {
+        return account->ranks_compute == NULL;
+    }
+    guint ranks = account->ranks != NULL ? account->ranks->len : 0;
+    return account->compute != NULL && account->parts != NULL && account->parts->at[0] > 0 &&
+           ranks == (account->ranks_compute != NULL ? account->ranks_compute->len : 0);
+}
+
 const account_t *account_unpack(json_t *value)
 {
     if (value == NULL) {
@@ -181,6 +205,7 @@ const account_t *account_unpack(json_t *value)
                     &account->message.peer) == 0 &&
         unpack_list(value, "busiest", unpack_busy, &account->busiest) &&
         unpack_list(value, "ranks", unpack_parts, &account->ranks) &&
+        unpack_split(value, account) &&
         unpack_list(json_object_get(value, "traffic"), "bytes", unpack_numbers,
                     &account->traffic.bytes) &&
         unpack_list(json_object_get(value, "timeline"), "rows", unpack_text,

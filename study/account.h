@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #define ACCOUNT_PARTS 6
+#define ACCOUNT_COMPUTE_PARTS 5
 #define ACCOUNT_SLOWDOWN 0.05
 
 typedef struct numbers {
@@ -30,8 +31,9 @@ typedef struct idle_setting {
 } idle_setting_t;
 
 typedef struct account {
-    const numbers_t *parts; /* the ranks' mean time in each */
-    GPtrArray *busiest;     /* of timed_t */
+    const numbers_t *parts;   /* the ranks' mean time in each */
+    const numbers_t *compute; /* the parts of the first of those, unless it is zero */
+    GPtrArray *busiest;       /* of timed_t */
     struct {
         GPtrArray *rows; /* of texts, with a letter for each bin */
         int stride;
@@ -40,7 +42,7 @@ typedef struct account {
 
     /* The rest is known only of a run that was explained. */
     bool is_explained;
-    GPtrArray *ranks; /* each one's parts */
+    GPtrArray *ranks, *ranks_compute; /* each one's parts, and those of its first */
     struct {
         GPtrArray *bytes; /* of numbers_t: a matrix over groups of ranks */
         int group;

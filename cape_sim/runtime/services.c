@@ -11,6 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+void orrery_footprint(size_t bytes)
+{
+    (void)bytes;
+}
+
 void orrery_compute(double flops, double bytes)
 {
     if (!isfinite(flops + bytes) || flops < 0 || bytes < 0) {

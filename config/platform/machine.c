@@ -44,20 +44,30 @@ double machine_apply(const machine_t *machine, param_id_t id, double own_value)
     return id == PARAM_LINK_BANDWIDTH ? value * net_factor(machine, PARAM_NET_BANDWIDTH) : value;
 }
 
-/* A faster CPU has a faster clock, and a faster memory is faster for the whole node. A value that
- * the run gives for the second of these stands. */
-static void scale_along(machine_t *machine, param_id_t cause, param_id_t id)
+/* The run's change to `cause`, unless it gives a value of its own for `id`. */
+static const param_change_t *change_behind(const machine_t *machine, param_id_t id,
+                                           param_id_t cause)
 {
-    const param_change_t *change = machine_change(machine, cause);
     const param_change_t *own = machine_change(machine, id);
-    if (change == NULL || (own != NULL && !own->value.is_factor)) {
-        return;
+    return own == NULL || own->value.is_factor ? machine_change(machine, cause) : NULL;
+}
+
+/* A faster CPU has a faster clock, and a faster memory is faster for the whole node. */
+static void scale_along(machine_t *machine)
+{
+    double *values = machine->params.values;
+    if (change_behind(machine, PARAM_CORE_CLOCK, PARAM_CPU_SPEED) != NULL) {
+        values[PARAM_CORE_CLOCK] *=
+            values[PARAM_CPU_SPEED] / machine->platform->params.values[PARAM_CPU_SPEED];
     }
-    if (change->value.is_factor) {
-        machine->params.values[id] *= change->value.number;
-    } else if (cause == PARAM_CPU_SPEED) {
-        machine->params.values[id] *=
-            change->value.number / machine->platform->params.values[cause];
+    const param_change_t *rate =
+        change_behind(machine, PARAM_MEMORY_BANDWIDTH, PARAM_CPU_MEMORY_BANDWIDTH);
+    if (rate != NULL && rate->value.is_factor) {
+        values[PARAM_MEMORY_BANDWIDTH] *= rate->value.number;
+    } else if (rate != NULL && machine_change(machine, PARAM_MEMORY_BANDWIDTH) == NULL) {
+        /* Or one core could not reach the rate that it is given. */
+        values[PARAM_MEMORY_BANDWIDTH] =
+            MAX(values[PARAM_MEMORY_BANDWIDTH], rate->value.number * values[PARAM_MEMORY_DOMAINS]);
     }
 }
 
@@ -87,8 +97,7 @@ static bool apply_changes(machine_t *machine, GError **error)
     for (param_id_t id = 0; id < PARAM_COUNT; id++) {
         machine->params.values[id] = machine_apply(machine, id, own[id]);
     }
-    scale_along(machine, PARAM_CPU_SPEED, PARAM_CORE_CLOCK);
-    scale_along(machine, PARAM_CPU_MEMORY_BANDWIDTH, PARAM_MEMORY_BANDWIDTH);
+    scale_along(machine);
     convert_retired(machine);
     return true;
 }

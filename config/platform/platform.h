@@ -14,6 +14,7 @@ typedef struct platform {
 
     element_t *root;
     const element_t *cluster; /* set if the platform is one cluster and nothing else */
+    const element_t *hwloc;   /* the property that names the file with its nodes' shape, or NULL */
     topology_t topology;      /* of that cluster */
     GPtrArray *hosts;         /* names, in the order written */
     GPtrArray *host_numbers;  /* from the radicals, as GINT_TO_POINTER() */

@@ -1,5 +1,6 @@
 #include "config/platform/properties.h"
 
+#include "config/platform/hwloc.h"
 #include "config/platform/loopback.h"
 #include "support/arena.h"
 #include "support/list.h"
@@ -13,7 +14,7 @@
 static GPtrArray *known_names(void)
 {
     static const char *const own[] = {"orrery.version", "orrery.title", "orrery.native",
-                                      "orrery.size", NULL};
+                                      "orrery.size",    "orrery.hwloc", NULL};
     static GPtrArray *names;
     if (names == NULL) {
         names = names_from(own);
@@ -107,6 +108,10 @@ static bool read_property(platform_t *platform, const element_t *property, GErro
         return platform->sized_to_job || strcmp(text, "fixed") == 0 ||
                FAIL(error, "unknown value '%s'; choose from: job, routers, fixed", text);
     }
+    if (strcmp(name, "orrery.hwloc") == 0) {
+        platform->hwloc = property;
+        return true;
+    }
     if (strcmp(name, "orrery.title") == 0) {
         platform->title = text;
         return true;
@@ -166,5 +171,8 @@ static bool read_below(platform_t *platform, element_t *parent, bool is_root_zon
 
 bool properties_read(platform_t *platform, GError **error)
 {
-    return read_below(platform, platform->root, false, error);
+    return read_below(platform, platform->root, false, error) &&
+           (platform->hwloc == NULL ||
+            hwloc_read(platform, element_text(platform->hwloc, "value", ""), platform->hwloc->place,
+                       error));
 }

@@ -58,6 +58,20 @@ static void tabulate(const study_t *study, const GPtrArray *results, const GPtrA
     section->is_for_page = true;
 }
 
+static void split_compute(const study_t *study, const GPtrArray *results, const GPtrArray *keys,
+                          const char *experiment, GPtrArray *sections)
+{
+    const section_t *whole = sections->pdata[sections->len - 1];
+    grid_t *grid = account_tabulate_compute(study, results, keys);
+    if (grid != NULL) {
+        section_t *section = section_add(sections, experiment, "What computation waited for");
+        section->grid = grid;
+        section->method = account_compute_method;
+        section->is_detail = whole->is_detail;
+        section->is_for_page = true;
+    }
+}
+
 static void describe_run(const study_t *study, const result_t *result, const GPtrArray *keys,
                          bool draws_timeline, GPtrArray *sections)
 {
@@ -103,6 +117,7 @@ void account_describe(const study_t *study, const experiment_t *experiment, GPtr
     if (split->len > 0 && !is_told_below) {
         tabulate(study, split, keys,
                  section_add(sections, experiment->name, "Where the time went"));
+        split_compute(study, split, keys, experiment->name, sections);
     }
     guint timelines = 0;
     LIST_FOR_EACH (const result_t, result, timed) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "reports/plot/tiles.h"
+#include "study/section.h"
 
 #define EXPLAIN_CSV_NAME "explain.csv"
 
@@ -9,6 +10,17 @@ extern const char *const account_part_names[ACCOUNT_PARTS + 1];
 
 /* Adds a table of the experiment's runs, and the sections of each that was traced or explained. */
 void account_describe(const study_t *study, const experiment_t *experiment, GPtrArray *sections);
+
+/* compute.c */
+extern const char *const account_compute_names[ACCOUNT_COMPUTE_PARTS + 1];
+extern const char account_compute_method[];
+
+/* None if compute is not split, and the last only if it is not zero. */
+size_t account_compute_parts_shown(const account_t *account);
+
+/* NULL if no run's compute is split. */
+grid_t *account_tabulate_compute(const study_t *study, const GPtrArray *results,
+                                 const GPtrArray *keys);
 
 /* explanation.c: the sections of one that was explained. */
 void account_explain(const result_t *result, GPtrArray *sections);

@@ -27,6 +27,14 @@ static void append_run(GString *text, const result_t *result)
             append_row(text, result, "rank", name, account_part_names[part], parts->at[part], "s");
         }
     }
+    rank = 0;
+    LIST_FOR_EACH (const numbers_t, parts, account->ranks_compute) {
+        const char *name = arena_printf("%d", rank++);
+        for (size_t part = 0; part < ACCOUNT_COMPUTE_PARTS; part++) {
+            append_row(text, result, "compute", name, account_compute_names[part], parts->at[part],
+                       "s");
+        }
+    }
     size_t from = 0;
     size_t group = (size_t)account->traffic.group;
     LIST_FOR_EACH (const numbers_t, bytes, account->traffic.bytes) {

@@ -31,10 +31,9 @@ static const char *format_share(double part, double whole)
     return arena_printf("%.1f%%", 100 * part / whole);
 }
 
-static void add_part(grid_t *grid, const writer_t *writer, size_t part)
+static void add_part(grid_t *grid, const writer_t *writer, const char *name, double mean,
+                     const GPtrArray *ranks, size_t part)
 {
-    const GPtrArray *ranks = writer->account->ranks;
-    double mean = writer->account->parts->at[part];
     double times[2] = {INFINITY, -INFINITY};
     guint ends[2] = {0, 0};
     for (guint rank = 0; rank < ranks->len; rank++) {
@@ -44,13 +43,27 @@ static void add_part(grid_t *grid, const writer_t *writer, size_t part)
         times[0] = MIN(times[0], own);
         times[1] = MAX(times[1], own);
     }
-    if (mean > 0 || part + 1 < ACCOUNT_PARTS) {
-        grid_add_row(grid, account_part_names[part], units_format_time(mean),
-                     format_share(mean, writer->time),
-                     arena_printf("%s on rank %u", format_share(times[0], writer->time), ends[0]),
-                     arena_printf("%s on rank %u", format_share(times[1], writer->time), ends[1]),
-                     NULL);
+    grid_add_row(grid, name, units_format_time(mean), format_share(mean, writer->time),
+                 arena_printf("%s on rank %u", format_share(times[0], writer->time), ends[0]),
+                 arena_printf("%s on rank %u", format_share(times[1], writer->time), ends[1]),
+                 NULL);
+}
+
+static void describe_compute(const writer_t *writer)
+{
+    const account_t *account = writer->account;
+    if (account->ranks_compute == NULL) {
+        return;
     }
+    grid_t *grid = grid_with_header(NAMES("part", "mean", "share", "least", "most"));
+    for (size_t part = 0; part < account_compute_parts_shown(account); part++) {
+        add_part(grid, writer, account_compute_names[part], account->compute->at[part],
+                 account->ranks_compute, part);
+    }
+    add_part(grid, writer, account_part_names[0], account->parts->at[0], account->ranks, 0);
+    section_t *section = add_section(writer, "What computation waited for");
+    section->grid = grid;
+    section->method = account_compute_method;
 }
 
 static void describe_parts(const writer_t *writer)
@@ -63,7 +76,10 @@ static void describe_parts(const writer_t *writer)
     }
     grid_t *grid = grid_with_header(NAMES("part", "mean", "share", "least", "most"));
     for (size_t part = 0; part < ACCOUNT_PARTS; part++) {
-        add_part(grid, writer, part);
+        double mean = writer->account->parts->at[part];
+        if (mean > 0 || part + 1 < ACCOUNT_PARTS) {
+            add_part(grid, writer, account_part_names[part], mean, ranks, part);
+        }
     }
     grid_add_row(grid, "total", units_format_time(writer->time), "100.0%", "", "", NULL);
     section->grid = grid;
@@ -197,7 +213,7 @@ static void describe_hardware(const writer_t *writer)
         section_t *section = add_section(writer, "The busiest hardware");
         section->grid = grid;
         section->method =
-            "Of each kind, with the share of the run's time that this job's messages kept it busy.";
+            "Of each kind, with the share of the run's time that this job kept it busy.";
     }
 }
 
@@ -271,6 +287,7 @@ void account_explain(const result_t *result, GPtrArray *sections)
 {
     writer_t writer = {result, result->account, result_metric(result, "time")->value, sections};
     describe_parts(&writer);
+    describe_compute(&writer);
     describe_network(&writer);
     describe_sensitivity(&writer);
     describe_idle_settings(&writer);

@@ -11,6 +11,15 @@ enum {
 static const char *const part_colours[] = {"#009E73", "#E69F00", "#C9CED4", "#0072B2",
                                            "#D55E00", "#CC79A7", NULL};
 
+static const char *const compute_colours[] = {"#009E73", "#7FD8B8", "#005240", "#A6B727",
+                                              "#7A6A53"};
+
+/* One colour of the ranks' bars. */
+typedef struct layer {
+    const GPtrArray *ranks;
+    size_t part;
+} layer_t;
+
 static axis_t axis_up_to(const char *name, const char *unit, double most)
 {
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
@@ -25,32 +34,54 @@ static tiles_t *new_picture(const result_t *result, const char *name, const char
     return tiles_new(arena_printf("run-%d-%s", result->id, name), title);
 }
 
+/* Fills in the legend too. Parts of compute that took no time are left out. */
+static GPtrArray *choose_layers(const account_t *account, tiles_t *tiles)
+{
+    GPtrArray *layers = arena_list();
+    tiles->legend = arena_list();
+    tiles->colours = arena_list();
+    bool is_split =
+        account->ranks_compute != NULL && account->compute->at[0] < account->parts->at[0];
+    for (size_t part = 0; is_split && part < ACCOUNT_COMPUTE_PARTS; part++) {
+        if (account->compute->at[part] > 0) {
+            list_add(layers, ARENA_MAKE(layer_t, account->ranks_compute, part));
+            list_add(tiles->legend, account_compute_names[part]);
+            list_add(tiles->colours, compute_colours[part]);
+        }
+    }
+    for (size_t part = is_split; part < ACCOUNT_PARTS; part++) {
+        if (part + 1 < ACCOUNT_PARTS || account->parts->at[part] > 0) {
+            list_add(layers, ARENA_MAKE(layer_t, account->ranks, part));
+            list_add(tiles->legend, account_part_names[part]);
+            list_add(tiles->colours, part_colours[part]);
+        }
+    }
+    return layers;
+}
+
 /* Of many ranks, neighbours share a bar. */
 const tiles_t *account_draw_ranks(const result_t *result)
 {
-    const GPtrArray *ranks = result->account->ranks;
-    size_t count = ranks->len;
+    size_t count = result->account->ranks->len;
     size_t together = (count + MOST_BARS - 1) / MOST_BARS;
     double gap = count <= MOST_BARS / 2 ? 0.06 : 0;
     tiles_t *tiles = new_picture(result, "ranks", "Each rank's time");
     tiles->x = tiles_axis_of_ranks("rank", (int)count, false);
     tiles->y = axis_up_to("time", "s", result_metric(result, "time")->value);
-    tiles->legend = names_from(account_part_names);
-    tiles->colours = names_from(part_colours);
-    if (result->account->parts->at[ACCOUNT_PARTS - 1] == 0) {
-        g_ptr_array_set_size(tiles->legend, ACCOUNT_PARTS - 1);
-    }
+    const GPtrArray *layers = choose_layers(result->account, tiles);
     for (size_t first = 0; first < count; first += together) {
         size_t end = MIN(count, first + together);
         double top = 0;
-        for (size_t part = 0; part < ACCOUNT_PARTS; part++) {
+        for (guint i = 0; i < layers->len; i++) {
+            const layer_t *layer = layers->pdata[i];
             double bottom = top;
             for (size_t rank = first; rank < end; rank++) {
-                top += ((const numbers_t *)ranks->pdata[rank])->at[part] / (double)(end - first);
+                top += ((const numbers_t *)layer->ranks->pdata[rank])->at[layer->part] /
+                       (double)(end - first);
             }
             if (top > bottom) {
                 tiles_add(tiles, (point_t){(double)first - 0.5 + gap, bottom},
-                          (point_t){(double)end - 0.5 - gap, top}, (double)part);
+                          (point_t){(double)end - 0.5 - gap, top}, i);
             }
         }
     }

@@ -10,6 +10,8 @@
 /* Of the run's time: less is rounding. */
 #define LEAST_SHARE 1e-9
 
+_Static_assert(PART_CORE + COMPUTE_PARTS == PART_COUNT, "the record has each part of compute");
+
 static int node_number(int rank)
 {
     return node_of_rank(rank)->number;
@@ -45,6 +47,10 @@ static void split_time(int rank, double run_time, double *parts)
     parts[PART_TRANSFER] = waits->transfer;
     parts[PART_CONTENTION] = waits->contention;
     parts[PART_PAUSED] = thread->paused;
+    for (int part = 0; part < COMPUTE_PARTS; part++) {
+        double own = cpu_compute_parts(rank)[part];
+        parts[PART_CORE + part] = own > 0 ? own / cpu_compute_time(rank) * parts[PART_COMPUTE] : 0;
+    }
     for (int part = 0; part < PART_COUNT; part++) {
         parts[part] = parts[part] > LEAST_SHARE * run_time ? kept * parts[part] : 0;
     }

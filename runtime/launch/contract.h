@@ -64,6 +64,11 @@ typedef enum launch_part {
     PART_TRANSFER,
     PART_CONTENTION,
     PART_PAUSED,
+    PART_CORE, /* these split the first */
+    PART_CACHE,
+    PART_MEMORY,
+    PART_TRAFFIC,
+    PART_TURNS,
     PART_COUNT
 } launch_part_t;
 

@@ -262,6 +262,11 @@ static const kernel_t *kernel(bool keeps_actors)
     return keeps_actors || has_flows ? &simgrid : NULL;
 }
 
+void orrery_footprint(size_t bytes)
+{
+    cpu_set_footprint((double)bytes);
+}
+
 void orrery_compute(double flops, double bytes)
 {
     bool from_program = cpu_pause();

@@ -51,6 +51,11 @@ static void on_unfinished(void)
         1, "a rank called MPI_Abort or ended without MPI_Finalize; the other stacks can say which");
 }
 
+void orrery_footprint(size_t bytes)
+{
+    (void)bytes;
+}
+
 void orrery_compute(double flops, double bytes)
 {
     (void)bytes;

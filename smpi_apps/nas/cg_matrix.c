@@ -114,6 +114,7 @@ static void merge_terms(nas_t *nas, matrix_t *matrix, const int *row_ends)
 void matrix_build(nas_t *nas, matrix_t *matrix)
 {
     nas_work(nas, (size_t)matrix->order * (size_t)matrix->draws, 2 * RANDOM_FLOPS, 0);
+    nas_add_footprint(nas, expected_entries(matrix) * (size_t)ENTRY_BYTES);
     if (!nas_work(nas, expected_entries(matrix), 2, 3 * ENTRY_BYTES)) {
         return;
     }

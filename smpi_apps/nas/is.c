@@ -88,6 +88,7 @@ static is_t *set_up(nas_t *nas, const struct problem *problem)
     is->count = all_keys / nas->app.ranks;
     /* A rank gets at most one bucket too many, and the fullest has about 8/3 of the mean. */
     is->capacity = is->count + 4 * (all_keys / is->buckets);
+    nas_add_footprint(nas, (size_t)is->count * sizeof(int)); /* the keys */
     is->bucketed = nas_array(nas, (size_t)is->count, sizeof(int));
     is->received = nas_array(nas, (size_t)is->capacity, sizeof(int));
     is->below = nas_array(nas, ((size_t)1 << problem->key_bits) + 1, sizeof(int));

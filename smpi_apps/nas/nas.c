@@ -54,8 +54,15 @@ void *nas_allocate(nas_t *nas, size_t count, size_t size)
     return allocation->memory;
 }
 
+void nas_add_footprint(nas_t *nas, size_t bytes)
+{
+    nas->footprint += bytes;
+    orrery_footprint(nas->footprint);
+}
+
 void *nas_array(nas_t *nas, size_t count, size_t size)
 {
+    nas_add_footprint(nas, count * size);
     return nas->is_real ? nas_allocate(nas, count, size) : orrery_blank(count * size);
 }
 

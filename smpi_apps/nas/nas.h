@@ -20,6 +20,7 @@ typedef struct nas {
     int class;
     bool is_real;
     double started, elapsed;
+    size_t footprint; /* of its arrays so far */
     struct allocation *allocations;
 } nas_t;
 
@@ -35,6 +36,9 @@ void nas_finish(nas_t *nas, double operations);
 /* Zeroed memory that lasts until nas_finish(). A skeleton's arrays are blank. */
 void *nas_allocate(nas_t *nas, size_t count, size_t size);
 void *nas_array(nas_t *nas, size_t count, size_t size);
+
+/* For a large array that only a real run allocates. nas_array() counts its own. */
+void nas_add_footprint(nas_t *nas, size_t bytes);
 
 /* Declares work on some items, and says whether to really do it. */
 bool nas_work(const nas_t *nas, size_t items, double flops_each, double bytes_each);

@@ -40,6 +40,15 @@ static void check_refused(const char *command, const char *message)
     CHECK_EQUAL(folder_list(".", "")->len, files);
 }
 
+TEST(ranks_for_each_socket_are_spread_over_the_node)
+{
+    const char *launch = "mpirun -n 2 -p fritz --set node.socket_latency=1s -o out";
+    shell("%s -ppn 2 pingpong", launch);
+    CHECK(value_of("latency") < 1e-3);
+    shell("%s --map-by ppr:1:socket pingpong", launch);
+    CHECK_NEAR(value_of("latency"), 1, 1e-3);
+}
+
 /* qsnet2 has one socket of two cores, and infiniband two sockets. */
 TEST(ranks_go_where_a_real_launcher_would_put_them)
 {

@@ -2,6 +2,7 @@
 #include "tests/harness/harness.h"
 
 #define PARTS "[1.0, 2.0, 0.0, 0.0, 0.0, 0.0]"
+#define SPLIT "[0.5, 0.0, 0.25, 0.25, 0.0]"
 
 static json_t *parse(const char *text)
 {
@@ -13,6 +14,8 @@ TEST(an_account_is_stored_as_it_was_read)
 {
     static const char *const accounts[] = {
         "{'parts': " PARTS ", 'busiest': []}",
+        "{'parts': " PARTS ", 'compute': " SPLIT ", 'ranks': [" PARTS "], 'ranks_compute': [" SPLIT
+        "]}",
         "{'ideal': 0.0, 'tolerance': null, 'explained': true}",
         "{'parts': " PARTS ", 'ranks': [" PARTS "], 'message': {'bytes': 8.0, 'peer': 1}}",
         "{'parts': " PARTS
@@ -36,6 +39,9 @@ TEST(an_account_is_stored_as_it_was_read)
 TEST(a_missing_key_never_reads_as_zero)
 {
     static const char *const damaged[] = {"{'parts': [1.0]}",
+                                          "{'compute': " SPLIT "}",
+                                          "{'parts': " PARTS ", 'compute': " SPLIT
+                                          ", 'ranks': [" PARTS "]}",
                                           "{'ranks': [" PARTS "]}",
                                           "{'busiest': [{'name': 'a', 'limit': 'b'}]}",
                                           "{'message': {'peer': 1}}",

@@ -2,6 +2,7 @@
  * bottlenecks neither gains by itself, and either loses. */
 #include "support/arena.h"
 #include "support/list.h"
+#include "support/pattern.h"
 #include "tools/orrery/explain/explain.h"
 #include "tools/orrery/run/plugin.h"
 
@@ -14,6 +15,15 @@ typedef struct trial {
 } trial_t;
 
 static const double factors[] = {0.5, 2};
+
+/* Of the many that describe a core and a node's shape, a few say what bounds a computation. The
+ * clock is varied through cpu.speed. */
+static bool is_fine_detail(param_id_t id)
+{
+    return pattern_matches("^((core|cache|memory)\\.|node\\.(cores|sockets|caches)$)",
+                           param_table[id].setting.name) &&
+           id != PARAM_CACHE_L2 && id != PARAM_MEMORY_BANDWIDTH && id != PARAM_MEMORY_LATENCY;
+}
 
 static bool is_worth_trying(const run_t *run, param_id_t id)
 {
@@ -30,7 +40,7 @@ static bool is_worth_trying(const run_t *run, param_id_t id)
         value = machine_format(&run->machine, id) != NULL ? 1 : 0;
     }
     return is_quantity && (is_of_machine || is_disturbance) && value > 0 && !isinf(value) &&
-           run->used.has[id];
+           run->used.has[id] && !is_fine_detail(id);
 }
 
 static trial_t *add_trial(GPtrArray *trials, const char *name, const char *value)

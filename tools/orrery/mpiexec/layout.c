@@ -173,6 +173,8 @@ bool layout_find(const layout_request_t *request, const machine_t *machine, layo
                  GError **error)
 {
     order_t order = request->ranking != ORDER_UNSAID ? request->ranking : request->mapping;
+    layout->is_spread = request->per_socket > 0 || request->cores_per_rank > 1 ||
+                        request->mapping == ORDER_BY_SOCKET;
     if (request->hosts->len == 0) {
         /* There are as many nodes as the ranks need, or one if nothing counts the ranks. */
         int per_node = wished_per_node(request, machine);

@@ -22,6 +22,7 @@ typedef struct layout_request {
 typedef struct layout {
     int ranks, ppn;
     bool is_cyclic;
+    bool is_spread; /* over a node's cores */
 } layout_t;
 
 /* Whether the layout depends on the platform. Otherwise layout_find takes NULL for the machine. */

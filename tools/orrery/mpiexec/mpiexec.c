@@ -181,6 +181,13 @@ static bool place_ranks(const layout_request_t *request, options_t *options, GEr
     if (machine != NULL || request->per_node > 0) {
         options->ppn = arena_printf("%d", layout.ppn);
     }
+    bool has_binding = false;
+    LIST_FOR_EACH (const char, setting, options->settings) {
+        has_binding = has_binding || g_str_has_prefix(setting, "node.binding=");
+    }
+    if (layout.is_spread && !has_binding) {
+        list_add(options->settings, "node.binding=spread");
+    }
     if (!layout.is_cyclic) {
         return true;
     }

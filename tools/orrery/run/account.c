@@ -3,7 +3,8 @@
 #include "support/arena.h"
 #include "support/list.h"
 
-_Static_assert(PART_COUNT == ACCOUNT_PARTS, "a report names each part");
+_Static_assert(PART_CORE == ACCOUNT_PARTS && PART_COUNT == PART_CORE + ACCOUNT_COMPUTE_PARTS,
+               "a report names each part");
 
 static int compare_busiest_first(const void *a, const void *b)
 {
@@ -34,8 +35,13 @@ static void add_explanation(account_t *account, launch_t *launch)
     const launch_detail_t *detail = launch_detail(launch);
     const traffic_t *traffic = &detail->traffic;
     account->ranks = arena_list();
+    account->ranks_compute = account->compute != NULL ? arena_list() : NULL;
     for (int rank = 0; rank < launch->ranks; rank++) {
-        list_add(account->ranks, numbers_new(detail->parts[rank], PART_COUNT));
+        list_add(account->ranks, numbers_new(detail->parts[rank], ACCOUNT_PARTS));
+        if (account->compute != NULL) {
+            list_add(account->ranks_compute,
+                     numbers_new(detail->parts[rank] + PART_CORE, ACCOUNT_COMPUTE_PARTS));
+        }
     }
     account->traffic.group = traffic->group_ranks;
     account->traffic.bytes = arena_list();
@@ -65,7 +71,10 @@ const account_t *account_from_launch(launch_t *launch, bool is_explained)
         return &account_unknown;
     }
     account_t *account = ARENA_COPY(account_t, &account_unknown);
-    account->parts = numbers_new(launch->parts, PART_COUNT);
+    account->parts = numbers_new(launch->parts, ACCOUNT_PARTS);
+    if (launch->parts[PART_COMPUTE] > 0) {
+        account->compute = numbers_new(launch->parts + PART_CORE, ACCOUNT_COMPUTE_PARTS);
+    }
     account->busiest = list_busiest(launch, is_explained ? RESOURCE_KINDS : 1);
     if (is_explained) {
         add_explanation(account, launch);

@@ -10,8 +10,13 @@ extern "C" {
 #pragma GCC visibility push(default)
 
 /* Charges the calling rank for work that it need not really do: the longer of flops / cpu.speed
- * and bytes / cpu.memory_bandwidth. */
+ * and bytes / cpu.memory_bandwidth, and what the bytes wait behind those of other ranks. */
 void orrery_compute(double flops, double bytes);
+
+/* From now on, the bytes that the calling rank declares pass over data of this size. Its caches
+ * serve as large a part of them as they hold of the data. Without this call, and under CAPE, all
+ * come from memory. */
+void orrery_footprint(size_t bytes);
 
 /* A buffer whose content does not matter, for the skeleton of a program. Messages to and from it
  * take their usual emulated time, but the host may skip their bytes and spend no memory on them.
