@@ -25,9 +25,9 @@
     <prop id="origin:nic.latency" value="assumed: consistent with ARCHER2's ping-pongs, but not determined by them"/>
     <prop id="nic.message_rate" value="69.11M/s"/>
     <prop id="origin:nic.message_rate" value="assumed: consistent with ARCHER2's ping-pongs, but not determined by them"/>
-    <prop id="nic.send_overhead" value="86.56ns"/>
+    <prop id="nic.send_overhead" value="186.6ns"/>
     <prop id="origin:nic.send_overhead" value="assumed: consistent with ARCHER2's ping-pongs, but not determined by them"/>
-    <prop id="nic.recv_overhead" value="86.56ns"/>
+    <prop id="nic.recv_overhead" value="186.6ns"/>
     <prop id="origin:nic.recv_overhead" value="assumed: consistent with ARCHER2's ping-pongs, but not determined by them"/>
     <prop id="nic.inline_limit" value="128B"/>
     <prop id="origin:nic.inline_limit" value="fitted: to seven IMB ping-pongs on ARCHER2 (hpc-uk/archer-benchmarks)"/>
@@ -48,8 +48,8 @@
 
     <prop id="node.copy_bandwidth" value="39.39GB/s"/>
     <prop id="origin:node.copy_bandwidth" value="fitted: to seven IMB ping-pongs on ARCHER2 (hpc-uk/archer-benchmarks)"/>
-    <prop id="node.latency" value="10ns"/>
-    <prop id="origin:node.latency" value="fitted: to ARCHER2's empty ping-pongs at four distances within a node, less the library's overheads"/>
+    <prop id="node.latency" value="210ns"/>
+    <prop id="origin:node.latency" value="fitted: to ARCHER2's empty ping-pongs at four distances within a node"/>
     <prop id="node.cache_latency" value="245ns"/>
     <prop id="origin:node.cache_latency" value="fitted: to ARCHER2's empty ping-pongs at four distances within a node"/>
     <prop id="node.eager_limit" value="2048B"/>
@@ -65,10 +65,10 @@
 
     <prop id="mpi.eager_limit" value="131072B"/>
     <prop id="origin:mpi.eager_limit" value="assumed: consistent with ARCHER2's ping-pongs, but not determined by them"/>
-    <prop id="mpi.send_overhead" value="159.9ns"/>
-    <prop id="origin:mpi.send_overhead" value="fitted: to seven IMB ping-pongs on ARCHER2 (hpc-uk/archer-benchmarks)"/>
-    <prop id="mpi.recv_overhead" value="159.9ns"/>
-    <prop id="origin:mpi.recv_overhead" value="fitted: to seven IMB ping-pongs on ARCHER2 (hpc-uk/archer-benchmarks)"/>
+    <prop id="mpi.send_overhead" value="59.9ns"/>
+    <prop id="origin:mpi.send_overhead" value="assumed: consistent with ARCHER2's ping-pongs, but not determined by them"/>
+    <prop id="mpi.recv_overhead" value="59.9ns"/>
+    <prop id="origin:mpi.recv_overhead" value="assumed: consistent with ARCHER2's ping-pongs, but not determined by them"/>
     <prop id="mpi.register_time" value="285.8ns"/>
     <prop id="origin:mpi.register_time" value="assumed: consistent with ARCHER2's ping-pongs, but not determined by them"/>
     <prop id="mpi.block_time" value="12ns"/>
