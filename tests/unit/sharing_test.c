@@ -101,6 +101,16 @@ TEST(ranks_on_one_core_take_turns_and_do_not_queue_for_memory)
     CHECK_NEAR(plans[2].delays.core, 1.25, TOLERANCE);
 }
 
+TEST(beyond_eight_ranks_a_core_they_wait_in_line)
+{
+    plan_all((work_t){.core_time = 1}, 1);
+    const double *ends = run_on_one_node(20, "node.cores=1");
+    CHECK_NEAR(ends[7], 8, TOLERANCE);
+    CHECK_NEAR(ends[8], 16, TOLERANCE);
+    CHECK_NEAR(ends[19], 20, TOLERANCE);
+    CHECK_NEAR(plans[19].delays.core, 19, TOLERANCE);
+}
+
 TEST(very_short_work_cannot_slip_past_the_bandwidth)
 {
     plan_all((work_t){.memory_time = 100e-9, .memory_bytes = 100}, 10000);

@@ -11,7 +11,7 @@ typedef struct load {
     double pace; /* divides the pieces' times */
     int rank;
     bool needs_core;
-    void (*done)(struct load *load); /* called from an event */
+    void (*done)(struct load *load); /* from an event, in which it must not start another load */
 
     double core_wait; /* so far, while other ranks had its core */
 

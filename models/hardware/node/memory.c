@@ -94,7 +94,6 @@ static void on_copied(event_t *event)
     finish_step(CONTAINER_OF(event, copy_t, copied));
 }
 
-/* The next copy must not join the domain in the middle of its update. */
 static void on_load_done(load_t *load)
 {
     events_schedule(&CONTAINER_OF(load, copy_t, load)->copied, events_now);

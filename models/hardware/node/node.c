@@ -20,6 +20,7 @@ static void count_neighbours(const node_t *node)
         }
         for (int position = first; position < end; position++) {
             nth_seat(node, position)->ranks_on_core = end - first;
+            nth_seat(node, position)->first_on_core = g_array_index(node->members, int, first);
         }
     }
     for (int first = 0, end = 0; first < node->ranks; first = end) {

@@ -18,6 +18,7 @@ typedef struct node {
 typedef struct seat {
     int core, cache, domain, socket;
     int ranks_on_core, ranks_on_cache;
+    int first_on_core; /* the lowest of those ranks */
 } seat_t;
 
 typedef struct nodes {

@@ -8,9 +8,16 @@
 #define LEAST_BYTES 4096
 #define LEAST_TURN 1e-6
 
+/* That take turns on a core. Further ones wait in line, or the host's time would grow with the
+ * square of their number. */
+#define MOST_RUNNING 8
+
 typedef struct sharer {
     event_t start;
     load_t load;
+    double admitted_at;
+    int running;     /* of the ranks on a core, the first keeps their number, */
+    GQueue waiting;  /* and the line */
     work_t gathered; /* the bytes of short work, which have yet to pass through the domain */
     double paid;     /* time that such bytes took there, which later short work need not take */
 } sharer_t;
@@ -24,13 +31,40 @@ static sharer_t *sharer_self(void)
     return &nodes->sharers[rank_self()];
 }
 
+static sharer_t *first_on_core(const load_t *load)
+{
+    return &job_self->nodes->sharers[seat_of_rank(load->rank)->first_on_core];
+}
+
+static void on_admitted(event_t *event)
+{
+    sharer_t *sharer = CONTAINER_OF(event, sharer_t, start);
+    sharer->admitted_at = events_now;
+    domain_start(&sharer->load);
+}
+
 static void on_start(event_t *event)
 {
-    domain_start(&CONTAINER_OF(event, sharer_t, start)->load);
+    sharer_t *sharer = CONTAINER_OF(event, sharer_t, start);
+    sharer_t *first = first_on_core(&sharer->load);
+    if (sharer->load.needs_core && first->running == MOST_RUNNING) {
+        g_queue_push_tail(&first->waiting, sharer);
+    } else {
+        first->running += sharer->load.needs_core;
+        on_admitted(event);
+    }
 }
 
 static void on_done(load_t *load)
 {
+    sharer_t *first = first_on_core(load);
+    sharer_t *next = load->needs_core ? g_queue_pop_head(&first->waiting) : NULL;
+    if (next != NULL) {
+        next->start.fire = on_admitted;
+        events_schedule(&next->start, events_now);
+    } else {
+        first->running -= load->needs_core;
+    }
     thread_resume(rank_thread(load->rank));
 }
 
@@ -57,7 +91,7 @@ static delays_t work_in_domain(const batch_t *batch)
     sharer->start.fire = on_start;
     events_schedule(&sharer->start, start);
     thread_suspend();
-    double core_wait = sharer->load.core_wait;
+    double core_wait = sharer->admitted_at - start + sharer->load.core_wait;
     delays_t delays = {MAX(0, alone - work_time(&batch->sum) / batch->pace),
                        MAX(0, thread_self->clock - start - alone - core_wait), core_wait};
     thread_advance(0); /* for the detours that fell into it */
