@@ -162,7 +162,7 @@ static void add_caches(calibration_t *calibration, const outline_t *seen)
     double share = start[PARAM_CORE_CLOCK] > 0 ? estimate_cache_share(start) : 0;
     const char *wanted = WITHIN ", beyond the cache's size";
     if (beyond_own > 0 && start[PARAM_CACHE_L2] > 0) {
-        add_unknown(calibration, IDS(PARAM_CACHE_L2), 1, 1, UNKNOWN(FIRM, true, wanted));
+        add_unknown(calibration, IDS(PARAM_CACHE_L2), 1, 1, UNKNOWN(LOOSE, true, wanted));
     }
     if (beyond_own > 0 && share > 0) {
         add_rate_of_level(calibration, PARAM_CACHE_L3_BANDWIDTH, start[PARAM_CORE_CLOCK], seen);
