@@ -11,7 +11,7 @@ enum {
 static const char *const part_colours[] = {"#009E73", "#E69F00", "#C9CED4", "#0072B2",
                                            "#D55E00", "#CC79A7", NULL};
 
-static const char *const compute_colours[] = {"#009E73", "#7FD8B8", "#005240", "#A6B727",
+static const char *const compute_colours[] = {"#009E73", "#7FD8B8", "#005240", "#7B4FA3",
                                               "#7A6A53"};
 
 /* One colour of the ranks' bars. */

@@ -17,6 +17,8 @@ enum {
     TOP = 62,
     AXIS_HEIGHT = 60,
     LEGEND_HEIGHT = 30,
+    LEGEND_ROW_HEIGHT = 18,
+    MOST_LEGEND_COLUMNS = 6,
     GAP = 30,
     ROW_GAP = 90,
     LABEL_WIDTH = 36,
@@ -176,7 +178,9 @@ bool tiles_write(const tiles_t *tiles, const char *folder, const char *name,
     int width = panels > 1 || tiles->legend != NULL ? WIDE_WIDTH : WIDTH;
     int left = LEAST_LEFT + gnuplot_widest_tick(&tiles->y);
     int right = tiles->legend != NULL ? RIGHT : SCALE_WIDTH + RIGHT;
-    int bottom = AXIS_HEIGHT + (tiles->legend != NULL ? LEGEND_HEIGHT : 0);
+    int more_rows = tiles->legend != NULL ? ((int)tiles->legend->len - 1) / MOST_LEGEND_COLUMNS : 0;
+    int bottom =
+        AXIS_HEIGHT + (tiles->legend != NULL ? LEGEND_HEIGHT : 0) + more_rows * LEGEND_ROW_HEIGHT;
     int panel_width = (width - left - right - (columns - 1) * GAP) / columns;
     double height = TOP + rows * PANEL_HEIGHT + (rows - 1) * ROW_GAP + bottom;
     int needed = (int)tiles->x.ticks->len * (gnuplot_widest_tick(&tiles->x) + LAYOUT_LETTER_WIDTH);
@@ -188,9 +192,9 @@ bool tiles_write(const tiles_t *tiles, const char *folder, const char *name,
                            gnuplot_format_axis("x", &tiles->x, (guint)(1 + needed / panel_width)),
                            gnuplot_quote(tiles->x.label));
     g_string_append_printf(script,
-                           "set key at screen 0.5,%.4f center bottom vertical maxrows 1 Left "
+                           "set key at screen 0.5,%.4f center bottom vertical maxrows %d Left "
                            "reverse samplen 1 width -2\n",
-                           6 / height);
+                           6 / height, 1 + more_rows);
     if (tiles->legend == NULL) {
         g_string_append_printf(
             script, "set colorbox user origin %.4f,%.4f size 0.02,%.4f noborder\n",

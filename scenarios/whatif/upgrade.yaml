@@ -17,7 +17,7 @@ variants:
   double bandwidth: {net.bandwidth: x2}
   offload NIC: {stack: mpi-offload}
 uncertainty:
-  cpu.memory_bandwidth: [x0.7, x1.5]
+  cpu.speed: [x0.7, x1.5]
   offload.packet_time: [x0.25, x2]
 
 figures:

@@ -10,7 +10,7 @@
     RESOURCE(NIC_IN, "NIC receiving at", "nic.bandwidth")                                          \
     RESOURCE(NIC_MESSAGES, "NIC taking up messages at", "nic.message_rate, dma.startup")           \
     RESOURCE(BUS, "I/O bus of", "bus.bandwidth")                                                   \
-    RESOURCE(MEMORY, "memory of", "node.bandwidth")                                                \
+    RESOURCE(MEMORY, "messages within", "node.bandwidth")                                          \
     RESOURCE(DOMAIN, "memory domain", "memory.bandwidth")                                          \
     RESOURCE(DMA, "DMA from", "dma.bandwidth")                                                     \
     RESOURCE(COPIER, "copying within the node to", "node.copy_bandwidth")
