@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
 <!--
-  Fritz at NHR@FAU under Intel MPI 2021: two Xeon Platinum 8360Y a node, held at 2.4 GHz, in four
+  Fritz at NHR@FAU under Intel MPI 2021: two Xeon Platinum 8360Y a node, at 2.4 GHz, in four
   memory domains, on HDR100 InfiniBand. The node follows the kerncraft machine file and the bandwidths
   that RRZE-HPC publishes. The times of messages are DisCostiC's, which names no machine but has this
   CPU, network and MPI. None of them is for less than 2 KiB. The tree is assumed.

@@ -100,15 +100,15 @@
     <prop id="core.clock" value="300MHz"/>
     <prop id="origin:core.clock" value="published: Wikipedia, Cray T3E"/>
     <prop id="core.width" value="4"/>
-    <prop id="origin:core.width" value="published: Alpha 21164; CSC's Cray T3E user's guide, table 3.1"/>
+    <prop id="origin:core.width" value="published: Alpha 21164; a user's guide to the Cray T3E, table 3.1, at cypress.manymanuals.de"/>
     <prop id="core.window" value="1"/>
     <prop id="origin:core.window" value="assumed: an in-order core"/>
     <prop id="core.integer_units" value="2"/>
-    <prop id="origin:core.integer_units" value="published: Alpha 21164; CSC's Cray T3E user's guide, table 3.1"/>
+    <prop id="origin:core.integer_units" value="published: Alpha 21164; a user's guide to the Cray T3E, table 3.1, at cypress.manymanuals.de"/>
     <prop id="core.multipliers" value="1"/>
-    <prop id="origin:core.multipliers" value="published: Alpha 21164; CSC's Cray T3E user's guide, table 3.1"/>
+    <prop id="origin:core.multipliers" value="published: Alpha 21164; a user's guide to the Cray T3E, table 3.1, at cypress.manymanuals.de"/>
     <prop id="core.adders" value="1"/>
-    <prop id="origin:core.adders" value="published: Alpha 21164; CSC's Cray T3E user's guide, table 3.1"/>
+    <prop id="origin:core.adders" value="published: Alpha 21164; a user's guide to the Cray T3E, table 3.1, at cypress.manymanuals.de"/>
     <prop id="core.add_latency" value="4"/>
     <prop id="origin:core.add_latency" value="assumed"/>
     <prop id="core.divide" value="30"/>
@@ -122,11 +122,11 @@
     <prop id="core.prefetch" value="yes"/>
     <prop id="origin:core.prefetch" value="published: stream buffers; Anderson and others, Performance of the CRAY T3E Multiprocessor, SC97"/>
     <prop id="cache.l1" value="8KiB"/>
-    <prop id="origin:cache.l1" value="published: Alpha 21164; CSC's Cray T3E user's guide, table 3.1"/>
+    <prop id="origin:cache.l1" value="published: Alpha 21164; a user's guide to the Cray T3E, table 3.1, at cypress.manymanuals.de"/>
     <prop id="cache.l1_latency" value="2"/>
     <prop id="origin:cache.l1_latency" value="assumed"/>
     <prop id="cache.l2" value="96KiB"/>
-    <prop id="origin:cache.l2" value="published: Alpha 21164; CSC's Cray T3E user's guide, table 3.1"/>
+    <prop id="origin:cache.l2" value="published: Alpha 21164; a user's guide to the Cray T3E, table 3.1, at cypress.manymanuals.de"/>
     <prop id="cache.l2_latency" value="9"/>
     <prop id="origin:cache.l2_latency" value="assumed"/>
     <prop id="cache.l2_bandwidth" value="16"/>

@@ -39,6 +39,17 @@ TEST(ranks_that_share_a_node_wait_for_its_memory_and_its_cores)
     CHECK_NEAR(time_of(NODE "-n 6 --ppn 6 --set node.cores=x1.5 -- ./stream 1e9 0"), 2, 1e-3);
 }
 
+TEST(both_schedulers_give_the_same_bytes_on_crowded_nodes)
+{
+    const char *job = "-p dragonfly -n 32 --ppn 16 --set node.cores=12 --set cache.l2=0 --set "
+                      "node.shared_cache=1MB";
+    exec_ok("%s -- ft --class W --mode skeleton", job);
+    const char *fast = shell("grep -o '[^,]*,[^,]*,[^,]*$' out/results.csv").out;
+    exec_ok("%s --set engine.scheduler=simgrid -- ft --class W --mode skeleton", job);
+    CHECK_HAS(fast, "compute,");
+    CHECK_TEXT(shell("grep -o '[^,]*,[^,]*,[^,]*$' out/results.csv").out, fast);
+}
+
 TEST(the_cores_of_hosts_that_differ_are_their_own)
 {
     build_stream();

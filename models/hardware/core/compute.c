@@ -52,6 +52,15 @@ double cpu_flops_per_byte(void)
     return cpu.cores[rank_self()].speed / cpu.memory_bandwidth;
 }
 
+static void add_times(core_t *core, const work_t *work, double factor)
+{
+    param_mark(PARAM_CPU_SPEED);
+    param_mark(PARAM_SLOW_CPU);
+    core->times[COMPUTE_CORE] += work->core_time * factor;
+    core->times[COMPUTE_CACHE] += work->cache_time * factor;
+    core->times[COMPUTE_MEMORY] += work->memory_time * factor;
+}
+
 double compute_account(const work_t *work)
 {
     if (cpu.model == CPU_NONE) {
@@ -60,24 +69,19 @@ double compute_account(const work_t *work)
     core_t *core = &cpu.cores[rank_self()];
     double seconds = work_time(work) / core->pace;
     if (seconds > 0) {
-        param_mark(PARAM_CPU_SPEED);
-        param_mark(PARAM_SLOW_CPU);
-        core->times[COMPUTE_CORE] += work->core_time / core->pace;
-        core->times[COMPUTE_CACHE] += work->cache_time / core->pace;
-        core->times[COMPUTE_MEMORY] += work->memory_time / core->pace;
+        add_times(core, work, 1 / core->pace);
     }
     return seconds;
 }
 
-void compute_spend(const work_t *pieces, size_t count)
+G_GNUC_NO_INLINE static void spend_on_node(const work_t *pieces, size_t count)
 {
     core_t *core = &cpu.cores[rank_self()];
     batch_t batch = {.pieces = pieces, .count = count, .pace = core->pace, .needs_core = true};
     for (size_t i = 0; i < count; i++) {
         work_add(&batch.sum, &pieces[i], 1);
     }
-    if (compute_account(&batch.sum) == 0 &&
-        (cpu.model == CPU_NONE || batch.sum.memory_bytes == 0)) {
+    if (compute_account(&batch.sum) == 0 && batch.sum.memory_bytes == 0) {
         return;
     }
     double start = thread_self->clock;
@@ -92,7 +96,22 @@ void compute_spend(const work_t *pieces, size_t count)
     }
 }
 
-static work_t declared_work(double flops, double bytes)
+/* A program that only passes messages comes here with one small piece for each call. */
+void compute_spend(const work_t *pieces, size_t count)
+{
+    core_t *core = &cpu.cores[rank_self()];
+    if (cpu.model == CPU_NONE) {
+        return;
+    }
+    if (count != 1 || !node_ignores(pieces) || core->pace != 1 || trace_is_on) {
+        spend_on_node(pieces, count);
+    } else if (work_time(pieces) > 0) {
+        add_times(core, pieces, 1);
+        preemption_compute(work_time(pieces));
+    }
+}
+
+static inline work_t declared_work(double flops, double bytes)
 {
     const core_t *core = &cpu.cores[rank_self()];
     work_t work = {.core_time = flops / core->speed};

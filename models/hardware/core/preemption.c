@@ -67,14 +67,20 @@ void preemption_end(void)
         return;
     }
     losses_t *losses = &losses_of_rank[rank_self()];
-    for (double lost = time_lost(losses); lost > 0; lost = time_lost(losses)) {
+    double lost = time_lost(losses);
+    while (lost > 0) {
         await_cpu(losses);
         thread_advance(lost);
+        lost = time_lost(losses);
     }
 }
 
 void preemption_compute(double seconds)
 {
+    if (losses_of_rank == NULL) {
+        thread_advance(seconds);
+        return;
+    }
     preemption_begin();
     thread_advance(seconds);
     preemption_end();

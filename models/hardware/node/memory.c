@@ -157,6 +157,10 @@ void memory_note_dma(int rank, size_t bytes, double seconds)
 G_GNUC_NO_INLINE static void charge_long_copy(size_t bytes, double seconds)
 {
     work_t work = caches_pass(rank_self(), seconds, 2.0 * (double)bytes, 2.0 * (double)bytes);
+    if (domain_limited_bytes(&work) == 0) {
+        thread_advance(seconds);
+        return;
+    }
     work.cache_time = work.memory_time = 0;
     double waited = node_work(&(batch_t){&work, 1, work, 1, false}).traffic;
     if (waited > 0) {

@@ -6,7 +6,6 @@
 #include "models/hardware/node/domain.h"
 
 #define LEAST_BYTES 4096
-#define LEAST_TURN 1e-6
 
 /* That take turns on a core. Further ones wait in line, or the host's time would grow with the
  * square of their number. */
@@ -126,7 +125,7 @@ delays_t node_work(const batch_t *batch)
     double seconds = work_time(&batch->sum) / batch->pace;
     double bytes = domain_limited_bytes(&batch->sum);
     bool takes_turns =
-        batch->needs_core && seconds >= LEAST_TURN && seat_of_rank(rank)->ranks_on_core > 1;
+        batch->needs_core && seconds >= NODE_LEAST_TURN && seat_of_rank(rank)->ranks_on_core > 1;
     if (bytes == 0 && !takes_turns) {
         thread_advance(seconds);
         return (delays_t){0};

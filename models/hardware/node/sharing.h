@@ -6,6 +6,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Shorter work needs no turn on a core that ranks share. */
+#define NODE_LEAST_TURN 1e-6
+
+/* Whether a piece is too small to delay others or to be delayed. */
+static inline bool node_ignores(const work_t *piece)
+{
+    return piece->shared_cache_bytes + piece->memory_bytes < 1 &&
+           work_time(piece) < NODE_LEAST_TURN;
+}
+
 /* What work took beyond its own time. */
 typedef struct delays {
     double narrow;  /* the domain has less bandwidth than one core can draw */
