@@ -167,7 +167,8 @@ static void describe_values(const fitting_t *fitting, GPtrArray *sections)
         }
     }
     if (!fitting->is_fixed[PARAM_NODE_BANDWIDTH]) {
-        add_value(open, calibration, PARAM_NODE_BANDWIDTH, "half of STREAM's rate on all of a node's cores");
+        add_value(open, calibration, PARAM_NODE_BANDWIDTH,
+                  "half of STREAM's rate on all of a node's cores");
     }
     g_ptr_array_sort(known->rows, compare_rows);
     g_ptr_array_sort(open->rows, compare_rows);
