@@ -15,12 +15,11 @@ target_link_libraries(cape PUBLIC models cape_checkpoints)
 
 # What a program links. It is never sanitized, since programs are not, and it cannot use GLib,
 # whose allocations it would take for the program's.
-add_library(cape_common OBJECT checkpoint/checkpoint.c checkpoint/reduction.c
-            ${PROJECT_SOURCE_DIR}/runtime/x86_64/blocks.c)
+add_library(cape_common OBJECT checkpoint/checkpoint.c checkpoint/reduction.c)
 set_target_properties(cape_common PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # linted once
 orrery_sources(sources runtime)
 add_library(orrery_cape SHARED ${sources})
-target_link_libraries(orrery_cape PRIVATE cape_common libc_parts m)
+target_link_libraries(orrery_cape PRIVATE cape_common libc_parts translator)
 target_compile_options(cape_common PRIVATE -fno-sanitize=all)
 # It tells its own calls of malloc by where they return to.
 target_compile_options(orrery_cape PRIVATE -fno-sanitize=all -fno-optimize-sibling-calls -fno-builtin-malloc
@@ -35,4 +34,4 @@ target_link_libraries(cape-translate PRIVATE PkgConfig::GLIB)
 set_target_properties(cape-translate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ORRERY_LIBEXEC})
 
 # What "orrery-cc --cape" needs.
-add_custom_target(cape_parts DEPENDS orrery_cape cape-translate orrery_count)
+add_custom_target(cape_parts DEPENDS orrery_cape cape-translate)

@@ -5,6 +5,8 @@
 #pragma once
 
 #include "cape_sim/checkpoint/checkpoint.h"
+#include "models/hardware/core/model/spec.h"
+#include "models/hardware/core/model/work.h"
 
 #include <limits.h>
 #include <semaphore.h>
@@ -75,6 +77,7 @@ typedef enum call_kind {
 /* What a thread has done since its last call. A piece of work counts by its flops or by its bytes,
  * whichever takes longer. */
 typedef struct effort {
+    work_t counted;
     double flops, bytes;
     bool has_declared_bytes, has_used_seed;
     size_t faults, compared_bytes;
@@ -120,6 +123,7 @@ typedef struct link {
     order_kind_t order;
     answer_t answer;
     double flops_per_byte; /* of the node: where declared work becomes bound by memory */
+    core_spec_t core;      /* of the node, if code is counted */
     call_t call;
     size_t data_bytes;
 

@@ -2,7 +2,7 @@
 # The folder names are fixed, since programs find each other by them.
 
 install(TARGETS orrery orrery-cc orrery-cxx orrery-fc RUNTIME DESTINATION bin)
-install(TARGETS liborrery orrery_cape orrery_count LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
+install(TARGETS liborrery orrery_cape LIBRARY DESTINATION lib)
 install(FILES ${ORRERY_BIN}/orrery-mpiexec DESTINATION bin)
 install(DIRECTORY ${ORRERY_LIBEXEC} DESTINATION lib USE_SOURCE_PERMISSIONS)
 

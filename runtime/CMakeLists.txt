@@ -3,6 +3,12 @@ orrery_sources(sources libc/common)
 add_library(libc_parts OBJECT ${sources})
 target_compile_options(libc_parts PRIVATE -fno-sanitize=all)
 
+orrery_sources(sources translator x86_64 ../models/hardware/core/model)
+list(FILTER sources EXCLUDE REGEX "/(abi|context|interpreter|probes)\\.c$")
+add_library(translator STATIC ${sources})
+target_compile_options(translator PRIVATE -fno-sanitize=all)
+target_link_libraries(translator PUBLIC Zydis::Zydis m)
+
 orrery_sources(sources loader)
 add_library(loader STATIC ${sources} x86_64/abi.c)
 target_link_libraries(loader PUBLIC support)
@@ -10,15 +16,15 @@ target_link_libraries(loader PUBLIC support)
 # liborrery: the models, the launcher and the shims. Programs link it, and never SimGrid.
 orrery_sources(sources launch libc)
 list(FILTER sources EXCLUDE REGEX /main[a-z_]*\\.c$)
-add_library(liborrery SHARED ${sources} translator/weights.c x86_64/blocks.c)
-target_link_libraries(liborrery PRIVATE loader models adlib adlib_on_orrery offload cape libc_parts bridge)
+add_library(liborrery SHARED ${sources})
+target_link_libraries(liborrery PRIVATE loader models adlib adlib_on_orrery offload cape libc_parts translator bridge)
 target_link_options(liborrery PRIVATE -Wl,-z,defs,-Bsymbolic-functions,--as-needed,--exclude-libs,ALL)
 target_include_directories(liborrery INTERFACE ${ORRERY_INCLUDE})
 set_target_properties(liborrery PROPERTIES OUTPUT_NAME orrery LIBRARY_OUTPUT_DIRECTORY ${ORRERY_LIB})
 
 # The layers call each other for every message, so inlining across files pays.
 if(NOT ORRERY_SANITIZE)
-  set_target_properties(liborrery models offload hardware engine PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+  set_target_properties(liborrery models offload hardware engine translator PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
 endif()
 
 add_executable(launch launch/main.c)
@@ -30,16 +36,13 @@ orrery_launch_without_ns3(launch launch-smpi)
 set_target_properties(launch launch-smpi PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${ORRERY_LIBEXEC})
 
 # What the wrappers link into users' programs; never sanitized, since those are not.
-add_library(orrery_count STATIC translator/count_blocks.c translator/count_calls.c)
-add_library(interpreter OBJECT translator/interpreter.c)
-target_compile_options(orrery_count PRIVATE -fno-sanitize=all)
+add_library(interpreter OBJECT x86_64/interpreter.c)
 target_compile_options(interpreter PRIVATE -fno-sanitize=all)
-set_target_properties(orrery_count PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${ORRERY_LIB})
 add_custom_command(
   OUTPUT ${ORRERY_LIBEXEC}/interpreter.o
   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:interpreter> ${ORRERY_LIBEXEC}/interpreter.o
   DEPENDS interpreter $<TARGET_OBJECTS:interpreter>)
-add_custom_target(program_parts ALL DEPENDS ${ORRERY_LIBEXEC}/interpreter.o orrery_count liborrery cape_parts)
+add_custom_target(program_parts ALL DEPENDS ${ORRERY_LIBEXEC}/interpreter.o liborrery cape_parts)
 
 # The parent of every run of a user's code.
 orrery_sources(sources supervisor)

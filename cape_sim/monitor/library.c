@@ -14,7 +14,7 @@
 
 /* A part of sequential code, and what follows it. */
 typedef struct episode {
-    double flops, bytes;
+    effort_t work;
     double other_seconds;
     int threads; /* 0 if the program has ended */
     int exit_status;
@@ -69,8 +69,7 @@ static episode_t run_sequential_code(node_t *node)
     start_team(node, (team_t){.threads = 1, .nodes = 1});
     node_run(node);
     const call_t *call = &node->threads[0].call;
-    episode_t episode = {.flops = node->flops,
-                         .bytes = node->bytes,
+    episode_t episode = {.work = node->work,
                          .other_seconds = node->other_seconds,
                          .threads = call->kind == CALL_FORK ? call->threads : 0,
                          .exit_status = call->status};
@@ -89,7 +88,7 @@ static episode_t follow_sequential_code(const node_t *node)
     }
     g_autofree episode_t *episode = g_queue_pop_head(episodes);
     if (cape.model->is_incremental) {
-        node_compute(episode->flops, episode->bytes);
+        node_spend(&episode->work);
         costs_spend(PHASE_PROGRAM, episode->other_seconds);
     }
     return (episode_t){.threads = episode->threads};

@@ -5,6 +5,7 @@
 #include "cape_sim/monitor/costs.h"
 #include "cape_sim/monitor/processes.h"
 #include "models/engine/engine.h"
+#include "models/hardware/core/core_spec.h"
 #include "models/hardware/core/cpu.h"
 
 #include <orrery.h>
@@ -39,7 +40,8 @@ void node_create_all(bool pay_for_tracking)
 void node_start_team(node_t *node, team_t team)
 {
     node->team = team;
-    node->flops = node->bytes = node->other_seconds = 0;
+    node->work = (effort_t){0};
+    node->other_seconds = 0;
     node->thread_count = 0;
     for (int number = 0; number < team.threads; number++) {
         if (team_node_of(&team, number) == node->rank) {
@@ -49,9 +51,10 @@ void node_start_team(node_t *node, team_t team)
     }
 }
 
-void node_compute(double flops, double bytes)
+void node_spend(const effort_t *work)
 {
-    costs_spend(PHASE_PROGRAM, cpu_account(flops, 0) + cpu_account(0, bytes));
+    costs_spend(PHASE_PROGRAM, compute_account(&work->counted) + cpu_account(work->flops, 0) +
+                                   cpu_account(0, work->bytes));
 }
 
 /* Other nodes use the link while this one spends time, so its data is taken first. */
@@ -59,6 +62,9 @@ static GBytes *give_order(node_t *node, omp_thread_t *thread, order_kind_t order
 {
     processes_link->answer = thread->answer;
     processes_link->flops_per_byte = cpu_flops_per_byte();
+    if (processes_link->counts_code) {
+        processes_link->core = core_spec_read();
+    }
     call_t call = processes_order(thread->number, order, data);
     bool has_data = call.kind == CALL_HOME || call.kind == CALL_METRIC || order == ORDER_SAVE;
     GBytes *taken = has_data ? processes_take_data() : NULL;
@@ -70,9 +76,10 @@ static GBytes *give_order(node_t *node, omp_thread_t *thread, order_kind_t order
     }
     params_used.has[PARAM_CPU_MEMORY_BANDWIDTH] |= work->has_declared_bytes;
     params_used.has[PARAM_SEED] |= work->has_used_seed;
-    node->flops += work->flops;
-    node->bytes += work->bytes;
-    node_compute(work->flops, work->bytes);
+    work_add(&node->work.counted, &work->counted, 1);
+    node->work.flops += work->flops;
+    node->work.bytes += work->bytes;
+    node_spend(work);
     if (node->pays_for_tracking) {
         cape_totals.faults += (double)work->faults;
         costs_spend(PHASE_TRACK, (double)work->faults * cape_param(PARAM_CAPE_FAULT_TIME));

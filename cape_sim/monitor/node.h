@@ -33,7 +33,8 @@ typedef struct node {
     omp_thread_t *threads;
     bool pays_for_tracking;
     /* Of its threads, since the team started. */
-    double flops, bytes, other_seconds;
+    effort_t work; /* only the program's */
+    double other_seconds;
 } node_t;
 
 node_t *node_self(void);
@@ -58,4 +59,4 @@ GBytes *node_save(node_t *node, omp_thread_t *thread);
 void node_inject(node_t *node, order_kind_t order, GBytes *data, meeting_t meeting);
 
 /* Charges for a program's work. */
-void node_compute(double flops, double bytes);
+void node_spend(const effort_t *work);

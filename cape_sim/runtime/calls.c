@@ -2,9 +2,8 @@
 
 #include "cape_sim/runtime/image.h"
 #include "cape_sim/runtime/streams.h"
+#include "cape_sim/runtime/timing.h"
 #include "cape_sim/runtime/tracker.h"
-#include "models/hardware/core/counter.h"
-#include "runtime/x86_64/blocks.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -13,19 +12,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
-
-/* The counter runs up to zero, and this start keeps it from getting there. */
-#define COUNTER_START ((uint64_t)1 << 63)
 
 link_t *monitor_link;
 effort_t thread_work;
-_Thread_local uint64_t orrery_work = COUNTER_START;
 
 static int own_thread;
-static double resumed_at; /* on the host's clock */
 
 void runtime_fail(const char *format, ...)
 {
@@ -82,15 +74,6 @@ void calls_attach(void)
     calls_start_thread(0);
 }
 
-static double host_seconds(void)
-{
-    struct timespec now = {0};
-    if (monitor_link->host_speed > 0) {
-        syscall(SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID, &now);
-    }
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static void give_turn(call_t call)
 {
     call.work = thread_work;
@@ -141,8 +124,6 @@ static void await_resumption(void)
         give_turn((call_t){.kind = CALL_OBEYED});
     }
     spares_catch_up();
-    orrery_work = COUNTER_START;
-    resumed_at = host_seconds();
 }
 
 void calls_start_thread(int thread)
@@ -164,31 +145,12 @@ answer_t monitor_call(call_t call)
         runtime_fail("a process that a CAPE program forks cannot use OpenMP");
     }
     int own_errno = errno;
-    thread_work.flops += monitor_link->counts_code
-                             ? (double)(orrery_work - COUNTER_START) / COUNTER_BYTES_PER_OPERATION
-                             : (host_seconds() - resumed_at) * monitor_link->host_speed;
+    timing_stop();
     streams_hand_over();
     give_turn(call);
     await_resumption();
     wipe_traces();
+    timing_start();
     errno = own_errno;
     return monitor_link->answer;
-}
-
-void orrery_turn_ended(void)
-{
-    orrery_work = COUNTER_START;
-}
-
-const uint16_t *orrery_block_weights(unsigned char *code, const unsigned char *code_end,
-                                     uintptr_t callback)
-{
-    size_t bytes = (size_t)(code_end - code);
-    uint16_t *weights = runtime_reserve(0, blocks_count_weights(bytes) * sizeof *weights,
-                                        PROT_READ | PROT_WRITE, MAP_PRIVATE);
-    blocks_weigh(code, bytes, callback, weights);
-    if (monitor_link != NULL && !monitor_link->counts_code) {
-        blocks_erase_calls(code, code_end, callback);
-    }
-    return weights;
 }

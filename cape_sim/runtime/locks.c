@@ -7,6 +7,7 @@
 #include "cape_sim/runtime/gomp.h"
 #include "cape_sim/runtime/region.h"
 #include "cape_sim/runtime/shares.h"
+#include "cape_sim/runtime/timing.h"
 #include "cape_sim/runtime/tracker.h"
 
 /* GCC updates most types by a load and a compare-and-swap, which would have to be repeated under
@@ -46,6 +47,7 @@ answer_t home_ask(request_t request)
     if (shares_are_kept() && !is_chunk && request.key != KEY_SHARES) {
         release_shares();
     }
+    timing_stop();
     monitor_link->data_bytes =
         releases && region_is_running() ? tracker_release(monitor_link->data) : 0;
     return monitor_call((call_t){.kind = CALL_HOME, .request = request});

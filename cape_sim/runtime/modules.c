@@ -24,9 +24,9 @@ static spans_t first_thread_private;
 
 static bool is_system(const char *path)
 {
-    static const char *const names[] = {"libc.so",          "libm.so",     "ld-linux",
-                                        "linux-vdso.",      "libgcc_s.so", "libgomp.so",
-                                        "liborrery_cape.so"};
+    static const char *const names[] = {"libc.so",           "libm.so",     "ld-linux",
+                                        "linux-vdso.",       "libgcc_s.so", "libgomp.so",
+                                        "liborrery_cape.so", "libZydis.so", "libZycore.so"};
     const char *name = strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         if (strncmp(name, names[i], strlen(names[i])) == 0) {

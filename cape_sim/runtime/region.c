@@ -6,6 +6,7 @@
 #include "cape_sim/runtime/modules.h"
 #include "cape_sim/runtime/stacks.h"
 #include "cape_sim/runtime/streams.h"
+#include "cape_sim/runtime/timing.h"
 #include "cape_sim/runtime/tracker.h"
 
 #include <errno.h>
@@ -69,6 +70,7 @@ static void *run_thread(void *unused)
     streams_start_thread();
     region.first_private = kept != NULL ? modules_sum_private_of_first_thread() : 0;
     calls_start_thread(region.new_thread);
+    timing_start();
     region.body();
     if (kept != NULL) {
         check_first_thread();
@@ -137,6 +139,7 @@ static void run_first_thread(void)
 
 void region_run(int threads, void (*body)(void))
 {
+    timing_stop();
     if (region.hand_out == NULL) {
         region.hand_out = heap_allocate(sizeof *region.hand_out, 0, true);
         stack_allow(0, true);

@@ -2,6 +2,7 @@
 #include "cape_sim/include/cape_prelude.h"
 #include "cape_sim/runtime/calls.h"
 #include "cape_sim/runtime/stacks.h"
+#include "cape_sim/runtime/timing.h"
 #include "cape_sim/runtime/tracker.h"
 #include "runtime/libc/common/by_hand.h"
 
@@ -38,6 +39,7 @@ __attribute__((destructor)) static void report_exit(void)
 static void run_program(void)
 {
     FIND_REAL(__libc_start_main);
+    timing_start();
     real(start.main_function, start.argc, start.argv, start.init, start.fini, start.loader_fini,
          start.stack_end);
 }
@@ -50,6 +52,7 @@ int __libc_start_main(main_t *main_function, int argc, char **argv, void *init, 
     if (monitor_link == NULL) {
         by_hand_run_as_one_rank(argv);
     }
+    timing_stop();
     start = (__typeof__(start)){main_function, argc, argv, init, fini, loader_fini, stack_end};
     tracker_catch_faults();
     stack_allow(STACK_SEQUENTIAL, true);

@@ -102,6 +102,7 @@ typedef struct launch {
     int exit_status;
     int running_rank; /* whose code had the CPU last; -1 for none */
     bool has_overflowed_stack;
+    char crash_place[256]; /* of the instruction that faulted; or empty */
     char message[LAUNCH_MESSAGE_BYTES];
     param_set_t used;
     double time, compute, messages, bytes;

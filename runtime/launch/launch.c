@@ -18,6 +18,8 @@
 #include "runtime/libc/common/variables.h"
 #include "runtime/libc/envp.h"
 #include "runtime/libc/shims.h"
+#include "runtime/translator/translator.h"
+#include "runtime/x86_64/host.h"
 
 #include <orrery.h>
 
@@ -120,11 +122,18 @@ static void end_run(int exit_status)
     on_global_exit();
 }
 
+/* A core dump then shows the program's own registers too. */
+static const char *locate_crash(void *context)
+{
+    translator_show_program(context);
+    return program_describe(signal_instruction(context));
+}
+
 static void make_models(void)
 {
     static const shmem_hooks_t shmem_hooks = {program_list_segments, on_global_exit};
     launcher_close_inputs();
-    launcher_catch_crashes();
+    launcher_catch_crashes(locate_crash);
     cpu_init(&launch->params, launch->is_built_in);
     nodes_create(&launch->params);
     ports_create(&launch->params, launcher_router());
@@ -218,12 +227,17 @@ void rank_exit(int status)
 void rank_run_main(int (*main_function)(int, char **, char **))
 {
     cpu_pause();
-    char **argv =
+    char **given =
         library()->main_starts != NULL ? library()->main_starts(program_argv) : program_argv;
-    argv = g_strdupv(argv); /* programs change theirs */
+    /* Programs change theirs. On the stack, they lie at the same place in every run. */
+    guint count = g_strv_length(given);
+    char **argv = g_newa(char *, count + 1);
+    for (guint i = 0; i <= count; i++) {
+        argv[i] = i < count ? strdupa(given[i]) : NULL;
+    }
+    char **environment = launch->files != FILES_UNWATCHED ? envp_for_main() : environ;
     cpu_resume(true);
-    exit(main_function((int)g_strv_length(argv), argv,
-                       launch->files != FILES_UNWATCHED ? envp_for_main() : environ));
+    exit(main_function((int)count, argv, environment));
 }
 
 static void run_rank(void)

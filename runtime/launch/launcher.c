@@ -19,6 +19,8 @@ enum {
 
 launch_t *launch;
 
+static crash_locator_t *locate_crash;
+
 /* Past the shims, which would end only the running rank. */
 G_NORETURN static void exit_process(int status)
 {
@@ -112,13 +114,17 @@ static void on_crash(int number, siginfo_t *signal_info, void *context)
 {
     long from_stack_pointer = (long)signal_info->si_addr - signal_stack_pointer(context);
     launch->has_overflowed_stack = number == SIGSEGV && labs(from_stack_pointer) <= HOST_PAGE_BYTES;
-    alarm(1);     /* in case the crash holds a lock that flushing needs */
+    alarm(1); /* in case the crash holds a lock that flushing needs */
+    if (locate_crash != NULL && number != SIGABRT && signal_info->si_code > 0) {
+        g_strlcpy(launch->crash_place, locate_crash(context), sizeof launch->crash_place);
+    }
     fflush(NULL); /* NOLINT(bugprone-signal-handler,cert-sig30-c) */
     raise(number);
 }
 
-void launcher_catch_crashes(void)
+void launcher_catch_crashes(crash_locator_t *locate)
 {
+    locate_crash = locate;
     static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
     static char stack[SIGNAL_STACK_BYTES];
     struct sigaction action = {.sa_sigaction = on_crash,

@@ -29,4 +29,5 @@ void launcher_finish(void);
 G_NORETURN void launcher_fail(int exit_status, const char *message);
 
 /* Reports a crash to the orrery command as that of the running rank, and saves buffered output. */
-void launcher_catch_crashes(void);
+typedef const char *crash_locator_t(void *context);
+void launcher_catch_crashes(crash_locator_t *locate); /* which may be NULL */

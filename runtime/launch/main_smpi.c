@@ -17,7 +17,7 @@ static GPtrArray *program_arguments;
 
 static void on_loaded(void)
 {
-    launcher_catch_crashes();
+    launcher_catch_crashes(NULL);
     for (guint i = 0; i < program_arguments->len; i++) {
         char *argument = program_arguments->pdata[i];
         if (strcmp(argument, DISGUISED_DASHES) == 0) {

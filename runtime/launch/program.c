@@ -22,6 +22,28 @@ location_t program_locate(const void *address)
     return program_loader != NULL ? loader_locate(program_loader, address) : (location_t){0};
 }
 
+static bool is_private(const void *address)
+{
+    return program_locate(address).module != NULL;
+}
+
+const char *program_describe(const void *address)
+{
+    static char text[256];
+    location_t at = program_locate(address);
+    Dl_info info = {0};
+    if (dladdr(at.module != NULL ? at.module->linked + at.offset : address, &info) == 0) {
+        g_snprintf(text, sizeof text, "address %#tx", (ptrdiff_t)address);
+        return text;
+    }
+    const char *path = at.module != NULL ? at.module->path : info.dli_fname;
+    size_t offset = at.module != NULL ? at.offset : (uintptr_t)address - (uintptr_t)info.dli_fbase;
+    g_snprintf(text, sizeof text, "%s+%#zx%s%s",
+               strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path, offset,
+               info.dli_sname != NULL ? " in " : "", info.dli_sname != NULL ? info.dli_sname : "");
+    return text;
+}
+
 G_NORETURN static void fail_to_load(const GError *error)
 {
     const char *advice = "";
@@ -76,11 +98,6 @@ void program_prepare(const char *path, const char *scratch_folder)
     if (program_imports("shmem_init") || program_imports("start_pes") ||
         program_imports("ap_init")) {
         cpu_keep_counter();
-        if (!elf_image_names(&program.loader->modules->image, "orrery_block_weights")) {
-            fputs("orrery: note: this program was built with --no-count, so a loop that spins on "
-                  "a variable without calling its library will never end\n",
-                  stderr);
-        }
     }
 }
 
@@ -137,10 +154,19 @@ void program_run(char **argv)
         }
         program_loader = loader;
         atexit(run_destructors);
+        cpu_load_program(&(cpu_program_t){loader->later_copies, loader->copy_bytes, is_private,
+                                          program_describe});
     }
     int rank = rank_self();
     loader_relocate(loader, rank);
     program.started = rank + 1;
+    FOR_EACH_MODULE (module, loader) {
+        FOR_EACH_SEGMENT (part, module, PT_LOAD) {
+            cpu_expect_page_faults(loader_base(loader, rank, module) + part->p_vaddr +
+                                       part->p_filesz,
+                                   part->p_memsz - part->p_filesz);
+        }
+    }
     cpu_resume(true);
     loader_construct(loader, rank, argv);
     cpu_pause();
@@ -148,7 +174,8 @@ void program_run(char **argv)
         loader_translate(loader, rank, dlsym(loader->handle, "orrery_mpi_")));
     const elf_image_t *image = &program.loader->modules->image;
     char *base = loader_base(loader, rank, program.loader->modules);
-    job_rank(rank_self())->globals = base + elf_image_dynamic_value(image, DT_PLTGOT, 0) - CACHE_LINE_BYTES;
+    job_rank(rank_self())->globals =
+        base + elf_image_dynamic_value(image, DT_PLTGOT, 0) - CACHE_LINE_BYTES;
 
     /* The entry point finds main even if that is hidden, and hands it to the shim of
      * __libc_start_main. */

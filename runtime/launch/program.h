@@ -20,3 +20,6 @@ __attribute__((noreturn)) void program_run(char **argv);
 
 /* The memory of every rank's copy. */
 void program_list_segments(segment_sink_t add);
+
+/* As in "solver+0x1234 in step", which addr2line can follow. It is valid until the next call. */
+const char *program_describe(const void *address);

@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -24,6 +25,8 @@ void shims_init(int ranks, bool isolates)
     current = &states[0];
     current_folder = working_folder();
     int nothing = isolates ? open("/dev/null", O_RDONLY | O_CLOEXEC) : -1;
+    /* The work of making a buffer would depend on where the output goes. */
+    char *buffers = isolates ? aligned_alloc(PIPE_BUF, (size_t)ranks * PIPE_BUF) : NULL;
     for (int rank = 0; rank < ranks; rank++) {
         libc_state_t *state = &states[rank];
         *state = (libc_state_t){
@@ -35,8 +38,11 @@ void shims_init(int ranks, bool isolates)
             for (int i = 0; i <= STDERR_FILENO; i++) {
                 state->streams[i] = own[i] != NULL ? own[i] : state->streams[i];
             }
-            setvbuf(state->streams[STDOUT_FILENO], NULL, _IOLBF, 0);
             setvbuf(state->streams[STDERR_FILENO], NULL, _IONBF, 0);
+        }
+        if (isolates) {
+            setvbuf(state->streams[STDOUT_FILENO], buffers + (size_t)rank * PIPE_BUF, _IOLBF,
+                    PIPE_BUF);
         }
     }
 }

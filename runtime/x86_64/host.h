@@ -24,3 +24,9 @@ static inline long signal_stack_pointer(const ucontext_t *context)
 {
     return (long)context->uc_mcontext.gregs[REG_RSP];
 }
+
+static inline const void *signal_instruction(const ucontext_t *context)
+{
+    return (const void *)
+        context->uc_mcontext.gregs[REG_RIP]; /* NOLINT(performance-no-int-to-ptr) */
+}

@@ -8,7 +8,7 @@ foreach(name ${names})
   set(inputs ${name}_omp.c app_openmp.c ../app.c)
   add_custom_command(
     OUTPUT ${output}
-    COMMAND orrery-cc --cape --no-count -O2 -ffp-contract=off -o ${output} ${inputs} -lm
+    COMMAND orrery-cc --cape -O2 -ffp-contract=off -o ${output} ${inputs} -lm
     DEPENDS orrery-cc cape_parts cape-translate ${inputs} ${headers}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   add_custom_target(${name}-openmp ALL DEPENDS ${output})

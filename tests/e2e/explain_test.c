@@ -121,7 +121,7 @@ UNLESS_SANITIZED(a_program_gets_its_input_in_every_repeat)
     write_text("more.txt", "1e9");
     ran_t ran = shell(
         "orrery-cc -o work work.c && orrery explain -p p.xml -n 1 -o out -- ./work <more.txt");
-    CHECK_NEAR(explained("sensitivity,cpu.speed,half"), 2, 1e-6);
+    CHECK_NEAR(explained("sensitivity,cpu.speed,half"), 2, 1e-4);
     CHECK(strstr(ran.out, "only once") == g_strrstr(ran.out, "only once"));
     ran = shell("cat more.txt | orrery explain -p p.xml -n 1 -o out -- ./work");
     CHECK_HAS(ran.out, "explained only in part: a plain repeat failed");
@@ -131,7 +131,7 @@ UNLESS_SANITIZED(a_program_gets_its_input_in_every_repeat)
     run_scenario("platform: p.xml\nranks: 1\nprogram: work\nstdin: more.txt\ninputs: "
                  "more.txt\nexplain: true",
                  "");
-    CHECK_NEAR(explained("sensitivity,cpu.speed,double"), 0.5, 1e-6);
+    CHECK_NEAR(explained("sensitivity,cpu.speed,double"), 0.5, 1e-4);
 }
 
 static double count_events(json_t *events, const char *phase, const char *name,

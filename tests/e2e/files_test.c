@@ -49,8 +49,9 @@ UNLESS_SANITIZED(explain_leaves_what_one_run_would)
 UNLESS_SANITIZED(an_anchor_writes_no_file)
 {
     write_text("work/state", "3\n");
-    ran_t ran = shell("cd work; orrery calibrate -o ../p.xml --base t3e --anchor 1ms -n 2 -- " FILES
-                      " update state write $PWD/timing");
+    ran_t ran =
+        shell("cd work; orrery calibrate -o ../p.xml --base t3e --anchor 100us -n 2 -- " FILES
+              " update state write $PWD/timing");
     CHECK_EQUAL(ran.status, 0);
     CHECK_LACKS(arena_printf("%s%s", ran.out, read_text("p-calibration/report.html")), "0 of 0");
     CHECK_TEXT(shell("ls work; cat work/state").out, "state\n3\n");

@@ -136,7 +136,8 @@ TEST(delays_do_not_depend_on_how_a_computation_is_sliced)
     for (int slices = 1; slices <= 100; slices *= 100) {
         exec_ok(
             "-p p.xml -s mpi-offload -n 3 --set offload.processor=host --set offload.overlap=no "
-            "--set offload.interrupt_time=70us $PROGRAMS/behaviour slices %d",
+            "--set offload.interrupt_time=70us --set core.clock=1e6GHz $PROGRAMS/behaviour slices "
+            "%d",
             slices);
         CHECK_NEAR(value_of("time"), 5e-3 + 70e-6 + 1e-3 + 2e-6, 1e-3);
     }

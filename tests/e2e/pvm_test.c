@@ -73,7 +73,7 @@ TEST(operations_take_their_closed_form_times)
                  "nic.recv_overhead: 200ns, node.copy_bandwidth: 500MB/s, pvm.send_overhead: 3us, "
                  "pvm.recv_overhead: 2us, pvm.pack_time: 500ns, pvm.xdr_bandwidth: 250MB/s, "
                  "pvm.server_time: 10us, pvm.match_time: 100ns, pvm.poll_time: 1us, "
-                 "pvm.fragment: 4000}",
+                 "pvm.fragment: 4000, core.clock: 1e6GHz}",
                  "");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         harness_set_context(cases[i].metric);
@@ -81,7 +81,7 @@ TEST(operations_take_their_closed_form_times)
         harness_check(fabs(error) < 0.0015, __FILE__, __LINE__, "%g us out",
                       error); /* 1 ns ticks */
     }
-    /* Three blocks of 500 additions, at 1 Gflop/s. A function that does nothing costs a call. */
+    /* Three blocks of 500 additions, at 1 Gflop/s. The program's own code takes no time. */
     CHECK_NEAR(value_where("counted", "sum") - value_where("counted", "reduce"), 1.5e-6, 0.02);
     CHECK_NEAR(1e6 * value_where("counted", "reduce"), fan_in, 0.002);
 }

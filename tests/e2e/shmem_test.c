@@ -97,7 +97,8 @@ TEST(a_spin_ends_soon_after_its_flag_is_set)
     for (size_t i = 0; i < G_N_ELEMENTS(spins); i++) {
         double late = value_where("counted", spins[i].metric) - put;
         harness_set_context(spins[i].metric);
-        CHECK(late >= 0 && late < 0.3e-6 + spins[i].length / 32);
+        harness_check(late >= 0 && late < 0.3e-6 + spins[i].length / 32, __FILE__, __LINE__,
+                      "%g s late", late);
     }
     CHECK_NEAR(value_where("none", "short"), put, EXACT);
     CHECK_NEAR(value_where("none", "long"), put, EXACT);
@@ -163,14 +164,13 @@ TEST(a_global_exit_ends_every_pe_with_its_status)
     CHECK_EQUAL(shell("orrery exec -p t3e -n 4 " SUITE " exit-well").status, 0);
 }
 
-TEST(a_classic_program_needs_no_finalize_and_is_warned_if_it_cannot_spin)
+TEST(a_classic_program_needs_no_finalize)
 {
-    ran_t ran = shell("orrery-cc --no-count -std=gnu89 -Wall -Werror " APART "classic.c && "
+    ran_t ran = shell("orrery-cc -std=gnu89 -Wall -Werror " APART "classic.c && "
                       "orrery exec -p t3e -n 4 ./a.out");
     CHECK_EQUAL(ran.status, 0);
     CHECK_TEXT(ran.out, "3\n");
     CHECK_HAS(ran.err, "4 ranks on t3e with shmem");
-    CHECK_HAS(ran.err, "without calling its library will never end");
     CHECK_HAS(shell("orrery exec -p t3e -s smpi -n 4 ./a.out").err,
               "uses SHMEM, which the smpi stack lacks");
 }

@@ -20,9 +20,11 @@ static const struct {
     {"config/scenario", "support|config/(params|catalog)|study"},
 
     {"models/hardware/core/model", "models/hardware/core/model"},
-    {"runtime/x86_64", "models/hardware/core"},
+    {"runtime/x86_64", "models/hardware/core/model"},
+    {"runtime/translator", "models/hardware/core/model|runtime/(x86_64|libc/common)"},
     {"models/engine", "runtime/x86_64"},
-    {"models/hardware/core", "config/params|models/(engine|hardware/node)|runtime/x86_64"},
+    {"models/hardware/core",
+     "config/params|models/(engine|hardware/node)|runtime/(translator|x86_64)"},
     {"models/hardware/fabric", "config/params|models/engine"},
     {"models/hardware/node", "config/params|models/(engine|hardware/(fabric|core/model))"},
     {"models/hardware/nic", "config/params|models/(engine|hardware/(fabric|node))"},
@@ -34,9 +36,9 @@ static const struct {
     {"models/libraries/aplib", HARDWARE "|models/libraries/(library.h|shmem)"},
     {"models/libraries/adlib", "models/libraries/mpi"},
     {"offload_sim", HARDWARE "|models/libraries/mpi"},
-    {"cape_sim", HARDWARE "|support|models/libraries/(library.h|mpi)|runtime/(libc/common|x86_64)"},
+    {"cape_sim",
+     HARDWARE "|support|models/libraries/(library.h|mpi)|runtime/(libc/common|translator|x86_64)"},
 
-    {"runtime/translator", "models/hardware/core|runtime/(launch/program.h|x86_64)"},
     {"runtime/loader", "support/elf_image.h|runtime/x86_64"},
     {"runtime/libc", "models/(engine|hardware/core)|runtime/(launch|loader)"},
     {"runtime/libc/common", "runtime/libc/common"},
@@ -56,11 +58,12 @@ static const struct {
     {"tools/orrery/plan", INPUT "|reports/(plot|fit|claims)|tools/orrery/run"},
     {"tools/orrery/explain", INPUT "|tools/orrery/(run|plan)"},
     {"tools/orrery/sweep", "support|study|tools/orrery/(run|plan|explain)"},
-    {"tools/orrery/calibrate", INPUT "|reports/study|tools/orrery/(run|plan)"},
+    {"tools/orrery/calibrate",
+     INPUT "|reports/study|tools/orrery/(run|plan)|models/hardware/core/model|runtime/x86_64"},
     {"tools/orrery/command", INPUT "|reports|tools/orrery/(run|plan|explain|sweep|calibrate)"},
     {"tools/orrery/mpiexec", "support|config|tools/orrery/(run|command)"},
     {"tools/orrery", "support|tools/orrery/(command|mpiexec)"},
-    {"tools/wrapper", "support|runtime/translator"},
+    {"tools/wrapper", "support"},
     {"tools/describe", "support|config|reports/(plot|fit|claims)|tools/orrery/(command|mpiexec)"}};
 
 static int layer_of(const char *path)

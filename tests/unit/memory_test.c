@@ -1,5 +1,6 @@
 /* The tree of a node, and the messages and copies within one. */
 #include "models/hardware/nic/port.h"
+#include "models/hardware/node/caches.h"
 #include "models/hardware/node/sharing.h"
 #include "tests/harness/small_job.h"
 
@@ -49,7 +50,7 @@ static double shares[3];
 
 static void ask_for_cache(int rank)
 {
-    shares[rank] = node_cache_share(1e9);
+    shares[rank] = caches_share_of(rank);
 }
 
 TEST(the_ranks_on_a_cache_divide_it)

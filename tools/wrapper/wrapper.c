@@ -10,22 +10,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#define MATH(name, cost) ",--wrap=" #name ",--wrap=" #name "f"
-#define MATH2 MATH
-#define SINCOS MATH
-#define MEMORY(name, ...) ",--wrap=" #name
-
-static const char wrapped_calls[] = "-Wl"
-#include "runtime/translator/counted_calls.def"
-    ;
-
 /* Each rank must be able to load a copy, liborrery has PVM, and CAPE's translator needs files. */
 #define DROPPED_ARGUMENTS "-pie -no-pie -static -static-pie -lpvm3 -lgpvm3 -pipe"
 
 typedef struct command {
     GPtrArray *user_arguments;
     const char *query; /* -show and its relatives */
-    bool for_cape, counts, links, has_input, makes_library;
+    bool for_cape, links, has_input, makes_library;
 } command_t;
 
 static bool is_one_of(const char *word, const char *words)
@@ -40,13 +31,11 @@ static void add_words(GPtrArray *arguments, const char *words)
 
 static command_t read_command(char **argv)
 {
-    command_t command = {.user_arguments = arena_list(), .counts = true, .links = true};
+    command_t command = {.user_arguments = arena_list(), .links = true};
     for (char **word = argv + 1; *word != NULL; word++) {
         if (is_one_of(*word, "-show -showme --showme -showme:compile --showme:compile -showme:link "
                              "--showme:link -showme:executable -compile-info -link-info")) {
             command.query = *word;
-        } else if (strcmp(*word, "--no-count") == 0) {
-            command.counts = false;
         } else if (strcmp(*word, "--cape") == 0) {
             command.for_cape = true;
         } else if (!is_one_of(*word, DROPPED_ARGUMENTS)) {
@@ -79,10 +68,6 @@ static void add_compile_flags(GPtrArray *arguments, const command_t *command)
     if (command->for_cape) {
         add_cape_flags(arguments);
     }
-    /* A tail call of the counter would hide which block it stands for. */
-    if (command->counts) {
-        add_words(arguments, "-fsanitize-coverage=trace-pc -fno-optimize-sibling-calls");
-    }
 }
 
 static void add_link_flags(GPtrArray *arguments, const command_t *command)
@@ -90,12 +75,9 @@ static void add_link_flags(GPtrArray *arguments, const command_t *command)
     const char *libraries = install_path("lib");
     list_add(arguments, arena_printf("-L%s", libraries));
     list_add(arguments, arena_printf("-Wl,-rpath,%s", libraries));
-    list_add(arguments, wrapped_calls);
-    add_words(
-        arguments,
-        command->for_cape
-            ? "-lorrery_count -Wl,--push-state,--no-as-needed -lorrery_cape -Wl,--pop-state -lm"
-            : "-Wl,--export-dynamic -lorrery_count -lorrery -lm");
+    add_words(arguments, command->for_cape
+                             ? "-Wl,--push-state,--no-as-needed -lorrery_cape -Wl,--pop-state -lm"
+                             : "-Wl,--export-dynamic -lorrery -lm");
 }
 
 /* A library that can also be run, so that each rank can load a copy. */

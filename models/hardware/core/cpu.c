@@ -1,15 +1,14 @@
 #include "models/hardware/core/cpu.h"
 
 #include "models/engine/engine.h"
-#include "models/hardware/core/counter.h"
+#include "models/hardware/core/counted.h"
 #include "models/hardware/core/turns.h"
+#include "runtime/translator/measured.h"
 #include "runtime/x86_64/float_state.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 /* A rank that reads its clock this often in a row, with no other call and next to no work between,
  * is waiting for a time to come. Each further reading then takes a tick, so that it ends soon. */
@@ -20,6 +19,7 @@
 typedef struct core {
     _Alignas(CACHE_LINE_BYTES) uint64_t turn;
     uint64_t work_since_call;
+    uint64_t work_since_reading; /* in instructions, if they are counted */
     double speed;
     double last_reading;
     int idle_readings;
@@ -31,22 +31,17 @@ typedef struct core {
 static struct {
     core_t *cores;
     cpu_model_t model;
-    bool counts_code, times_code, keeps_counter, declared_only;
+    bool counts_code, times_code, keeps_counter, declared_only, translates;
     double host_speed;
-    double resumed_at; /* on the host's clock */
 } cpu;
 
-_Thread_local uint64_t orrery_work __attribute__((tls_model("initial-exec")));
 static _Thread_local bool has_control __attribute__((tls_model("initial-exec")));
 static _Thread_local bool is_rank_thread __attribute__((tls_model("initial-exec")));
 
-/* A child that the program forks must not go on to run the other ranks. */
+/* A child that the program forks is a process of the host, and must not run the other ranks. */
 static void on_forked(void)
 {
-    if (has_control) {
-        cpu.cores[rank_self()].watches_memory = false;
-        orrery_work = TURN_ENDLESS;
-    }
+    has_control = false;
 }
 
 void cpu_init(const params_t *params, bool declared_only)
@@ -66,11 +61,18 @@ void cpu_init(const params_t *params, bool declared_only)
     pthread_atfork(NULL, NULL, on_forked);
 }
 
-COLD static double host_seconds(void)
+static void take_control(core_t *core)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    has_control = false;
+    double measured = cpu.times_code ? measured_stop() : 0;
+    core->float_state = float_state_swap(FLOAT_STATE_DEFAULT);
+    core->pauses_since_reading = core->pauses_since_reading > 0 ? 2 : 1;
+    if (cpu.translates) {
+        core->work_since_reading += counted_stop();
+    }
+    if (cpu.times_code) {
+        cpu_charge(measured * cpu.host_speed, 0);
+    }
 }
 
 bool cpu_pause(void)
@@ -78,24 +80,21 @@ bool cpu_pause(void)
     if (!has_control) {
         return false;
     }
-    has_control = false;
-    core_t *core = &cpu.cores[rank_self()];
-    core->float_state = float_state_swap(FLOAT_STATE_DEFAULT);
-    core->pauses_since_reading = core->pauses_since_reading > 0 ? 2 : 1;
-    if (cpu.counts_code) {
-        cpu_charge((double)(orrery_work + core->turn) / COUNTER_BYTES_PER_OPERATION, 0);
-    } else if (cpu.times_code) {
-        cpu_charge((host_seconds() - cpu.resumed_at) * cpu.host_speed, 0);
-    }
+    guest_leave();
+    take_control(&cpu.cores[rank_self()]);
     return true;
 }
 
 static void give_control(core_t *core, uint64_t turn)
 {
     core->turn = turn;
-    orrery_work = -turn;
-    cpu.resumed_at = cpu.times_code ? host_seconds() : 0;
+    if (cpu.translates) {
+        counted_start(turn);
+    }
     float_state_swap(core->float_state);
+    if (cpu.times_code) {
+        measured_start();
+    }
     has_control = true;
 }
 
@@ -105,20 +104,37 @@ void cpu_resume(bool program_has_control)
         core_t *core = &cpu.cores[rank_self()];
         core->work_since_call = 0;
         give_control(core, core->watches_memory ? turn_after_call(cpu.model) : TURN_ENDLESS);
+        if (cpu.translates) {
+            guest_enter();
+        }
     }
 }
 
-void orrery_turn_ended(void)
+static void end_turn(void)
 {
-    if (!cpu_pause()) {
-        orrery_work = TURN_ENDLESS;
-        return;
-    }
     core_t *core = &cpu.cores[rank_self()];
-    int own_errno = errno; /* all ranks share it, and this one may be about to read it */
+    take_control(core);
     core->work_since_call += core->turn;
     give_control(core, turn_after_turn(cpu.model, core->work_since_call));
-    errno = own_errno;
+}
+
+void cpu_load_program(const cpu_program_t *program)
+{
+    cpu.translates = cpu.counts_code || cpu.keeps_counter;
+    if (cpu.translates) {
+        counted_init((translator_host_t){.is_timed = cpu.counts_code,
+                                         .end_turn = end_turn,
+                                         .is_private = program->is_private,
+                                         .describe = program->describe});
+        translator_share_copies(program->later_copies, program->copy_bytes, job_size() - 1);
+    }
+}
+
+void cpu_expect_page_faults(const void *start, size_t bytes)
+{
+    if (cpu.counts_code) {
+        meter_expect_faults(counted_meter(), start, bytes);
+    }
 }
 
 void cpu_keep_counter(void)
@@ -134,11 +150,6 @@ void cpu_watch_memory(void)
 bool cpu_program_has_control(void)
 {
     return has_control;
-}
-
-bool cpu_needs_counter(void)
-{
-    return cpu.counts_code || cpu.keeps_counter;
 }
 
 bool cpu_is_rank_thread(void)
@@ -169,12 +180,15 @@ void cpu_check_caller(const char *call, const char *library)
 double cpu_read_clock(void)
 {
     core_t *core = &cpu.cores[rank_self()];
-    bool is_idle = core->pauses_since_reading == 1 &&
-                   (thread_self->clock - core->last_reading) * core->speed < IDLE_OPERATIONS;
+    double work = (thread_self->clock - core->last_reading) * core->speed;
+    work =
+        cpu.counts_code && core->work_since_reading > 0 ? (double)core->work_since_reading : work;
+    bool is_idle = core->pauses_since_reading == 1 && work < IDLE_OPERATIONS;
     bool is_stuck = thread_self->clock == core->last_reading;
     core->idle_readings = is_idle || is_stuck ? MIN(core->idle_readings + 1, IDLE_READINGS) : 0;
     thread_advance(core->idle_readings == IDLE_READINGS ? IDLE_TICK : 0);
     core->pauses_since_reading = 0;
+    core->work_since_reading = 0;
     core->last_reading = thread_self->clock;
     return thread_self->clock;
 }

@@ -18,7 +18,18 @@ bool cpu_is_rank_thread(void);
 /* Ends the run unless that call of a library comes from a running rank's first thread. */
 void cpu_check_caller(const char *call, const char *library);
 
-bool cpu_needs_counter(void);
+typedef struct cpu_program {
+    const void *later_copies; /* rank 1's, and the others' after it */
+    size_t copy_bytes;
+    bool (*is_private)(const void *address); /* whether it is in any rank's copy */
+    const char *(*describe)(const void *address);
+} cpu_program_t;
+
+/* A user's program has been loaded, and none of its code has run. */
+void cpu_load_program(const cpu_program_t *program);
+
+/* That memory is the running rank's, and the system has yet to supply its pages. */
+void cpu_expect_page_faults(const void *start, size_t bytes);
 
 /* Call before the program loads if it may call cpu_watch_memory(), whose turns are counted. */
 void cpu_keep_counter(void);

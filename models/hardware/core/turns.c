@@ -1,13 +1,12 @@
 #include "models/hardware/core/turns.h"
 
 #include "models/engine/engine.h"
-#include "models/hardware/core/counter.h"
 
 /* A turn grows with the work since the last call, so a long computation is seldom stopped, and a
  * spin overshoots by at most the least turn or 1 / GROWTH of its length. */
 #define GROWTH 32
 
-/* In operations. Where work takes no time, a rank that uses up a turn is taken to be waiting. */
+/* Where work takes no time, a rank that uses up a turn is taken to be waiting. */
 static const uint64_t least_turns[] = {
     [CPU_COUNTED] = 128, [CPU_MEASURED] = 16384, [CPU_NONE] = 1000000};
 
@@ -17,7 +16,7 @@ static const uint64_t least_turns[] = {
 static uint64_t start_turn(cpu_model_t model, uint64_t work_since_call)
 {
     thread_sync();
-    return MAX(least_turns[model] * COUNTER_BYTES_PER_OPERATION, work_since_call / GROWTH);
+    return MAX(least_turns[model], work_since_call / GROWTH);
 }
 
 G_GNUC_NO_INLINE uint64_t turn_after_call(cpu_model_t model)

@@ -1,12 +1,10 @@
 /* A rank whose memory others write runs its own code in short turns, and catches up with the global
- * clock before each. That is what lets a spin on a flag end. Work is in the units of counter.h. */
+ * clock before each. That is what lets a spin on a flag end. Work is in instructions. */
 #pragma once
 
 #include "config/params/params.h"
 
 #include <stdint.h>
-
-#define TURN_ENDLESS ((uint64_t)1 << 63)
 
 /* The running rank's next turn, after a call or after a turn that it has used up. Others may run
  * first. `work_since_call` includes that turn. */

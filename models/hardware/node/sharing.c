@@ -144,8 +144,3 @@ delays_t node_work(const batch_t *batch)
 
 /* What the others want is not known: on the host they may be far ahead or behind. Shares that
  * followed it would differ between equal ranks. */
-double node_cache_share(double wanted)
-{
-    (void)wanted;
-    return caches_share_of(rank_self());
-}

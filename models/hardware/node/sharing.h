@@ -34,7 +34,3 @@ typedef struct batch {
 /* The running rank does that work, piece after piece, and returns when it has. Events may fire
  * meanwhile. */
 delays_t node_work(const batch_t *batch);
-
-/* The bytes of the shared cache that the running rank can keep, now that it would use `wanted`. It
- * is called in the middle of the program's code, so it must not block, allocate or fail. */
-double node_cache_share(double wanted);

@@ -40,16 +40,17 @@ void variables_tell(const char *name)
     }
 }
 
-/* It does without the real one, which dlsym() cannot find as early as this may be called. */
+/* It does without the real one, which dlsym() cannot find as early as this may be called. Nor does
+ * it call strncmp(), whose work would be charged, and would depend on the user's environment. */
 EXPORT char *getenv(const char *name)
 {
-    size_t length = 0;
-    while (name[length] != '\0') {
-        length++;
-    }
     variables_tell(name);
     for (char **entry = environ; entry != NULL && *entry != NULL; entry++) {
-        if (strncmp(*entry, name, length) == 0 && (*entry)[length] == '=') {
+        size_t length = 0;
+        while (name[length] != '\0' && name[length] == (*entry)[length]) {
+            length++;
+        }
+        if (name[length] == '\0' && (*entry)[length] == '=') {
             return *entry + length + 1;
         }
     }

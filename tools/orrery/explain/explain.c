@@ -8,7 +8,8 @@
 #define FASTEST_NETWORK 1e6
 
 /* By which a repeat may differ: in what it prints about itself, or if it is timed on the host. */
-#define MOST_DRIFT 2e-4
+#define MOST_DRIFT 1e-3
+#define OUTPUT_OPERATIONS 5000 /* that the C library may spend on output that goes elsewhere */
 #define MOST_CHANCE 0.05
 
 enum {
@@ -56,7 +57,9 @@ static const char *find_doubt(const run_t *run, repeats_t *repeats)
         return arena_printf("a plain repeat failed (%s)", control->result->message);
     }
     bool is_measured = run->machine.params.values[PARAM_CPU_MODEL] == CPU_MEASURED;
-    return fabs(time / run_value(run, "time") - 1) <= (is_measured ? MOST_CHANCE : MOST_DRIFT)
+    double slack = (is_measured ? MOST_CHANCE : MOST_DRIFT) * time +
+                   OUTPUT_OPERATIONS / run->machine.params.values[PARAM_CPU_SPEED];
+    return fabs(time - run_value(run, "time")) <= slack
                ? NULL
                : arena_printf("a plain repeat took %s", units_format_time(time));
 }

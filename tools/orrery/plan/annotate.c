@@ -64,13 +64,6 @@ static void note_departures(study_t *study, const run_t *run)
     if (stack_is_smpi(run->stack) && run->is_traced) {
         names_add(study->notes, "the smpi stack writes no trace");
     }
-    if (run->app == NULL && !run->program->is_counted &&
-        (cpu_model_t)machine->params.values[PARAM_CPU_MODEL] == CPU_COUNTED) {
-        names_add(study->notes,
-                  arena_printf("%s was built without counting, so its computation is not "
-                               "charged; set cpu.model to measured to time it",
-                               result_cell(run->result, "app")));
-    }
 }
 
 void plan_describe_machines(const plan_t *plan)

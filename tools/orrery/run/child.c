@@ -19,6 +19,7 @@
 #include <spawn.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/personality.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -201,6 +202,8 @@ static void plan_signals(const child_t *child, posix_spawnattr_t *attributes)
 }
 
 /* GLib would fork, and copying this process's memory map takes a sixth of a short run. */
+#define PERSONALITY_QUERY 0xffffffff
+
 static bool spawn(child_t *child, const int *fds, GError **error)
 {
     bool on_smpi = stack_is_smpi(child->run->stack) && child->mode != CHILD_PROBE;
@@ -218,8 +221,12 @@ static bool spawn(child_t *child, const int *fds, GError **error)
     plan_files(child, fds, &actions);
     plan_signals(child, &attributes);
     const char *first = argv->pdata[0];
+    /* A program's work may depend on its addresses, as when it hashes pointers. */
+    unsigned long usual = (unsigned long)personality(PERSONALITY_QUERY);
+    personality(usual | ADDR_NO_RANDOMIZE);
     int failure =
         posix_spawn(&child->pid, first, &actions, &attributes, (char **)argv->pdata, environment);
+    personality(usual);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return failure == 0 || FAIL(error, "cannot start '%s': %s", first, g_strerror(failure));

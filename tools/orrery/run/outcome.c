@@ -100,8 +100,10 @@ static void record_sudden_end(const child_t *child, int wait_status)
     const char *who = rank >= 0 ? arena_printf("rank %d", rank) : "the emulation";
     if (WIFSIGNALED(wait_status)) {
         int number = WTERMSIG(wait_status);
+        const char *place = rank >= 0 ? child->launch->crash_place : "";
         outcome_fail(child->run, STATUS_FAILED, EXIT_SIGNAL_BASE + number,
-                     arena_printf("%s ended on signal %d (%s)%s", who, number, g_strsignal(number),
+                     arena_printf("%s ended on signal %d (%s)%s%s%s", who, number,
+                                  g_strsignal(number), *place != '\0' ? " at " : "", place,
                                   hint_for(child, number)));
     } else {
         outcome_fail(child->run, STATUS_FAILED, MAX(1, WEXITSTATUS(wait_status)),

@@ -42,13 +42,17 @@ static program_t *read_program(const char *path, place_t place, GError **error)
     }
     elf_image_t image = {(unsigned char *)g_mapped_file_get_contents(file),
                          g_mapped_file_get_length(file)};
+    if (elf_image_names(&image, "orrery_work")) {
+        return FAIL_NULL(
+            error, place,
+            "'%s' was built by an earlier release's wrappers; compile and link it again", path);
+    }
     program_t *program = ARENA_MAKE(
         program_t, .name = path, .path = path_absolute(path),
         .sha256 =
             arena_take(g_compute_checksum_for_data(G_CHECKSUM_SHA256, image.bytes, image.size)),
         .built_for_orrery =
             elf_image_names(&image, "liborrery.so") && elf_image_names(&image, "__libc_start_main"),
-        .is_counted = elf_image_names(&image, "orrery_block_weights"),
         .built_for_smpi = elf_image_names(&image, SIMGRID_SONAME),
         .reports_metrics = elf_image_names(&image, "orrery_metric"));
     elf_image_visit_imports(&image, note_import, program);

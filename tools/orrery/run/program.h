@@ -11,7 +11,6 @@ typedef struct program {
     bool uses_shmem, starts_mpi;
     const char *thread_call; /* of a CAPE program: one of POSIX threads; or NULL */
     interface_t interface;   /* the one that decides its stack */
-    bool is_counted;         /* not built with --no-count */
     bool reports_metrics;    /* through orrery_metric() */
 } program_t;
 

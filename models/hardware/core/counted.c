@@ -1,0 +1,72 @@
+#include "models/hardware/core/counted.h"
+
+#include "models/engine/engine.h"
+#include "models/hardware/core/compute.h"
+#include "models/hardware/core/core_spec.h"
+#include "runtime/translator/own_heap.h"
+
+static struct {
+    bool is_timed;
+    meter_t *meters;
+    char *heaps;
+    size_t heap_bytes;
+    uint64_t started_at;
+} counted;
+
+static void fail(const char *message)
+{
+    engine_fail(1, "rank %d: %s", rank_self(), message);
+}
+
+void counted_init(translator_host_t host)
+{
+    host.fail = fail;
+    translator_init(&host);
+    counted.meters = g_new0(meter_t, (size_t)job_size());
+    if (host.is_timed) {
+        counted.is_timed = true;
+        counted.heap_bytes = own_heap_init(job_size());
+        counted.heaps = job_rank_array(counted.heap_bytes);
+    }
+}
+
+static void *own_heap(void)
+{
+    return counted.heaps + (size_t)rank_self() * counted.heap_bytes;
+}
+
+meter_t *counted_meter(void)
+{
+    meter_t *meter = &counted.meters[rank_self()];
+    if (counted.is_timed && meter->sampler.stratum == NULL && meter->spec.clock == 0) {
+        meter->spec = core_spec_read();
+        own_heap_create(own_heap());
+    }
+    meter->copy = rank_self();
+    return meter;
+}
+
+void counted_start(uint64_t turn)
+{
+    meter_t *meter = counted_meter();
+    counted.started_at = meter->instructions;
+    if (counted.is_timed) {
+        own_heap_swap(own_heap());
+    }
+    meter_start(meter, turn);
+}
+
+uint64_t counted_stop(void)
+{
+    const work_t *pieces = NULL;
+    size_t count = meter_stop(&pieces);
+    uint64_t instructions = counted.meters[rank_self()].instructions - counted.started_at;
+    if (counted.is_timed) {
+        own_heap_swap(own_heap());
+        /* Other ranks may run, and reuse the meter's. */
+        work_t first = pieces[0];
+        g_autofree work_t *all = count > 1 ? g_memdup2(pieces, count * sizeof *pieces) : NULL;
+        compute_spend(count > 1 ? all : &first, count);
+    }
+    return instructions;
+}

@@ -1,0 +1,7 @@
+/* Times a rank's code on the host, for the measured model. */
+#pragma once
+
+void measured_start(void);
+
+/* Returns the seconds since then, without those that timing and translating took. */
+double measured_stop(void);

@@ -1,0 +1,27 @@
+/* Follows one emulated thread through its slices, and gives the work that it has done. */
+#pragma once
+
+#include "models/hardware/core/model/page_faults.h"
+#include "models/hardware/core/model/sampler.h"
+
+#define TURN_ENDLESS ((uint64_t)1 << 62)
+
+/* It starts zeroed, but for `copy` and `spec`. What every slice needs comes first. */
+typedef struct meter {
+    int copy;              /* of the program, that the thread runs */
+    bool may_fault;        /* new pages are being watched */
+    uint64_t instructions; /* up to the slice under way */
+    uint64_t call_site;
+    sampler_t sampler;
+    core_spec_t spec;
+    page_faults_t page_faults;
+} meter_t;
+
+/* Call before guest_enter(). The translator's end_turn() is called after `turn` instructions. */
+void meter_start(meter_t *meter, uint64_t turn);
+
+/* Call after guest_leave(). The pieces of work are valid until a meter starts again. */
+size_t meter_stop(const work_t **pieces);
+
+/* Memory that the thread has yet to use, and that it did not map itself. */
+void meter_expect_faults(meter_t *meter, const void *start, size_t bytes);

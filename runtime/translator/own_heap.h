@@ -1,0 +1,14 @@
+/* Gives each rank a heap of its own from the C library's malloc(). What it then costs a rank to
+ * allocate, and where the memory lies, does not depend on the other ranks or on the emulator. */
+#pragma once
+
+#include <stddef.h>
+
+/* Returns the bytes that a rank's state takes. */
+size_t own_heap_init(int ranks);
+
+/* Fills in that state. */
+void own_heap_create(void *state);
+
+/* Exchanges it with the C library's, and so the second call undoes the first. */
+void own_heap_swap(void *state);
