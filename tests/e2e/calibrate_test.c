@@ -127,7 +127,15 @@ TEST(the_cpu_is_anchored_on_one_timed_run)
     ran = shell("orrery calibrate --base p.xml -o q.xml --anchor 1us -n 4 -- halo --flops 1e6");
     CHECK_EQUAL(ran.status, 2);
     CHECK_HAS(ran.err, "with no computation at all");
+    ran = shell("orrery calibrate -o q.xml --anchor 100s -n 1 -- $PROGRAMS/loops chase 1048576");
+    CHECK_HAS(ran.err, "times slower than the base's, which no real one");
     CHECK_TEXT(read_text("q.xml"), "");
+
+    exec_ok("-p infiniband -n 1 $PROGRAMS/loops chase 4194304");
+    double time = 2 * value_of("time");
+    shell("orrery calibrate -o slow.xml --anchor %gs -n 1 -- $PROGRAMS/loops chase 4194304", time);
+    exec_ok("-p slow.xml -n 1 $PROGRAMS/loops chase 4194304");
+    CHECK_NEAR(value_of("time"), time, 1e-3);
 }
 
 TEST(measurements_are_never_overwritten_and_their_names_stay_text)

@@ -254,12 +254,15 @@ static bool start_from_base(fitting_t *fitting, GError **error)
     machine_t machine;
     fitting->settings = yaml_new(YAML_MAP, fitting->given->place);
     list_extend(fitting->settings->items, fitting->given->items);
-    if (!resolve_machine(fitting, &machine, error)) {
+    if ((fitting->measures_here && !fitting_measure_here(fitting, error)) ||
+        !resolve_machine(fitting, &machine, error)) {
         return false;
     }
     LIST_FOR_EACH (const param_change_t, change, machine.changes) {
         fitting->is_fixed[change->id] = true;
-        fitting->words.origins[change->id] = "assumed: given to orrery calibrate";
+        if (!fitting->is_measured[change->id]) {
+            fitting->words.origins[change->id] = "assumed: given to orrery calibrate";
+        }
     }
     /* A ping-pong says less about the caches than a data sheet or a benchmark of them does. */
     static const param_id_t levels[] = {PARAM_CACHE_L2, PARAM_CACHE_L3_BANDWIDTH,
@@ -268,7 +271,10 @@ static bool start_from_base(fitting_t *fitting, GError **error)
         fitting->is_fixed[levels[i]] |=
             !g_str_has_prefix(fitting->base->origins[levels[i]], "assumed");
     }
-    fitting->words.title = fitting->base->title;
+    fitting->words.title =
+        fitting->measures_here
+            ? arena_printf("Measured nodes on the network of %s", fitting->base_name)
+            : fitting->base->title;
     fitting->words.native_stack = fitting->stack;
     fitting->calibration.base = fitting->calibration.fitted = machine.params;
     fitting->calibration.is_fixed = fitting->is_fixed;

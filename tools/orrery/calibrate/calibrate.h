@@ -12,9 +12,10 @@ typedef struct fitting {
     const yaml_t *given; /* the parameters that the user set */
     GPtrArray *tables;
     repeats_t repeats;
+    bool measures_here;
 
     yaml_t *settings; /* the given ones and the fitted ones, as changes to the base */
-    bool is_fixed[PARAM_COUNT];
+    bool is_fixed[PARAM_COUNT], is_measured[PARAM_COUNT];
     calibration_t calibration;
     platform_words_t words;
     const char *anchor_finding; /* or NULL */
@@ -31,6 +32,9 @@ void fitting_set(fitting_t *fitting, param_id_t id, double value, const char *or
 
 /* The base with the settings, as the text of a platform file. NULL on error. */
 const char *fitting_save(const fitting_t *fitting, GError **error);
+
+/* here.c: sets the core, the caches and the memory to those of this machine. */
+bool fitting_measure_here(fitting_t *fitting, GError **error);
 
 /* anchor.c: sets cpu.speed so that the run, which is on the base with the settings, takes that
  * long.

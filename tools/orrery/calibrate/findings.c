@@ -174,16 +174,31 @@ static void describe_values(const fitting_t *fitting, GPtrArray *sections)
     g_ptr_array_sort(open->rows, compare_rows);
     section_add(sections, "", "Parameters that the data determine")->grid = known;
     section_t *section = section_add(sections, "", "Parameters that the data could not determine");
-    section->finding =
-        arena_printf("The topology%s and any parameter not listed are those of %s. Give what you "
-                     "know with --set.%s",
-                     fitting->anchor_finding == NULL ? ", cpu.speed" : "", fitting->base_name,
-                     advise(calibration));
+    section->finding = arena_printf(
+        "The topology%s and any parameter not listed are those of %s. Give what you "
+        "know with --set.%s",
+        fitting->anchor_finding == NULL && !fitting->measures_here ? ", cpu.speed" : "",
+        fitting->base_name, advise(calibration));
     section->method =
         "These stay near the base's proportions. Together they reproduce the data, but others "
         "would too, so "
         "put a range on any that a conclusion rests on, with 'uncertainty' in its scenario.";
     section->grid = open;
+}
+
+static void describe_here(const fitting_t *fitting, GPtrArray *sections)
+{
+    grid_t *grid = grid_with_header(names_split("Parameter Value", " "));
+    for (param_id_t id = 0; id < PARAM_COUNT; id++) {
+        const char *name = param_table[id].setting.name;
+        if (fitting->is_measured[id]) {
+            grid_add_row(grid, name, yaml_get(fitting->settings, name)->text, NULL);
+        }
+    }
+    section_t *section = section_add(sections, "", "This machine");
+    section->finding = "Times without a unit are in cycles. Measure while the machine is otherwise "
+                       "idle, and in a job that has all of its cores.";
+    section->grid = grid;
 }
 
 void fitting_describe(const fitting_t *fitting, const plan_t *trial)
@@ -193,6 +208,9 @@ void fitting_describe(const fitting_t *fitting, const plan_t *trial)
     }
     if (fitting->calibration.samples != NULL) {
         describe_values(fitting, trial->study->sections);
+    }
+    if (fitting->measures_here) {
+        describe_here(fitting, trial->study->sections);
     }
     if (fitting->anchor_finding != NULL) {
         section_add(trial->study->sections, "", "CPU speed")->finding = fitting->anchor_finding;

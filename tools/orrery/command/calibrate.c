@@ -69,11 +69,14 @@ static bool read_request(calibrating_t *state, GError **error)
             }
         }
     }
-    if (state->files->len == 0 && options->compared->len == 0 && options->anchor == NULL) {
-        return FAIL(error, "give benchmark output, as in: orrery calibrate osu_latency.txt "
-                           "osu_bw.txt -o mine.xml");
+    if (state->files->len == 0 && options->compared->len == 0 && options->anchor == NULL &&
+        !options->is_here) {
+        return FAIL(error,
+                    "give --here or benchmark output, as in: orrery calibrate osu_latency.txt "
+                    "osu_bw.txt -o mine.xml");
     }
-    if (options->output == NULL && (state->files->len > 0 || options->anchor != NULL)) {
+    if (options->output == NULL &&
+        (state->files->len > 0 || options->anchor != NULL || options->is_here)) {
         return FAIL(error, "say where to write the platform, as in -o mine.xml");
     }
     if (options->anchor != NULL && state->program->len == 0) {
@@ -277,6 +280,7 @@ int command_calibrate(const options_t *options, GError **error)
         .folder = choose_folder(options),
         .fitting = {.base_name = options->platform != NULL ? options->platform : USUAL_BASE,
                     .tables = arena_list(),
+                    .measures_here = options->is_here,
                     .repeats = {.width = options->jobs}}};
     fitting_t *fitting = &state.fitting;
     const plan_t *plan = calibrate(&state, error);

@@ -151,6 +151,7 @@ static const option_entry_t option_table[] = {
     {"--between", NULL, read_item, FIELD(between)},
     {"--compare", NULL, read_item, FIELD(compared)},
     {"--anchor", NULL, read_text, FIELD(anchor)},
+    {"--here", NULL, NULL, FIELD(is_here)},
     {"--report", NULL, read_text, FIELD(report)},
     {"--explain", NULL, NULL, FIELD(explains)},
     {"--trace", NULL, NULL, FIELD(traces)},

@@ -65,13 +65,14 @@ const command_t command_table[] = {
     {.name = "calibrate",
      .execute = command_calibrate,
      .options = LAUNCH_OPTIONS
-     " --output --base --within --between --compare --anchor --report --set --jobs --format",
-     .usage = "FILE... [--base PLATFORM] -o NEW.xml [OPTION]...",
-     .summary = "Fit a platform to benchmark output, or compare one with it",
+     " --output --base --within --between --compare --here --anchor --report --set --jobs --format",
+     .usage = "[FILE]... [--here] [--base PLATFORM] -o NEW.xml [OPTION]...",
+     .summary = "Fit a platform to benchmark output or to this machine",
      .details =
          "  FILE             output of osu_latency, osu_bw, IMB or NetPIPE, or a CSV of sizes and "
          "times\n"
          "  -o NEW.xml       the platform to write\n"
+         "  --here           measure the core, caches and memory of this machine\n"
          "  --base PLATFORM  gives the topology, and what the data cannot; by default infiniband\n"
          "  -s STACK         the MPI to fit, which becomes the native one; by default the base's\n"
          "  --set KEY=VALUE  a parameter that you know, which the fit then leaves alone\n"
