@@ -1,40 +1,46 @@
 #!/usr/bin/env bash
-# compute.sh BUILD_FOLDER: the counted and measured CPU models against native timing.
+# compute.sh BUILD_FOLDER: the counted model against native timing, on a platform measured here.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
-bin=$(cd "$1/bin" && pwd)
+PATH=$(cd "$1/bin" && pwd):$PATH
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
-gcc -O2 -o native "$here/kernels.c" -lm
-"$bin/orrery-cc" -O2 -o counted "$here/kernels.c"
-"$bin/orrery-cc" -O2 --no-count -o plain "$here/kernels.c"
-emulate=("$bin/orrery" exec -p t3e -n 1 --set cpu.speed=1Gflop/s --set cpu.host_speed=1Gflop/s)
+orrery calibrate --here -o here.xml >/dev/null
+gcc -O3 -march=native -o native "$here/kernels.c" -lm
+orrery-cc -O3 -march=native -o emulated "$here/kernels.c"
 
-# Prints the kernel's own seconds and the whole process's, each the least of three runs.
-measure() {
-    for _ in 1 2 3; do
-        /usr/bin/time -o wall -f %e "$@" 2>/dev/null | cut -d' ' -f1 >own
-        echo "$(<own) $(<wall)"
-    done | awk 'NR == 1 || $1 < own { own = $1 } NR == 1 || $2 < wall { wall = $2 } END { print own, wall }'
+# run KERNEL WAY COMMAND...: prints those two, its seconds and checksum, and the CPU's seconds.
+run() {
+    /usr/bin/time -o usage -f '%U %S' "${@:3}" "$1" >printed 2>log || { cat log >&2 && exit 1; }
+    echo "$1 $2 $(<printed) $(<usage)"
 }
 
-# At 1 Gflop/s, counted seconds are thousands of millions of operations.
-for kernel in matmul stencil sort chase libm; do
-    echo "$kernel $(measure ./native $kernel) $(measure "${emulate[@]}" ./counted $kernel)" \
-        "$(measure "${emulate[@]}" --set cpu.model=measured ./counted $kernel)" \
-        "$(measure "${emulate[@]}" --set cpu.model=measured ./plain $kernel)"
+# A kernel's five native runs are far apart, so that no slow spell of the host falls on them all.
+for round in 1 2 3 4 5; do
+    for kernel in $(./native); do
+        run "$kernel" native ./native
+        ((round > 2)) || run "$kernel" emulated orrery exec -p here.xml -n 1 ./emulated
+    done
 done | awk '
-    { name[NR] = $1; native[NR] = $2; slower[NR] = $5 / $3; counted[NR] = $4; measured[NR] = $6
-      plain[NR] = $8; logs += log($4 / $2) }
+    function least(table, value) {
+        if (!(($1, $2) in table) || value < table[$1, $2]) table[$1, $2] = value
+    }
+    !($1 in sum) { name[++count] = $1; sum[$1] = $4 }
+    $4 != sum[$1] { print $1 " computed " $4 ", not " sum[$1]; failed = 1 }
+    { least(own, $3); least(cpu, $5 + $6) }
     END {
-        speed = exp(logs / NR)
-        printf "%-8s %9s %10s %7s %8s %9s %11s\n", "kernel", "native s", "slow-down", "Gop/s", "counted", "measured", "--no-count"
-        for (i = 1; i <= NR; i++)
-            printf "%-8s %9.2f %9.1fx %7.2f %+7.0f%% %+8.0f%% %+10.0f%%\n", name[i], native[i], slower[i],
-                counted[i] / native[i], 100 * (counted[i] / speed / native[i] - 1), 100 * (measured[i] / native[i] - 1),
-                100 * (plain[i] / native[i] - 1)
-        printf "Errors are against native time; that of counted is with cpu.speed fitted: %.2f Gflop/s.\n", speed
+        printf "%-10s %9s %11s %6s %10s\n", "kernel", "native s", "emulated s", "error", "slow-down"
+        for (i = 1; i <= count; i++) {
+            k = name[i]
+            error = own[k, "emulated"] / own[k, "native"] - 1
+            slower = cpu[k, "emulated"] / cpu[k, "native"]
+            errors += error < 0 ? -error : error
+            logs += log(slower)
+            printf "%-10s %9.3f %11.3f %+5.0f%% %9.1fx\n", k, own[k, "native"], own[k, "emulated"], 100 * error, slower
+        }
+        printf "The mean error is %.0f%%, and the geometric mean of the slow-down %.1fx.\n", 100 * errors / count, exp(logs / count)
+        exit failed
     }'
