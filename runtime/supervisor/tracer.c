@@ -1,10 +1,11 @@
 #include "runtime/supervisor/tracer.h"
 
+#include "runtime/x86_64/traced.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
 #include <limits.h>
-#include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <stddef.h>
@@ -12,13 +13,11 @@
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
-#include <sys/user.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
     NONE = -1,
-    RED_ZONE_BYTES = 128,
     SYSCALL_STOP = SIGTRAP | 0x80,
     FCHMODAT2 = 452,     /* newer than some hosts' headers */
     USE_AS_OPENED = 256, /* the call's flags say which */
@@ -92,8 +91,6 @@ static const path_argument_t path_arguments[] = {
 /* These would reach files unseen. Their users fall back on the others, as on an older kernel. */
 static const unsigned hidden_calls[] = {SYS_openat2, SYS_io_uring_setup};
 
-typedef struct user_regs_struct registers_t;
-
 static long request(enum __ptrace_request what, pid_t thread, long data)
 {
     return syscall(SYS_ptrace, what, thread, 0, data);
@@ -119,7 +116,7 @@ bool tracer_install_filter(void)
     const struct sock_filter allow = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
     const struct sock_filter start[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, arch)),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, AUDIT_ARCH_X86_64, 1, 0), allow,
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SECCOMP_ARCHITECTURE, 1, 0), allow,
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr))};
     g_autoptr(GArray) filter = g_array_new(FALSE, FALSE, sizeof allow);
     g_array_append_vals(filter, start, G_N_ELEMENTS(start));
@@ -135,13 +132,6 @@ bool tracer_install_filter(void)
     return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
            syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW,
                    &program) == 0;
-}
-
-static unsigned long long *argument(registers_t *registers, int position)
-{
-    unsigned long long *const places[] = {&registers->rdi, &registers->rsi, &registers->rdx,
-                                          &registers->r10, &registers->r8};
-    return places[position];
 }
 
 static int use_of_open(int flags)
@@ -162,7 +152,7 @@ static int use_of_open(int flags)
 
 static int use_of(const path_argument_t *row, registers_t *registers)
 {
-    int flags = row->flags != NONE ? (int)*argument(registers, row->flags) : 0;
+    int flags = row->flags != NONE ? (int)*traced_argument(registers, row->flags) : 0;
     if (row->use == USE_AS_OPENED) {
         return use_of_open(flags);
     }
@@ -173,14 +163,14 @@ static int use_of(const path_argument_t *row, registers_t *registers)
 static char *read_path(pid_t thread, int memory, const path_argument_t *row, registers_t *registers)
 {
     char text[PATH_MAX];
-    ssize_t count = pread(memory, text, sizeof text, (off_t)*argument(registers, row->path));
+    ssize_t count = pread(memory, text, sizeof text, (off_t)*traced_argument(registers, row->path));
     if (count <= 0 || text[0] == '\0' || memchr(text, '\0', (size_t)count) == NULL) {
         return NULL;
     }
     if (text[0] == '/') {
         return g_strdup(text);
     }
-    int folder = row->folder != NONE ? (int)*argument(registers, row->folder) : AT_FDCWD;
+    int folder = row->folder != NONE ? (int)*traced_argument(registers, row->folder) : AT_FDCWD;
     g_autofree char *link = folder == AT_FDCWD ? g_strdup_printf("/proc/%d/cwd", thread)
                                                : g_strdup_printf("/proc/%d/fd/%d", thread, folder);
     g_autofree char *start = g_file_read_link(link, NULL);
@@ -192,19 +182,19 @@ static bool replace_paths(pid_t thread, registers_t *registers, path_handler_t *
 {
     g_autofree char *name = g_strdup_printf("/proc/%d/mem", thread);
     int memory = open(name, O_RDWR | O_CLOEXEC);
-    unsigned long long top = registers->rsp - RED_ZONE_BYTES;
+    unsigned long long top = traced_free_stack(registers);
     unsigned long long place = top;
     for (const path_argument_t *row = path_arguments;
          row < path_arguments + G_N_ELEMENTS(path_arguments); row++) {
         g_autofree char *path =
-            row->call == registers->orig_rax ? read_path(thread, memory, row, registers) : NULL;
+            row->call == traced_call(registers) ? read_path(thread, memory, row, registers) : NULL;
         g_autofree char *other = path != NULL ? handle(path, use_of(row, registers)) : NULL;
         if (other != NULL) {
             size_t bytes = strlen(other) + 1;
             place -= bytes;
             /* Rather than reach the user's file, the call fails for its null path. */
             bool is_placed = pwrite(memory, other, bytes, (off_t)place) == (ssize_t)bytes;
-            *argument(registers, row->path) = is_placed ? place : 0;
+            *traced_argument(registers, row->path) = is_placed ? place : 0;
         }
     }
     close(memory);
@@ -234,7 +224,7 @@ static void on_return(pid_t thread, GHashTable *saved)
     registers_t *original = g_hash_table_lookup(saved, &thread);
     registers_t now;
     if (original != NULL && request(PTRACE_GETREGS, thread, (long)&now) == 0) {
-        original->rax = now.rax;
+        *traced_result(original) = *traced_result(&now);
         request(PTRACE_SETREGS, thread, (long)original);
     }
     g_hash_table_remove(saved, &thread);

@@ -4,11 +4,6 @@
 #include <errno.h>
 #include <stdio.h>
 
-enum {
-    FLAGS = GENERAL_REGISTERS, /* their place among the saved registers */
-    DIRECTION_FLAG = 0x400
-};
-
 translator_host_t translator_host;
 
 void translator_init(const translator_host_t *host)
@@ -36,15 +31,6 @@ static void refuse(uintptr_t address)
              decode(bytes).name, bytes[0], bytes[1],
              translator_host.describe != NULL ? translator_host.describe(bytes) : "its address");
     translator_host.fail(message);
-}
-
-static void move_string(const trace_exit_t *exit, uintptr_t address, const uint64_t *registers)
-{
-    uint64_t bytes = registers[RCX] * (uint64_t)exit->element_bytes;
-    uint64_t back = (registers[FLAGS] & DIRECTION_FLAG) != 0 ? bytes : 0;
-    meter_move_string(address, registers[RDI] - back, exit->copies ? registers[RSI] - back : 0,
-                      bytes);
-    guest->state.next = exit->go_on[guest->state.first_bucket != 0];
 }
 
 /* What is not code is run as it is, so that it faults as it would have. */
@@ -85,12 +71,13 @@ static bool dispatch(uint64_t *registers)
         break;
     case EXIT_SYSTEM_CALL:
         if (!system_call_make(registers)) {
-            state->next = exit->go_on[system_call_clones(registers[RAX])];
+            state->next = exit->go_on[system_call_clones(registers_system_call(registers).number)];
             return false;
         }
         break;
     case EXIT_STRING:
-        move_string(exit, address, registers);
+        meter_move_string(address, registers_string(registers, exit));
+        state->next = exit->go_on[state->first_bucket != 0];
         return false;
     case EXIT_UNSUPPORTED:
         refuse(address);

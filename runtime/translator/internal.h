@@ -3,7 +3,7 @@
 
 #include "runtime/translator/meter.h"
 #include "runtime/translator/translator.h"
-#include "runtime/x86_64/trace.h"
+#include "runtime/x86_64/registers.h"
 
 /* The guest's base for code that is in no shared copy. No address is near it. */
 #define NO_BASE ((uint64_t)1 << 63)
@@ -39,7 +39,7 @@ bool code_map_drop(uintptr_t start, uintptr_t end);
 
 /* meter.c. The first returns true if the turn is over. */
 bool meter_reach_limit(uintptr_t address, bool may_end_turn);
-void meter_move_string(uintptr_t address, uint64_t to, uint64_t from, uint64_t bytes);
+void meter_move_string(uintptr_t address, string_move_t move);
 page_faults_t *meter_page_faults(void);
 bool meter_follows_caller(void); /* the calling thread of the host */
 

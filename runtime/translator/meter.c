@@ -152,14 +152,14 @@ static void move_lines(uintptr_t address, uint64_t to, uint64_t from, uint64_t l
     end_slice(loop, false);
 }
 
-void meter_move_string(uintptr_t address, uint64_t to, uint64_t from, uint64_t bytes)
+void meter_move_string(uintptr_t address, string_move_t move)
 {
     end_slice(trace_store.instructions, false);
     /* A longer one is a mistake, and is about to fault. */
-    uint64_t lines = MIN(howmany(bytes, LINE_BYTES), LEAST_STAMPS);
+    uint64_t lines = MIN(howmany(move.bytes, LINE_BYTES), LEAST_STAMPS);
     for (uint64_t done = 0; done < lines; done += LINES_PER_SLICE) {
         uint64_t offset = done * LINE_BYTES;
-        move_lines(address, to + offset, from != 0 ? from + offset : 0,
+        move_lines(address, move.to + offset, move.from != 0 ? move.from + offset : 0,
                    MIN(lines - done, LINES_PER_SLICE));
     }
     start_slice(address + 1, true);

@@ -1,5 +1,6 @@
 /* The program's signal handlers run in translation too, and see the program's own context. */
 #include "runtime/translator/internal.h"
+#include "runtime/x86_64/host.h"
 
 #include <signal.h>
 #include <sys/syscall.h>
@@ -15,80 +16,33 @@ typedef struct action {
     uint64_t mask;
 } action_t;
 
-static const int places[GENERAL_REGISTERS] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP,
-                                              REG_RSI, REG_RDI, REG_R8,  REG_R9,  REG_R10, REG_R11,
-                                              REG_R12, REG_R13, REG_R14, REG_R15};
-
 static action_t actions[NSIG];
 static bool is_delivering;
 
-/* Exact for an instruction that has faulted, and near for one that was only interrupted. */
-static void show_program(greg_t *registers)
+static const trace_point_t *point_of(const ucontext_t *context)
 {
-    const guest_state_t *state = &guest->state;
-    const trace_point_t *point = traces_point_at((uintptr_t)registers[REG_RIP]);
-    int own[] = {point != NULL ? point->trace->temporary : R10,
-                 point != NULL ? point->trace->counter : R11};
-    for (int i = 0; i < 2; i++) {
-        registers[places[own[i]]] =
-            (greg_t)(own[i] == R10 + i ? state->homes[i] : state->spills[i]);
-    }
-    if (point != NULL) {
-        registers[REG_RIP] =
-            (greg_t)(point->address + (point->trace->is_relative ? state->base : 0));
-    }
+    return traces_point_at((uintptr_t)signal_instruction(context));
 }
 
 void translator_show_program(ucontext_t *context)
 {
-    if (traces_point_at((uintptr_t)context->uc_mcontext.gregs[REG_RIP]) != NULL) {
-        show_program(context->uc_mcontext.gregs);
+    if (point_of(context) != NULL) {
+        registers_show_program(&context->uc_mcontext, point_of(context));
     }
-}
-
-/* It is in one of three places, and only there can it be within the slice. */
-static uint64_t count_of(const greg_t *registers)
-{
-    const guest_state_t *state = &guest->state;
-    const trace_point_t *point = traces_point_at((uintptr_t)registers[REG_RIP]);
-    const uint64_t counts[] = {
-        (uint64_t)registers[places[point != NULL ? point->trace->counter : R11]],
-        (uint64_t)registers[REG_R11]};
-    for (int i = 0; i < 2; i++) {
-        if (counts[i] >= state->count && counts[i] <= state->limit + SAMPLE_LENGTH) {
-            return counts[i];
-        }
-    }
-    return state->count;
 }
 
 static void run_in_translation(int number, siginfo_t *info, ucontext_t *context)
 {
-    greg_t *registers = context->uc_mcontext.gregs;
     const mcontext_t interrupted = context->uc_mcontext;
     guest_state_t state = guest->state;
-    meter_start_handler((uintptr_t)actions[number].handler, count_of(registers));
-    show_program(registers);
+    meter_start_handler((uintptr_t)actions[number].handler,
+                        registers_count(&interrupted, point_of(context)));
+    registers_show_program(&context->uc_mcontext, point_of(context));
     const mcontext_t shown = context->uc_mcontext;
     guest_enter();
     actions[number].handler(number, info, context);
     guest_leave();
-    if (registers[REG_RIP] != shown.gregs[REG_RIP]) {
-        state.homes[0] = (uint64_t)registers[REG_R10];
-        state.homes[1] = (uint64_t)registers[REG_R11];
-        state.target = (uint64_t)registers[REG_RIP];
-        registers[REG_R11] = (greg_t)state.count;
-        registers[REG_RIP] = (greg_t)guest_missed;
-    } else {
-        for (int i = 0; i < NGREG; i++) {
-            registers[i] =
-                shown.gregs[i] != interrupted.gregs[i] ? interrupted.gregs[i] : registers[i];
-        }
-        /* It was not code, but the handler may have made it so. */
-        if (registers[REG_RIP] == (greg_t)state.target) {
-            registers[REG_RIP] = (greg_t)guest_missed;
-        }
-    }
+    registers_resume(&context->uc_mcontext, &interrupted, &shown, &state);
     meter_end_handler(&state);
 }
 
@@ -107,12 +61,12 @@ static void defer(int number, siginfo_t *info, ucontext_t *context)
 static void on_signal(int number, siginfo_t *info, void *data)
 {
     ucontext_t *context = data;
-    uintptr_t at = (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
+    uintptr_t at = (uintptr_t)signal_instruction(context);
     bool is_fault = info->si_code > 0 && (number == SIGSEGV || number == SIGBUS);
     bool is_guest_thread = meter_follows_caller(); /* others run natively, but inherit gs */
     bool was_delivering = is_guest_thread && is_delivering;
     if (is_guest_thread && !is_fault &&
-        guest_is_on_own_stack((uintptr_t)context->uc_mcontext.gregs[REG_RSP])) {
+        guest_is_on_own_stack((uintptr_t)signal_stack_pointer(context))) {
         defer(number, info, context);
     } else if (was_delivering ||
                (is_guest_thread && (traces_point_at(at) != NULL || guest_is_routine(at) ||

@@ -1,7 +1,6 @@
 /* The system calls that change what the translator relies on: memory maps and signal handlers. */
 #include "runtime/translator/internal.h"
 
-#include <asm/prctl.h>
 #include <errno.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -56,9 +55,13 @@ static void note(uint64_t number, const uint64_t *arguments, uint64_t result)
 
 bool system_call_make(uint64_t *registers)
 {
-    const uint64_t arguments[] = {registers[RDI],        registers[RSI], registers[RDX],
-                                  guest->state.homes[0], registers[R8],  registers[R9]};
-    uint64_t number = registers[RAX];
+    system_call_t call = registers_system_call(registers);
+    const uint64_t *arguments = call.arguments;
+    uint64_t number = call.number;
+    if (call.takes_guest_register) {
+        translator_host.fail("the program sets the gs register, which counting its computation "
+                             "needs; set cpu.model to measured or none");
+    }
     long result = 0;
     switch (number) {
     case SYS_mmap:
@@ -75,16 +78,10 @@ bool system_call_make(uint64_t *registers)
         result =
             signals_set_action((int)arguments[0], (const void *)arguments[1], (void *)arguments[2]);
         break;
-    case SYS_arch_prctl:
-        if (arguments[0] == ARCH_SET_GS) {
-            translator_host.fail("the program sets the gs register, which counting its computation "
-                                 "needs; set cpu.model to measured or none");
-        }
-        return false;
     default:
         return false;
     }
-    registers[RAX] = (uint64_t)(result != -1 ? result : -errno);
+    registers_set_result(registers, result != -1 ? result : -errno);
     if (result != -1) {
         note(number, arguments, (uint64_t)result);
     }

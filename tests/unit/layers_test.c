@@ -44,7 +44,7 @@ static const struct {
     {"runtime/libc/common", "runtime/libc/common"},
     {"runtime/launch",
      "config/(params|catalog)|models|offload_sim|cape_sim|runtime/(libc|loader|translator|x86_64)"},
-    {"runtime/supervisor", "support|runtime/(launch/contract.h|libc/common)"},
+    {"runtime/supervisor", "support|runtime/(launch/contract.h|libc/common|x86_64)"},
 
     {"reports/study", "support|config/params|study"},
     {"reports/plot", "support|config/(params|table)|study|reports/study"},
