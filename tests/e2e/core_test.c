@@ -81,6 +81,8 @@ TEST(equal_work_takes_equal_time_on_any_number_of_nodes_and_any_network)
     exec_ok("-p infiniband -n 24 --set net.latency=x50 $PROGRAMS/loops heap");
     CHECK_NEAR(value_of("least"), alone, 0.01);
     CHECK_NEAR(value_of("most"), alone, 0.01);
+    exec_ok("-p infiniband -n 6 $PROGRAMS/loops mixed 20000");
+    CHECK_NEAR(value_of("most"), value_of("least"), 0.005);
 }
 
 UNLESS_SANITIZED(work_that_depends_on_addresses_repeats_in_any_environment)

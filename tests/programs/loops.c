@@ -146,6 +146,27 @@ static double hash_pointers(void)
     return STEPS * BLOCKS;
 }
 
+static int compare_bytes(const void *one, const void *other)
+{
+    return *(const char *)one - *(const char *)other;
+}
+
+/* Each rank has done something else before. */
+static void count_to_rank(void)
+{
+    int rank = 0;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    for (volatile int i = 0; i < 3001 * rank; i++) {
+    }
+}
+
+static double sort_and_call_libm(void)
+{
+    scatter_bits();
+    qsort(memory, bytes, 1, compare_bytes);
+    return call_libm();
+}
+
 static const struct {
     const char *name;
     double (*run)(void);
@@ -156,7 +177,8 @@ static const struct {
              {"chase", chase, link_lines},      {"stream", stream, NULL},
              {"string", copy_string, NULL},     {"pages", touch_pages, NULL},
              {"steady", branch, NULL},          {"random", branch, scatter_bits},
-             {"libm", call_libm, NULL},         {"heap", hash_pointers, NULL}};
+             {"libm", call_libm, NULL},         {"mixed", sort_and_call_libm, count_to_rank},
+             {"heap", hash_pointers, NULL}};
 
 int main(int argc, char **argv)
 {

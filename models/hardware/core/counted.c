@@ -5,6 +5,8 @@
 #include "models/hardware/core/core_spec.h"
 #include "runtime/translator/own_heap.h"
 
+#include <stdlib.h>
+
 static struct {
     bool is_timed;
     meter_t *meters;
@@ -18,6 +20,20 @@ static void fail(const char *message)
     engine_fail(1, "rank %d: %s", rank_self(), message);
 }
 
+static int compare_nothing(const void *one, const void *other)
+{
+    (void)one;
+    (void)other;
+    return 0;
+}
+
+/* The C library asks for the host's memory in its first long sort, which one rank would pay for. */
+static void prepare_library(void)
+{
+    static char items[4096];
+    qsort(items, sizeof items, 1, compare_nothing);
+}
+
 void counted_init(translator_host_t host)
 {
     host.fail = fail;
@@ -25,6 +41,7 @@ void counted_init(translator_host_t host)
     counted.meters = g_new0(meter_t, (size_t)job_size());
     if (host.is_timed) {
         counted.is_timed = true;
+        prepare_library();
         counted.heap_bytes = own_heap_init(job_size());
         counted.heaps = job_rank_array(counted.heap_bytes);
     }

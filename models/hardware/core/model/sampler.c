@@ -5,11 +5,12 @@
 /* In instructions. */
 enum {
     MEAN_SLICE = 4 * SAMPLE_LENGTH,
+    SEED_STEP = 1009,
     PLACE_BYTES = 64,
     SAMPLE_OVERHEAD = 512, /* what a sample costs the host, besides its length */
-    MOST_ADVANCE =
-        8 << 20,  /* by which samples may run ahead of their share; a first one, twice that */
-    SPACING = 64, /* instructions for each one sampled, of a thread at first */
+    FULLY_SAMPLED =
+        256 << 10,        /* a thread may sample every slice up to here, and ever fewer after */
+    SPACING = 64,         /* instructions for each one sampled, of a thread at first */
     SETTLING = 100000000, /* after each so many it grows by that much */
     MOST_SPACING = 4 * SPACING
 };
@@ -33,36 +34,70 @@ static uint64_t spacing_of(const sampler_t *sampler)
     return MIN(SPACING * (1 + sampler->instructions / SETTLING), MOST_SPACING);
 }
 
-/* Samples get rarer as a stratum grows, and soon if its slices are too short to be worth one. */
-static uint64_t next_gap(const sampler_t *sampler, const stratum_t *stratum)
+/* Samples get rarer as a stratum grows, up to this many instructions apart. */
+static uint64_t longest_gap(const sampler_t *sampler, uint64_t length)
 {
-    if (stratum->slices < 2) {
-        return 0;
+    return MIN(2 * spacing_of(sampler), MOST_SPACING) * (length + SAMPLE_OVERHEAD);
+}
+
+/* Slices that are too short to be worth a sample soon get few. Their mean length is rounded, so
+ * that a small difference between threads moves no sample. */
+static uint64_t next_due_slice(const sampler_t *sampler, const stratum_t *stratum)
+{
+    uint64_t length =
+        (uint64_t)1 << (63 - __builtin_clzll(stratum->instructions / stratum->slices | 1));
+    uint64_t gap = length < SAMPLE_OVERHEAD ? 7 * stratum->slices : stratum->slices / 4;
+    uint64_t most = longest_gap(sampler, length) / length;
+    return stratum->slices + (stratum->slices < 2 ? 0 : MIN(gap, most));
+}
+
+/* From 0 to 1. Multiples of the golden ratio spread evenly, and keep step with no loop. */
+static double draw(const sampler_t *sampler, uint32_t slice)
+{
+    return (uint32_t)((sampler->seed + slice) * 0x9e3779b9U) * 0x1p-32;
+}
+
+static uint64_t start_of(const sampler_t *sampler, uint32_t slice)
+{
+    uint32_t jitter =
+        (uint32_t)((sampler->seed + slice) * 0x6a09e667U) / (UINT32_MAX / (MEAN_SLICE / 2));
+    return (uint64_t)slice * MEAN_SLICE + SAMPLE_LENGTH + (slice > 0 ? jitter : 0);
+}
+
+static double chance_of_sample(const sampler_t *sampler, const stratum_t *stratum)
+{
+    double least = (double)MEAN_SLICE / SAMPLE_LENGTH / (double)spacing_of(sampler);
+    double most = MAX(least, FULLY_SAMPLED / (double)sampler->instructions);
+    if (stratum->mean.weight == 0) {
+        return 4 * most;
     }
-    uint64_t length = MIN(stratum->instructions / stratum->slices, SAMPLE_LENGTH);
-    uint64_t gap = length < SAMPLE_OVERHEAD ? 7 * stratum->instructions : stratum->instructions / 4;
-    uint64_t spacing = MIN(2 * spacing_of(sampler), MOST_SPACING);
-    return MIN(gap, spacing * (length + SAMPLE_OVERHEAD));
+    uint64_t gap = MIN(stratum->instructions / 4, longest_gap(sampler, SAMPLE_LENGTH));
+    return MIN(most, MEAN_SLICE / (double)(gap + 1));
 }
 
 slice_t sampler_start(sampler_t *sampler, uint64_t address, bool follows_call)
 {
-    uint32_t place = (uint32_t)(follows_call ? address * 2 + 1 : address / PLACE_BYTES * 2);
-    stratum_t *stratum = sampler->stratum = find_stratum(sampler, place);
-    uint64_t advance = stratum->mean.weight > 0 ? MOST_ADVANCE : 2 * MOST_ADVANCE;
-    bool is_sampled = stratum->instructions >= stratum->due_at &&
-                      sampler->instructions + advance >= sampler->affordable_at;
-    if (is_sampled || follows_call) {
-        return (slice_t){SAMPLE_LENGTH, is_sampled};
+    if (follows_call) {
+        stratum_t *stratum = sampler->stratum = find_stratum(sampler, (uint32_t)address * 2 + 1);
+        sampler->since_call = sampler->slices_since_call = 0;
+        sampler->seed = (uint32_t)(address % CODE_POSITIONS + stratum->slices * SEED_STEP);
+        return (slice_t){SAMPLE_LENGTH, stratum->slices++ >= stratum->due_slice};
     }
-    /* Of varying length, so that slices do not keep step with a loop. */
-    uint32_t random = (stratum->slices + 1) * 0x9e3779b1U >> 16;
-    return (slice_t){MEAN_SLICE / 2 + random % MEAN_SLICE, false};
+    /* If not, this is the rest of a slice that started with a sample. */
+    if (sampler->since_call >= start_of(sampler, sampler->slices_since_call)) {
+        sampler->stratum = find_stratum(sampler, (uint32_t)(address / PLACE_BYTES * 2));
+        double drawn = draw(sampler, sampler->slices_since_call++);
+        if (drawn < chance_of_sample(sampler, sampler->stratum)) {
+            return (slice_t){SAMPLE_LENGTH, true};
+        }
+    }
+    uint64_t end = start_of(sampler, sampler->slices_since_call);
+    return (slice_t){(uint32_t)(MAX(end, sampler->since_call + 1) - sampler->since_call), false};
 }
 
 static void count_slice(sampler_t *sampler, uint64_t instructions)
 {
-    sampler->stratum->slices++;
+    sampler->since_call += instructions;
     sampler->stratum->instructions += instructions;
     sampler->instructions += instructions;
 }
@@ -90,15 +125,12 @@ void sampler_learn(sampler_t *sampler, const core_spec_t *spec, const sample_t *
     count_slice(sampler, sample->count);
 
     /* The first samples meet cold caches, so they must fade faster than the stratum grows. */
-    double older = (double)stratum->sampled_at / (double)stratum->instructions;
-    add_to_mean(&stratum->mean, &work, sample->count,
-                stratum->slices > 2 ? 0.5 * older * older : 0);
+    double older =
+        stratum->slices == 2 ? 0 : (double)stratum->sampled_at / (double)stratum->instructions;
+    add_to_mean(&stratum->mean, &work, sample->count, 0.5 * older * older);
     add_to_mean(&sampler->mean, &work, sample->count, 0.9);
     stratum->sampled_at = stratum->instructions;
-    stratum->due_at = stratum->instructions + next_gap(sampler, stratum);
-
-    /* A quiet spell saves up no more than the advance. */
-    uint64_t earliest = sampler->instructions - MIN(sampler->instructions, MOST_ADVANCE);
-    sampler->affordable_at = MAX(sampler->affordable_at, earliest) +
-                             (sample->count + SAMPLE_OVERHEAD) * spacing_of(sampler);
+    if (stratum->slices > 0) {
+        stratum->due_slice = next_due_slice(sampler, stratum);
+    }
 }

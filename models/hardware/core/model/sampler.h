@@ -2,7 +2,9 @@
  *
  * Its run is cut into slices, and those that start at the same place in the code make a stratum. A
  * few slices of each stratum go through the pipeline, and the others cost what those did for each
- * instruction. Only the thread's own instructions decide which, so equal work costs the same. */
+ * instruction. Slices and samples are placed from the thread's last call of the emulator. So
+ * threads that do the same work get the same samples, even if they have done different things
+ * before. */
 #pragma once
 
 #include "models/hardware/core/model/pipeline.h"
@@ -18,16 +20,16 @@ typedef struct mean {
 
 typedef struct stratum {
     mean_t mean;
-    uint64_t instructions;
-    uint64_t due_at, sampled_at; /* in those */
-    uint32_t slices;
+    uint64_t instructions, sampled_at;
+    uint64_t slices, due_slice; /* of one that follows a call */
 } stratum_t;
 
 /* It starts zeroed. What every slice needs comes first. */
 typedef struct sampler {
     stratum_t *stratum; /* of the slice under way */
     uint64_t instructions;
-    uint64_t affordable_at; /* when the samples so far are no more than the share aimed at */
+    uint64_t since_call;
+    uint32_t seed, slices_since_call;
     uint32_t stratum_count;
     uint32_t places[MOST_STRATA];
     stratum_t strata[MOST_STRATA];
