@@ -2,10 +2,13 @@
 
 #include "models/libraries/mpi/mpi_layer.h"
 #include "runtime/launch/host_limits.h"
+#include "runtime/launch/launcher.h"
 #include "runtime/libc/shims.h"
+#include "runtime/x86_64/host.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static struct {
     const char *path, *scratch_folder;
@@ -140,6 +143,19 @@ static void run_destructors(void)
     }
 }
 
+/* For the trampolines of nested functions and of Fortran's internal procedures. */
+static void allow_code_on_stack(char *page)
+{
+    size_t bytes = (size_t)launcher_param(PARAM_PROCESS_STACK) / HOST_PAGE_BYTES * HOST_PAGE_BYTES;
+    FOR_EACH_MODULE (module, program.loader) {
+        FOR_EACH_SEGMENT (part, module, PT_GNU_STACK) {
+            if ((part->p_flags & PF_X) != 0) {
+                mprotect(page - bytes, bytes, PROT_READ | PROT_WRITE | PROT_EXEC);
+            }
+        }
+    }
+}
+
 void program_run(char **argv)
 {
     loader_t *loader = program.loader;
@@ -157,6 +173,11 @@ void program_run(char **argv)
         cpu_load_program(&(cpu_program_t){loader->later_copies, loader->copy_bytes, is_private,
                                           program_describe});
     }
+    /* Every rank's frames start on a page, since the work of string functions depends on that. */
+    char *frame = __builtin_frame_address(0);
+    size_t offset = (uintptr_t)frame % HOST_PAGE_BYTES;
+    *(volatile char *)g_alloca(offset + 1) = 0;
+    allow_code_on_stack(frame - offset);
     int rank = rank_self();
     loader_relocate(loader, rank);
     program.started = rank + 1;

@@ -20,7 +20,7 @@ typedef struct libc_state {
     char *strtok_rest;
     struct generators *generators;
     GRand *entropy;
-    GSList *exit_handlers;
+    struct exit_handler *exit_handlers;
 } libc_state_t;
 
 /* Without `isolates`, for built-in programs, ranks share the standard streams and getopt. */

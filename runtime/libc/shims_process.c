@@ -16,6 +16,7 @@ EXPORT int __cxa_atexit(void (*function)(void *), void *argument, void *module);
 typedef struct exit_handler {
     void (*function)(void *);
     void *argument;
+    struct exit_handler *next;
 } exit_handler_t;
 
 static pid_t launcher_pid;
@@ -43,9 +44,8 @@ int __cxa_atexit(void (*function)(void *), void *argument, void *module)
     if (state == NULL || program_locate(module).module == NULL) {
         return real(function, argument, module);
     }
-    exit_handler_t handler = {function, argument};
-    state->exit_handlers =
-        g_slist_prepend(state->exit_handlers, g_memdup2(&handler, sizeof handler));
+    exit_handler_t handler = {function, argument, state->exit_handlers};
+    state->exit_handlers = g_memdup2(&handler, sizeof handler);
     return 0;
 }
 
@@ -64,8 +64,8 @@ EXPORT void exit(int status)
         abort();
     }
     while (state->exit_handlers != NULL) {
-        g_autofree exit_handler_t *handler = state->exit_handlers->data;
-        state->exit_handlers = g_slist_delete_link(state->exit_handlers, state->exit_handlers);
+        g_autofree exit_handler_t *handler = state->exit_handlers;
+        state->exit_handlers = handler->next;
         handler->function(handler->argument);
     }
     rank_exit(status);

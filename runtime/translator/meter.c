@@ -8,14 +8,13 @@
 
 enum {
     MOST_PIECES = 2048,
-    LEAST_OVERTIME = 32, /* instructions, of a turn that cannot end yet */
     LINES_PER_SLICE = SAMPLE_LENGTH / 2
 };
 
 static struct {
     meter_t *meter;
     const void *host_thread;
-    uint64_t turn_end, overtime;
+    uint64_t turn_end;
     size_t count;
     double piece_time;
     work_t pieces[MOST_PIECES];
@@ -35,11 +34,12 @@ static void start_slice(uintptr_t address, bool follows_call)
     if (translator_host.is_timed) {
         slice = sampler_start(&meter->sampler, address, follows_call);
     }
-    uint64_t to_turn_end = MAX(running.turn_end, meter->instructions + 1) - meter->instructions;
+    uint64_t to_turn_end = running.turn_end - MIN(running.turn_end, meter->instructions);
     state->first_bucket = slice.is_sampled ? CODE_POSITIONS : 0;
     state->count = state->first_count = slice.is_sampled ? 0 : meter->instructions;
     state->is_void = false;
-    state->limit = state->first_count + MIN(slice.length, to_turn_end);
+    state->limit = state->first_count + slice.length;
+    state->private_limit = state->first_count + MIN(slice.length, to_turn_end);
 }
 
 /* A long computation gets longer pieces. */
@@ -94,7 +94,6 @@ void meter_start(meter_t *meter, uint64_t turn)
     running.meter = meter;
     running.host_thread = __builtin_thread_pointer();
     running.turn_end = meter->instructions + turn;
-    running.overtime = LEAST_OVERTIME;
     running.count = 1;
     running.piece_time = SHORTEST_PIECE;
     running.pieces[0] = (work_t){0};
@@ -115,14 +114,10 @@ size_t meter_stop(const work_t **pieces)
 bool meter_reach_limit(uintptr_t address, bool may_end_turn)
 {
     end_slice(trace_store.instructions, false);
-    if (running.meter->instructions >= running.turn_end) {
-        if (may_end_turn) {
-            guest->state.is_void = true;
-            guest->state.call_site = address;
-            return true;
-        }
-        running.overtime += running.overtime / 8;
-        running.turn_end = running.meter->instructions + running.overtime;
+    if (may_end_turn && running.meter->instructions >= running.turn_end) {
+        guest->state.is_void = true;
+        guest->state.call_site = address;
+        return true;
     }
     start_slice(address, false);
     return false;
@@ -194,5 +189,5 @@ void meter_end_handler(const guest_state_t *interrupted)
     end_slice(trace_store.instructions, false);
     guest->state = *interrupted;
     guest->state.is_void = true;
-    guest->state.limit = 0;
+    guest->state.limit = guest->state.private_limit = 0;
 }

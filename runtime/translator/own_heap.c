@@ -2,6 +2,8 @@
  * each rank has its own values of those, and of the thresholds that malloc() adapts as it goes. */
 #include "runtime/translator/own_heap.h"
 
+#include "runtime/x86_64/guest.h"
+
 #include <errno.h>
 #include <link.h>
 #include <malloc.h>
@@ -13,9 +15,10 @@
 
 enum {
     MOST_WORDS = 16,
-    SPARE_ARENAS = 64, /* for threads */
-    MOST_ARENAS =
-        1024 + SPARE_ARENAS, /* each takes 64 MiB of address space, so further ranks share them */
+    ARENA_BYTES = 64 << 20,            /* of address space */
+    ARENAS_SHARE = 16,                 /* they take at most one part in so many of that */
+    SPARE_ARENAS = 64,                 /* for threads */
+    MOST_ARENAS = 1024 + SPARE_ARENAS, /* further ranks share them */
 
     /* Of glibc's settings, the first and third are thresholds, and the fifth the limit on arenas.
      */
@@ -90,7 +93,8 @@ size_t own_heap_init(int ranks)
 {
     mallopt(M_ARENA_MAX, MARK);
     dl_iterate_phdr(find_library, NULL);
-    mallopt(M_ARENA_MAX, MIN(ranks + SPARE_ARENAS, MOST_ARENAS));
+    size_t affordable = MIN(guest_address_space() / ARENA_BYTES / ARENAS_SHARE + 1, MOST_ARENAS);
+    mallopt(M_ARENA_MAX, MIN(ranks + SPARE_ARENAS, (int)affordable));
     pthread_t thread;
     if (pthread_create(&thread, NULL, note_fresh,
                        &(ptrdiff_t){(char *)&errno - (char *)heap.variables}) == 0) {

@@ -17,7 +17,7 @@ typedef struct action {
 } action_t;
 
 static action_t actions[NSIG];
-static bool is_delivering;
+static volatile sig_atomic_t is_delivering;
 
 static const trace_point_t *point_of(const ucontext_t *context)
 {

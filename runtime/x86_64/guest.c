@@ -5,6 +5,7 @@
 #include <asm/prctl.h>
 #include <cpuid.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -72,6 +73,15 @@ static long map_stamps(size_t count)
                    PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 }
 
+size_t guest_address_space(void)
+{
+    struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
+    struct rlimit data = space;
+    getrlimit(RLIMIT_AS, &space);
+    getrlimit(RLIMIT_DATA, &data);
+    return space.rlim_cur < data.rlim_cur ? space.rlim_cur : data.rlim_cur;
+}
+
 const char *guest_init(void)
 {
     unsigned words[4] = {0};
@@ -79,7 +89,7 @@ const char *guest_init(void)
     if ((words[1] & bit_BMI2) == 0) {
         return "a host whose processor has BMI2, as all have had since about 2015";
     }
-    long start = map_stamps(MOST_STAMPS);
+    long start = guest_address_space() == SIZE_MAX ? map_stamps(MOST_STAMPS) : -1;
     start = start != -1 ? start : map_stamps(LEAST_STAMPS);
     if (start == -1) {
         return "5 GiB of address space, little of which takes memory; raise 'ulimit -v' and -d";

@@ -5,7 +5,7 @@
 
 enum {
     LINE_BITS = 6,
-    SHORT_STRING_BITS = 7 /* a string of fewer elements has a fixed cost */
+    SHORT_STRING_BYTES = 256 /* a shorter one has a fixed cost */
 };
 
 /* A jump out of the trace's main line. Its code follows the trace's. */
@@ -149,7 +149,8 @@ static void put_checks(const unsigned char *bytes)
     if (out.trace->is_volatile) {
         put_self_check(bytes);
     }
-    put_memory(out.code, COMPARE_WITH, out.trace->counter, STATE(limit));
+    put_memory(out.code, COMPARE_WITH, out.trace->counter,
+               out.trace->is_private ? STATE(private_limit) : STATE(limit));
     put_side_exit(IF_NOT_BELOW, EXIT_LIMIT, (uintptr_t)bytes, saves_flags);
     if (saves_flags) {
         put_flags_back();
@@ -305,7 +306,8 @@ static void put_string(const decoded_t *decoded)
     trace_exit_t *exit = NULL;
     if (!out.trace->is_free && out.trace->is_stamped) {
         put_move(out.code, R10, RCX);
-        put_rotate_right(out.code, RCX, RCX, SHORT_STRING_BITS);
+        put_rotate_right(out.code, RCX, RCX,
+                         __builtin_ctz((unsigned)(SHORT_STRING_BYTES / decoded->size)));
         PUT(out.code, 0x67, 0xe3, 0); /* jecxz */
         code_t if_short = *out.code;
         put_move(out.code, RCX, R10);

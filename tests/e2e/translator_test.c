@@ -184,6 +184,8 @@ TEST(programs_stay_counted_whatever_they_do)
         exec_ok("-p p.xml -n 3 --set core.clock=1GHz $PROGRAMS/survivor %s", name);
         CHECK_NEAR(value_of("seconds"), 0.1, 0.03);
     }
+    exec_ok("-p p.xml -n 1 --set core.clock=1GHz $PROGRAMS/survivor alarm");
+    CHECK(value_of("seconds") > 0.1);
     exec_ok("-p p.xml -n 1 --set core.clock=1GHz $PROGRAMS/survivor timer");
     CHECK(value_of("seconds") > 0.1 + 200 * 0.95e-3); /* each handler adds 10^6 */
 }
@@ -201,6 +203,39 @@ UNLESS_SANITIZED(exceptions_are_caught_and_charged)
     double shorter = value_of("compute");
     exec_ok("-p infiniband -n 3 ./a 8000");
     CHECK_NEAR(value_of("compute"), 4 * shorter, 0.1);
+}
+
+TEST(nested_functions_can_be_passed)
+{
+    write_text(
+        "a.c",
+        "int apply(int (*volatile f)(void)) { return f(); }\n"
+        "int sum(int n) { int get(void) { return n; } return n ? apply(get) + sum(n - 1) : 0; }\n"
+        "int main(void) { return sum(50) != 1275; }\n");
+    INSIST(shell("orrery-cc -o a a.c").status == 0);
+    exec_ok("-p t3e -n 3 ./a");
+    exec_ok("-p t3e -n 3 --set cpu.model=none ./a");
+}
+
+TEST(a_spin_ends_although_it_is_mostly_in_the_c_library)
+{
+    write_text(
+        "a.c",
+        "#include <shmem.h>\n#include <string.h>\nvolatile long flag; char a[20000], b[20000];\n"
+        "int main(void) { shmem_init(); int differs = 0;\n"
+        "  if (shmem_my_pe() == 0) shmem_long_p((long *)&flag, 1, 1);\n"
+        "  else while (!flag) differs |= memcmp(a, b, sizeof a);\n"
+        "  shmem_finalize(); return differs; }\n");
+    INSIST(shell("orrery-cc -o a a.c").status == 0);
+    exec_ok("-p infiniband -s shmem -n 2 --set link.latency=300us --set timeout=60s ./a");
+    CHECK(value_of("time") > 0.5e-3 && value_of("time") < 5e-3);
+}
+
+UNLESS_SANITIZED(heaps_leave_room_under_a_limit_on_address_space)
+{
+    ran_t ran =
+        shell("ulimit -v 8000000; orrery exec -p infiniband -n 64 $PROGRAMS/loops stream 800000");
+    CHECK_EQUAL(ran.status, 0);
 }
 
 TEST(a_crash_is_reported_at_the_programs_own_address)

@@ -83,13 +83,33 @@ static double copy_string(void)
     return (double)bytes / LINE;
 }
 
+static double copy_short_strings(void)
+{
+    char *to = memory + bytes / 2;
+    const char *from = memory;
+    for (size_t done = 0; done < bytes / 2; done += 512) {
+        size_t count = 512 / 8;
+        __asm__ volatile("rep movsq" : "+D"(to), "+S"(from), "+c"(count) : : "memory");
+    }
+    return (double)bytes / LINE;
+}
+
+static volatile char *fresh;
+
+/* The memory lies unused for long. */
+static void allocate_early(void)
+{
+    fresh = malloc(bytes);
+    for (int i = 0; i < 10; i++) {
+        do_nothing();
+    }
+}
+
 static double touch_pages(void)
 {
-    volatile char *fresh = malloc(bytes);
     for (size_t at = 0; at < bytes; at += 4096) {
         fresh[at] = 1;
     }
-    free((void *)fresh);
     return (double)bytes / 4096;
 }
 
@@ -171,13 +191,21 @@ static const struct {
     const char *name;
     double (*run)(void);
     void (*prepare)(void);
-} loops[] = {{"add-chain", add_in_chain, NULL}, {"multiply-chain", multiply_in_chain, NULL},
-             {"multiply", multiply, NULL},      {"vectors", multiply_vectors, NULL},
-             {"divide", divide, NULL},          {"nothing", do_nothing, NULL},
-             {"chase", chase, link_lines},      {"stream", stream, NULL},
-             {"string", copy_string, NULL},     {"pages", touch_pages, NULL},
-             {"steady", branch, NULL},          {"random", branch, scatter_bits},
-             {"libm", call_libm, NULL},         {"mixed", sort_and_call_libm, count_to_rank},
+} loops[] = {{"add-chain", add_in_chain, NULL},
+             {"multiply-chain", multiply_in_chain, NULL},
+             {"multiply", multiply, NULL},
+             {"vectors", multiply_vectors, NULL},
+             {"divide", divide, NULL},
+             {"nothing", do_nothing, NULL},
+             {"chase", chase, link_lines},
+             {"stream", stream, NULL},
+             {"string", copy_string, NULL},
+             {"pages", touch_pages, allocate_early},
+             {"structs", copy_short_strings, NULL},
+             {"steady", branch, NULL},
+             {"random", branch, scatter_bits},
+             {"libm", call_libm, NULL},
+             {"mixed", sort_and_call_libm, count_to_rank},
              {"heap", hash_pointers, NULL}};
 
 int main(int argc, char **argv)

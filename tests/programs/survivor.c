@@ -15,6 +15,7 @@
 #include <sys/mman.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -86,6 +87,27 @@ static bool takes_timer_signals(void)
     struct sigaction former;
     sigaction(SIGALRM, NULL, &former);
     return is_right && former.sa_sigaction == count_signal;
+}
+
+static void read_clock_and_jump(int number, siginfo_t *info, void *context)
+{
+    signals += time(NULL) > 0;
+    jump_out(number, info, context);
+}
+
+/* Most fall in the translator, which is busy with the system calls. */
+static bool jumps_out_of_timer_signals(void)
+{
+    catch (SIGALRM, read_clock_and_jump);
+    page = map_page(PROT_READ);
+    sigsetjmp(escape, 1);
+    if (signals < 100) {
+        setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {0, 200}}, NULL);
+        for (;;) {
+            mprotect(page, PAGE, PROT_READ);
+        }
+    }
+    return true;
 }
 
 static void open_page(int number, siginfo_t *info, void *context)
@@ -246,6 +268,7 @@ static const struct {
     const char *name;
     bool (*run)(void);
 } cases[] = {{"timer", takes_timer_signals},
+             {"alarm", jumps_out_of_timer_signals},
              {"mend", mends_a_fault},
              {"trap", steps_over_a_trap},
              {"jump", jumps_out_of_a_handler},

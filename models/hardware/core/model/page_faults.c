@@ -7,10 +7,12 @@
 #include <sys/param.h>
 
 /* A count reads all of a range's stamps. So it waits for this many instructions a page, and for
- * longer each time that it finds nothing new. */
+ * longer each time that it finds less than a notable share of them new. */
 #define LEAST_PATIENCE 64
 #define MOST_PATIENCE 8192
-#define HASTE 16
+#define HASTE 32
+#define NOTABLE_SHARE 256
+#define GLIMPSE_PAGES 16
 
 /* A larger range is taken for a reservation, most of which will never be used. */
 #define LARGEST_RANGE (LEAST_STAMPS * LINE_BYTES / 2)
@@ -37,11 +39,27 @@ static uint64_t count_used(uint64_t start, uint64_t end)
     return used;
 }
 
+/* A quick look ends a long wait as soon as the range comes into use. */
+static void take_glimpse(range_t *range, uint64_t now)
+{
+    uint64_t used = 0;
+    for (uint64_t page = range->start; page < range->end;
+         page += GLIMPSE_PAGES * SMALL_PAGE_BYTES) {
+        used += *stamp_of(page) != 0;
+    }
+    if (used > range->glimpse + pages_of(range) / GLIMPSE_PAGES / NOTABLE_SHARE) {
+        range->patience = LEAST_PATIENCE;
+        range->glimpse = used;
+    }
+    range->glimpsed_at = now;
+}
+
 static void recount(page_faults_t *faults, range_t *range)
 {
     uint64_t used = count_used(range->start, range->end);
     faults->uncollected += used > range->used ? used - range->used : 0;
-    range->patience = used > range->used ? LEAST_PATIENCE : MIN(2 * range->patience, MOST_PATIENCE);
+    bool is_notable = used > range->used + pages_of(range) / NOTABLE_SHARE;
+    range->patience = is_notable ? LEAST_PATIENCE : MIN(2 * range->patience, MOST_PATIENCE);
     range->used = used;
 }
 
@@ -55,12 +73,17 @@ static void add(page_faults_t *faults, uint64_t start, uint64_t end)
     if (start >= end) {
         return;
     }
-    range_t added = {start, end, count_used(start, end), 0, LEAST_PATIENCE};
+    range_t added = {start, end, count_used(start, end), 0, LEAST_PATIENCE, 0, 0};
     range_t *smallest = faults->ranges;
     for (range_t *range = faults->ranges; range < faults->ranges + faults->count; range++) {
         if (range->end == start || range->start == end) {
-            *range = (range_t){MIN(start, range->start), MAX(end, range->end),
-                               range->used + added.used, range->counted_at, LEAST_PATIENCE};
+            *range = (range_t){MIN(start, range->start),
+                               MAX(end, range->end),
+                               range->used + added.used,
+                               range->counted_at,
+                               LEAST_PATIENCE,
+                               0,
+                               0};
             return;
         }
         smallest =
@@ -139,10 +162,14 @@ void page_faults_watch(page_faults_t *faults, uint64_t start, uint64_t end)
 
 uint64_t page_faults_collect(page_faults_t *faults, uint64_t now, bool is_urgent)
 {
+    uint64_t haste = is_urgent ? HASTE : 1;
     for (int i = faults->count; i-- > 0;) {
         range_t *range = &faults->ranges[i];
-        if (now - range->counted_at >=
-            range->patience * pages_of(range) / (is_urgent ? HASTE : 1)) {
+        if (range->patience > LEAST_PATIENCE &&
+            now - range->glimpsed_at >= pages_of(range) * LEAST_PATIENCE / haste) {
+            take_glimpse(range, now);
+        }
+        if (now - range->counted_at >= range->patience * pages_of(range) / haste) {
             recount(faults, range);
             range->counted_at = now;
         }

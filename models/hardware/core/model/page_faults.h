@@ -16,6 +16,7 @@ typedef struct page_faults {
         uint64_t start, end;
         uint64_t used; /* pages of it, when they were last counted */
         uint64_t counted_at, patience;
+        uint64_t glimpse, glimpsed_at; /* a count of only a few of them */
     } ranges[MOST_NEW_RANGES];
 } page_faults_t;
 

@@ -5,6 +5,7 @@
 /* In instructions. */
 enum {
     MEAN_SLICE = 4 * SAMPLE_LENGTH,
+    MOST_SLOWNESS = 8, /* cycles for each */
     SEED_STEP = 1009,
     PLACE_BYTES = 64,
     SAMPLE_OVERHEAD = 512, /* what a sample costs the host, besides its length */
@@ -71,8 +72,10 @@ static double chance_of_sample(const sampler_t *sampler, const stratum_t *stratu
     if (stratum->mean.weight == 0) {
         return 4 * most;
     }
+    /* Slow code weighs more in the time, and is slow on the host as well. */
+    double slowness = MAX(1, MIN(stratum->cycles / stratum->sampled, MOST_SLOWNESS));
     uint64_t gap = MIN(stratum->instructions / 4, longest_gap(sampler, SAMPLE_LENGTH));
-    return MIN(most, MEAN_SLICE / (double)(gap + 1));
+    return slowness * MIN(most, MEAN_SLICE / (double)(gap + 1));
 }
 
 slice_t sampler_start(sampler_t *sampler, uint64_t address, bool follows_call)
@@ -130,6 +133,8 @@ void sampler_learn(sampler_t *sampler, const core_spec_t *spec, const sample_t *
     add_to_mean(&stratum->mean, &work, sample->count, 0.5 * older * older);
     add_to_mean(&sampler->mean, &work, sample->count, 0.9);
     stratum->sampled_at = stratum->instructions;
+    stratum->cycles += work_time(&work) * spec->clock * sample->count;
+    stratum->sampled += sample->count;
     if (stratum->slices > 0) {
         stratum->due_slice = next_due_slice(sampler, stratum);
     }

@@ -21,6 +21,7 @@ typedef struct mean {
 typedef struct stratum {
     mean_t mean;
     uint64_t instructions, sampled_at;
+    double cycles, sampled;     /* of all its samples, and their instructions */
     uint64_t slices, due_slice; /* of one that follows a call */
 } stratum_t;
 
