@@ -1,5 +1,6 @@
 /* What the built-in programs share. They use only public headers, and have no mutable globals,
- * so all ranks can run one copy. The orrery command checks their settings and passes every one of them as
+ * so all ranks can run one copy. The orrery command checks their settings and passes every one of
+ * them as
  * "--name=value".
  *
  * All ranks start at time zero and their clocks agree, so a program needs no barrier before it

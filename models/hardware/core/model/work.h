@@ -2,9 +2,9 @@
 #pragma once
 
 typedef struct work {
-    double core_time;   /* if every access hit the first cache */
-    double cache_time;  /* further time, spent waiting for the other caches */
-    double memory_time; /* and for memory, page faults included */
+    double core_time;                        /* if every access hit the first cache */
+    double cache_time;                       /* further time, spent waiting for the other caches */
+    double memory_time;                      /* and for memory, page faults included */
     double shared_cache_bytes, memory_bytes; /* to and from each; the first passes no further */
 } work_t;
 
