@@ -7,6 +7,10 @@ target_link_libraries(engine PUBLIC PkgConfig::GLIB)
 orrery_sources(sources engine/simgrid)
 add_library(bridge STATIC ${sources})
 target_link_libraries(bridge PUBLIC PkgConfig::GLIB PkgConfig::SIMGRID)
+if(SIMGRID_VERSION VERSION_LESS 3.34)
+  # Its simcall_answered() uses std::result_of.
+  target_compile_options(bridge PRIVATE -Wno-deprecated-declarations)
+endif()
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP UnifiedSource)
 set_target_properties(bridge PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
                       UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")

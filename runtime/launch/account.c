@@ -10,7 +10,7 @@
 /* Of the run's time: less is rounding. */
 #define LEAST_SHARE 1e-9
 
-_Static_assert(PART_CORE + COMPUTE_PARTS == PART_COUNT, "the record has each part of compute");
+_Static_assert(PART_CORE + (int)COMPUTE_PARTS == PART_COUNT, "the record has each part of compute");
 
 static int node_number(int rank)
 {

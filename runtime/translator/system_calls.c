@@ -74,9 +74,10 @@ bool system_call_make(uint64_t *registers)
                          arguments[4], arguments[5]);
         break;
     case SYS_rt_sigaction:
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr): they were passed in registers */
+        /* NOLINTBEGIN(performance-no-int-to-ptr): they were passed in registers */
         result =
             signals_set_action((int)arguments[0], (const void *)arguments[1], (void *)arguments[2]);
+        /* NOLINTEND(performance-no-int-to-ptr) */
         break;
     default:
         return false;

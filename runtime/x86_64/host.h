@@ -27,6 +27,6 @@ static inline long signal_stack_pointer(const ucontext_t *context)
 
 static inline const void *signal_instruction(const ucontext_t *context)
 {
-    return (const void *)
-        context->uc_mcontext.gregs[REG_RIP]; /* NOLINT(performance-no-int-to-ptr) */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is a register */
+    return (const void *)context->uc_mcontext.gregs[REG_RIP];
 }

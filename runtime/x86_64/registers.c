@@ -56,8 +56,8 @@ void registers_show_program(mcontext_t *context, const trace_point_t *point)
             (greg_t)(own[i] == R10 + i ? state->homes[i] : state->spills[i]);
     }
     if (point != NULL) {
-        context->gregs[REG_RIP] =
-            (greg_t)(point->address + (point->trace->is_relative ? state->base : 0));
+        uintptr_t address = point->address + (point->trace->is_relative ? state->base : 0);
+        context->gregs[REG_RIP] = (greg_t)address;
     }
 }
 

@@ -405,13 +405,14 @@ static void put_loop(code_t top)
 {
     const decoded_t *last = &out.plan.instructions[out.plan.count - 1];
     code_t ends[TRACE_MOST_INSTRUCTIONS];
-    for (int copy = 0; copy + 1 < out.plan.copies; copy++) {
+    const int copies = out.plan.copies;
+    for (int copy = 0; copy + 1 < copies; copy++) {
         put_body(copy);
         ends[copy] = put_jump(out.code, last->condition ^ 1, NULL);
     }
-    put_body(out.plan.copies - 1);
+    put_body(copies - 1);
     put_jump(out.code, last->condition, top);
-    for (int copy = 0; copy + 1 < out.plan.copies; copy++) {
+    for (int copy = 0; copy + 1 < copies; copy++) {
         aim_jump(ends[copy], *out.code);
     }
     /* The last passes may have reached one more line. */

@@ -67,7 +67,7 @@ static int compare_keys(const void *one, const void *other)
 static double sort_keys(void)
 {
     qsort(keys, KEYS / 3, sizeof *keys, compare_keys);
-    return keys[KEYS / 8];
+    return keys[1000];
 }
 
 static double chase_pointers(void)

@@ -53,7 +53,8 @@ TEST(a_stream_costs_bandwidth_only_if_it_is_prefetched)
     CHECK_NEAR(cycles(CACHES " core.stream_share=0.5", "stream 67108864"), 64, 0.03);
     CHECK_NEAR(cycles(CACHES, "structs 16777216"), 32, 0.2);
     CHECK_NEAR(cycles(CACHES, "string 67108864"), 32, 0.05);
-    CHECK_NEAR(cycles(CACHES " core.prefetch=no core.misses=2", "stream 67108864"), 150 / 2, 0.03);
+    CHECK_NEAR(cycles(CACHES " core.prefetch=no core.misses=2", "stream 67108864"), 150.0 / 2,
+               0.03);
     CHECK_NEAR(cycles(CACHES " core.prefetch=no core.window=1 core.misses=1", "stream 67108864"),
                150, 0.03);
 }

@@ -8,6 +8,7 @@ enum {
 
 /* The letters after $ stand for: R and E a register of 64 and 32 bits, B one of 8, X a vector one,
  * I a number, C a condition, G a global, and P a register that is the same throughout the line. */
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma) */
 static const char *const instructions[] = {
     "add $R, $R",
     "sub $E, $E",
@@ -71,6 +72,7 @@ static const char *const instructions[] = {
     "lea data(%rip), %r10; mov $$$I, %r11d; 9: adc (%r10), %rax; mov %rax, (%r10); lea 2(%r10), "
     "%r10; "
     "dec %r11; jns 9b; mov %rax, %r10"};
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 static const char *const wide[] = {"rax", "rbx", "rcx", "rdx", "rsi", "rdi", "rbp", "r8",
                                    "r9",  "r10", "r11", "r12", "r13", "r14", "r15"};

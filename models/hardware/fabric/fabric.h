@@ -64,9 +64,9 @@ fabric_t *fabric_new(const params_t *params,
                      void *owner);
 
 /* Starts a transfer now, from an event. */
-route_cost_t fabric_send(fabric_t *fabric, channel_id_t channel, transfer_t *transfer);
+route_cost_t fabric_send(fabric_t *fabric, channel_id_t id, transfer_t *transfer);
 
 /* A hint that a transfer will soon start on the channel, which changes no result. */
-void fabric_expect(fabric_t *fabric, channel_id_t channel);
+void fabric_expect(fabric_t *fabric, channel_id_t id);
 
-route_cost_t fabric_cost(fabric_t *fabric, channel_id_t channel);
+route_cost_t fabric_cost(fabric_t *fabric, channel_id_t id);

@@ -79,7 +79,8 @@ void runtime_charge(cost_t cost, long count)
 {
     param_id_t first = is_java() ? PARAM_ADLIB_JAVA_BUILD : PARAM_ADLIB_NATIVE_BUILD;
     if (count > 0) {
-        thread_advance(seconds_for((double)count * param_read(mpi_job.params, first + cost)));
+        thread_advance(
+            seconds_for((double)count * param_read(mpi_job.params, first + (unsigned)cost)));
     }
 }
 

@@ -93,7 +93,7 @@ static nodes_t list_nodes(const layout_request_t *request, const machine_t *mach
 /* Gives each rank a node. When all slots are taken, it starts again at the first. */
 static void deal(const nodes_t *nodes, order_t order, int ranks, int *node_of_rank)
 {
-    int most = 0;
+    int most = 1;
     for (int node = 0; node < nodes->count; node++) {
         most = MAX(most, nodes->slots[node]);
     }

@@ -221,8 +221,8 @@ static uint32_t eviction_age(const float *points, double capacity)
 }
 
 typedef struct limits {
-    uint32_t ages[LEVEL_MEMORY];
     double lines[LEVEL_MEMORY];
+    uint32_t ages[LEVEL_MEMORY];
     uint32_t tlb_age;
 } limits_t;
 

@@ -244,7 +244,7 @@ void select_alltoall(schedule_t *schedule, group_t *group, const char *from, blo
 
 bool select_tree_for(param_id_t collective, const group_t *group)
 {
-    int tree = collective == PARAM_MPI_GATHER ? GATHER_BINOMIAL : SCATTER_BINOMIAL;
+    int tree = collective == PARAM_MPI_GATHER ? (int)GATHER_BINOMIAL : (int)SCATTER_BINOMIAL;
     return choose(collective, group, tree) == tree;
 }
 
