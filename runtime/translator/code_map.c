@@ -15,6 +15,10 @@ enum {
     LONGEST_LINE = 8192
 };
 
+/* In a sanitized build, it replaces malloc(). NOLINTNEXTLINE(bugprone-reserved-identifier,cert-*)
+ */
+__attribute__((weak)) void __asan_init(void);
+
 static code_region_t regions[MOST_REGIONS];
 static int region_count;
 
@@ -42,7 +46,7 @@ static bool holds(const code_region_t *region, uintptr_t address)
 static bool is_free(const code_region_t *region)
 {
     const Elf64_Ehdr *linker = (const Elf64_Ehdr *)getauxval(AT_BASE); /* NOLINT(*-int-to-ptr) */
-    return holds(region, (uintptr_t)code_map_find) ||
+    return holds(region, (uintptr_t)code_map_find) || holds(region, (uintptr_t)__asan_init) ||
            (linker != NULL && holds(region, (uintptr_t)linker + linker->e_entry));
 }
 

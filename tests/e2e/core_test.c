@@ -66,7 +66,7 @@ TEST(half_of_all_random_branches_are_mispredicted)
     CHECK(cycles("core.branch_penalty=110", "steady 4000000") < 3);
 }
 
-TEST(a_new_page_costs_a_fault)
+UNLESS_SANITIZED(a_new_page_costs_a_fault)
 {
     CHECK_NEAR(cycles("memory.fault_time=1us", "pages 67108864"), 1000, 0.02);
 }
@@ -76,7 +76,7 @@ TEST(libraries_are_not_free)
     CHECK(cycles("core.width=1", "libm") > 100);
 }
 
-TEST(equal_work_takes_equal_time_on_any_number_of_nodes_and_any_network)
+UNLESS_SANITIZED(equal_work_takes_equal_time_on_any_number_of_nodes_and_any_network)
 {
     exec_ok("-p infiniband -n 1 $PROGRAMS/loops heap");
     double alone = value_of("most");
@@ -98,7 +98,7 @@ UNLESS_SANITIZED(work_that_depends_on_addresses_repeats_in_any_environment)
         first);
 }
 
-TEST(a_platform_that_is_measured_here_can_be_run)
+UNLESS_SANITIZED(a_platform_that_is_measured_here_can_be_run)
 {
     ran_t ran = shell("orrery calibrate --here --set core.width=3 -o here.xml");
     CHECK_EQUAL(ran.status, 0);

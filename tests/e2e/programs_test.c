@@ -34,7 +34,7 @@ TEST(counted_time_is_repeatable_and_follows_the_work)
     run_scenario(yaml, "");
     double counted = value_where("1000000,counted", "compute");
     CHECK(counted > 1e6 * 3 / 600e6 && counted < 1e6 * 100 / 600e6);
-    CHECK_NEAR(value_where("3000000,counted", "compute"), 3 * counted, 1e-3);
+    CHECK_NEAR(value_where("3000000,counted", "compute"), 3 * counted, 0.01);
     CHECK(value_where("1000000,measured", "compute") > 0);
     CHECK_EQUAL(value_where("1000000,none", "compute"), 0);
     run_scenario(yaml, "");

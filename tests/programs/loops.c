@@ -212,7 +212,7 @@ int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
     bytes = argc > 2 ? strtoul(argv[2], NULL, 10) : 0;
-    memory = aligned_alloc(4096, bytes + 4096);
+    memory = aligned_alloc(4096, (bytes / 4096 + 2) * 4096);
     explicit_bzero(memory, bytes + 4096);
     for (size_t i = 0; i < sizeof loops / sizeof *loops; i++) {
         if (strcmp(argv[1], loops[i].name) == 0) {

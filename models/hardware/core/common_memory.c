@@ -42,6 +42,10 @@ __attribute__((constructor)) static void find_common_memory(void)
     dl_iterate_phdr(note_library, ends);
     fill_gaps(ends[0], ends[1]);
     common_memory[0] = (common_memory_t){ends[0], ends[1] - ends[0]};
+#ifdef __SANITIZE_ADDRESS__
+    common_memory[1] = (common_memory_t){0x500000000000, 0x140000000000}; /* its small blocks */
+#else
     common_memory[1] = (common_memory_t){(uintptr_t)sbrk(0) - HEAP_REACH, 2 * HEAP_REACH};
+#endif
     common_memory[2] = (common_memory_t){(uintptr_t)__builtin_frame_address(0), HEAP_REACH};
 }
