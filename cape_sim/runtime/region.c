@@ -134,6 +134,7 @@ static void run_first_thread(void)
     monitor_call((call_t){.kind = CALL_FORK, .threads = region.threads});
     region.body();
     monitor_call((call_t){.kind = CALL_JOIN, .meeting = AT_END});
+    timing_stop(); /* what ends the region is CAPE's work, and not the program's */
     tracker_stop();
 }
 
@@ -157,6 +158,7 @@ void region_run(int threads, void (*body)(void))
     stack_run(0, run_first_thread);
     heap_end_region(threads);
     region.threads = 0;
+    timing_start();
 }
 
 void region_barrier(void)
