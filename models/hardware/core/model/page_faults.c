@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
+#include <sys/sysinfo.h>
 
 /* A count reads all of a range's stamps. So it waits for this many instructions a page, and for
  * longer each time that it finds less than a notable share of them new. */
@@ -17,6 +18,7 @@
 /* A larger range is taken for a reservation, most of which will never be used. */
 #define LARGEST_RANGE (LEAST_STAMPS * LINE_BYTES / 2)
 #define LARGEST_CLEARED_BY_HAND ((size_t)1 << 20)
+#define CHUNK_BYTES ((uint64_t)8 << 20)
 
 typedef struct new_range range_t;
 
@@ -25,10 +27,31 @@ static uint64_t pages_of(const range_t *range)
     return (range->end - range->start) / SMALL_PAGE_BYTES;
 }
 
+/* Stamps that the host has neither in memory nor in swap were never written. */
+static bool is_unused(uint64_t chunk)
+{
+    unsigned char resident[CHUNK_BYTES / LINE_BYTES * sizeof *line_stamps / SMALL_PAGE_BYTES];
+    struct sysinfo host;
+    return mincore(stamp_of(chunk), sizeof resident * SMALL_PAGE_BYTES, resident) == 0 &&
+           memchr(resident, 1, sizeof resident) == NULL && sysinfo(&host) == 0 &&
+           host.freeswap == host.totalswap;
+}
+
+/* Steps over whole chunks, so that a large array costs the host only as much as is used of it. */
+static uint64_t next_page(uint64_t page, uint64_t step, uint64_t end)
+{
+    page += step;
+    while (page % CHUNK_BYTES < step && page + CHUNK_BYTES <= end &&
+           is_unused(page - page % CHUNK_BYTES)) {
+        page += CHUNK_BYTES;
+    }
+    return page;
+}
+
 static uint64_t count_used(uint64_t start, uint64_t end)
 {
     uint64_t used = 0;
-    for (uint64_t page = start; page < end; page += SMALL_PAGE_BYTES) {
+    for (uint64_t page = start; page < end; page = next_page(page, SMALL_PAGE_BYTES, end)) {
         const uint32_t *stamps = stamp_of(page);
         uint32_t any = stamps[0];
         for (int line = 0; stamps[0] == 0 && line < SMALL_PAGE_BYTES / LINE_BYTES; line++) {
@@ -44,7 +67,7 @@ static void take_glimpse(range_t *range, uint64_t now)
 {
     uint64_t used = 0;
     for (uint64_t page = range->start; page < range->end;
-         page += GLIMPSE_PAGES * SMALL_PAGE_BYTES) {
+         page = next_page(page, (uint64_t)GLIMPSE_PAGES * SMALL_PAGE_BYTES, range->end)) {
         used += *stamp_of(page) != 0;
     }
     if (used > range->glimpse + pages_of(range) / GLIMPSE_PAGES / NOTABLE_SHARE) {
