@@ -10,7 +10,7 @@
 static libc_state_t *states;
 static libc_state_t *current;
 static const char *current_folder;
-static bool is_isolating;
+static bool is_isolating, has_changed_folder;
 
 static const char *working_folder(void)
 {
@@ -61,6 +61,10 @@ void shims_switch_to(int rank)
     current->optind = optind, current->opterr = opterr, current->optopt = optopt,
     current->optarg = optarg;
     optind = next->optind, opterr = next->opterr, optopt = next->optopt, optarg = next->optarg;
+    if (has_changed_folder) {
+        current->folder = current_folder = working_folder();
+        has_changed_folder = false;
+    }
     if (next->folder != current_folder && syscall(SYS_chdir, next->folder) == 0) {
         current_folder = next->folder;
     }
@@ -78,11 +82,10 @@ libc_state_t *shims_caller(void)
     return cpu_program_has_control() ? &states[rank_self()] : NULL;
 }
 
+/* The folder is looked up at the next switch, where that work is not counted as the program's. */
 static int note_folder(long outcome)
 {
-    if (outcome == 0 && shims_caller() != NULL) {
-        shims_caller()->folder = current_folder = working_folder();
-    }
+    has_changed_folder |= outcome == 0 && shims_caller() != NULL;
     return (int)outcome;
 }
 
