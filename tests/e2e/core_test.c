@@ -71,6 +71,19 @@ UNLESS_SANITIZED(a_new_page_costs_a_fault)
     CHECK_NEAR(cycles("memory.fault_time=1us", "pages 67108864"), 1000, 0.02);
 }
 
+UNLESS_SANITIZED(a_few_pages_of_a_large_block_cost_a_fault_each)
+{
+    write_text("a.c",
+               "#include <stdlib.h>\n"
+               "int main(void) { char *block = malloc(1 << 30);\n"
+               "  for (long i = 1; i <= 50; i++) ((volatile char *)block)[i * 20000003] = 1;\n"
+               "  for (volatile int i = 0; i < 10000; i++) {}\n"
+               "  free(block); }\n");
+    INSIST(shell("orrery-cc -O2 -o a a.c").status == 0);
+    exec_ok("-p infiniband -n 2 --set memory.fault_time=1ms ./a");
+    CHECK_NEAR(value_of("compute"), 51e-3, 0.03); /* and one for malloc's header */
+}
+
 TEST(libraries_are_not_free)
 {
     CHECK(cycles("core.width=1", "libm") > 100);

@@ -192,6 +192,7 @@ TEST(programs_stay_counted_whatever_they_do)
     CHECK(value_of("seconds") > 0.1 + 200 * 0.95e-3); /* each handler adds 10^6 */
 }
 
+/* Unwinding is a long cycle of unlike steps, with which samples must not fall into step. */
 UNLESS_SANITIZED(exceptions_are_caught_and_charged)
 {
     write_text("a.cpp",

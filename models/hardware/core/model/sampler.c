@@ -41,21 +41,23 @@ static uint64_t longest_gap(const sampler_t *sampler, uint64_t length)
     return MIN(2 * spacing_of(sampler), MOST_SPACING) * (length + SAMPLE_OVERHEAD);
 }
 
+/* From 0 to 1. Multiples of the golden ratio spread evenly, and keep step with no loop. */
+static double draw(const sampler_t *sampler, uint32_t slice)
+{
+    return (uint32_t)((sampler->seed + slice) * 0x9e3779b9U) * 0x1p-32;
+}
+
 /* Slices that are too short to be worth a sample soon get few. Their mean length is rounded, so
- * that a small difference between threads moves no sample. */
+ * that a small difference between threads moves no sample. The gaps vary, or a call
+ * that is followed by several kinds of work in turn could be sampled at only one of them. */
 static uint64_t next_due_slice(const sampler_t *sampler, const stratum_t *stratum)
 {
     uint64_t length =
         (uint64_t)1 << (63 - __builtin_clzll(stratum->instructions / stratum->slices | 1));
     uint64_t gap = length < SAMPLE_OVERHEAD ? 7 * stratum->slices : stratum->slices / 4;
     uint64_t most = longest_gap(sampler, length) / length;
-    return stratum->slices + (stratum->slices < 2 ? 0 : MIN(gap, most));
-}
-
-/* From 0 to 1. Multiples of the golden ratio spread evenly, and keep step with no loop. */
-static double draw(const sampler_t *sampler, uint32_t slice)
-{
-    return (uint32_t)((sampler->seed + slice) * 0x9e3779b9U) * 0x1p-32;
+    gap = (uint64_t)((double)MIN(gap, most) * (0.5 + draw(sampler, 0)));
+    return stratum->slices + (stratum->slices < 2 ? 0 : gap);
 }
 
 static uint64_t start_of(const sampler_t *sampler, uint32_t slice)
