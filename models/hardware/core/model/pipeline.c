@@ -67,9 +67,9 @@ typedef struct pipeline {
     double registers[REGISTER_COUNT];
     double units[UNIT_COUNT]; /* when each has its next turn */
     double stalls[LEVEL_COUNT], lines_moved[LEVEL_COUNT];
-    unsigned waiting_count, waiting_room, miss_count;
-    double misses[CORE_MOST_MISSES];
-    uint32_t index; /* of the instruction under way */
+    unsigned waiting_count, waiting_room;
+    double misses[CORE_MOST_MISSES]; /* when each one's buffer is free again */
+    uint32_t index;                  /* of the instruction under way */
     struct {
         uint64_t address;
         double ready;
@@ -155,6 +155,16 @@ static double translate_address(pipeline_t *core, access_t access, double *start
     return walk;
 }
 
+static double *first_free_buffer(pipeline_t *core)
+{
+    double *first = core->misses;
+    const double *end = core->misses + (int)core->spec->misses;
+    for (double *buffer = first + 1; *first > core->dispatched && buffer < end; buffer++) {
+        first = *buffer < *first ? buffer : first;
+    }
+    return first;
+}
+
 /* Returns when the line arrives. A walk's own reads are misses too, so it holds the same buffer. */
 static double fetch_line(pipeline_t *core, access_t access, double start, double walk)
 {
@@ -171,7 +181,7 @@ static double fetch_line(pipeline_t *core, access_t access, double start, double
     }
     latency -= (latency - spec->levels[LEVEL_L1].latency) * access.lead / PREFETCH_REACH;
     double crossed = move_line(core, access.level, core->dispatched, 1);
-    double *buffer = &core->misses[core->miss_count++ % (unsigned)spec->misses];
+    double *buffer = first_free_buffer(core);
     return *buffer = MAX(MAX(start, *buffer) + walk + latency, crossed);
 }
 
