@@ -95,11 +95,17 @@ static void write_children(writer_t *writer, const element_t *parent)
         for (; !element_is(element, "prop") && writer->line < element->place.line; writer->line++) {
             g_string_append_c(writer->text, '\n');
         }
+        /* SimGrid 4.0 crashes on a torus or a dragonfly that lies in no zone. */
+        bool needs_zone =
+            parent == writer->machine->platform->root && element_is(element, "cluster");
+        if (needs_zone) {
+            g_string_append(writer->text, "<zone id=\"orrery:world\" routing=\"Full\">");
+        }
         g_string_append_printf(writer->text, "<%s", element->name);
         write_attributes(writer, element);
         g_string_append_c(writer->text, '>');
         write_children(writer, element);
-        g_string_append_printf(writer->text, "</%s>", element->name);
+        g_string_append_printf(writer->text, "</%s>%s", element->name, needs_zone ? "</zone>" : "");
     }
 }
 
