@@ -138,6 +138,10 @@ bool elf_write_template(loader_t *loader, module_t *module, GError **error)
         end = MAX(end, ROUND_UP(MIN(segment->p_offset + segment->p_filesz, image->size), page));
         address = MAX(address, ROUND_UP(segment->p_vaddr + segment->p_memsz, page));
         segments[i] = segment->p_type != PT_PHDR ? *segment : (Elf64_Phdr){.p_type = PT_NULL};
+        /* Since 2.41, glibc loads no library that asks to run code on the stack. */
+        if (segment->p_type == PT_GNU_STACK) {
+            segments[i].p_flags &= ~(Elf64_Word)PF_X;
+        }
     }
     g_autoptr(GString) file = g_string_new_len((const char *)image->bytes, (gssize)image->size);
     g_autoptr(GString) added = g_string_new_len(CALL_STUB_CODE, sizeof CALL_STUB_CODE);
