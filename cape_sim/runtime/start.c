@@ -8,6 +8,8 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 
 /* The C library fixes the name. NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*) */
 typedef int main_t(int, char **, char **);
@@ -44,8 +46,22 @@ static void run_program(void)
          start.stack_end);
 }
 
-/* The kernel's stack starts at a place that depends on the environment, and so would the pages that
- * a region writes. */
+static void move_arguments(char **argv)
+{
+    size_t bytes = 1;
+    for (char **argument = argv; *argument != NULL; argument++) {
+        bytes += strlen(*argument) + 1;
+    }
+    char *next = runtime_reserve(0, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE);
+    for (; *argv != NULL; argv++) {
+        const char *text = *argv;
+        *argv = next;
+        next = stpcpy(next, text) + 1;
+    }
+}
+
+/* The kernel's stack starts at a place that depends on the environment. So would the pages that a
+ * region writes, and the work of reading the arguments. */
 int __libc_start_main(main_t *main_function, int argc, char **argv, void *init, void *fini,
                       void *loader_fini, void *stack_end)
 {
@@ -53,6 +69,7 @@ int __libc_start_main(main_t *main_function, int argc, char **argv, void *init, 
         by_hand_run_as_one_rank(argv);
     }
     timing_stop();
+    move_arguments(argv);
     start = (__typeof__(start)){main_function, argc, argv, init, fini, loader_fini, stack_end};
     tracker_catch_faults();
     stack_allow(STACK_SEQUENTIAL, true);

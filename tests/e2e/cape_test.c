@@ -114,10 +114,10 @@ TEST(each_model_charges_the_nodes_that_compute)
         CHECK_NEAR(value_of("time"), cases[i].time, CLOSE);
         CHECK_NEAR(value_of("compute"), cases[i].compute, CLOSE);
     }
-    measure("cape-tickpt", 1, COUNTED, "count", 4000);
+    measure("cape-tickpt", 1, COUNTED, "count", 16000);
     double alone = value_of("time");
-    measure("cape-tickpt", 4, COUNTED, "count", 4000);
-    CHECK(alone > 4e-3);
+    measure("cape-tickpt", 4, COUNTED, "count", 16000);
+    CHECK(alone > 16e-3);
     CHECK_NEAR(value_of("time"), alone / 4, 0.01);
 
     ran_t ran = run("-n 3 -o out", "sleep 60");
@@ -171,7 +171,10 @@ UNLESS_SANITIZED(results_depend_on_neither_the_environment_nor_the_hosts_timing)
     const char *first = shell("echo bcd | %s", command).err;
     CHECK_HAS(first, "stack.faults");
     CHECK_TEXT(run("-n 2", "reuse-stack 50").err, run("-n 2", "reuse-stack 50").err);
-    CHECK_TEXT(shell("echo bcd | OMP_NUM_THREADS=2 PADDING=%03000d %s", 0, command).err, first);
+    for (int width = 1; width < 4096; width += 300) {
+        CHECK_TEXT(shell("echo bcd | OMP_NUM_THREADS=2 PADDING=%0*d %s", width, 0, command).err,
+                   first);
+    }
 }
 
 TEST(conflicts_are_named_and_resolved_alike)
