@@ -141,7 +141,7 @@ static double call_libm(void)
 static double hash_pointers(void)
 {
     enum {
-        STEPS = 20,
+        STEPS = 80,
         BLOCKS = 3000,
         SLOTS = 4096
     };
