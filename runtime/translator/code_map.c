@@ -15,8 +15,8 @@ enum {
     LONGEST_LINE = 8192
 };
 
-/* In a sanitized build, it replaces malloc(). NOLINTNEXTLINE(bugprone-reserved-identifier,cert-*)
- */
+/* In a sanitized build, it replaces malloc().
+ * NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*) */
 __attribute__((weak)) void __asan_init(void);
 
 static code_region_t regions[MOST_REGIONS];
