@@ -1,7 +1,6 @@
 /* What the built-in programs share. They use only public headers, and have no mutable globals,
  * so all ranks can run one copy. The orrery command checks their settings and passes every one of
- * them as
- * "--name=value".
+ * them as "--name=value".
  *
  * All ranks start at time zero and their clocks agree, so a program needs no barrier before it
  * times something, and no warming up: MPI_Wtime() at its end is the time it took. */

@@ -20,8 +20,7 @@ enum {
     SPARE_ARENAS = 64,                 /* for threads */
     MOST_ARENAS = 1024 + SPARE_ARENAS, /* further ranks share them */
 
-    /* Of glibc's settings, the first and third are thresholds, and the fifth the limit on arenas.
-     */
+    /* glibc's first and third settings are thresholds, and its fifth is the limit on arenas. */
     LIMIT_PLACE = 4,
     FIRST_THRESHOLD = 128 << 10,
     MARK = 0x4f525259

@@ -55,6 +55,7 @@ static void *own_heap(void)
 meter_t *counted_meter(void)
 {
     meter_t *meter = &counted.meters[rank_self()];
+    /* The stratum is tested first because it is in a cache line that every slice uses. */
     if (counted.is_timed && meter->sampler.stratum == NULL && meter->spec.clock == 0) {
         meter->spec = core_spec_read();
         own_heap_create(own_heap());

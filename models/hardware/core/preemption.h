@@ -1,8 +1,8 @@
 /* Time that communication takes away from a rank's computation. */
 #pragma once
 
-/* Call before the next three. From then on a rank that computes keeps
- * in step with the global clock, which is slower on the host. */
+/* Call before the next three. From then on a rank that computes keeps in step with the global
+ * clock, which is slower on the host. */
 void preemption_enable(void);
 
 /* From events. It delays only a rank that is computing at that moment, and so not one on hold. */

@@ -2,7 +2,6 @@
  * host. So a rank runs ahead when nothing could delay it, and through very short work. */
 #include "models/hardware/node/sharing.h"
 
-#include "models/hardware/node/caches.h"
 #include "models/hardware/node/domain.h"
 
 #define LEAST_BYTES 4096
@@ -141,6 +140,3 @@ delays_t node_work(const batch_t *batch)
     return bytes >= LEAST_BYTES || takes_turns ? work_in_domain(batch)
                                                : work_briefly(batch, seconds);
 }
-
-/* What the others want is not known: on the host they may be far ahead or behind. Shares that
- * followed it would differ between equal ranks. */

@@ -201,9 +201,9 @@ static void plan_signals(const child_t *child, posix_spawnattr_t *attributes)
                              (short)(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | grouping));
 }
 
-/* GLib would fork, and copying this process's memory map takes a sixth of a short run. */
 #define PERSONALITY_QUERY 0xffffffff
 
+/* GLib would fork, and copying this process's memory map takes a sixth of a short run. */
 static bool spawn(child_t *child, const int *fds, GError **error)
 {
     bool on_smpi = stack_is_smpi(child->run->stack) && child->mode != CHILD_PROBE;
