@@ -96,3 +96,12 @@ void params_mark_links(bool crosses_uplink)
         param_mark(PARAM_TOPOLOGY_CABLES);
     }
 }
+
+params_t params_unknown(void)
+{
+    params_t params;
+    for (param_id_t id = 0; id < PARAM_COUNT; id++) {
+        params.values[id] = NAN;
+    }
+    return params;
+}

@@ -43,6 +43,9 @@ typedef struct params {
     double values[PARAM_COUNT];
 } params_t;
 
+/* Every value is NaN. */
+params_t params_unknown(void);
+
 /* One parameter as a scenario or --set changes it. */
 typedef struct param_change {
     param_id_t id;

@@ -49,10 +49,7 @@ static void count_objects(const element_t *object, census_t *census)
 /* NaN for what the file does not say. Cores of several kinds get their mean. */
 static params_t shape_of(const census_t *census)
 {
-    params_t shape;
-    for (param_id_t id = 0; id < PARAM_COUNT; id++) {
-        shape.values[id] = NAN;
-    }
+    params_t shape = params_unknown();
     double cores = census->cores > 0 ? census->cores : census->threads;
     int last = census->caches[3] > 0 ? 3 : 2;
     bool is_shared = census->caches[last] > 0 && (last == 3 || census->caches[last] < cores);

@@ -65,8 +65,9 @@ static void write_attributes(writer_t *writer, const element_t *element)
             write_text_attribute(writer, attribute->name, attribute->text);
         }
     }
-    if (machine_cores_of(machine, element) > 1) {
-        g_string_append_printf(writer->text, " core=\"%d\"", machine_cores_of(machine, element));
+    int cores = machine_cores_of(machine, element);
+    if (cores > 1) {
+        g_string_append_printf(writer->text, " core=\"%d\"", cores);
     }
     if (is_rewired) {
         write_text_attribute(writer, "radical", rewire_radical(machine));

@@ -24,6 +24,11 @@ static double read_clock(clockid_t clock)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+double measured_cpu_time(void)
+{
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
 static double overhead(void)
 {
     static double least = INFINITY;
@@ -37,13 +42,13 @@ static double overhead(void)
 void measured_start(void)
 {
     start.translating = translator_seconds();
-    start.cpu = read_clock(CLOCK_THREAD_CPUTIME_ID);
+    start.cpu = measured_cpu_time();
     start.wall = read_clock(CLOCK_MONOTONIC);
 }
 
 double measured_stop(void)
 {
     double wall = read_clock(CLOCK_MONOTONIC) - start.wall;
-    double seconds = fmin(wall, read_clock(CLOCK_THREAD_CPUTIME_ID) - start.cpu);
+    double seconds = fmin(wall, measured_cpu_time() - start.cpu);
     return fmax(0, seconds - overhead() - (translator_seconds() - start.translating));
 }

@@ -160,10 +160,15 @@ void meter_move_string(uintptr_t address, string_move_t move)
     start_slice(address + 1, true);
 }
 
+static page_faults_t *start_counting_faults(meter_t *meter)
+{
+    meter->may_fault = meter->spec.fault_time > 0;
+    return &meter->page_faults;
+}
+
 page_faults_t *meter_page_faults(void)
 {
-    running.meter->may_fault = running.meter->spec.fault_time > 0;
-    return &running.meter->page_faults;
+    return start_counting_faults(running.meter);
 }
 
 bool meter_follows_caller(void)
@@ -173,8 +178,7 @@ bool meter_follows_caller(void)
 
 void meter_expect_faults(meter_t *meter, const void *start, size_t bytes)
 {
-    meter->may_fault = meter->spec.fault_time > 0;
-    page_faults_watch(&meter->page_faults, (uintptr_t)start, (uintptr_t)start + bytes);
+    page_faults_watch(start_counting_faults(meter), (uintptr_t)start, (uintptr_t)start + bytes);
 }
 
 void meter_start_handler(uintptr_t handler, uint64_t count)

@@ -1,9 +1,9 @@
 /* All translations, by their address in the program. */
 #include "runtime/translator/internal.h"
+#include "runtime/translator/measured.h"
 
 #include <sys/mman.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -67,13 +67,10 @@ uint64_t traces_base_of(int copy)
     return is_later ? copies.first + (size_t)(copy - 1) * copies.bytes : NO_BASE;
 }
 
+/* Only measured time has the time of translating taken off. */
 static double host_seconds(void)
 {
-    struct timespec now = {0};
-    if (!translator_host.is_timed) {
-        syscall(SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID, &now);
-    }
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    return translator_host.is_timed ? 0 : measured_cpu_time();
 }
 
 double translator_seconds(void)

@@ -2,7 +2,6 @@
 #include "tests/harness/commands.h"
 
 #include <jansson.h>
-#include <stdlib.h>
 
 /* Two links of 1 us and 1 GB/s lie between any two nodes. */
 static ran_t explain(const char *arguments)
@@ -11,16 +10,6 @@ static ran_t explain(const char *arguments)
     ran_t ran = shell("orrery explain -p p.xml -o out %s", arguments);
     CHECK_EQUAL(ran.status, 0);
     return ran;
-}
-
-/* The sum of the rows of explain.csv that start so, after the run. */
-static double explained(const char *start)
-{
-    return strtod(shell("grep '^1,%s' out/explain.csv | awk -F, '{sum += $(NF-1)} END {printf "
-                        "\"%%.15g\", sum}'",
-                        start)
-                      .out,
-                  NULL);
 }
 
 TEST(a_pingpong_is_accounted_for_to_the_nanosecond)

@@ -2,7 +2,6 @@
 #include "tests/harness/commands.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define NODE "-p p.xml --set cpu.memory_bandwidth=1GB/s --set memory.bandwidth=2GB/s "
 
@@ -87,11 +86,6 @@ TEST(a_problem_that_comes_to_fit_the_caches_speeds_up_more_than_linearly)
     many = time_of("-p fritz -n 16 --set node.shared_cache=0 --set cache.l2=0 -- mg --class A "
                    "--mode skeleton");
     CHECK(few / many < 8);
-}
-
-static double explained(const char *start)
-{
-    return strtod(shell("grep \"^1,%s,\" out/explain.csv | cut -d, -f5", start).out, NULL);
 }
 
 /* Half of the data fit the rank's share of the cache, which delivers 2 GB/s. */

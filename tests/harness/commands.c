@@ -66,6 +66,14 @@ double value_of(const char *metric)
     return value_where("", metric);
 }
 
+double explained(const char *start)
+{
+    ran_t ran = shell("grep \"^1,%s\" out/explain.csv | "
+                      "awk -F, '{sum += $(NF-1)} END {printf \"%%.15g\", sum}'",
+                      start);
+    return g_ascii_strtod(ran.out, NULL);
+}
+
 void write_cluster(int hosts, const char *attributes)
 {
     write_text("p.xml",

@@ -22,6 +22,9 @@ ran_t run_scenario(const char *yaml, const char *options);
 double value_where(const char *row_text, const char *metric);
 double value_of(const char *metric);
 
+/* From out/explain.csv: the sum of the first run's values in the rows that start so. */
+double explained(const char *start);
+
 /* What the runs in out/ wrote to stderr, without AddressSanitizer's warning about switched stacks.
  */
 const char *complaints_of_runs(void);

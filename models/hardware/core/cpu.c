@@ -181,8 +181,9 @@ double cpu_read_clock(void)
 {
     core_t *core = &cpu.cores[rank_self()];
     double work = (thread_self->clock - core->last_reading) * core->speed;
-    work =
-        cpu.counts_code && core->work_since_reading > 0 ? (double)core->work_since_reading : work;
+    if (cpu.counts_code && core->work_since_reading > 0) {
+        work = (double)core->work_since_reading;
+    }
     bool is_idle = core->pauses_since_reading == 1 && work < IDLE_OPERATIONS;
     bool is_stuck = thread_self->clock == core->last_reading;
     core->idle_readings = is_idle || is_stuck ? MIN(core->idle_readings + 1, IDLE_READINGS) : 0;

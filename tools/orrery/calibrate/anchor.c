@@ -39,16 +39,12 @@ static double scaled_value(const run_t *run, size_t i, double slowness)
 static bool slow_down(run_t *run, const run_t *from, double slowness)
 {
     bool is_done = run_scale(run, PARAM_CPU_SPEED, 1 / slowness);
-    for (size_t i = 0; i < G_N_ELEMENTS(scaled); i++) {
+    for (size_t i = 0; is_done && i < G_N_ELEMENTS(scaled); i++) {
+        param_id_t id = scaled[i].id;
         double value = scaled_value(from, i, slowness);
-        const setting_t *setting = &param_table[scaled[i].id].setting;
-        param_change_t change;
-        is_done =
-            is_done && (isnan(value) ||
-                        (param_change_parse(setting->name,
-                                            units_exact((quantity_t){value, setting->dimension}),
-                                            PLACE_NONE, &change, NULL) &&
-                         run_change(run, &change, NULL)));
+        if (!isnan(value)) {
+            is_done = run_set(run, id, (quantity_t){value, param_table[id].setting.dimension});
+        }
     }
     return is_done;
 }
@@ -74,12 +70,14 @@ static bool check_slowness(const run_t *run, double slowness, GError **error)
     bool is_real = values[PARAM_CORE_CLOCK] > 0
                        ? slowness <= MOST_FACTOR && slowness >= 1 / MOST_FACTOR
                        : speed >= SLOWEST_CPU && speed <= FASTEST_CPU;
-    return is_real || FAIL(error,
-                           "--anchor: that time needs a CPU %.3g times %s than the base's, which "
-                           "no real one of its kind is; check "
-                           "the time, -n, --ppn and the program's input, or take a --base that is "
-                           "nearer, or --here",
-                           MAX(slowness, 1 / slowness), slowness > 1 ? "slower" : "faster");
+    if (!is_real) {
+        return FAIL(error,
+                    "--anchor: that time needs a CPU %.3g times %s than the base's, which no real "
+                    "one of its kind is; check the time, -n, --ppn and the program's input, or "
+                    "take a --base that is nearer, or --here",
+                    MAX(slowness, 1 / slowness), slowness > 1 ? "slower" : "faster");
+    }
+    return true;
 }
 
 static void keep_slowness(fitting_t *fitting, const run_t *run, double slowness, double seconds)
@@ -90,8 +88,9 @@ static void keep_slowness(fitting_t *fitting, const run_t *run, double slowness,
     fitting_set(fitting, PARAM_CPU_SPEED, run->machine.params.values[PARAM_CPU_SPEED] / slowness,
                 origin);
     for (size_t i = 0; i < G_N_ELEMENTS(scaled); i++) {
-        if (!isnan(scaled_value(run, i, slowness))) {
-            fitting_set(fitting, scaled[i].id, scaled_value(run, i, slowness), origin);
+        double value = scaled_value(run, i, slowness);
+        if (!isnan(value)) {
+            fitting_set(fitting, scaled[i].id, value, origin);
         }
     }
 }

@@ -41,7 +41,7 @@ static double cache_bytes(int index)
     return sizes->len > 0 ? 1024 * g_ascii_strtod(sizes->pdata[0], NULL) : 0;
 }
 
-bool here_read_shape(here_t *here, GError **error)
+static bool read_shape(params_t *here, GError **error)
 {
     double *values = here->values;
     values[PARAM_NODE_CORES] = count_texts(CPUS "topology/thread_siblings_list");
@@ -71,13 +71,10 @@ static bool is_from_system(param_id_t id)
 
 bool fitting_measure_here(fitting_t *fitting, GError **error)
 {
-    here_t here;
-    for (int id = 0; id < PARAM_COUNT; id++) {
-        here.values[id] = NAN;
-    }
+    params_t here = params_unknown();
     GPtrArray *list = arena_list();
     here_plan_core(list);
-    if (!here_read_shape(&here, error) || !here_plan_memory(&here, list, error)) {
+    if (!read_shape(&here, error) || !here_plan_memory(&here, list, error)) {
         return false;
     }
     stopwatch_run(list);

@@ -83,7 +83,7 @@ static int full_width(const benchmark_t *const *by_width)
     return width;
 }
 
-void here_conclude_core(here_t *here)
+void here_conclude_core(params_t *here)
 {
     double *values = here->values;
     double clock = values[PARAM_CORE_CLOCK] = 1 / cycle->least_seconds;

@@ -215,7 +215,7 @@ static void plan_levels(const double *values, GPtrArray *list)
     }
 }
 
-bool here_plan_memory(const here_t *here, GPtrArray *list, GError **error)
+bool here_plan_memory(const params_t *here, GPtrArray *list, GError **error)
 {
     plan_levels(here->values, list);
     tests.parallel = add_ring(list, *tests.latencies[LEVEL_MEMORY], run_loads, 0);
@@ -297,7 +297,7 @@ static void conclude_window(double *values)
     values[PARAM_CORE_WINDOW] = round(GAP_STEP * (crossing(seconds, GAPS, 1.4 * seconds[0]) + 0.5));
 }
 
-void here_conclude_memory(here_t *here)
+void here_conclude_memory(params_t *here)
 {
     double *values = here->values;
     double clock = values[PARAM_CORE_CLOCK];

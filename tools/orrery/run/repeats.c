@@ -51,14 +51,18 @@ bool run_change(run_t *run, const param_change_t *change, GError **error)
     return machine_resolve(&run->machine, error);
 }
 
-bool run_scale(run_t *run, param_id_t id, double factor)
+bool run_set(run_t *run, param_id_t id, quantity_t value)
 {
     g_autoptr(GError) error = NULL;
     param_change_t change;
-    return param_change_parse(param_table[id].setting.name,
-                              units_exact((quantity_t){factor, DIMENSION_FACTOR}), PLACE_NONE,
-                              &change, &error) &&
+    return param_change_parse(param_table[id].setting.name, units_exact(value), PLACE_NONE, &change,
+                              &error) &&
            run_change(run, &change, &error);
+}
+
+bool run_scale(run_t *run, param_id_t id, double factor)
+{
+    return run_set(run, id, (quantity_t){factor, DIMENSION_FACTOR});
 }
 
 static int execute(const repeats_t *repeats, const GPtrArray *runs)

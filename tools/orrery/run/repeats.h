@@ -10,7 +10,8 @@ run_t *run_copy(const run_t *from);
 /* A factor scales the value that the run has, which its scenario may have set. */
 bool run_change(run_t *run, const param_change_t *change, GError **error);
 
-/* The same for a change that cannot be wrong; false if the value would leave its range. */
+/* The same for changes that cannot be wrong; false if the value would leave its range. */
+bool run_set(run_t *run, param_id_t id, quantity_t value);
 bool run_scale(run_t *run, param_id_t id, double factor);
 
 typedef struct repeats {
