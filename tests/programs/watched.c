@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 static char *volatile memory;
@@ -25,6 +24,18 @@ static void note(const char *folder, char sign, const char *name)
     fclose(log);
 }
 
+/* The kernel writes the digits, so that the counted time does not depend on how many there are. */
+static void print_name_and_pid(const char *name)
+{
+    char line[256];
+    size_t length = (size_t)snprintf(line, sizeof line / 2, "%s ", name);
+    length += (size_t)readlink("/proc/self", line + length, sizeof line / 4);
+    line[length++] = '\n';
+    if (write(STDOUT_FILENO, line, length) < 0) {
+        exit(1);
+    }
+}
+
 int main(int argc, char **argv)
 {
     int rank = 0;
@@ -35,7 +46,7 @@ int main(int argc, char **argv)
     if (rank == 0) {
         size_t bytes = strncmp(argv[2], "big", 3) == 0 ? 100 << 20 : 1;
         memory = memset(malloc(bytes), 1, bytes);
-        printf("%s %ld\n", argv[2], syscall(SYS_getpid));
+        print_name_and_pid(argv[2]);
         note(argv[1], '+', argv[2]);
         while (access(hold, F_OK) == 0) {
             poll(NULL, 0, 10); /* the sleeps take only emulated time */
