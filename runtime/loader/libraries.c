@@ -4,7 +4,9 @@
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
 #include <link.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* Of the files beside the C library, ranks share these. The C library has shims for its state; the
  * others have none that a program can see, and some are large. */
@@ -42,20 +44,31 @@ static bool is_shared(const char *path)
     return is_same_file(path, find_loaded("liborrery.so"));
 }
 
-/* The dynamic linker says where it would find each library, and runs none of the code. */
+static void send_output_to(void *file)
+{
+    dup2(*(int *)file, STDOUT_FILENO);
+}
+
+/* The dynamic linker says where it would find each library, and runs none of the code. A pipe would
+ * deliver that in pieces of varying size, and so move all later blocks of the heap. */
 char *libraries_list(const char *program, GError **error)
 {
     const char *argv[] = {ELF_INTERPRETER, "--list", program, NULL};
-    g_autofree char *listing = NULL;
+    int file = memfd_create("libraries", MFD_CLOEXEC);
     g_autofree char *complaint = NULL;
     int status = 0;
-    if (g_spawn_sync(NULL, (char **)argv, NULL, 0, NULL, NULL, &listing, &complaint, &status,
-                     error) &&
-        status != 0) {
+    bool has_run = g_spawn_sync(NULL, (char **)argv, NULL, 0, send_output_to, &file, NULL,
+                                &complaint, &status, error);
+    if (has_run && status != 0) {
         g_set_error_literal(error, LOADER_ERROR, LOADER_ERROR_PROGRAM, g_strchomp(complaint));
+    }
+    g_autoptr(GMappedFile) listing =
+        has_run && status == 0 ? g_mapped_file_new_from_fd(file, FALSE, error) : NULL;
+    close(file);
+    if (listing == NULL) {
         return NULL;
     }
-    return g_steal_pointer(&listing);
+    return g_strndup(g_mapped_file_get_contents(listing), g_mapped_file_get_length(listing));
 }
 
 char *libraries_find_private(const char *listing, const char *name)
