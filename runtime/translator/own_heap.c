@@ -8,10 +8,12 @@
 #include <link.h>
 #include <malloc.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 enum {
     MOST_WORDS = 16,
@@ -112,12 +114,23 @@ void own_heap_swap(void *state)
     }
 }
 
-/* The arena is made here, since the work of that depends on where it comes to lie. */
-void own_heap_create(void *state)
+/* Returns false if the rank was given the emulator's arena, which lies below the program break. */
+static bool take_arena(void *state)
 {
     memcpy(state, heap.fresh, heap.count * sizeof(uintptr_t));
     own_heap_swap(state);
     void *volatile first = malloc(1);
+    bool is_apart = (uintptr_t)first > (uintptr_t)sbrk(0);
     free(first);
     own_heap_swap(state);
+    return is_apart;
+}
+
+/* The arena is made here, since the work of that depends on where it comes to lie. Past their limit
+ * malloc() deals them out in turn, and the emulator's is taken to be in the first cache. */
+void own_heap_create(void *state)
+{
+    if (!take_arena(state)) {
+        take_arena(state);
+    }
 }

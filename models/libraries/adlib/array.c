@@ -78,7 +78,7 @@ static void allocate(adlib_array_t *array)
         count *= slots;
     }
     if (team_has_caller(&array->group)) {
-        array->data = g_try_malloc0_n((size_t)count, array_element_size(array));
+        array->data = runtime_allocate((size_t)count, array_element_size(array));
         DEMAND(array->data != NULL, "out of memory for %ld elements of %zu bytes", count,
                array_element_size(array));
     }

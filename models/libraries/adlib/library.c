@@ -52,7 +52,7 @@ void adlib_init(void)
     adlib_state_t *self = g_new0(adlib_state_t, 1);
     *runtime_state() = self;
     self->interned = g_hash_table_new(g_bytes_hash, g_bytes_equal);
-    self->storages = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    self->storages = g_hash_table_new_full(NULL, NULL, NULL, runtime_free);
     self->schedules = g_hash_table_new(NULL, NULL);
     self->device = mpj_open(&self->rank, &self->ranks);
     self->active = team_of_all();

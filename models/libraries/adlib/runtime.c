@@ -6,6 +6,8 @@
 #include "models/libraries/adlib/library.h"
 #include "models/libraries/mpi/core/rank.h"
 
+#include <stdlib.h>
+
 typedef struct caller {
     adlib_state_t *state;
     call_frame_t frame;
@@ -55,6 +57,19 @@ void runtime_fail(const char *message)
 double runtime_clock(void)
 {
     return thread_self->clock;
+}
+
+/* It comes from the rank's own heap, since the emulator's is taken to be in the first cache. */
+void *runtime_allocate(size_t count, size_t size)
+{
+    void *memory = NULL;
+    CALL_BACK(memory = calloc(count, size));
+    return memory;
+}
+
+void runtime_free(void *memory)
+{
+    CALL_BACK(free(memory));
 }
 
 static bool is_java(void)

@@ -17,6 +17,10 @@ G_NORETURN void runtime_fail(const char *message);
 
 double runtime_clock(void);
 
+/* Zeroed memory for the program's elements; NULL if there is not that much. */
+void *runtime_allocate(size_t count, size_t size);
+void runtime_free(void *memory);
+
 typedef enum cost {
     COST_BUILD,   /* of each schedule */
     COST_BLOCK,   /* of each pair of blocks that building compares, and each block that it lists */

@@ -4,6 +4,8 @@
 #include "models/libraries/aplib/collectives.h"
 #include "models/libraries/shmem/symmetric.h"
 
+#include <sys/mman.h>
+
 typedef struct allocation {
     char *blocks; /* of all the cells, one after another */
     size_t bytes, spacing;
@@ -19,11 +21,16 @@ static char *own_block(const allocation_t *allocation)
     return allocation->blocks + (size_t)cell_id() * allocation->spacing;
 }
 
+/* The blocks are mapped, since the emulator's heap is taken to be in the first cache. */
 static allocation_t allocate(size_t bytes)
 {
     size_t spacing = (cell_bytes("bytes", bytes, 1) / CACHE_LINE_BYTES + 1) * CACHE_LINE_BYTES;
-    char *blocks = g_try_malloc0_n((size_t)job_size(), spacing);
-    if (blocks == NULL) {
+    size_t total = 0;
+    char *blocks = MAP_FAILED;
+    if (g_size_checked_mul(&total, (size_t)job_size(), spacing)) {
+        blocks = mmap(NULL, total, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    }
+    if (blocks == MAP_FAILED) {
         cell_fail("bytes is %zu, and the host has not that much for each of %d cells", bytes,
                   job_size());
     }
@@ -76,6 +83,6 @@ void ap_free(void *memory)
     if (!allocation->is_freed) {
         allocation->is_freed = true;
         symmetric_remove_blocks(allocation->blocks);
-        g_free(allocation->blocks);
+        munmap(allocation->blocks, (size_t)job_size() * allocation->spacing);
     }
 }

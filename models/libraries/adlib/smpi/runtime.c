@@ -47,6 +47,16 @@ double runtime_clock(void)
     return MPI_Wtime();
 }
 
+void *runtime_allocate(size_t count, size_t size)
+{
+    return calloc(count, size);
+}
+
+void runtime_free(void *memory)
+{
+    free(memory);
+}
+
 void runtime_charge(cost_t cost, long count)
 {
     (void)cost, (void)count;

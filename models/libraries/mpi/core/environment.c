@@ -131,13 +131,14 @@ int MPI_Get_processor_name(char *name, int *resultlen)
     return MPI_SUCCESS;
 }
 
+/* It comes from the rank's own heap, since the emulator's is taken to be in the first cache. */
 int MPI_Alloc_mem(MPI_Aint size, MPI_Info info, void *baseptr)
 {
     ENTER();
     (void)info;
     REQUIRE_POINTER(baseptr);
     REQUIRE(size >= 0, MPI_ERR_ARG, "the size is negative (%ld)", size);
-    *(void **)baseptr = malloc((size_t)MAX(size, 1));
+    CALL_BACK(*(void **)baseptr = malloc((size_t)MAX(size, 1)));
     REQUIRE(*(void **)baseptr != NULL, MPI_ERR_NO_MEM, "cannot allocate %ld bytes", size);
     return MPI_SUCCESS;
 }
@@ -145,7 +146,7 @@ int MPI_Alloc_mem(MPI_Aint size, MPI_Info info, void *baseptr)
 int MPI_Free_mem(void *base)
 {
     ENTER();
-    free(base);
+    CALL_BACK(free(base));
     return MPI_SUCCESS;
 }
 

@@ -5,7 +5,7 @@
 #include "models/libraries/mpi/coll/collectives.h"
 #include "models/libraries/mpi/core/attribute.h"
 
-#include <stdlib.h>
+#include <sys/mman.h>
 
 window_t *window_find(MPI_Win handle)
 {
@@ -52,19 +52,26 @@ int MPI_Win_allocate(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm,
     ENTER();
     USE_COMM(parent, comm);
     REQUIRE_POINTER(baseptr);
-    TRY(create((segment_t){NULL, size, disp_unit}, MPI_WIN_FLAVOR_ALLOCATE, comm, win));
-    window_t *window = window_find(*win);
-    TRY(MPI_Alloc_mem(size, info, &window->allocation));
-    *(void **)baseptr = window->base = window->allocation;
+    /* Allocating takes time, and others may use the window as soon as it exists. */
+    void *base = NULL;
+    TRY(MPI_Alloc_mem(MAX(size, 0), info, &base));
+    int error = create((segment_t){base, size, disp_unit}, MPI_WIN_FLAVOR_ALLOCATE, comm, win);
+    if (error != MPI_SUCCESS) {
+        MPI_Free_mem(base);
+        return error;
+    }
+    *(void **)baseptr = base;
     return MPI_SUCCESS;
 }
 
-/* All ranks live in one address space, so the first one's allocation serves for all. */
+/* All ranks live in one address space, so the first one's mapping serves for all. From its heap, it
+ * would pay for the others' page faults. */
 int MPI_Win_allocate_shared(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm,
                             void *baseptr, MPI_Win *win)
 {
     ENTER();
     USE_COMM(parent, comm);
+    (void)info;
     REQUIRE_POINTER(baseptr);
     const group_t *group = parent->local;
     for (int rank = 0; rank < group->size; rank++) {
@@ -82,8 +89,13 @@ int MPI_Win_allocate_shared(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Com
     for (int rank = 0; rank < group->size; rank++) {
         total += segments[rank].size;
     }
-    TRY(group->rank == 0 ? MPI_Alloc_mem(total, info, &window->allocation) : MPI_SUCCESS);
-    char *next = window->allocation;
+    char *next = NULL;
+    if (group->rank == 0) {
+        size_t bytes = (size_t)MAX(total, 1);
+        next = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        REQUIRE(next != MAP_FAILED, MPI_ERR_NO_MEM, "cannot allocate %ld bytes", total);
+        window->mapped_bytes = bytes;
+    }
     TRY(MPI_Bcast(&next, sizeof next, MPI_BYTE, 0, window->comm->handle));
     for (int rank = 0; rank < group->size; next += segments[rank++].size) {
         segments[rank].base = next;
@@ -161,7 +173,11 @@ int MPI_Win_free(MPI_Win *win)
     server_stop(window);
     TRY(MPI_Comm_free(&(MPI_Comm){window->comm->handle}));
     g_clear_pointer(&window->attached, g_array_unref);
-    free(window->allocation);
+    if (window->flavor == MPI_WIN_FLAVOR_ALLOCATE) {
+        MPI_Free_mem(window->base);
+    } else if (window->mapped_bytes > 0) {
+        munmap(window->base, window->mapped_bytes);
+    }
     g_free(window->segments);
     g_free(window->targets);
     g_free(window);

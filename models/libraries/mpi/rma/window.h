@@ -69,7 +69,7 @@ typedef struct window {
     char *base;
     MPI_Aint size;
     int unit, flavor;
-    void *allocation;
+    size_t mapped_bytes; /* of a shared window, on its first rank: those of all the ranks */
     segment_t *segments; /* of a shared window: every rank's */
     GArray *attached;    /* of a dynamic window: its segments */
 
