@@ -126,8 +126,9 @@ static bool take_arena(void *state)
     return is_apart;
 }
 
-/* The arena is made here, since the work of that depends on where it comes to lie. Past their limit
- * malloc() deals them out in turn, and the emulator's is taken to be in the first cache. */
+/* The arena is made here, uncounted, since that work depends on its address. Once there are no new
+ * arenas, malloc() reuses the others in turn. The emulator's must be skipped, because the cache
+ * model counts every access to it as a hit. */
 void own_heap_create(void *state)
 {
     if (!take_arena(state)) {

@@ -64,8 +64,8 @@ int MPI_Win_allocate(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm,
     return MPI_SUCCESS;
 }
 
-/* All ranks live in one address space, so the first one's mapping serves for all. From its heap, it
- * would pay for the others' page faults. */
+/* All ranks live in one address space, so the first rank maps the memory for all. If it came from
+ * that rank's heap, the rank would be charged for the others' page faults. */
 int MPI_Win_allocate_shared(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm,
                             void *baseptr, MPI_Win *win)
 {
