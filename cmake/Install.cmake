@@ -26,7 +26,7 @@ file(GLOB folders models/*/*/include)
 list(TRANSFORM folders APPEND /)
 install(DIRECTORY ${folders} DESTINATION include/orrery)
 install(DIRECTORY cape_sim/include/ DESTINATION include/orrery/cape)
-install(FILES ${ORRERY_INCLUDE}/orrery_pmpi.h ${ORRERY_INCLUDE}/mpif.h ${ORRERY_INCLUDE}/mpi.mod
+install(FILES ${ORRERY_INCLUDE}/mpi_functions.h ${ORRERY_INCLUDE}/mpif.h ${ORRERY_INCLUDE}/mpi.mod
         DESTINATION include/orrery OPTIONAL)
 
 install(DIRECTORY platforms scenarios reports/published DESTINATION share/orrery)

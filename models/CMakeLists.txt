@@ -19,27 +19,31 @@ orrery_sources(sources hardware/fabric hardware/node hardware/nic)
 add_library(hardware STATIC ${sources})
 target_link_libraries(hardware PUBLIC engine params)
 
-# What follows from mpi.h: PMPI names, Fortran bindings, mpif.h and the mpi module.
+# What follows from the table of MPI's functions: prototypes, PMPI names and the Fortran interfaces.
 set(generated ${CMAKE_CURRENT_BINARY_DIR})
-set(inputs ${CMAKE_CURRENT_SOURCE_DIR}/libraries/mpi/include/mpi.h ${CMAKE_CURRENT_SOURCE_DIR}/libraries/mpi/fortran/special.c)
-add_executable(generate_mpi libraries/mpi/fortran/generate.c)
+set(inputs functions.txt include/mpi.h fortran/special.c)
+list(TRANSFORM inputs PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/libraries/mpi/)
+orrery_sources(sources libraries/mpi/generator)
+add_executable(generate_mpi ${sources})
+target_compile_options(generate_mpi PRIVATE -fno-sanitize=all)
+target_link_options(generate_mpi PRIVATE -fno-sanitize=all)
 target_link_libraries(generate_mpi PRIVATE PkgConfig::GLIB)
 if(GFORTRAN)
   set(make_module COMMAND ${GFORTRAN} -fsyntax-only -ffree-line-length-none -I${ORRERY_INCLUDE}
                   -J${ORRERY_INCLUDE} ${generated}/mpi.f90)
 endif()
 add_custom_command(
-  OUTPUT ${generated}/bindings.c ${generated}/aliases.ld ${ORRERY_INCLUDE}/orrery_pmpi.h
+  OUTPUT ${generated}/bindings.c ${generated}/plain_forms.c ${generated}/aliases.ld ${ORRERY_INCLUDE}/mpi_functions.h
          ${ORRERY_INCLUDE}/mpif.h
   COMMAND generate_mpi ${inputs} ${ORRERY_INCLUDE} ${generated}
   ${make_module}
   DEPENDS generate_mpi ${inputs}
   VERBATIM)
-add_custom_target(mpi_headers DEPENDS ${ORRERY_INCLUDE}/orrery_pmpi.h)
+add_custom_target(mpi_headers DEPENDS ${ORRERY_INCLUDE}/mpi_functions.h)
 
 orrery_sources(sources hardware/core libraries/shmem libraries/mpi libraries/mpi/* libraries/pvm libraries/aplib)
-list(FILTER sources EXCLUDE REGEX /fortran/)
-add_library(models OBJECT ${sources} libraries/mpi/fortran/special.c ${generated}/bindings.c)
+list(FILTER sources EXCLUDE REGEX /generator/)
+add_library(models OBJECT ${sources} ${generated}/bindings.c ${generated}/plain_forms.c)
 add_dependencies(models mpi_headers)
 target_include_directories(models PUBLIC ${ORRERY_INCLUDE})
 target_link_libraries(models PUBLIC hardware)

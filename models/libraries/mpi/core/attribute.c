@@ -1,14 +1,11 @@
 #include "models/libraries/mpi/core/attribute.h"
 
 #include "models/libraries/mpi/comm/comm.h"
+#include "models/libraries/mpi/core/info.h"
 #include "models/libraries/mpi/datatype/datatype.h"
 #include "models/libraries/mpi/rma/window.h"
 
 #include <string.h>
-
-enum {
-    PREDEFINED_KEYS = MPI_WIN_MODEL - MPI_TAG_UB + 1
-};
 
 typedef struct keyval {
     int handle;
@@ -25,26 +22,12 @@ typedef struct attribute {
     void *value;
 } attribute_t;
 
-int orrery_copy_no_attribute(int object, int keyval, void *extra_state, void *value_in,
-                             void *value_out, int *flag)
-{
-    (void)object, (void)keyval, (void)extra_state, (void)value_in, (void)value_out;
-    *flag = 0;
-    return MPI_SUCCESS;
-}
-
-int orrery_copy_attribute(int object, int keyval, void *extra_state, void *value_in,
-                          void *value_out, int *flag)
+int MPIR_Dup_fn(int object, int keyval, void *extra_state, void *value_in, void *value_out,
+                int *flag)
 {
     (void)object, (void)keyval, (void)extra_state;
     *(void **)value_out = value_in;
     *flag = 1;
-    return MPI_SUCCESS;
-}
-
-int orrery_delete_attribute(int object, int keyval, void *value, void *extra_state)
-{
-    (void)object, (void)keyval, (void)value, (void)extra_state;
     return MPI_SUCCESS;
 }
 
@@ -151,6 +134,7 @@ int attributes_delete_all(int handle)
     if (self->names != NULL) {
         g_hash_table_remove(self->names, GINT_TO_POINTER(handle));
     }
+    hints_forget(handle);
     return MPI_SUCCESS;
 }
 
@@ -189,44 +173,59 @@ static int set_attribute(int handle, int keyval, void *value)
     return code;
 }
 
+/* Fortran's key is the even number after C's. */
+static int key_for_c(int keyval)
+{
+    return (keyval - 1) | 1;
+}
+
+static bool is_predefined(int keyval)
+{
+    return (keyval >= MPI_TAG_UB && keyval <= MPI_APPNUM + 1) ||
+           (keyval >= MPI_WIN_BASE && keyval <= MPI_WIN_MODEL + 1);
+}
+
+/* NULL if the object has no such attribute. */
+static void *predefined_value(int handle, int keyval)
+{
+    static int unified = MPI_WIN_UNIFIED;
+    static int numbers[(MPI_APPNUM - MPI_TAG_UB) / 2 + 1];
+    window_t *window = handle_object(HANDLE_WINDOW, handle);
+    if (window != NULL) {
+        return keyval == MPI_WIN_SIZE            ? (void *)&window->size
+               : keyval == MPI_WIN_DISP_UNIT     ? &window->unit
+               : keyval == MPI_WIN_CREATE_FLAVOR ? &window->flavor
+               : keyval == MPI_WIN_MODEL         ? &unified
+                                                 : NULL;
+    }
+    const int current[] = {
+        G_MAXINT, MPI_PROC_NULL, MPI_ANY_SOURCE, 1, job_size(), error_last_code(), 0};
+    memcpy(numbers, current, sizeof numbers);
+    return keyval <= MPI_APPNUM ? &numbers[(keyval - MPI_TAG_UB) / 2] : NULL;
+}
+
 static bool get_predefined(int handle, int keyval, void **value)
 {
-    static int numbers[PREDEFINED_KEYS];
-    window_t *window = handle_object(HANDLE_WINDOW, handle);
-    const int current[PREDEFINED_KEYS] = {G_MAXINT,
-                                          MPI_PROC_NULL,
-                                          MPI_ANY_SOURCE,
-                                          1,
-                                          job_size(),
-                                          error_last_code(),
-                                          0,
-                                          [MPI_WIN_MODEL - MPI_TAG_UB] = MPI_WIN_UNIFIED};
-    if ((keyval >= MPI_WIN_BASE) != (window != NULL)) {
-        return false;
-    }
-    numbers[keyval - MPI_TAG_UB] = current[keyval - MPI_TAG_UB];
-    *value = window == NULL || keyval == MPI_WIN_MODEL ? (void *)&numbers[keyval - MPI_TAG_UB]
-             : keyval == MPI_WIN_BASE                  ? (void *)window->base
-             : keyval == MPI_WIN_SIZE                  ? (void *)&window->size
-             : keyval == MPI_WIN_DISP_UNIT             ? (void *)&window->unit
-                                                       : (void *)&window->flavor;
-    return true;
+    const window_t *window = handle_object(HANDLE_WINDOW, handle);
+    bool is_base = window != NULL && keyval == MPI_WIN_BASE;
+    *value = is_base ? window->base : predefined_value(handle, keyval);
+    return is_base || *value != NULL;
 }
 
 MPI_Aint attribute_for_fortran(int keyval, void *value)
 {
-    if (handle_predefined(HANDLE_KEYVAL, keyval, PREDEFINED_KEYS) < 0 || keyval == MPI_WIN_BASE) {
+    if (!is_predefined(keyval) || key_for_c(keyval) == MPI_WIN_BASE) {
         return (MPI_Aint)value;
     }
-    return keyval == MPI_WIN_SIZE ? *(MPI_Aint *)value : *(int *)value;
+    return key_for_c(keyval) == MPI_WIN_SIZE ? *(MPI_Aint *)value : *(int *)value;
 }
 
 static int get_attribute(int handle, int keyval, void **value, int *flag)
 {
     REQUIRE_POINTER(value);
     REQUIRE_POINTER(flag);
-    if (handle_predefined(HANDLE_KEYVAL, keyval, PREDEFINED_KEYS) >= 0) {
-        *flag = get_predefined(handle, keyval, value);
+    if (is_predefined(keyval)) {
+        *flag = get_predefined(handle, key_for_c(keyval), value);
         return MPI_SUCCESS;
     }
     USE_HANDLE(keyval_t, key, keyval_find, HANDLE_KEYVAL, keyval);

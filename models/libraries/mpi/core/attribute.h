@@ -7,7 +7,7 @@
 /* Runs the copy callbacks for a duplicate. */
 int attributes_copy(int from, int to);
 
-/* Runs the delete callbacks, the newest first, and forgets the name. */
+/* Runs the delete callbacks, the newest first, and forgets the name and the hints. */
 int attributes_delete_all(int handle);
 
 /* A key whose callbacks follow Fortran's convention. */

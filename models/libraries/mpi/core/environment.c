@@ -5,6 +5,10 @@
 
 #include <stdlib.h>
 
+static int weight_markers[2];
+int *const MPI_UNWEIGHTED = &weight_markers[0];
+int *const MPI_WEIGHTS_EMPTY = &weight_markers[1];
+
 int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
 {
     ENTER_ANY_TIME();

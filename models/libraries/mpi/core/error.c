@@ -12,68 +12,72 @@ typedef struct added_code {
 
 /* Handlers are never freed, so that objects need not count their uses. */
 typedef struct handler {
-    MPI_Handler_function *function;
+    void (*function)(void *object, int *code, ...);
 } handler_t;
 
-static const char *const class_texts[MPI_ERR_LASTCODE + 1] = {"no error",
-                                                              "invalid buffer",
-                                                              "invalid count",
-                                                              "invalid datatype",
-                                                              "invalid tag",
-                                                              "invalid communicator",
-                                                              "invalid rank",
-                                                              "invalid request",
-                                                              "invalid root",
-                                                              "invalid group",
-                                                              "invalid operator",
-                                                              "invalid topology",
-                                                              "invalid dimensions",
-                                                              "invalid argument",
-                                                              "unknown error",
-                                                              "message truncated",
-                                                              "other error",
-                                                              "internal error",
-                                                              "see the statuses",
-                                                              "request pending",
-                                                              "invalid attribute key",
-                                                              "out of memory",
-                                                              "invalid base",
-                                                              "invalid info key",
-                                                              "invalid info value",
-                                                              "no such info key",
-                                                              "spawn failed",
-                                                              "invalid port",
-                                                              "invalid service",
-                                                              "invalid name",
-                                                              "invalid window",
-                                                              "invalid size",
-                                                              "invalid displacement",
-                                                              "invalid info object",
-                                                              "invalid lock type",
-                                                              "invalid assertion",
-                                                              "conflicting accesses",
-                                                              "wrong synchronisation",
-                                                              "outside the window",
-                                                              "cannot attach",
-                                                              "cannot share",
-                                                              "wrong kind of window",
-                                                              "invalid file",
-                                                              "arguments differ between ranks",
-                                                              "invalid access mode",
-                                                              "unsupported data representation",
-                                                              "unsupported operation",
-                                                              "no such file",
-                                                              "file exists",
-                                                              "invalid file name",
-                                                              "permission denied",
-                                                              "no space left",
-                                                              "quota exceeded",
-                                                              "read-only file",
-                                                              "file in use",
-                                                              "data representation exists",
-                                                              "conversion failed",
-                                                              "input or output failed",
-                                                              "last error code"};
+static const char *const class_texts[] = {[MPI_SUCCESS] = "no error",
+                                          [MPI_ERR_BUFFER] = "invalid buffer",
+                                          [MPI_ERR_COUNT] = "invalid count",
+                                          [MPI_ERR_TYPE] = "invalid datatype",
+                                          [MPI_ERR_TAG] = "invalid tag",
+                                          [MPI_ERR_COMM] = "invalid communicator",
+                                          [MPI_ERR_RANK] = "invalid rank",
+                                          [MPI_ERR_REQUEST] = "invalid request",
+                                          [MPI_ERR_ROOT] = "invalid root",
+                                          [MPI_ERR_GROUP] = "invalid group",
+                                          [MPI_ERR_OP] = "invalid operator",
+                                          [MPI_ERR_TOPOLOGY] = "invalid topology",
+                                          [MPI_ERR_DIMS] = "invalid dimensions",
+                                          [MPI_ERR_ARG] = "invalid argument",
+                                          [MPI_ERR_UNKNOWN] = "unknown error",
+                                          [MPI_ERR_TRUNCATE] = "message truncated",
+                                          [MPI_ERR_OTHER] = "other error",
+                                          [MPI_ERR_INTERN] = "internal error",
+                                          [MPI_ERR_IN_STATUS] = "see the statuses",
+                                          [MPI_ERR_PENDING] = "request pending",
+                                          [MPI_ERR_KEYVAL] = "invalid attribute key",
+                                          [MPI_ERR_NO_MEM] = "out of memory",
+                                          [MPI_ERR_BASE] = "invalid base",
+                                          [MPI_ERR_INFO_KEY] = "invalid info key",
+                                          [MPI_ERR_INFO_VALUE] = "invalid info value",
+                                          [MPI_ERR_INFO_NOKEY] = "no such info key",
+                                          [MPI_ERR_SPAWN] = "spawn failed",
+                                          [MPI_ERR_PORT] = "invalid port",
+                                          [MPI_ERR_SERVICE] = "invalid service",
+                                          [MPI_ERR_NAME] = "invalid name",
+                                          [MPI_ERR_WIN] = "invalid window",
+                                          [MPI_ERR_SIZE] = "invalid size",
+                                          [MPI_ERR_DISP] = "invalid displacement",
+                                          [MPI_ERR_INFO] = "invalid info object",
+                                          [MPI_ERR_LOCKTYPE] = "invalid lock type",
+                                          [MPI_ERR_ASSERT] = "invalid assertion",
+                                          [MPI_ERR_RMA_CONFLICT] = "conflicting accesses",
+                                          [MPI_ERR_RMA_SYNC] = "wrong synchronisation",
+                                          [MPI_ERR_RMA_RANGE] = "outside the window",
+                                          [MPI_ERR_RMA_ATTACH] = "cannot attach",
+                                          [MPI_ERR_RMA_SHARED] = "cannot share",
+                                          [MPI_ERR_RMA_FLAVOR] = "wrong kind of window",
+                                          [MPI_ERR_FILE] = "invalid file",
+                                          [MPI_ERR_NOT_SAME] = "arguments differ between ranks",
+                                          [MPI_ERR_AMODE] = "invalid access mode",
+                                          [MPI_ERR_UNSUPPORTED_DATAREP] =
+                                              "unsupported data representation",
+                                          [MPI_ERR_UNSUPPORTED_OPERATION] = "unsupported operation",
+                                          [MPI_ERR_NO_SUCH_FILE] = "no such file",
+                                          [MPI_ERR_FILE_EXISTS] = "file exists",
+                                          [MPI_ERR_BAD_FILE] = "invalid file name",
+                                          [MPI_ERR_ACCESS] = "permission denied",
+                                          [MPI_ERR_NO_SPACE] = "no space left",
+                                          [MPI_ERR_QUOTA] = "quota exceeded",
+                                          [MPI_ERR_READ_ONLY] = "read-only file",
+                                          [MPI_ERR_FILE_IN_USE] = "file in use",
+                                          [MPI_ERR_DUP_DATAREP] = "data representation exists",
+                                          [MPI_ERR_CONVERSION] = "conversion failed",
+                                          [MPI_ERR_IO] = "input or output failed",
+                                          [MPI_ERR_SESSION] = "invalid session",
+                                          [MPI_ERR_PROC_ABORTED] = "a process has aborted",
+                                          [MPI_ERR_VALUE_TOO_LARGE] = "value too large",
+                                          [MPI_ERR_ERRHANDLER] = "invalid error handler"};
 
 static added_code_t *added_code(int code)
 {
@@ -91,8 +95,8 @@ int error_last_code(void)
 
 static const char *text_of(int code)
 {
-    if (code >= 0 && code <= MPI_ERR_LASTCODE) {
-        return class_texts[code];
+    if (code >= 0 && code < (int)G_N_ELEMENTS(class_texts)) {
+        return class_texts[code] != NULL ? class_texts[code] : "error in the interface for tools";
     }
     return added_code(code) != NULL ? added_code(code)->text : NULL;
 }
@@ -101,13 +105,15 @@ void error_report(int code, const char *format, ...)
 {
     const mpi_rank_t *self = mpi_self();
     error_route_t route = self->errors;
-    if (route.handler == MPI_ERRHANDLER_NULL) {
+    if (route.handler == 0) {
         route = (error_route_t){MPI_COMM_WORLD,
                                 self->world ? self->world->errors : MPI_ERRORS_ARE_FATAL};
     }
     const handler_t *handler = handle_object(HANDLE_ERRHANDLER, route.handler);
     if (handler != NULL) {
-        CALL_BACK(handler->function(&route.object, &code));
+        /* It serves as a pointer to an int and to an MPI_File alike. */
+        intptr_t object = route.object;
+        CALL_BACK(handler->function(&object, &code));
     } else if (route.handler != MPI_ERRORS_RETURN) {
         va_list args;
         va_start(args, format);
@@ -167,12 +173,12 @@ int MPI_Add_error_string(int errorcode, const char *string)
     return MPI_SUCCESS;
 }
 
-static int create_handler(MPI_Handler_function *function, MPI_Errhandler *errhandler)
+static int create_handler(void (*function)(void), MPI_Errhandler *errhandler)
 {
     REQUIRE_POINTER(function);
     REQUIRE_POINTER(errhandler);
     handler_t *handler = g_new(handler_t, 1);
-    handler->function = function;
+    handler->function = (void (*)(void *, int *, ...))function;
     *errhandler = handle_new(HANDLE_ERRHANDLER, handler);
     return MPI_SUCCESS;
 }
@@ -180,7 +186,7 @@ static int create_handler(MPI_Handler_function *function, MPI_Errhandler *errhan
 static int check_handler(MPI_Errhandler handle)
 {
     bool is_valid = handle == MPI_ERRORS_ARE_FATAL || handle == MPI_ERRORS_RETURN ||
-                    handle_object(HANDLE_ERRHANDLER, handle) != NULL;
+                    handle == MPI_ERRORS_ABORT || handle_object(HANDLE_ERRHANDLER, handle) != NULL;
     return is_valid ? MPI_SUCCESS : handle_reject(HANDLE_ERRHANDLER, handle);
 }
 
@@ -206,24 +212,24 @@ static MPI_Errhandler *window_handler(MPI_Win handle)
 }
 
 /* The null file's handler is the one that new files get. */
-static MPI_Errhandler *file_handler(MPI_File handle)
+static MPI_Errhandler *file_handler(int handle)
 {
     file_t *file = file_find(handle);
-    return file != NULL ? &file->errors : handle == MPI_FILE_NULL ? &mpi_self()->file_errors : NULL;
+    return file != NULL ? &file->errors : handle == 0 ? &mpi_self()->file_errors : NULL;
 }
 
 /* The same four functions exist for communicators, windows and files. */
 #define DEFINE_HANDLER_CALLS(Kind, object, find, kind)                                             \
-    int MPI_##Kind##_create_errhandler(MPI_Handler_function *handler_fn,                           \
+    int MPI_##Kind##_create_errhandler(MPI_##Kind##_errhandler_function *handler_fn,               \
                                        MPI_Errhandler *errhandler)                                 \
     {                                                                                              \
         ENTER();                                                                                   \
-        return create_handler(handler_fn, errhandler);                                             \
+        return create_handler((void (*)(void))handler_fn, errhandler);                             \
     }                                                                                              \
     int MPI_##Kind##_set_errhandler(MPI_##Kind object, MPI_Errhandler errhandler)                  \
     {                                                                                              \
         ENTER();                                                                                   \
-        USE_HANDLE(MPI_Errhandler, place, find, kind, object);                                     \
+        USE_HANDLE(MPI_Errhandler, place, find, kind, MPI_##Kind##_c2f(object));                   \
         TRY(check_handler(errhandler));                                                            \
         *place = errhandler;                                                                       \
         return MPI_SUCCESS;                                                                        \
@@ -231,7 +237,7 @@ static MPI_Errhandler *file_handler(MPI_File handle)
     int MPI_##Kind##_get_errhandler(MPI_##Kind object, MPI_Errhandler *errhandler)                 \
     {                                                                                              \
         ENTER();                                                                                   \
-        USE_HANDLE(MPI_Errhandler, place, find, kind, object);                                     \
+        USE_HANDLE(MPI_Errhandler, place, find, kind, MPI_##Kind##_c2f(object));                   \
         REQUIRE_POINTER(errhandler);                                                               \
         *errhandler = *place;                                                                      \
         return MPI_SUCCESS;                                                                        \
@@ -239,7 +245,7 @@ static MPI_Errhandler *file_handler(MPI_File handle)
     int MPI_##Kind##_call_errhandler(MPI_##Kind object, int errorcode)                             \
     {                                                                                              \
         ENTER();                                                                                   \
-        USE_HANDLE(MPI_Errhandler, place, find, kind, object);                                     \
+        USE_HANDLE(MPI_Errhandler, place, find, kind, MPI_##Kind##_c2f(object));                   \
         error_report(errorcode, "the program raised error %d", errorcode);                         \
         return MPI_SUCCESS;                                                                        \
     }

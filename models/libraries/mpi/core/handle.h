@@ -3,33 +3,34 @@
 
 #include "models/libraries/mpi/core/rank.h"
 
-/* The top byte of a handle, as in mpi.h. */
+/* Bits 26 to 29 of a handle, as in mpi.h. */
 typedef enum handle_kind {
     HANDLE_COMM = 1,
     HANDLE_GROUP,
     HANDLE_TYPE,
-    HANDLE_OP,
-    HANDLE_REQUEST,
-    HANDLE_MESSAGE,
-    HANDLE_INFO,
-    HANDLE_ERRHANDLER,
-    HANDLE_WINDOW,
     HANDLE_FILE,
-    HANDLE_KEYVAL
+    HANDLE_ERRHANDLER,
+    HANDLE_OP,
+    HANDLE_INFO,
+    HANDLE_WINDOW,
+    HANDLE_KEYVAL,
+    HANDLE_MESSAGE,
+    HANDLE_REQUEST,
+    HANDLE_SESSION = 14,
+    HANDLE_KINDS = 16,
+    HANDLE_KIND_SHIFT = 26
 } handle_kind_t;
+
+static inline handle_kind_t handle_kind(int handle)
+{
+    return (unsigned)handle >> HANDLE_KIND_SHIFT & (HANDLE_KINDS - 1);
+}
 
 int handle_new(handle_kind_t kind, void *object);
 void handle_free(int handle);
 
 /* The object of a handle from handle_new(), or NULL. */
 void *handle_object(handle_kind_t kind, int handle);
-
-/* The position of a predefined handle among the `count` of its kind, or -1. */
-static inline int handle_predefined(handle_kind_t kind, int handle, int count)
-{
-    unsigned position = (unsigned)handle - ((unsigned)kind << 24);
-    return position < (unsigned)count ? (int)position : -1;
-}
 
 /* Reports a handle that stands for nothing of that kind, and returns the error's class. */
 COLD int handle_reject(handle_kind_t kind, int handle);

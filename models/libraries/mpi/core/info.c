@@ -1,7 +1,5 @@
-/* Info objects. Orrery acts on no hint, so objects report none as being in use. */
-#include "models/libraries/mpi/comm/comm.h"
-#include "models/libraries/mpi/io/file.h"
-#include "models/libraries/mpi/rma/window.h"
+/* Info objects. Programs may use them before MPI_Init. */
+#include "models/libraries/mpi/core/info.h"
 
 #include <string.h>
 
@@ -35,9 +33,22 @@ static guint position_of(const GPtrArray *entries, const char *key)
     return position;
 }
 
+int info_check(MPI_Info info)
+{
+    return info == MPI_INFO_NULL || info_find(info) != NULL ? MPI_SUCCESS
+                                                            : handle_reject(HANDLE_INFO, info);
+}
+
+const char *info_value(MPI_Info info, const char *key)
+{
+    const GPtrArray *entries = info_find(info);
+    guint position = entries != NULL ? position_of(entries, key) : 0;
+    return entries != NULL && position < entries->len ? entries->pdata[position + 1] : NULL;
+}
+
 int MPI_Info_create(MPI_Info *info)
 {
-    ENTER();
+    ENTER_ANY_TIME();
     REQUIRE_POINTER(info);
     *info = handle_new(HANDLE_INFO, g_ptr_array_new_with_free_func(g_free));
     return MPI_SUCCESS;
@@ -45,7 +56,7 @@ int MPI_Info_create(MPI_Info *info)
 
 int MPI_Info_free(MPI_Info *info)
 {
-    ENTER();
+    ENTER_ANY_TIME();
     REQUIRE_POINTER(info);
     USE_OWN_INFO(entries, *info);
     g_ptr_array_unref(entries);
@@ -56,7 +67,7 @@ int MPI_Info_free(MPI_Info *info)
 
 int MPI_Info_dup(MPI_Info info, MPI_Info *newinfo)
 {
-    ENTER();
+    ENTER_ANY_TIME();
     USE_INFO(entries, info);
     TRY(MPI_Info_create(newinfo));
     for (guint i = 0; i < entries->len; i += 2) {
@@ -67,7 +78,7 @@ int MPI_Info_dup(MPI_Info info, MPI_Info *newinfo)
 
 int MPI_Info_set(MPI_Info info, const char *key, const char *value)
 {
-    ENTER();
+    ENTER_ANY_TIME();
     USE_OWN_INFO(entries, info);
     REQUIRE(key != NULL && *key != '\0' && strlen(key) <= MPI_MAX_INFO_KEY, MPI_ERR_INFO_KEY,
             "a key has 1 to %d characters", MPI_MAX_INFO_KEY);
@@ -83,38 +94,51 @@ int MPI_Info_set(MPI_Info info, const char *key, const char *value)
     return MPI_SUCCESS;
 }
 
-int MPI_Info_get(MPI_Info info, const char *key, int valuelen, char *value, int *flag)
+int MPI_Info_get_string(MPI_Info info, const char *key, int *buflen, char *value, int *flag)
 {
-    ENTER();
+    ENTER_ANY_TIME();
     USE_INFO(entries, info);
-    REQUIRE_POINTER(value);
+    REQUIRE(key != NULL && strlen(key) <= MPI_MAX_INFO_KEY, MPI_ERR_INFO_KEY,
+            "a key has 1 to %d characters", MPI_MAX_INFO_KEY);
+    REQUIRE_POINTER(buflen);
     REQUIRE_POINTER(flag);
-    REQUIRE_COUNT(valuelen);
-    guint position = position_of(entries, key);
-    *flag = position < entries->len;
+    REQUIRE(*buflen == 0 || (*buflen > 0 && value != NULL), MPI_ERR_ARG,
+            "there is no room for the value");
+    const char *found = info_value(info, key);
+    *flag = found != NULL;
     if (*flag) {
-        g_strlcpy(value, entries->pdata[position + 1], (size_t)valuelen + 1);
+        *buflen = 1 + (int)g_strlcpy(value != NULL ? value : &(char){0}, found, (size_t)*buflen);
     }
     return MPI_SUCCESS;
+}
+
+int MPI_Info_get(MPI_Info info, const char *key, int valuelen, char *value, int *flag)
+{
+    ENTER_ANY_TIME();
+    REQUIRE_COUNT(valuelen);
+    return MPI_Info_get_string(info, key, &(int){MIN(valuelen, MPI_MAX_INFO_VAL) + 1}, value, flag);
 }
 
 int MPI_Info_get_valuelen(MPI_Info info, const char *key, int *valuelen, int *flag)
 {
-    ENTER();
-    USE_INFO(entries, info);
+    ENTER_ANY_TIME();
     REQUIRE_POINTER(valuelen);
-    REQUIRE_POINTER(flag);
-    guint position = position_of(entries, key);
-    *flag = position < entries->len;
-    if (*flag) {
-        *valuelen = (int)strlen(entries->pdata[position + 1]);
-    }
+    int room = 0;
+    TRY(MPI_Info_get_string(info, key, &room, NULL, flag));
+    *valuelen = *flag ? room - 1 : *valuelen;
     return MPI_SUCCESS;
+}
+
+int MPI_Info_create_env(int argc, char **argv, MPI_Info *info)
+{
+    ENTER_ANY_TIME();
+    (void)argc, (void)argv;
+    return MPI_Info_dup(MPI_INFO_ENV, info);
 }
 
 int MPI_Info_delete(MPI_Info info, const char *key)
 {
-    ENTER();
+    ENTER_ANY_TIME();
     USE_OWN_INFO(entries, info);
     guint position = position_of(entries, key);
     REQUIRE(position < entries->len, MPI_ERR_INFO_NOKEY, "'%s' is not set", key);
@@ -124,7 +148,7 @@ int MPI_Info_delete(MPI_Info info, const char *key)
 
 int MPI_Info_get_nkeys(MPI_Info info, int *nkeys)
 {
-    ENTER();
+    ENTER_ANY_TIME();
     USE_INFO(entries, info);
     REQUIRE_POINTER(nkeys);
     *nkeys = (int)entries->len / 2;
@@ -133,29 +157,10 @@ int MPI_Info_get_nkeys(MPI_Info info, int *nkeys)
 
 int MPI_Info_get_nthkey(MPI_Info info, int n, char *key)
 {
-    ENTER();
+    ENTER_ANY_TIME();
     USE_INFO(entries, info);
     REQUIRE_POINTER(key);
     REQUIRE(n >= 0 && (guint)n < entries->len / 2, MPI_ERR_ARG, "there is no key number %d", n);
     g_strlcpy(key, entries->pdata[2 * (size_t)n], MPI_MAX_INFO_KEY + 1);
     return MPI_SUCCESS;
 }
-
-#define DEFINE_HINT_CALLS(Kind, object, use)                                                       \
-    int MPI_##Kind##_set_info(MPI_##Kind object, MPI_Info info)                                    \
-    {                                                                                              \
-        ENTER();                                                                                   \
-        use(found, object);                                                                        \
-        return info == MPI_INFO_NULL || info_find(info) ? MPI_SUCCESS                              \
-                                                        : handle_reject(HANDLE_INFO, info);        \
-    }                                                                                              \
-    int MPI_##Kind##_get_info(MPI_##Kind object, MPI_Info *info_used)                              \
-    {                                                                                              \
-        ENTER();                                                                                   \
-        use(found, object);                                                                        \
-        return MPI_Info_create(info_used);                                                         \
-    }
-
-DEFINE_HINT_CALLS(Comm, comm, USE_COMM)
-DEFINE_HINT_CALLS(Win, win, USE_WINDOW)
-DEFINE_HINT_CALLS(File, fh, USE_FILE)

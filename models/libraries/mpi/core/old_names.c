@@ -1,4 +1,4 @@
-/* MPI-1 names for calls that MPI-2 renamed. */
+/* Earlier names of calls that the standard has renamed. */
 #include "models/libraries/mpi/core/rank.h"
 
 int MPI_Errhandler_create(MPI_Handler_function *handler_fn, MPI_Errhandler *errhandler)
@@ -75,4 +75,16 @@ int MPI_Address(const void *location, MPI_Aint *address)
 {
     ENTER();
     return MPI_Get_address(location, address);
+}
+
+int MPI_Get_elements_x(const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count)
+{
+    ENTER();
+    return MPI_Get_elements_c(status, datatype, count);
+}
+
+int MPI_Status_set_elements_x(MPI_Status *status, MPI_Datatype datatype, MPI_Count count)
+{
+    ENTER();
+    return MPI_Status_set_elements_c(status, datatype, count);
 }

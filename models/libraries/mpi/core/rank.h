@@ -38,8 +38,8 @@ typedef struct mpi_rank {
     int slot_count, slot_capacity, first_free_slot;
     uint32_t contexts_proposed;
 
-    GHashTable *attributes, *names; /* by handle */
-    GPtrArray *error_codes;         /* that the program has added */
+    GHashTable *attributes, *names, *hints; /* by handle */
+    GPtrArray *error_codes;                 /* that the program has added */
     MPI_Errhandler file_errors;
 
     void *send_buffer; /* of MPI_Buffer_attach */
@@ -100,14 +100,17 @@ COLD void error_report(int code, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 #define REQUIRE(condition, code, ...) TRY((condition) ? MPI_SUCCESS : RAISE(code, __VA_ARGS__))
 #define REQUIRE_COUNT(count)                                                                       \
-    REQUIRE((count) >= 0, MPI_ERR_COUNT, #count " is negative (%d)", (int)(count))
+    REQUIRE((count) >= 0, MPI_ERR_COUNT, #count " is negative (%ld)", (long)(count))
 #define REQUIRE_POINTER(pointer)                                                                   \
     REQUIRE((pointer) != NULL, MPI_ERR_ARG, #pointer " is a null pointer")
+
+/* What a call gives for a count that its result's type cannot hold. */
+#define NARROWED(type, count) ((type)(count) == (count) ? (type)(count) : MPI_UNDEFINED)
 
 /* The first object that a call looks up gets its errors. */
 static inline void error_route_to(int object, MPI_Errhandler handler)
 {
-    if (mpi_self()->errors.handler == MPI_ERRHANDLER_NULL) {
+    if (mpi_self()->errors.handler == 0) {
         mpi_self()->errors = (error_route_t){object, handler};
     }
 }

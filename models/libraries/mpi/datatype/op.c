@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-enum {
-    PREDEFINED_OPS = MPI_NO_OP - MPI_MAX + 1
-};
-
 /* Fortran's REAL*16 and COMPLEX*32. */
 __extension__ typedef __float128 real16_t;
 __extension__ typedef _Complex float __attribute__((mode(TC))) complex32_t;
@@ -84,6 +80,11 @@ static bool (*const combiners[SCALAR_COUNT])(MPI_Op, const char *, char *, size_
 #undef SCALAR
 };
 
+static bool is_predefined(MPI_Op op)
+{
+    return op >= MPI_MAX && op <= MPI_NO_OP;
+}
+
 static user_op_t *user_op_find(MPI_Op handle)
 {
     return handle_object(HANDLE_OP, handle);
@@ -92,7 +93,7 @@ static user_op_t *user_op_find(MPI_Op handle)
 int reduction_describe(MPI_Op op, MPI_Datatype datatype, bool for_window, reduction_t *reduction)
 {
     USE_TYPE(type, datatype);
-    if (handle_predefined(HANDLE_OP, op, PREDEFINED_OPS) < 0) {
+    if (!is_predefined(op)) {
         USE_HANDLE(user_op_t, user, user_op_find, HANDLE_OP, op);
         REQUIRE(!for_window, MPI_ERR_OP, "windows take only the predefined operators");
         *reduction = (reduction_t){op, user->function, user->is_commutative, datatype, type};
@@ -180,7 +181,7 @@ int MPI_Op_commutative(MPI_Op op, int *commute)
 {
     ENTER();
     REQUIRE_POINTER(commute);
-    if (handle_predefined(HANDLE_OP, op, PREDEFINED_OPS) >= 0) {
+    if (is_predefined(op)) {
         *commute = op != MPI_REPLACE && op != MPI_NO_OP;
         return MPI_SUCCESS;
     }

@@ -2,7 +2,7 @@
 #include "models/libraries/mpi/datatype/datatype.h"
 
 enum {
-    PREDEFINED_TYPES = MPI_2DOUBLE_PRECISION - MPI_CHAR + 1
+    PREDEFINED_TYPES = 256
 };
 
 #define ELEMENT(handle, scalar, bytes)                                                             \
@@ -93,6 +93,12 @@ static const struct pair {
 
 static datatype_t *predefined[PREDEFINED_TYPES];
 
+/* The lowest byte numbers the types. Five pairs have a series of their own, with the top bit. */
+static datatype_t **place_of(MPI_Datatype handle)
+{
+    return &predefined[((unsigned)handle | (handle < 0 ? 0x80U : 0)) % PREDEFINED_TYPES];
+}
+
 static void define(datatype_t *type, const char *name, MPI_Datatype handle, scalar_t scalar)
 {
     type->name = name;
@@ -101,7 +107,7 @@ static void define(datatype_t *type, const char *name, MPI_Datatype handle, scal
     type->scalar_bytes = (int)type->size;
     type->is_committed = true;
     type->recipe.combiner = MPI_COMBINER_NAMED;
-    predefined[handle - MPI_CHAR] = type;
+    *place_of(handle) = type;
 }
 
 static void define_element(const struct element *element)
@@ -118,8 +124,8 @@ static void define_element(const struct element *element)
 
 static void define_pair(const struct pair *pair)
 {
-    datatype_t *first = predefined[pair->first - MPI_CHAR];
-    datatype_t *second = predefined[pair->second - MPI_CHAR];
+    datatype_t *first = *place_of(pair->first);
+    datatype_t *second = *place_of(pair->second);
     MPI_Aint step = MAX(first->ub, second->ub);
     run_t *runs = g_new(run_t, 2);
     runs[0] = (run_t){0, 0, 1, 1, first};
@@ -141,29 +147,26 @@ COLD static void define_all(void)
 
 datatype_t *datatype_find(MPI_Datatype handle)
 {
-    int position = handle_predefined(HANDLE_TYPE, handle, PREDEFINED_TYPES);
-    if (position < 0) {
-        return handle_object(HANDLE_TYPE, handle);
-    }
-    if (predefined[0] == NULL) {
+    if (*place_of(MPI_CHAR) == NULL) {
         define_all();
     }
-    return predefined[position];
+    datatype_t *type = *place_of(handle);
+    return type != NULL && type->handle == handle ? type : handle_object(HANDLE_TYPE, handle);
 }
 
 int MPI_Type_match_size(int typeclass, int size, MPI_Datatype *datatype)
 {
+    static const MPI_Datatype sized[][4] = {
+        [MPI_TYPECLASS_REAL] = {MPI_REAL4, MPI_REAL8, MPI_REAL16},
+        [MPI_TYPECLASS_INTEGER] = {MPI_INTEGER1, MPI_INTEGER2, MPI_INTEGER4, MPI_INTEGER8},
+        [MPI_TYPECLASS_COMPLEX] = {MPI_COMPLEX8, MPI_COMPLEX16, MPI_COMPLEX32}};
     ENTER();
     REQUIRE_POINTER(datatype);
-    MPI_Datatype first = typeclass == MPI_TYPECLASS_INTEGER ? MPI_INTEGER1
-                         : typeclass == MPI_TYPECLASS_REAL  ? MPI_REAL4
-                                                            : MPI_COMPLEX8;
-    MPI_Datatype last = typeclass == MPI_TYPECLASS_INTEGER ? MPI_INTEGER8 : first + 2;
-    REQUIRE(typeclass >= MPI_TYPECLASS_INTEGER && typeclass <= MPI_TYPECLASS_COMPLEX, MPI_ERR_ARG,
+    REQUIRE(typeclass >= MPI_TYPECLASS_REAL && typeclass <= MPI_TYPECLASS_COMPLEX, MPI_ERR_ARG,
             "%d is not a type class", typeclass);
-    for (MPI_Datatype handle = first; handle <= last; handle++) {
-        if (datatype_find(handle)->size == size) {
-            *datatype = handle;
+    for (size_t i = 0; i < G_N_ELEMENTS(sized[0]) && sized[typeclass][i] != 0; i++) {
+        if (datatype_find(sized[typeclass][i])->size == size) {
+            *datatype = sized[typeclass][i];
             return MPI_SUCCESS;
         }
     }

@@ -141,12 +141,15 @@ FORTRAN_BINDING void mpi_type_struct_(const int *count, const int *lengths, cons
     FORTRAN_BINDING void copy_none(const int *object, const int *keyval, void *extra, void *in,    \
                                    void *out, int *flag, int *error)                               \
     {                                                                                              \
-        *error = orrery_copy_no_attribute(*object, *keyval, extra, in, out, flag);                 \
+        (void)object, (void)keyval, (void)extra, (void)in, (void)out;                              \
+        *flag = 0;                                                                                 \
+        *error = 0;                                                                                \
     }                                                                                              \
     FORTRAN_BINDING void forget(const int *object, const int *keyval, void *value, void *extra,    \
                                 int *error)                                                        \
     {                                                                                              \
-        *error = orrery_delete_attribute(*object, *keyval, value, extra);                          \
+        (void)object, (void)keyval, (void)value, (void)extra;                                      \
+        *error = MPI_SUCCESS;                                                                      \
     }
 
 DEFINE_ATTRIBUTES(Comm, int, mpi_keyval_create_, mpi_attr_put_, mpi_attr_get_, mpi_null_copy_fn_,

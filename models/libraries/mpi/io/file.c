@@ -1,12 +1,14 @@
 /* Opening and closing files, and their properties. */
 #include "models/libraries/mpi/io/file.h"
 
+#include "models/libraries/mpi/core/info.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-file_t *file_find(MPI_File handle)
+file_t *file_find(int handle)
 {
     file_t *file = handle_object(HANDLE_FILE, handle);
     error_route_to(handle, file != NULL ? file->errors : mpi_self()->file_errors);
@@ -55,7 +57,7 @@ static int open_together(const comm_t *comm, const char *path, int mode, int *de
 int MPI_File_open(MPI_Comm comm, const char *filename, int amode, MPI_Info info, MPI_File *fh)
 {
     ENTER();
-    error_route_to(MPI_FILE_NULL, mpi_self()->file_errors);
+    error_route_to(0, mpi_self()->file_errors);
     USE_COMM(parent, comm);
     (void)info;
     REQUIRE_POINTER(fh);
@@ -71,7 +73,7 @@ int MPI_File_open(MPI_Comm comm, const char *filename, int amode, MPI_Info info,
         return code;
     }
     file.path = g_canonicalize_filename(filename, NULL);
-    *fh = handle_new(HANDLE_FILE, g_memdup2(&file, sizeof file));
+    *fh = MPI_File_f2c(handle_new(HANDLE_FILE, g_memdup2(&file, sizeof file)));
     if ((amode & MPI_MODE_APPEND) != 0) {
         TRY(MPI_File_seek(*fh, 0, MPI_SEEK_END));
         return MPI_Barrier(file.comm->handle); /* every rank sees the same end */
@@ -101,7 +103,8 @@ int MPI_File_close(MPI_File *fh)
     datatype_release(file->filetype);
     g_free(file->path);
     g_free(file);
-    handle_free(*fh);
+    hints_forget(MPI_File_c2f(*fh));
+    handle_free(MPI_File_c2f(*fh));
     *fh = MPI_FILE_NULL;
     return code;
 }
@@ -109,7 +112,7 @@ int MPI_File_close(MPI_File *fh)
 int MPI_File_delete(const char *filename, MPI_Info info)
 {
     ENTER();
-    error_route_to(MPI_FILE_NULL, mpi_self()->file_errors);
+    error_route_to(0, mpi_self()->file_errors);
     (void)info;
     thread_sync();
     return unlink(filename) == 0 ? MPI_SUCCESS : file_raise(errno, filename);

@@ -18,8 +18,9 @@ typedef struct file {
     MPI_Offset position; /* in etypes */
 } file_t;
 
-file_t *file_find(MPI_File handle);
-#define USE_FILE(name, handle) USE_HANDLE(file_t, name, file_find, HANDLE_FILE, handle)
+/* By the handle as an integer, which MPI_File_c2f() gives. */
+file_t *file_find(int handle);
+#define USE_FILE(name, fh) USE_HANDLE(file_t, name, file_find, HANDLE_FILE, MPI_File_c2f(fh))
 
 /* Reports an errno value, and returns its class. */
 int file_raise(int number, const char *path);

@@ -28,7 +28,7 @@ static int conclude(request_t *request, MPI_Status *status)
     if (own->query != NULL) {
         CALL_BACK(code = own->query(own->extra, &own->status));
     }
-    if (status != MPI_STATUS_IGNORE) {
+    if (status_is_wanted(status)) {
         own->status.MPI_ERROR = status->MPI_ERROR;
         *status = own->status;
     }

@@ -3,8 +3,7 @@
 #include "models/libraries/mpi/comm/comm.h"
 
 /* NOLINTNEXTLINE(misc-redundant-expression) */
-_Static_assert(MPI_ANY_SOURCE == DEVICE_ANY && MPI_ANY_TAG == DEVICE_ANY,
-               "wildcards pass as they are");
+_Static_assert(MPI_ANY_TAG == DEVICE_ANY, "it passes as it is");
 
 int message_address(message_mode_t mode, int peer, int tag, MPI_Comm handle,
                     message_address_t *address)
@@ -15,9 +14,11 @@ int message_address(message_mode_t mode, int peer, int tag, MPI_Comm handle,
     TRY(is_one_rank ? comm_check_rank(comm, peer, MPI_ERR_RANK) : MPI_SUCCESS);
     REQUIRE(tag >= 0 || (receives && tag == MPI_ANY_TAG), MPI_ERR_TAG, "the tag is negative (%d)",
             tag);
-    *address =
-        (message_address_t){.envelope = {comm->context, receives ? peer : comm->local->rank, tag},
-                            .target = is_one_rank ? group_world_rank(comm->peers, peer) : peer};
+    int source = !receives ? comm->local->rank : is_one_rank ? peer : DEVICE_ANY;
+    *address = (message_address_t){.envelope = {comm->context, source, tag},
+                                   .target = is_one_rank ? group_world_rank(comm->peers, peer)
+                                             : peer == MPI_PROC_NULL ? NO_TARGET
+                                                                     : DEVICE_ANY};
     return MPI_SUCCESS;
 }
 
@@ -27,8 +28,10 @@ HOT int message_describe(message_t *message, message_mode_t mode, const void *ad
     message->mode = mode;
     message->buffered = NULL;
     TRY(message_address(mode, peer, tag, comm, &message->address));
-    return buffer_describe(address, peer == MPI_PROC_NULL ? MIN(count, 0) : count, datatype,
-                           &message->buffer);
+    /* Programs leave the datatype unset where nothing is to move, as at the edge of a grid. */
+    bool is_unset = datatype == MPI_DATATYPE_NULL && (count == 0 || peer == MPI_PROC_NULL);
+    return buffer_describe(address, peer == MPI_PROC_NULL ? MIN(count, 0) : count,
+                           is_unset ? MPI_BYTE : datatype, &message->buffer);
 }
 
 HOT int message_start(message_t *message)
@@ -36,7 +39,7 @@ HOT int message_start(message_t *message)
     device_request_t *transfer = &message->transfer;
     message_prepare(transfer, &message->address);
     transfer->is_synchronous = message->mode == MODE_SYNCHRONOUS;
-    if (transfer->target == MPI_PROC_NULL) {
+    if (transfer->target == NO_TARGET) {
         transfer->envelope = (envelope_t){0, MPI_PROC_NULL, MPI_ANY_TAG};
         transfer->is_done = true;
         return MPI_SUCCESS;
@@ -82,8 +85,8 @@ static int conclude(request_t *request, MPI_Status *status)
     size_t received = MIN(transfer->bytes, transfer->capacity);
     buffer_close(&message->buffer, received);
     status_set(status, transfer->envelope.source, transfer->envelope.tag, received);
-    if (status != MPI_STATUS_IGNORE) {
-        status->orrery_cancelled = transfer->is_cancelled;
+    if (transfer->is_cancelled && status_is_wanted(status)) {
+        MPI_Status_set_cancelled(status, true);
     }
     REQUIRE(transfer->bytes <= transfer->capacity, MPI_ERR_TRUNCATE,
             "rank %d sent %zu bytes with tag %d, but the receive has room for %zu",
@@ -104,7 +107,7 @@ static int cancel(request_t *request)
         transfer->is_done = false;
         transfer = buffered_transfer(message->buffered);
     }
-    if (transfer->target != MPI_PROC_NULL) {
+    if (transfer->target != NO_TARGET) {
         mpi_job.device->cancel(mpi_self()->device, transfer, message->mode != MODE_RECEIVE);
     }
     return MPI_SUCCESS;

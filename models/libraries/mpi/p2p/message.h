@@ -12,6 +12,9 @@ typedef enum message_mode {
     MODE_BUFFERED
 } message_mode_t;
 
+/* The target of a message to or from MPI_PROC_NULL, whose own value is a device's wildcard. */
+#define NO_TARGET (-2)
+
 /* What each start of a message begins afresh from. */
 typedef struct message_address {
     envelope_t envelope;

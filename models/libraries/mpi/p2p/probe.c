@@ -44,8 +44,8 @@ static int probe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *mes
         *flag = found;
     }
     if (found) {
-        status_set(status, wanted.envelope.source, is_null ? MPI_ANY_TAG : wanted.envelope.tag,
-                   wanted.bytes);
+        status_set(status, is_null ? MPI_PROC_NULL : wanted.envelope.source,
+                   is_null ? MPI_ANY_TAG : wanted.envelope.tag, wanted.bytes);
     }
     if (message != NULL && (is_null || !found)) {
         *message = is_null ? MPI_MESSAGE_NO_PROC : MPI_MESSAGE_NULL;

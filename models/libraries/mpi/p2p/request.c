@@ -80,11 +80,11 @@ static int complete(MPI_Request *handle, MPI_Status *status)
 /* For calls with an array of statuses, where each has its own error. */
 static void complete_into(MPI_Request *handle, MPI_Status *statuses, int position, int *code)
 {
-    MPI_Status *status = statuses != MPI_STATUSES_IGNORE ? &statuses[position] : NULL;
+    MPI_Status *status = status_is_wanted(statuses) ? &statuses[position] : NULL;
     int own = complete(handle, status);
     if (own != MPI_SUCCESS && *code == MPI_SUCCESS) {
         *code = MPI_ERR_IN_STATUS;
-        for (int i = 0; statuses != MPI_STATUSES_IGNORE && i < position; i++) {
+        for (int i = 0; status_is_wanted(statuses) && i < position; i++) {
             statuses[i].MPI_ERROR = MPI_SUCCESS;
         }
     }

@@ -31,6 +31,12 @@ MPI_Request request_publish(request_t *request, const request_kind_t *kind, bool
 /* A request that is over already. */
 MPI_Request request_of_status(const MPI_Status *status);
 
+/* A null pointer counts as MPI_STATUS_IGNORE, as in Open MPI. */
+static inline bool status_is_wanted(const MPI_Status *status)
+{
+    return status != MPI_STATUS_IGNORE && status != NULL;
+}
+
 /* These leave MPI_ERROR alone, as the standard asks, and accept MPI_STATUS_IGNORE. */
 void status_set(MPI_Status *status, int source, int tag, size_t bytes);
 void status_set_empty(MPI_Status *status);

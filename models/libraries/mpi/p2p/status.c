@@ -3,111 +3,128 @@
 
 #include <string.h>
 
+static void set_bytes(MPI_Status *status, size_t bytes, bool is_cancelled)
+{
+    status->count_lo = (int)(uint32_t)bytes;
+    status->count_hi_and_cancelled = (int)(bytes >> 32 << 1 | is_cancelled);
+}
+
+static MPI_Count bytes_of(const MPI_Status *status)
+{
+    return (MPI_Count)((uint32_t)status->count_hi_and_cancelled >> 1) << 32 |
+           (uint32_t)status->count_lo;
+}
+
+static bool is_cancelled(const MPI_Status *status)
+{
+    return (status->count_hi_and_cancelled & 1) != 0;
+}
+
 void status_set(MPI_Status *status, int source, int tag, size_t bytes)
 {
-    if (status != MPI_STATUS_IGNORE) {
+    if (status_is_wanted(status)) {
         status->MPI_SOURCE = source;
         status->MPI_TAG = tag;
-        status->orrery_cancelled = 0;
-        memcpy(status->orrery_bytes, &bytes, sizeof bytes);
+        set_bytes(status, bytes, false);
     }
 }
 
 void status_set_empty(MPI_Status *status)
 {
     status_set(status, MPI_ANY_SOURCE, MPI_ANY_TAG, 0);
-    if (status != MPI_STATUS_IGNORE) {
+    if (status_is_wanted(status)) {
         status->MPI_ERROR = MPI_SUCCESS;
     }
 }
 
-static MPI_Count bytes_of(const MPI_Status *status)
-{
-    MPI_Count bytes = 0;
-    memcpy(&bytes, status->orrery_bytes, sizeof bytes);
-    return bytes;
-}
+#define REQUIRE_STATUS(status)                                                                     \
+    REQUIRE(status_is_wanted(status), MPI_ERR_ARG, "the status is null or MPI_STATUS_IGNORE")
 
-static int narrowed(MPI_Count count)
-{
-    return count <= G_MAXINT ? (int)count : MPI_UNDEFINED;
-}
-
-int MPI_Get_count(const MPI_Status *status, MPI_Datatype datatype, int *count)
+int MPI_Get_count_c(const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count)
 {
     ENTER();
     USE_TYPE(type, datatype);
-    REQUIRE_POINTER(status);
+    REQUIRE_STATUS(status);
     REQUIRE_POINTER(count);
     MPI_Count bytes = bytes_of(status);
-    *count = type->size == 0           ? 0
-             : bytes % type->size == 0 ? narrowed(bytes / type->size)
+    *count = type->size == 0           ? (bytes == 0 ? 0 : MPI_UNDEFINED)
+             : bytes % type->size == 0 ? bytes / type->size
                                        : MPI_UNDEFINED;
     return MPI_SUCCESS;
 }
 
-int MPI_Get_elements_x(const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count)
+int MPI_Get_elements_c(const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count)
 {
     ENTER();
     USE_TYPE(type, datatype);
-    REQUIRE_POINTER(status);
+    REQUIRE_STATUS(status);
     REQUIRE_POINTER(count);
     *count = datatype_elements_in(type, bytes_of(status));
     return MPI_SUCCESS;
 }
 
-int MPI_Get_elements(const MPI_Status *status, MPI_Datatype datatype, int *count)
-{
-    ENTER();
-    REQUIRE_POINTER(count);
-    MPI_Count elements = 0;
-    TRY(MPI_Get_elements_x(status, datatype, &elements));
-    *count = narrowed(elements);
-    return MPI_SUCCESS;
-}
-
-int MPI_Status_set_elements_x(MPI_Status *status, MPI_Datatype datatype, MPI_Count count)
+int MPI_Status_set_elements_c(MPI_Status *status, MPI_Datatype datatype, MPI_Count count)
 {
     ENTER();
     USE_TYPE(type, datatype);
-    REQUIRE_POINTER(status);
+    REQUIRE_STATUS(status);
     REQUIRE_COUNT(count);
-    MPI_Count bytes = datatype_bytes_of(type, count);
-    memcpy(status->orrery_bytes, &bytes, sizeof bytes);
+    set_bytes(status, (size_t)datatype_bytes_of(type, count), is_cancelled(status));
     return MPI_SUCCESS;
-}
-
-int MPI_Status_set_elements(MPI_Status *status, MPI_Datatype datatype, int count)
-{
-    ENTER();
-    return MPI_Status_set_elements_x(status, datatype, count);
 }
 
 int MPI_Test_cancelled(const MPI_Status *status, int *flag)
 {
     ENTER();
-    REQUIRE_POINTER(status);
+    REQUIRE_STATUS(status);
     REQUIRE_POINTER(flag);
-    *flag = status->orrery_cancelled != 0;
+    *flag = is_cancelled(status);
     return MPI_SUCCESS;
 }
 
 int MPI_Status_set_cancelled(MPI_Status *status, int flag)
 {
     ENTER();
-    REQUIRE_POINTER(status);
-    status->orrery_cancelled = flag != 0;
+    REQUIRE_STATUS(status);
+    set_bytes(status, (size_t)bytes_of(status), flag != 0);
     return MPI_SUCCESS;
 }
 
-int MPI_Status_c2f(const MPI_Status *c_status, MPI_Fint *f_status)
-{
-    memcpy(f_status, c_status, sizeof *c_status);
-    return MPI_SUCCESS;
-}
+#define DEFINE_FIELD_CALLS(name, field)                                                            \
+    int MPI_Status_get_##name(const MPI_Status *status, int *name)                                 \
+    {                                                                                              \
+        ENTER();                                                                                   \
+        REQUIRE_STATUS(status);                                                                    \
+        REQUIRE_POINTER(name);                                                                     \
+        *name = status->field;                                                                     \
+        return MPI_SUCCESS;                                                                        \
+    }                                                                                              \
+    int MPI_Status_set_##name(MPI_Status *status, int name)                                        \
+    {                                                                                              \
+        ENTER();                                                                                   \
+        REQUIRE_STATUS(status);                                                                    \
+        status->field = name;                                                                      \
+        return MPI_SUCCESS;                                                                        \
+    }
 
-int MPI_Status_f2c(const MPI_Fint *f_status, MPI_Status *c_status)
-{
-    memcpy(c_status, f_status, sizeof *c_status);
-    return MPI_SUCCESS;
-}
+DEFINE_FIELD_CALLS(source, MPI_SOURCE)
+DEFINE_FIELD_CALLS(tag, MPI_TAG)
+DEFINE_FIELD_CALLS(error, MPI_ERROR)
+
+/* A status is the same five integers in every language. */
+#define DEFINE_CONVERSION(name, from_type, to_type)                                                \
+    int name(const from_type *from, to_type *to)                                                   \
+    {                                                                                              \
+        ENTER_ANY_TIME();                                                                          \
+        REQUIRE_STATUS((const MPI_Status *)from);                                                  \
+        REQUIRE_STATUS((MPI_Status *)to);                                                          \
+        memcpy(to, from, sizeof(MPI_Status));                                                      \
+        return MPI_SUCCESS;                                                                        \
+    }
+
+DEFINE_CONVERSION(MPI_Status_c2f, MPI_Status, MPI_Fint)
+DEFINE_CONVERSION(MPI_Status_f2c, MPI_Fint, MPI_Status)
+DEFINE_CONVERSION(MPI_Status_c2f08, MPI_Status, MPI_F08_status)
+DEFINE_CONVERSION(MPI_Status_f082c, MPI_F08_status, MPI_Status)
+DEFINE_CONVERSION(MPI_Status_f2f08, MPI_Fint, MPI_F08_status)
+DEFINE_CONVERSION(MPI_Status_f082f, MPI_F08_status, MPI_Fint)

@@ -1,24 +1,18 @@
-/* Run by the build: generate MPI_H SPECIAL_C INCLUDE_FOLDER SOURCE_FOLDER
- *
- * Reads the constants and prototypes of mpi.h, and writes all that follows from them: the PMPI_
- * prototypes and aliases, the Fortran bindings that special.c does not have, mpif.h and the source
- * of the mpi module. */
-#include <glib.h>
-#include <stdbool.h>
-#include <stdio.h>
+#include "models/libraries/mpi/generator/outputs.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct outputs {
-    GString *pmpi, *aliases, *bindings, *constants, *externals, *interfaces;
+    GString *aliases, *bindings, *constants, *externals, *interfaces;
 } outputs_t;
 
-typedef struct function {
-    const char *result, *name, *parameter_text;
+typedef struct routine {
+    const char *result, *name;
     char **parameters;
     char *symbol; /* of the Fortran binding */
     bool is_special;
-} function_t;
+} routine_t;
 
 /* The pieces of one binding. */
 typedef struct binding {
@@ -31,54 +25,55 @@ static bool matches(const char *pattern, const char *text)
     return g_regex_match_simple(pattern, text, 0, 0);
 }
 
-static void add_item(GString *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-static void add_item(GString *list, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    g_string_append(list, list->len > 0 ? ", " : "");
-    g_string_append_vprintf(list, format, args);
-    va_end(args);
-}
-
 static void bind_parameter(const binding_t *binding, const char *parameter, const char *name)
 {
-    if (strpbrk(parameter, "*[") == NULL) {
-        add_item(binding->parameters, "const %.*s*%s", (int)(strlen(parameter) - strlen(name)),
-                 parameter, name);
-        add_item(binding->arguments, "*%s", name);
+    if (g_str_has_prefix(parameter, "MPI_File ") && strchr(parameter, '*') == NULL) {
+        list_add_item(binding->parameters, "const int *%s", name);
+        list_add_item(binding->arguments, "MPI_File_f2c(*%s)", name);
         return;
     }
-    add_item(binding->parameters, "%s", parameter);
+    if (g_str_has_prefix(parameter, "MPI_File *")) {
+        list_add_item(binding->parameters, "int *%s", name);
+        g_string_append_printf(binding->before, "    MPI_File file = MPI_File_f2c(*%s);\n", name);
+        g_string_append_printf(binding->after, "    *%s = MPI_File_c2f(file);\n", name);
+        list_add_item(binding->arguments, "&file");
+        return;
+    }
+    if (strpbrk(parameter, "*[") == NULL) {
+        list_add_item(binding->parameters, "const %.*s*%s", (int)(strlen(parameter) - strlen(name)),
+                      parameter, name);
+        list_add_item(binding->arguments, "*%s", name);
+        return;
+    }
+    list_add_item(binding->parameters, "%s", parameter);
     if (g_str_has_prefix(parameter, "const char")) {
         g_string_append_printf(binding->lengths, ", size_t %s_length", name);
         g_string_append_printf(binding->before,
                                "    g_autofree char *c_%s = fortran_text_in(%s, %s_length);\n",
                                name, name, name);
-        add_item(binding->arguments, "c_%s", name);
+        list_add_item(binding->arguments, "c_%s", name);
     } else if (g_str_has_prefix(parameter, "char")) {
         g_string_append_printf(binding->lengths, ", size_t %s_length", name);
         g_string_append_printf(binding->before,
                                "    char c_%s[FORTRAN_TEXT_ROOM] = FORTRAN_NO_TEXT;\n", name);
         g_string_append_printf(binding->after, "    fortran_text_out(%s, %s_length, c_%s);\n", name,
                                name, name);
-        add_item(binding->arguments, "c_%s", name);
+        list_add_item(binding->arguments, "c_%s", name);
     } else {
-        add_item(binding->arguments, "%s(%s)",
-                 strstr(parameter, "void") != NULL           ? "fortran_buffer"
-                 : g_str_has_prefix(parameter, "MPI_Status") ? "fortran_status"
-                                                             : "",
-                 name);
+        list_add_item(binding->arguments, "%s(%s)",
+                      strstr(parameter, "void") != NULL           ? "fortran_buffer"
+                      : g_str_has_prefix(parameter, "MPI_Status") ? "fortran_status"
+                                                                  : "",
+                      name);
     }
 }
 
 /* Buffers take any type, and C's int does not tell INTEGER from LOGICAL, so few can be checked. */
-static void declare_dummy(const binding_t *binding, const function_t *function,
+static void declare_dummy(const binding_t *binding, const routine_t *function,
                           const char *parameter, const char *name)
 {
     GString *text = binding->declarations;
-    add_item(binding->dummies, "%s", name);
+    list_add_item(binding->dummies, "%s", name);
     if (strstr(parameter, "char ") != NULL) {
         g_string_append_printf(text, "character(len=*) :: %s\n", name);
     } else if (strstr(parameter, "_function") != NULL) {
@@ -91,22 +86,21 @@ static void declare_dummy(const binding_t *binding, const function_t *function,
     }
 }
 
-static void write_binding(outputs_t *outputs, const function_t *function, const binding_t *binding)
+static void write_binding(outputs_t *outputs, const routine_t *function, const binding_t *binding)
 {
     bool is_subroutine = strcmp(function->result, "int") == 0;
     if (is_subroutine) {
-        add_item(binding->parameters, "int *error");
+        list_add_item(binding->parameters, "int *ierror");
     }
     g_string_append_printf(
         outputs->bindings, "\nFORTRAN_BINDING %s %s(%s%s)\n{\n%s    %s %s(%s);\n%s}\n",
         is_subroutine ? "void" : function->result, function->symbol,
         binding->parameters->len > 0 ? binding->parameters->str : "void", binding->lengths->str,
-        binding->before->str, is_subroutine ? "*error =" : "return", function->name,
+        binding->before->str, is_subroutine ? "*ierror =" : "return", function->name,
         binding->arguments->str, binding->after->str);
 }
 
-static void write_interface(outputs_t *outputs, const function_t *function,
-                            const binding_t *binding)
+static void write_interface(outputs_t *outputs, const routine_t *function, const binding_t *binding)
 {
     if (strcmp(function->result, "int") != 0) {
         g_string_append_printf(outputs->externals, "      %s, external :: %s, P%s\n",
@@ -121,7 +115,7 @@ static void write_interface(outputs_t *outputs, const function_t *function,
                            function->name, binding->dummies->str, binding->declarations->str);
 }
 
-static void write_fortran(outputs_t *outputs, const function_t *function)
+static void write_fortran(outputs_t *outputs, const routine_t *function)
 {
     binding_t binding;
     GString **pieces[] = {&binding.parameters,  &binding.lengths, &binding.before,
@@ -147,26 +141,20 @@ static void write_fortran(outputs_t *outputs, const function_t *function)
     }
 }
 
-static void read_functions(outputs_t *outputs, const char *header, const char *special)
+static void read_functions(outputs_t *outputs, const GArray *table, const char *special)
 {
-    g_autoptr(GRegex) prototype =
-        g_regex_new("^(\\w+) (MPI_\\w+)\\(([^;]*)\\);", G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(prototype, header, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_auto(GStrv) groups = g_match_info_fetch_all(match);
-        g_auto(GStrv) parameters = g_regex_split_simple(",\\s*", groups[3], 0, 0);
-        g_autofree char *lower = g_ascii_strdown(groups[2], -1);
-        g_autofree char *symbol = g_strconcat(lower, "_", NULL);
-        g_autofree char *word = g_strconcat("\\b", symbol, "\\b", NULL);
-        function_t function = {groups[1],  groups[2], groups[3],
-                               parameters, symbol,    matches(word, special)};
-        g_string_append_printf(outputs->pmpi, "%s P%s(%s);\n", function.result, function.name,
-                               function.parameter_text);
-        g_string_append_printf(outputs->aliases, "P%s = %s;\n", function.name, function.name);
+    FOR_EACH_FUNCTION (function, table) {
+        GPtrArray *parameters = g_ptr_array_new();
+        FOR_EACH_PARAMETER (parameter, function, false) {
+            g_ptr_array_add(parameters, parameter_declare(parameter, false));
+        }
+        g_ptr_array_add(parameters, NULL);
+        char *symbol = g_strconcat(g_ascii_strdown(function->name, -1), "_", NULL);
+        routine_t routine = {function->result, function->name, (char **)parameters->pdata, symbol,
+                             matches(g_strconcat("\\b", symbol, "\\b", NULL), special)};
         /* These have no Fortran form, or callbacks that would need one. */
-        if (!matches("Grequest_start|_c2f|_f2c", function.name)) {
-            write_fortran(outputs, &function);
+        if (!matches("Grequest_start|_c2f|_f2c|f08|^MPI_T_|spawn|create_env", function->name)) {
+            write_fortran(outputs, &routine);
         }
     }
 }
@@ -174,16 +162,17 @@ static void read_functions(outputs_t *outputs, const char *header, const char *s
 /* Every line suits both fixed and free form. */
 static void read_constants(outputs_t *outputs, const char *header)
 {
-    g_autoptr(GRegex) definition =
-        g_regex_new("^#define (MPI_\\w+) \\(?(-?\\w+)\\)?$", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) definition = g_regex_new(
+        "^#define (MPI_(?!T_)\\w+) (?:\\(\\(MPI_\\w+(?: \\*(?=\\)0))?\\)|\\()?(-?\\w+)\\)?$",
+        G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(definition, header, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_auto(GStrv) groups = g_match_info_fetch_all(match);
         g_autofree char *value = g_str_has_prefix(groups[2], "0x")
-                                     ? g_strdup_printf("%ld", strtol(groups[2], NULL, 16))
+                                     ? g_strdup_printf("%d", (int)strtol(groups[2], NULL, 16))
                                      : g_strdup(groups[2]);
-        if (g_str_has_suffix(groups[1], "_FN")) {
+        if (strstr(groups[1], "_FN") != NULL) {
             g_string_append_printf(outputs->externals, "      external %s\n", groups[1]);
         } else {
             g_string_append_printf(outputs->constants,
@@ -192,55 +181,27 @@ static void read_constants(outputs_t *outputs, const char *header)
         }
     }
     g_string_append(outputs->constants,
-                    "      integer, parameter :: MPI_SOURCE=1, MPI_TAG=2, MPI_ERROR=3\n"
-                    "      integer, parameter :: MPI_STATUS_SIZE=6, MPI_INTEGER_KIND=4\n"
+                    "      integer, parameter :: MPI_SOURCE=3, MPI_TAG=4, MPI_ERROR=5\n"
+                    "      integer, parameter :: MPI_STATUS_SIZE=5, MPI_INTEGER_KIND=4\n"
                     "      integer, parameter :: MPI_ADDRESS_KIND=8, MPI_OFFSET_KIND=8\n"
                     "      integer, parameter :: MPI_COUNT_KIND=8\n"
                     "      logical, parameter :: MPI_SUBARRAYS_SUPPORTED=.false.\n"
                     "      logical, parameter :: MPI_ASYNC_PROTECTS_NONBLOCKING=.false.\n"
                     "      integer MPI_BOTTOM, MPI_IN_PLACE\n"
-                    "      integer MPI_STATUS_IGNORE(6), MPI_STATUSES_IGNORE(6,1)\n"
+                    "      integer MPI_STATUS_IGNORE(5), MPI_STATUSES_IGNORE(5,1)\n"
                     "      common /orrery_mpi/ MPI_BOTTOM, MPI_IN_PLACE\n"
                     "      common /orrery_mpi/ MPI_STATUS_IGNORE, MPI_STATUSES_IGNORE\n");
 }
 
-static bool save(const char *folder, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);
-
-static bool save(const char *folder, const char *name, const char *format, ...)
+void write_fortran_interface(const GArray *table, const char *header, const char *special)
 {
-    va_list args;
-    va_start(args, format);
-    g_autofree char *text = g_strdup_vprintf(format, args);
-    va_end(args);
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_file_set_contents(path, text, -1, NULL);
-}
-
-int main(int argc, char **argv)
-{
-    static outputs_t out;
-    g_autofree char *header = NULL;
-    g_autofree char *special = NULL;
-    if (argc != 5 || !g_file_get_contents(argv[1], &header, NULL, NULL) ||
-        !g_file_get_contents(argv[2], &special, NULL, NULL)) {
-        fputs("usage: generate MPI_H SPECIAL_C INCLUDE_FOLDER SOURCE_FOLDER\n", stderr);
-        return 2;
-    }
-    out = (outputs_t){g_string_new(""), g_string_new(""), g_string_new(""),
-                      g_string_new(""), g_string_new(""), g_string_new("")};
+    outputs_t out = {output_source("aliases.ld"), output_source("bindings.c"),
+                     output_header("mpif.h"), g_string_new(""), output_source("mpi.f90")};
+    g_string_append(out.constants, "! Orrery's MPI for Fortran, generated from mpi.h.\n");
+    g_string_append(out.bindings, "#include \"models/libraries/mpi/fortran/convert.h\"\n");
+    g_string_append(out.interfaces, "module mpi\nimplicit none\ninclude 'mpif.h'\ninterface\n");
     read_constants(&out, header);
-    read_functions(&out, header, special);
-    bool saved =
-        save(argv[3], "orrery_pmpi.h", "/* Generated from mpi.h, which includes it. */\n%s",
-             out.pmpi->str) &&
-        save(argv[3], "mpif.h", "! Orrery's MPI for Fortran, generated from mpi.h.\n%s%s",
-             out.constants->str, out.externals->str) &&
-        save(argv[4], "aliases.ld", "%s", out.aliases->str) &&
-        save(argv[4], "bindings.c", "#include \"models/libraries/mpi/fortran/convert.h\"\n%s",
-             out.bindings->str) &&
-        save(
-            argv[4], "mpi.f90",
-            "module mpi\nimplicit none\ninclude 'mpif.h'\ninterface\n%send interface\nend module\n",
-            out.interfaces->str);
-    return saved ? 0 : 1;
+    read_functions(&out, table, special);
+    g_string_append(out.constants, out.externals->str);
+    g_string_append(out.interfaces, "end interface\nend module\n");
 }

@@ -1,0 +1,15 @@
+/* The files that follow from functions.txt and mpi.h. */
+#pragma once
+
+#include "models/libraries/mpi/generator/table.h"
+
+/* The text so far of a file that is to be written. Headers that users include go to the include
+ * folder, and the rest to the build's. */
+GString *output_header(const char *name);
+GString *output_source(const char *name);
+
+/* mpi_functions.h, the plain forms of large-count calls, and the PMPI_ aliases. */
+void write_c_interface(const GArray *table);
+
+/* mpif.h, the mpi module, and the bindings that `special` does not have. */
+void write_fortran_interface(const GArray *table, const char *header, const char *special);
