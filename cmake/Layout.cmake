@@ -13,6 +13,8 @@ foreach(folder platforms scenarios reports/published)
 endforeach()
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} models/*/*/include/*.h
      models/*/*/include/*/*.h)
+# What a program that a wrapper builds depends on.
+list(TRANSFORM headers PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE ORRERY_HEADERS)
 foreach(header ${headers})
   string(REGEX REPLACE ".*/include/" "" name ${header})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${header} ${ORRERY_INCLUDE}/${name} SYMBOLIC)

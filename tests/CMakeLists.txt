@@ -51,7 +51,7 @@ foreach(name behaviour loops survivor failing isolation watched files shmem pvm 
     continue()
   endif()
   add_custom_command(OUTPUT ${output} COMMAND orrery-cc -O2 -g1 ${${name}_flags} -o ${output} ${inputs}
-                     DEPENDS orrery-cc ${${name}_parts} ${inputs} ${headers})
+                     DEPENDS orrery-cc ${${name}_parts} ${inputs} ${headers} ${ORRERY_HEADERS})
   add_custom_target(program_${name} DEPENDS ${output})
   add_dependencies(tests program_${name})
 endforeach()
