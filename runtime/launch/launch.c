@@ -217,6 +217,9 @@ void rank_exit(int status)
         failed_rank = rank;
         failed_status = status;
     }
+    if (status == 0) {
+        mpi_layer_leave();
+    }
     if (library()->leave != NULL) {
         library()->leave();
     }

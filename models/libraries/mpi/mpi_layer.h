@@ -9,6 +9,9 @@ void mpi_layer_init(const params_t *params, const device_t *device);
 /* The rank has called MPI_Init and not MPI_Finalize. */
 bool mpi_layer_is_active(int rank);
 
+/* Call as each rank exits. One that has had a session serves the others until all have come. */
+void mpi_layer_leave(void);
+
 /* Appends the call that a blocked rank is in, and what it waits for. */
 void mpi_layer_describe_wait(int rank, GString *text);
 

@@ -34,6 +34,9 @@ void call_swap_between_sides(const call_t *call, block_t out, block_t in)
 
 int call_finish(const call_t *call, int code, MPI_Request *request)
 {
+    if (code == MPI_SUCCESS && !call->blocks && request == NULL) {
+        code = RAISE(MPI_ERR_ARG, "request is a null pointer");
+    }
     if (code != MPI_SUCCESS) {
         /* A refused call takes no number, or this rank would fall out of step with the rest. */
         call->comm->collectives =
@@ -44,7 +47,7 @@ int call_finish(const call_t *call, int code, MPI_Request *request)
     if (call->blocks) {
         return schedule_run(call->schedule);
     }
-    schedule_start(call->schedule, request);
+    (call->is_persistent ? schedule_keep : schedule_start)(call->schedule, request);
     return MPI_SUCCESS;
 }
 
@@ -55,8 +58,9 @@ schedule_t *collective_plan_greatest(comm_t *comm, uint64_t *value)
     call_t call = {.comm = comm, .schedule = schedule_new(comm)};
     team_t team = team_of(comm->local);
     block_t data = {(char *)value, sizeof *value};
-    schedule_set_reduction(call.schedule, &(reduction_t){MPI_MAX, NULL, true, MPI_UINT64_T,
-                                                         datatype_find(MPI_UINT64_T)});
+    schedule_set_reduction(
+        call.schedule,
+        &(reduction_t){MPI_MAX, {0}, true, MPI_UINT64_T, datatype_find(MPI_UINT64_T)});
     if (!comm_is_inter(comm)) {
         allreduce_recursive_doubling(call.schedule, team, data);
         return call.schedule;
@@ -87,7 +91,8 @@ static int plan_barrier(const call_t *call)
     return MPI_SUCCESS;
 }
 
-static int plan_bcast(const call_t *call, void *buf, int count, MPI_Datatype datatype, int root)
+static int plan_bcast(const call_t *call, void *buf, MPI_Count count, MPI_Datatype datatype,
+                      int root)
 {
     const comm_t *comm = call->comm;
     block_t data;
@@ -112,8 +117,11 @@ static int plan_bcast(const call_t *call, void *buf, int count, MPI_Datatype dat
     return MPI_SUCCESS;
 }
 
-DEFINE_COLLECTIVE(MPI_Barrier, MPI_Ibarrier, (MPI_Comm comm), plan_barrier(call))
+#define DEFINE_BCAST(form, count_t)                                                                \
+    DEFINE_COLLECTIVE(Bcast, bcast, form,                                                          \
+                      (void *buf, count_t count, MPI_Datatype datatype, int root, MPI_Comm comm),  \
+                      plan_bcast(call, buf, count, datatype, root))
 
-DEFINE_COLLECTIVE(MPI_Bcast, MPI_Ibcast,
-                  (void *buf, int count, MPI_Datatype datatype, int root, MPI_Comm comm),
-                  plan_bcast(call, buf, count, datatype, root))
+DEFINE_COLLECTIVE(Barrier, barrier, , (MPI_Comm comm), plan_barrier(call))
+DEFINE_BCAST(, int)
+DEFINE_BCAST(_c, MPI_Count)

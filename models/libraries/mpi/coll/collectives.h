@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/libraries/mpi/coll/selection.h"
+#include "models/libraries/mpi/core/info.h"
 
 /* Leaves the greatest value of all ranks, on both sides of an inter-communicator, with each. */
 schedule_t *collective_plan_greatest(comm_t *comm, uint64_t *value);
@@ -12,7 +13,7 @@ schedule_t *collective_plan_local_allgather(comm_t *comm, void *pieces, size_t p
 typedef struct call {
     comm_t *comm;
     schedule_t *schedule;
-    bool blocks;
+    bool blocks, is_persistent;
 } call_t;
 
 int call_check_root(const call_t *call, int root);
@@ -32,25 +33,33 @@ int call_check_apart(block_t input, block_t output);
 /* The two sides' first ranks swap blocks. */
 void call_swap_between_sides(const call_t *call, block_t out, block_t in);
 
-/* Runs or starts the schedule, unless planning it gave an error. */
+/* Runs, starts or keeps the schedule, unless planning it gave an error. */
 int call_finish(const call_t *call, int code, MPI_Request *request);
 
 #define UNPARENTHESISE(...) __VA_ARGS__
 
-/* Defines a blocking call and its non-blocking twin from the function that plans both. */
-#define DEFINE_COLLECTIVE(blocking, nonblocking, parameters, plan)                                 \
-    int blocking parameters                                                                        \
+/* Defines the blocking, non-blocking and persistent calls from the function that plans them all.
+ * `form` is empty, or _c for large counts. */
+#define DEFINE_COLLECTIVE(Name, name, form, parameters, plan)                                      \
+    int MPI_##Name##form parameters                                                                \
     {                                                                                              \
         ENTER();                                                                                   \
         USE_COMM(found, comm);                                                                     \
-        const call_t *call = &(call_t){found, schedule_new(found), true};                          \
+        const call_t *call = &(call_t){found, schedule_new(found), true, false};                   \
         return call_finish(call, plan, NULL);                                                      \
     }                                                                                              \
-    int nonblocking(UNPARENTHESISE parameters, MPI_Request *request)                               \
+    int MPI_I##name##form(UNPARENTHESISE parameters, MPI_Request *request)                         \
     {                                                                                              \
         ENTER();                                                                                   \
         USE_COMM(found, comm);                                                                     \
-        REQUIRE_POINTER(request);                                                                  \
-        const call_t *call = &(call_t){found, schedule_new(found), false};                         \
+        const call_t *call = &(call_t){found, schedule_new(found), false, false};                  \
+        return call_finish(call, plan, request);                                                   \
+    }                                                                                              \
+    int MPI_##Name##_init##form(UNPARENTHESISE parameters, MPI_Info info, MPI_Request *request)    \
+    {                                                                                              \
+        ENTER();                                                                                   \
+        USE_COMM(found, comm);                                                                     \
+        TRY(info_check(info));                                                                     \
+        const call_t *call = &(call_t){found, schedule_new(found), false, true};                   \
         return call_finish(call, plan, request);                                                   \
     }

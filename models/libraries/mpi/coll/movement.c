@@ -1,16 +1,6 @@
 /* The gather, scatter and all-to-all calls. Those with a count for each rank, and all in an
  * inter-communicator, send each block directly, but for a ring in MPI_Allgatherv. */
-#include "models/libraries/mpi/coll/collectives.h"
-
-/* The arguments for one direction: one piece, or a piece for each peer. */
-typedef struct side {
-    const void *address;
-    int count;
-    MPI_Datatype datatype;
-    bool is_irregular;
-    const int *counts, *offsets;
-    const MPI_Datatype *datatypes; /* if there is one each, offsets are in bytes */
-} side_t;
+#include "models/libraries/mpi/coll/sides.h"
 
 static bool is_in_place(const call_t *call, const side_t *side)
 {
@@ -24,23 +14,11 @@ static int use_piece(const call_t *call, const side_t *side, buffer_use_t use, b
 
 static int use_whole(const call_t *call, const side_t *side, buffer_use_t use, block_t *whole)
 {
-    REQUIRE_COUNT(side->count);
-    return call_use_buffer(call, side->address, (MPI_Count)side->count * call->comm->peers->size,
-                           side->datatype, use, whole);
-}
-
-static int use_irregular_block(const call_t *call, const side_t *side, int peer, buffer_use_t use,
-                               block_t *block)
-{
-    MPI_Datatype datatype = side->datatypes != NULL ? side->datatypes[peer] : side->datatype;
-    if (side->counts[peer] == 0) {
-        *block = (block_t){0};
-        return MPI_SUCCESS;
-    }
-    USE_TYPE(type, datatype);
-    MPI_Aint offset = side->offsets[peer] * (side->datatypes != NULL ? 1 : datatype_extent(type));
-    return call_use_buffer(call, address_plus(side->address, offset), side->counts[peer], datatype,
-                           use, block);
+    MPI_Count total = 0;
+    REQUIRE(side->count >= 0 &&
+                !__builtin_mul_overflow(side->count, call->comm->peers->size, &total),
+            MPI_ERR_COUNT, "a count is negative or too large (%ld)", side->count);
+    return call_use_buffer(call, side->address, total, side->datatype, use, whole);
 }
 
 static int use_blocks(const call_t *call, const side_t *side, buffer_use_t use, block_t **blocks)
@@ -48,11 +26,9 @@ static int use_blocks(const call_t *call, const side_t *side, buffer_use_t use, 
     int peers = call->comm->peers->size;
     block_t whole = {0};
     TRY(side->is_irregular ? MPI_SUCCESS : use_whole(call, side, use, &whole));
-    REQUIRE(!side->is_irregular || (side->counts && side->offsets && side->address != MPI_IN_PLACE),
-            MPI_ERR_ARG, "the counts or displacements are missing, or MPI_IN_PLACE is misplaced");
     *blocks = blocks_cut(call->schedule, whole, 1, peers);
     for (int peer = 0; side->is_irregular && peer < peers; peer++) {
-        TRY(use_irregular_block(call, side, peer, use, &(*blocks)[peer]));
+        TRY(side_use_block(call, side, peer, use, &(*blocks)[peer]));
     }
     return MPI_SUCCESS;
 }
@@ -234,52 +210,24 @@ static int plan_alltoall(const call_t *call, const side_t *send, const side_t *r
     return MPI_SUCCESS;
 }
 
-#define SEND_PARAMETERS const void *sendbuf, int sendcount, MPI_Datatype sendtype
-#define RECEIVE_PARAMETERS void *recvbuf, int recvcount, MPI_Datatype recvtype
-#define SENDV_PARAMETERS const void *sendbuf, const int *sendcounts, const int *sdispls
-#define RECEIVEV_PARAMETERS void *recvbuf, const int *recvcounts, const int *rdispls
+#define DEFINE_MOVEMENTS(form, count_t, offset_t)                                                  \
+    DEFINE_COLLECTIVE(                                                                             \
+        Gather, gather, form,                                                                      \
+        (SEND_PARAMETERS(count_t), RECEIVE_PARAMETERS(count_t), int root, MPI_Comm comm),          \
+        plan_rooted(call, &(rooted_t){SEND, RECEIVE, root, true}))                                 \
+    DEFINE_COLLECTIVE(Gatherv, gatherv, form,                                                      \
+                      (SEND_PARAMETERS(count_t), RECEIVEV_PARAMETERS(count_t, offset_t),           \
+                       MPI_Datatype recvtype, int root, MPI_Comm comm),                            \
+                      plan_rooted(call, &(rooted_t){SEND, RECEIVEV(recvtype, NULL), root, true}))  \
+    DEFINE_COLLECTIVE(                                                                             \
+        Scatter, scatter, form,                                                                    \
+        (SEND_PARAMETERS(count_t), RECEIVE_PARAMETERS(count_t), int root, MPI_Comm comm),          \
+        plan_rooted(call, &(rooted_t){RECEIVE, SEND, root, false}))                                \
+    DEFINE_COLLECTIVE(Scatterv, scatterv, form,                                                    \
+                      (SENDV_PARAMETERS(count_t, offset_t), MPI_Datatype sendtype,                 \
+                       RECEIVE_PARAMETERS(count_t), int root, MPI_Comm comm),                      \
+                      plan_rooted(call, &(rooted_t){RECEIVE, SENDV(sendtype, NULL), root, false})) \
+    DEFINE_EXCHANGES(All, all, plan_allgather, plan_alltoall, form, count_t, offset_t, offset_t)
 
-#define SEND ((side_t){.address = sendbuf, .count = sendcount, .datatype = sendtype})
-#define RECEIVE ((side_t){.address = recvbuf, .count = recvcount, .datatype = recvtype})
-#define SENDV(type, types) ((side_t){sendbuf, 0, type, true, sendcounts, sdispls, types})
-#define RECEIVEV(type, types) ((side_t){recvbuf, 0, type, true, recvcounts, rdispls, types})
-
-DEFINE_COLLECTIVE(MPI_Gather, MPI_Igather,
-                  (SEND_PARAMETERS, RECEIVE_PARAMETERS, int root, MPI_Comm comm),
-                  plan_rooted(call, &(rooted_t){SEND, RECEIVE, root, true}))
-
-DEFINE_COLLECTIVE(MPI_Gatherv, MPI_Igatherv,
-                  (SEND_PARAMETERS, RECEIVEV_PARAMETERS, MPI_Datatype recvtype, int root,
-                   MPI_Comm comm),
-                  plan_rooted(call, &(rooted_t){SEND, RECEIVEV(recvtype, NULL), root, true}))
-
-DEFINE_COLLECTIVE(MPI_Scatter, MPI_Iscatter,
-                  (SEND_PARAMETERS, RECEIVE_PARAMETERS, int root, MPI_Comm comm),
-                  plan_rooted(call, &(rooted_t){RECEIVE, SEND, root, false}))
-
-DEFINE_COLLECTIVE(MPI_Scatterv, MPI_Iscatterv,
-                  (SENDV_PARAMETERS, MPI_Datatype sendtype, RECEIVE_PARAMETERS, int root,
-                   MPI_Comm comm),
-                  plan_rooted(call, &(rooted_t){RECEIVE, SENDV(sendtype, NULL), root, false}))
-
-DEFINE_COLLECTIVE(MPI_Allgather, MPI_Iallgather,
-                  (SEND_PARAMETERS, RECEIVE_PARAMETERS, MPI_Comm comm),
-                  plan_allgather(call, &SEND, &RECEIVE))
-
-DEFINE_COLLECTIVE(MPI_Allgatherv, MPI_Iallgatherv,
-                  (SEND_PARAMETERS, RECEIVEV_PARAMETERS, MPI_Datatype recvtype, MPI_Comm comm),
-                  plan_allgather(call, &SEND, &RECEIVEV(recvtype, NULL)))
-
-DEFINE_COLLECTIVE(MPI_Alltoall, MPI_Ialltoall, (SEND_PARAMETERS, RECEIVE_PARAMETERS, MPI_Comm comm),
-                  plan_alltoall(call, &SEND, &RECEIVE))
-
-DEFINE_COLLECTIVE(MPI_Alltoallv, MPI_Ialltoallv,
-                  (SENDV_PARAMETERS, MPI_Datatype sendtype, RECEIVEV_PARAMETERS,
-                   MPI_Datatype recvtype, MPI_Comm comm),
-                  plan_alltoall(call, &SENDV(sendtype, NULL), &RECEIVEV(recvtype, NULL)))
-
-DEFINE_COLLECTIVE(MPI_Alltoallw, MPI_Ialltoallw,
-                  (SENDV_PARAMETERS, const MPI_Datatype *sendtypes, RECEIVEV_PARAMETERS,
-                   const MPI_Datatype *recvtypes, MPI_Comm comm),
-                  plan_alltoall(call, &SENDV(MPI_DATATYPE_NULL, sendtypes),
-                                &RECEIVEV(MPI_DATATYPE_NULL, recvtypes)))
+DEFINE_MOVEMENTS(, int, int)
+DEFINE_MOVEMENTS(_c, MPI_Count, MPI_Aint)

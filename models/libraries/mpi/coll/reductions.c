@@ -45,7 +45,7 @@ static block_t working_copy(const call_t *call, block_t input, char *output)
     return copy;
 }
 
-static int plan_reduce(const call_t *call, const operands_t *operands, int count, int root)
+static int plan_reduce(const call_t *call, const operands_t *operands, MPI_Count count, int root)
 {
     const comm_t *comm = call->comm;
     block_t input;
@@ -71,7 +71,7 @@ static int plan_reduce(const call_t *call, const operands_t *operands, int count
     return MPI_SUCCESS;
 }
 
-static int plan_allreduce(const call_t *call, const operands_t *operands, int count)
+static int plan_allreduce(const call_t *call, const operands_t *operands, MPI_Count count)
 {
     block_t input;
     block_t output;
@@ -90,21 +90,26 @@ static int plan_allreduce(const call_t *call, const operands_t *operands, int co
     return MPI_SUCCESS;
 }
 
-/* With `counts` NULL, every rank gets `count` items. */
-static block_t *cut_by_counts(const call_t *call, block_t whole, const int *counts, int count)
+/* Without `counts`, every rank gets `count` items. */
+static MPI_Count count_of(numbers_t counts, MPI_Count count, int rank)
+{
+    return counts.values != NULL ? number_at(counts, rank) : count;
+}
+
+static block_t *cut_by_counts(const call_t *call, block_t whole, numbers_t counts, MPI_Count count)
 {
     int ranks = call->comm->local->size;
     size_t item = (size_t)schedule_reduction(call->schedule)->type->size;
     block_t *blocks = blocks_cut(call->schedule, whole, item, ranks);
     for (size_t i = 0, offset = 0; i < (size_t)ranks; offset += blocks[i++].size) {
         blocks[i] = (block_t){address_plus(whole.bytes, (MPI_Aint)offset),
-                              item * (size_t)(counts ? counts[i] : count)};
+                              item * (size_t)count_of(counts, count, (int)i)};
     }
     return blocks;
 }
 
-static void reduce_then_scatter(const call_t *call, block_t input, const int *counts, int count,
-                                block_t output)
+static void reduce_then_scatter(const call_t *call, block_t input, numbers_t counts,
+                                MPI_Count count, block_t output)
 {
     team_t team = team_of(call->comm->local);
     block_t data = working_copy(call, input, NULL);
@@ -122,13 +127,13 @@ static void reduce_then_scatter(const call_t *call, block_t input, const int *co
     }
 }
 
-static int plan_reduce_scatter(const call_t *call, const operands_t *operands, const int *counts,
-                               int count)
+static int plan_reduce_scatter(const call_t *call, const operands_t *operands, numbers_t counts,
+                               MPI_Count count)
 {
     group_t *group = call->comm->local;
     MPI_Count total = 0;
     for (int i = 0; i < group->size; i++) {
-        int recvcount = counts != NULL ? counts[i] : count;
+        MPI_Count recvcount = count_of(counts, count, i);
         REQUIRE_COUNT(recvcount);
         total += recvcount;
     }
@@ -136,7 +141,7 @@ static int plan_reduce_scatter(const call_t *call, const operands_t *operands, c
     block_t output;
     TRY(use_operator(call, operands));
     TRY(use_input(call, operands, total, &input));
-    TRY(use_output(call, operands, counts != NULL ? counts[group->rank] : count, &output));
+    TRY(use_output(call, operands, count_of(counts, count, group->rank), &output));
     if (!comm_is_inter(call->comm) &&
         select_pairwise_reduce_scatter(call->schedule, group, input.size)) {
         reduce_scatter_pairwise(call->schedule, team_of(group),
@@ -147,7 +152,8 @@ static int plan_reduce_scatter(const call_t *call, const operands_t *operands, c
     return MPI_SUCCESS;
 }
 
-static int plan_scan(const call_t *call, const operands_t *operands, int count, bool is_inclusive)
+static int plan_scan(const call_t *call, const operands_t *operands, MPI_Count count,
+                     bool is_inclusive)
 {
     block_t input;
     block_t output = {0};
@@ -164,25 +170,25 @@ static int plan_scan(const call_t *call, const operands_t *operands, int count, 
     return MPI_SUCCESS;
 }
 
-#define PARAMETERS const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op
+#define PARAMETERS(counts)                                                                         \
+    const void *sendbuf, void *recvbuf, counts, MPI_Datatype datatype, MPI_Op op
 #define OPERANDS (&(operands_t){sendbuf, recvbuf, datatype, op})
 
-DEFINE_COLLECTIVE(MPI_Reduce, MPI_Ireduce, (PARAMETERS, int root, MPI_Comm comm),
-                  plan_reduce(call, OPERANDS, count, root))
+#define DEFINE_REDUCTIONS(form, count_t)                                                           \
+    DEFINE_COLLECTIVE(Reduce, reduce, form, (PARAMETERS(count_t count), int root, MPI_Comm comm),  \
+                      plan_reduce(call, OPERANDS, count, root))                                    \
+    DEFINE_COLLECTIVE(Allreduce, allreduce, form, (PARAMETERS(count_t count), MPI_Comm comm),      \
+                      plan_allreduce(call, OPERANDS, count))                                       \
+    DEFINE_COLLECTIVE(Reduce_scatter, reduce_scatter, form,                                        \
+                      (PARAMETERS(const count_t *recvcounts), MPI_Comm comm),                      \
+                      plan_reduce_scatter(call, OPERANDS, NUMBERS(recvcounts), -1))                \
+    DEFINE_COLLECTIVE(Reduce_scatter_block, reduce_scatter_block, form,                            \
+                      (PARAMETERS(count_t count), MPI_Comm comm),                                  \
+                      plan_reduce_scatter(call, OPERANDS, NO_NUMBERS, count))                      \
+    DEFINE_COLLECTIVE(Scan, scan, form, (PARAMETERS(count_t count), MPI_Comm comm),                \
+                      plan_scan(call, OPERANDS, count, true))                                      \
+    DEFINE_COLLECTIVE(Exscan, exscan, form, (PARAMETERS(count_t count), MPI_Comm comm),            \
+                      plan_scan(call, OPERANDS, count, false))
 
-DEFINE_COLLECTIVE(MPI_Allreduce, MPI_Iallreduce, (PARAMETERS, MPI_Comm comm),
-                  plan_allreduce(call, OPERANDS, count))
-
-DEFINE_COLLECTIVE(MPI_Reduce_scatter, MPI_Ireduce_scatter,
-                  (const void *sendbuf, void *recvbuf, const int *recvcounts, MPI_Datatype datatype,
-                   MPI_Op op, MPI_Comm comm),
-                  plan_reduce_scatter(call, OPERANDS, recvcounts, -1))
-
-DEFINE_COLLECTIVE(MPI_Reduce_scatter_block, MPI_Ireduce_scatter_block, (PARAMETERS, MPI_Comm comm),
-                  plan_reduce_scatter(call, OPERANDS, NULL, count))
-
-DEFINE_COLLECTIVE(MPI_Scan, MPI_Iscan, (PARAMETERS, MPI_Comm comm),
-                  plan_scan(call, OPERANDS, count, true))
-
-DEFINE_COLLECTIVE(MPI_Exscan, MPI_Iexscan, (PARAMETERS, MPI_Comm comm),
-                  plan_scan(call, OPERANDS, count, false))
+DEFINE_REDUCTIONS(, int)
+DEFINE_REDUCTIONS(_c, MPI_Count)

@@ -33,7 +33,7 @@ typedef struct step {
 
 typedef struct used_buffer {
     buffer_t buffer;
-    bool is_written;
+    buffer_use_t use;
 } used_buffer_t;
 
 struct schedule {
@@ -42,7 +42,8 @@ struct schedule {
     envelope_t envelope;
     reduction_t reduction;
     GArray *steps;
-    GSList *scratch, *buffers;
+    GSList *scratch;
+    GQueue buffers;          /* those that are staged */
     guint started, finished; /* counts of steps */
     bool is_done;
     const device_request_t *truncated;
@@ -58,24 +59,41 @@ schedule_t *schedule_new(comm_t *comm)
     return schedule;
 }
 
-static void close_buffers(schedule_t *schedule, bool store)
+static void load_buffers(const schedule_t *schedule)
 {
-    for (GSList *entry = schedule->buffers; entry != NULL; entry = entry->next) {
-        used_buffer_t *used = entry->data;
-        buffer_close(&used->buffer, store && used->is_written ? used->buffer.size : 0);
+    for (const GList *entry = schedule->buffers.head; entry != NULL; entry = entry->next) {
+        const used_buffer_t *used = entry->data;
+        if (used->use != BUFFER_WRITTEN) {
+            buffer_load(&used->buffer);
+        }
     }
+}
+
+static void store_buffers(const schedule_t *schedule)
+{
+    for (const GList *entry = schedule->buffers.tail; entry != NULL; entry = entry->prev) {
+        const used_buffer_t *used = entry->data;
+        if (used->use != BUFFER_READ) {
+            buffer_store(&used->buffer, used->buffer.size);
+        }
+    }
+}
+
+static void free_buffer(void *used)
+{
+    buffer_close(&((used_buffer_t *)used)->buffer, 0);
+    g_free(used);
 }
 
 static int clean_up(request_t *request)
 {
     schedule_t *schedule = (schedule_t *)request;
-    close_buffers(schedule, false);
     if (schedule->reduction.type != NULL) {
         datatype_release(schedule->reduction.type);
     }
     g_array_unref(schedule->steps);
     g_slist_free_full(schedule->scratch, g_free);
-    g_slist_free_full(schedule->buffers, g_free);
+    g_queue_clear_full(&schedule->buffers, free_buffer);
     return MPI_SUCCESS;
 }
 
@@ -178,10 +196,10 @@ char *schedule_scratch(schedule_t *schedule, size_t bytes)
 
 char *schedule_use_buffer(schedule_t *schedule, buffer_t buffer, buffer_use_t use)
 {
-    buffer_open(&buffer, use != BUFFER_WRITTEN);
+    buffer_open(&buffer, false);
     if (buffer.is_staged) {
-        used_buffer_t used = {buffer, use != BUFFER_READ};
-        schedule->buffers = g_slist_prepend(schedule->buffers, g_memdup2(&used, sizeof used));
+        used_buffer_t used = {buffer, use};
+        g_queue_push_tail(&schedule->buffers, g_memdup2(&used, sizeof used));
     }
     return buffer.bytes;
 }
@@ -244,7 +262,7 @@ static bool advance(task_t *task)
     }
     schedule->is_done = catch_up(schedule);
     if (schedule->is_done) {
-        close_buffers(schedule, true);
+        store_buffers(schedule);
     }
     return schedule->is_done;
 }
@@ -270,10 +288,37 @@ static int conclude(request_t *request, MPI_Status *status)
     return MPI_SUCCESS;
 }
 
-int schedule_run(schedule_t *schedule)
+static void start(schedule_t *schedule)
 {
+    load_buffers(schedule);
     schedule->task.advance = advance;
     task_start(&schedule->task);
+}
+
+/* Every start has the same tag. That is safe, since messages between two ranks match in order. */
+static int restart(request_t *request)
+{
+    schedule_t *schedule = (schedule_t *)request;
+    for (guint i = 0; i < schedule->steps->len; i++) {
+        step_t *step = step_at(schedule, i);
+        device_request_t *old = &step->transfer;
+        if (step->kind == STEP_SEND || step->kind == STEP_RECEIVE) {
+            *old = (device_request_t){.envelope = old->envelope,
+                                      .data = old->data,
+                                      .capacity = old->capacity,
+                                      .target = old->target};
+        }
+    }
+    schedule->started = schedule->finished = 0;
+    schedule->is_done = false;
+    schedule->truncated = NULL;
+    start(schedule);
+    return MPI_SUCCESS;
+}
+
+int schedule_run(schedule_t *schedule)
+{
+    start(schedule);
     while (!is_done(&schedule->request)) {
         progress_wait();
     }
@@ -286,7 +331,12 @@ int schedule_run(schedule_t *schedule)
 void schedule_start(schedule_t *schedule, MPI_Request *request)
 {
     static const request_kind_t kind = {is_done, conclude, NULL, NULL, clean_up};
-    schedule->task.advance = advance;
-    task_start(&schedule->task);
+    start(schedule);
     *request = request_publish(&schedule->request, &kind, true);
+}
+
+void schedule_keep(schedule_t *schedule, MPI_Request *request)
+{
+    static const request_kind_t kind = {is_done, conclude, restart, NULL, clean_up};
+    *request = request_publish(&schedule->request, &kind, false);
 }

@@ -60,9 +60,11 @@ typedef enum buffer_use {
     BUFFER_UPDATED
 } buffer_use_t;
 
-/* The bytes of one of the program's buffers; what is written reaches it at the end. */
+/* The bytes of one of the program's buffers, which is read at each start and written at each end.
+ */
 char *schedule_use_buffer(schedule_t *schedule, buffer_t buffer, buffer_use_t use);
 
-/* Both take over the schedule. */
+/* These take over the schedule. The last makes a persistent request of it. */
 int schedule_run(schedule_t *schedule);
 void schedule_start(schedule_t *schedule, MPI_Request *request);
+void schedule_keep(schedule_t *schedule, MPI_Request *request);

@@ -2,6 +2,7 @@
 #include "models/libraries/mpi/comm/comm.h"
 
 #include "models/libraries/mpi/core/attribute.h"
+#include "models/libraries/mpi/p2p/buffered.h"
 
 /* Most messages are on MPI_COMM_WORLD. Its group is never freed, since it holds it. */
 typedef struct world {
@@ -69,12 +70,14 @@ int MPI_Comm_free(MPI_Comm *comm)
     REQUIRE(*comm != MPI_COMM_WORLD && *comm != MPI_COMM_SELF, MPI_ERR_COMM,
             "a predefined communicator cannot be freed");
     TRY(attributes_delete_all(*comm));
+    buffered_detach(*comm);
     if (comm_is_inter(freed)) {
         group_release(freed->peers);
     }
     group_release(freed->local);
-    g_clear_pointer(&freed->layout[0], g_array_unref);
-    g_clear_pointer(&freed->layout[1], g_array_unref);
+    for (size_t i = 0; i < G_N_ELEMENTS(freed->layout); i++) {
+        g_clear_pointer(&freed->layout[i], g_array_unref);
+    }
     handle_free(*comm);
     *comm = MPI_COMM_NULL;
     g_free(freed);
@@ -146,14 +149,5 @@ int MPI_Comm_compare(MPI_Comm comm1, MPI_Comm comm2, int *result)
     int local = group_compare(first->local, second->local);
     int remote = group_compare(first->peers, second->peers);
     *result = first == second ? MPI_IDENT : MAX(MPI_CONGRUENT, MAX(local, remote));
-    return MPI_SUCCESS;
-}
-
-/* No process is ever spawned, so none has a parent. */
-int MPI_Comm_get_parent(MPI_Comm *comm)
-{
-    ENTER();
-    REQUIRE_POINTER(comm);
-    *comm = MPI_COMM_NULL;
     return MPI_SUCCESS;
 }

@@ -8,8 +8,15 @@ enum {
     CONTEXT_POINT_TO_POINT,
     CONTEXT_COLLECTIVE,
     CONTEXT_SUBGROUP, /* MPI_Comm_create_group uses it and the next as a communicator's first two */
-    CONTEXTS_PER_COMM = 4
+    CONTEXT_SETUP = CONTEXT_SUBGROUP + 2, /* while it is being made */
+    CONTEXT_GREETINGS,                    /* of partitioned requests, */
+    CONTEXT_PARTITIONS,                   /* and their data */
+    CONTEXTS_PER_COMM = 8
 };
+
+/* The process sets of a session. */
+#define PSET_WORLD "mpi://WORLD"
+#define PSET_SELF "mpi://SELF"
 
 typedef struct comm {
     uint64_t context;
@@ -20,9 +27,8 @@ typedef struct comm {
     int collectives; /* started so far; each has its number as its tag */
     MPI_Comm handle;
 
-    /* A grid has its sides and periods here, and a graph its index and edges. */
     int topology;
-    GArray *layout[2];
+    GArray *layout[4]; /* see topology.h */
 } comm_t;
 
 static inline bool comm_is_inter(const comm_t *comm)

@@ -2,7 +2,6 @@
  *
  * Each rank proposes a context that no other has ever proposed, and the greatest wins. That costs
  * one allreduce, as in real libraries, and holds however creations overlap. */
-#include "models/hardware/node/node.h"
 #include "models/libraries/mpi/coll/collectives.h"
 #include "models/libraries/mpi/core/attribute.h"
 
@@ -58,8 +57,10 @@ int MPI_Comm_dup(MPI_Comm comm, MPI_Comm *newcomm)
 int MPI_Comm_dup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm *newcomm)
 {
     ENTER();
-    (void)info;
-    return MPI_Comm_dup(comm, newcomm);
+    USE_COMM(parent, comm);
+    TRY(info_check(info));
+    TRY(MPI_Comm_dup(comm, newcomm));
+    return hints_accept(*newcomm, info);
 }
 
 int MPI_Comm_idup(MPI_Comm comm, MPI_Comm *newcomm, MPI_Request *request)
@@ -71,6 +72,15 @@ int MPI_Comm_idup(MPI_Comm comm, MPI_Comm *newcomm, MPI_Request *request)
     comm_t *copy = copy_of(parent, propose_context());
     schedule_start(collective_plan_greatest(parent, &copy->context), request);
     return copy_properties(parent, copy, newcomm);
+}
+
+int MPI_Comm_idup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm *newcomm, MPI_Request *request)
+{
+    ENTER();
+    USE_COMM(parent, comm);
+    TRY(info_check(info));
+    TRY(MPI_Comm_idup(comm, newcomm, request));
+    return hints_accept(*newcomm, info);
 }
 
 /* What each rank tells the others in a split. */
@@ -107,7 +117,7 @@ static group_t *count_ballots(ballot_t *ballots, const group_t *voters, int colo
     for (int i = 0; i < size; i++) {
         world[i] = group_world_rank(voters, ballots[i].rank);
     }
-    return group_new(world, size);
+    return group_derived(group_new(world, size), voters);
 }
 
 int MPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm *newcomm)
@@ -139,17 +149,6 @@ int MPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm *newcomm)
     group_t *members = count_ballots(local, parent->local, color, &context);
     *newcomm = comm_new(members, others, context, parent->errors)->handle;
     return MPI_SUCCESS;
-}
-
-int MPI_Comm_split_type(MPI_Comm comm, int split_type, int key, MPI_Info info, MPI_Comm *newcomm)
-{
-    ENTER();
-    USE_COMM(parent, comm);
-    (void)info;
-    REQUIRE(split_type == MPI_COMM_TYPE_SHARED || split_type == MPI_UNDEFINED, MPI_ERR_ARG,
-            "the split type must be MPI_COMM_TYPE_SHARED or MPI_UNDEFINED");
-    int node = node_of_rank(rank_self())->number;
-    return MPI_Comm_split(comm, split_type == MPI_UNDEFINED ? MPI_UNDEFINED : node, key, newcomm);
 }
 
 static int check_subgroup(const comm_t *comm, const group_t *group)
@@ -206,6 +205,36 @@ int MPI_Comm_create_group(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *new
                                           : create_for_group(&deciders, members, newcomm);
 }
 
+static int tag_of(const char *stringtag)
+{
+    return (int)(g_str_hash(stringtag) & G_MAXINT);
+}
+
+/* There is no parent to agree on. MPI_COMM_SELF has the same contexts on every rank, and no use for
+ * those of its subgroups. */
+int MPI_Comm_create_from_group(MPI_Group group, const char *stringtag, MPI_Info info,
+                               MPI_Errhandler errhandler, MPI_Comm *newcomm)
+{
+    ENTER();
+    TRY(error_check_handler(errhandler, HANDLE_COMM));
+    error_route_to(MPI_COMM_NULL, errhandler);
+    USE_GROUP(members, group);
+    REQUIRE_POINTER(stringtag);
+    REQUIRE_POINTER(newcomm);
+    TRY(info_check(info));
+    *newcomm = MPI_COMM_NULL;
+    if (members->rank == MPI_UNDEFINED) {
+        return MPI_SUCCESS;
+    }
+    comm_t deciders = {.context = mpi_self()->self->context + CONTEXT_SUBGROUP,
+                       .local = members,
+                       .peers = members,
+                       .collectives = tag_of(stringtag),
+                       .errors = errhandler};
+    TRY(create_for_group(&deciders, members, newcomm));
+    return hints_accept(*newcomm, info);
+}
+
 int MPI_Intercomm_create(MPI_Comm local_comm, int local_leader, MPI_Comm peer_comm,
                          int remote_leader, int tag, MPI_Comm *newcomm)
 {
@@ -241,6 +270,37 @@ int MPI_Intercomm_create(MPI_Comm local_comm, int local_leader, MPI_Comm peer_co
     return MPI_SUCCESS;
 }
 
+int MPI_Intercomm_create_from_groups(MPI_Group local_group, int local_leader,
+                                     MPI_Group remote_group, int remote_leader,
+                                     const char *stringtag, MPI_Info info,
+                                     MPI_Errhandler errhandler, MPI_Comm *newintercomm)
+{
+    ENTER();
+    MPI_Comm local = MPI_COMM_NULL;
+    REQUIRE_POINTER(newintercomm);
+    *newintercomm = MPI_COMM_NULL;
+    if (local_group == MPI_GROUP_EMPTY || remote_group == MPI_GROUP_EMPTY) {
+        return MPI_SUCCESS;
+    }
+    TRY(MPI_Comm_create_from_group(local_group, stringtag, info, errhandler, &local));
+    USE_COMM(side, local);
+    int other_leader = 0;
+    if (side->local->rank == local_leader) {
+        USE_GROUP(remote, remote_group);
+        REQUIRE(remote_leader >= 0 && remote_leader < remote->size, MPI_ERR_RANK,
+                "the remote group has no rank %d", remote_leader);
+        other_leader = group_world_rank(remote, remote_leader);
+    }
+    MPI_Comm bridge = comm_new(group_new(NULL, job_size()), NULL,
+                               mpi_self()->self->context + CONTEXT_SETUP, errhandler)
+                          ->handle;
+    int code = MPI_Intercomm_create(local, local_leader, bridge, other_leader, tag_of(stringtag),
+                                    newintercomm);
+    TRY(MPI_Comm_free(&bridge));
+    TRY(MPI_Comm_free(&local));
+    return code == MPI_SUCCESS ? hints_accept(*newintercomm, info) : code;
+}
+
 int MPI_Intercomm_merge(MPI_Comm comm, int high, MPI_Comm *newcomm)
 {
     ENTER();
@@ -263,6 +323,8 @@ int MPI_Intercomm_merge(MPI_Comm comm, int high, MPI_Comm *newcomm)
         world[i] = i < first->size ? group_world_rank(first, i)
                                    : group_world_rank(second, i - first->size);
     }
-    *newcomm = comm_new(group_new(world, size), NULL, context, inter->errors)->handle;
+    *newcomm =
+        comm_new(group_derived(group_new(world, size), inter->local), NULL, context, inter->errors)
+            ->handle;
     return MPI_SUCCESS;
 }

@@ -216,7 +216,8 @@ static int combine(MPI_Group group1, MPI_Group group2, set_operation_t operation
         operation == UNION
             ? add_members(add_members(members_new(), first, first, true), second, first, false)
             : add_members(members_new(), first, second, operation == INTERSECTION);
-    *newgroup = group_publish(group_of_array(members));
+    *newgroup =
+        group_publish(group_derived(group_of_array(members), first->size > 0 ? first : second));
     return MPI_SUCCESS;
 }
 
@@ -257,7 +258,7 @@ static int select_ranks(MPI_Group handle, int n, const int *ranks, bool include,
             g_array_append_val(members, member);
         }
     }
-    *newgroup = group_publish(group_of_array(members));
+    *newgroup = group_publish(group_derived(group_of_array(members), group));
     return MPI_SUCCESS;
 }
 

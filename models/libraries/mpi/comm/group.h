@@ -9,6 +9,7 @@ typedef struct group {
     int rank;   /* of the caller, or MPI_UNDEFINED */
     int *world; /* each member's rank in the job; NULL if that is its own */
     bool is_consecutive, borrows_world;
+    MPI_Session session; /* from which it derives, or 0 */
 
     /* Worked out when a collective first asks: those on the caller's node, and each node's first.
      */
@@ -22,6 +23,13 @@ void group_release(group_t *group);
 
 group_t *group_find(MPI_Group handle);
 #define USE_GROUP(name, handle) USE_HANDLE(group_t, name, group_find, HANDLE_GROUP, handle)
+
+/* Marks a new group as derived from another, and returns it. */
+static inline group_t *group_derived(group_t *group, const group_t *source)
+{
+    group->session = source->session;
+    return group;
+}
 
 /* Gives the caller's hold on the group to a handle. */
 MPI_Group group_publish(group_t *group);

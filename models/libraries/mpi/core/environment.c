@@ -1,13 +1,33 @@
 /* Starting, ending and asking about the environment. */
+#include "models/libraries/mpi/core/environment.h"
+
 #include "models/libraries/mpi/comm/comm.h"
 #include "models/libraries/mpi/core/attribute.h"
 #include "models/libraries/mpi/core/progress.h"
+#include "models/libraries/mpi/mpi_layer.h"
 
 #include <stdlib.h>
 
 static int weight_markers[2];
 int *const MPI_UNWEIGHTED = &weight_markers[0];
 int *const MPI_WEIGHTS_EMPTY = &weight_markers[1];
+
+void environment_open(void)
+{
+    mpi_rank_t *self = mpi_self();
+    if (self->world == NULL) {
+        self->device = mpi_job.device->open(mpi_job.params);
+        self->file_errors = MPI_ERRORS_RETURN;
+        comm_create_predefined();
+    }
+}
+
+void environment_finish_sends(void)
+{
+    while (mpi_self()->detached_sends > 0) {
+        progress_wait();
+    }
+}
 
 int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
 {
@@ -17,11 +37,9 @@ int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
     (void)argc;
     (void)argv;
     REQUIRE(self->phase == PHASE_BEFORE_INIT, MPI_ERR_OTHER, "MPI has been initialised before");
-    self->device = mpi_job.device->open(mpi_job.params);
+    environment_open();
     self->phase = PHASE_ACTIVE;
-    self->thread_level = CLAMP(required, MPI_THREAD_SINGLE, MPI_THREAD_FUNNELED);
-    self->file_errors = MPI_ERRORS_RETURN;
-    comm_create_predefined();
+    self->thread_level = CLAMP(required, MPI_THREAD_SINGLE, HIGHEST_THREAD_LEVEL);
     *provided = self->thread_level;
     return MPI_SUCCESS;
 }
@@ -33,35 +51,44 @@ int MPI_Init(int *argc, char ***argv)
 }
 
 /* Ranks serve each other until all have come. Real launchers arrange that outside the network, so
- * it sends no message. */
-static void wait_for_all_ranks(void)
+ * it sends no message. Only ranks that have had a session wait at their exit. */
+static void meet_all_ranks(int *arrived, bool is_exit)
 {
-    static int arrived;
-    thread_sync();
-    if (++arrived == job_size()) {
+    if (++*arrived == job_size()) {
         for (int rank = 0; rank < job_size(); rank++) {
-            thread_t *thread = rank_thread(rank);
-            thread_wait_until(thread, thread_self->clock);
-            thread_notify(thread);
+            if (!is_exit || mpi_job.ranks[rank].has_had_session) {
+                thread_wait_until(rank_thread(rank), thread_self->clock);
+                thread_notify(rank_thread(rank));
+            }
         }
     }
-    while (arrived < job_size()) {
+    while (*arrived < job_size() && (!is_exit || mpi_self()->has_had_session)) {
         progress_wait();
     }
 }
 
 int MPI_Finalize(void)
 {
+    static int arrived;
     ENTER();
+    REQUIRE(mpi_self()->phase == PHASE_ACTIVE, MPI_ERR_OTHER, "MPI_Init has not been called");
     TRY(attributes_delete_all(MPI_COMM_SELF));
     TRY(attributes_delete_all(MPI_COMM_WORLD));
-    /* Sends that the program has let go of read its memory, which it may free next. */
-    while (mpi_self()->detached_sends > 0) {
-        progress_wait();
-    }
-    wait_for_all_ranks();
+    environment_finish_sends();
+    thread_sync();
+    meet_all_ranks(&arrived, false);
     mpi_self()->phase = PHASE_FINALIZED;
     return MPI_SUCCESS;
+}
+
+void mpi_layer_leave(void)
+{
+    static int arrived;
+    if (mpi_self()->has_had_session) {
+        mpi_self()->call = "its exit, after MPI_Session_finalize";
+        thread_sync();
+    }
+    meet_all_ranks(&arrived, true);
 }
 
 int MPI_Abort(MPI_Comm comm, int errorcode)

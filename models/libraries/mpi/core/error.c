@@ -1,5 +1,6 @@
 /* Error classes, codes and handlers. A code is its own class, but for those a program adds. */
 #include "models/libraries/mpi/comm/comm.h"
+#include "models/libraries/mpi/core/session.h"
 #include "models/libraries/mpi/io/file.h"
 #include "models/libraries/mpi/rma/window.h"
 
@@ -13,6 +14,7 @@ typedef struct added_code {
 /* Handlers are never freed, so that objects need not count their uses. */
 typedef struct handler {
     void (*function)(void *object, int *code, ...);
+    handle_kind_t kind; /* of the objects that it is for */
 } handler_t;
 
 static const char *const class_texts[] = {[MPI_SUCCESS] = "no error",
@@ -101,13 +103,23 @@ static const char *text_of(int code)
     return added_code(code) != NULL ? added_code(code)->text : NULL;
 }
 
+/* MPI 4.0 sends an error without an object to MPI_COMM_SELF, and earlier programs expect it at
+ * MPI_COMM_WORLD. The one whose handler the program has changed gets it. */
+static error_route_t default_route(const mpi_rank_t *self)
+{
+    if (self->world == NULL) {
+        return (error_route_t){MPI_COMM_SELF, MPI_ERRORS_ARE_FATAL};
+    }
+    const comm_t *comm = self->self->errors != MPI_ERRORS_ARE_FATAL ? self->self : self->world;
+    return (error_route_t){comm->handle, comm->errors};
+}
+
 void error_report(int code, const char *format, ...)
 {
     const mpi_rank_t *self = mpi_self();
     error_route_t route = self->errors;
     if (route.handler == 0) {
-        route = (error_route_t){MPI_COMM_WORLD,
-                                self->world ? self->world->errors : MPI_ERRORS_ARE_FATAL};
+        route = default_route(self);
     }
     const handler_t *handler = handle_object(HANDLE_ERRHANDLER, route.handler);
     if (handler != NULL) {
@@ -144,9 +156,8 @@ int MPI_Error_string(int errorcode, char *string, int *resultlen)
     return MPI_SUCCESS;
 }
 
-int MPI_Add_error_code(int errorclass, int *errorcode)
+static int add_code(int errorclass, int *errorcode)
 {
-    ENTER();
     REQUIRE_POINTER(errorcode);
     if (mpi_self()->error_codes == NULL) {
         mpi_self()->error_codes = g_ptr_array_new();
@@ -158,43 +169,94 @@ int MPI_Add_error_code(int errorclass, int *errorcode)
     return MPI_SUCCESS;
 }
 
+int MPI_Add_error_code(int errorclass, int *errorcode)
+{
+    ENTER_ANY_TIME();
+    REQUIRE(text_of(errorclass) != NULL, MPI_ERR_ARG, "%d is not an error class", errorclass);
+    return add_code(errorclass, errorcode);
+}
+
 int MPI_Add_error_class(int *errorclass)
 {
-    ENTER();
-    return MPI_Add_error_code(error_last_code() + 1, errorclass);
+    ENTER_ANY_TIME();
+    return add_code(error_last_code() + 1, errorclass);
 }
 
 int MPI_Add_error_string(int errorcode, const char *string)
 {
-    ENTER();
+    ENTER_ANY_TIME();
     added_code_t *code = added_code(errorcode);
+    REQUIRE_POINTER(string);
     REQUIRE(code != NULL, MPI_ERR_ARG, "%d is not a code that was added", errorcode);
     g_strlcpy(code->text, string, sizeof code->text);
     return MPI_SUCCESS;
 }
 
-static int create_handler(void (*function)(void), MPI_Errhandler *errhandler)
+int MPI_Remove_error_string(int errorcode)
+{
+    ENTER_ANY_TIME();
+    return MPI_Add_error_string(errorcode, "");
+}
+
+/* Its number is not used again. */
+static int remove_code(int number, bool is_class)
+{
+    GPtrArray *codes = mpi_self()->error_codes;
+    const added_code_t *code = added_code(number);
+    REQUIRE(code != NULL && (code->error_class == number) == is_class, MPI_ERR_ARG,
+            "%d is not a %s that was added", number, is_class ? "class" : "code");
+    REQUIRE(*code->text == '\0', MPI_ERR_OTHER, "its string has not been removed");
+    for (guint i = 0; i < codes->len; i++) {
+        const added_code_t *other = codes->pdata[i];
+        REQUIRE(other == NULL || other == code || other->error_class != number, MPI_ERR_OTHER,
+                "its codes have not been removed");
+    }
+    g_clear_pointer(&codes->pdata[number - MPI_ERR_LASTCODE - 1], g_free);
+    return MPI_SUCCESS;
+}
+
+int MPI_Remove_error_code(int errorcode)
+{
+    ENTER_ANY_TIME();
+    return remove_code(errorcode, false);
+}
+
+int MPI_Remove_error_class(int errorclass)
+{
+    ENTER_ANY_TIME();
+    return remove_code(errorclass, true);
+}
+
+static int create_handler(void (*function)(void), handle_kind_t kind, MPI_Errhandler *errhandler)
 {
     REQUIRE_POINTER(function);
     REQUIRE_POINTER(errhandler);
     handler_t *handler = g_new(handler_t, 1);
     handler->function = (void (*)(void *, int *, ...))function;
+    handler->kind = kind;
     *errhandler = handle_new(HANDLE_ERRHANDLER, handler);
     return MPI_SUCCESS;
 }
 
-static int check_handler(MPI_Errhandler handle)
+int error_check_handler(MPI_Errhandler handle, handle_kind_t kind)
 {
-    bool is_valid = handle == MPI_ERRORS_ARE_FATAL || handle == MPI_ERRORS_RETURN ||
-                    handle == MPI_ERRORS_ABORT || handle_object(HANDLE_ERRHANDLER, handle) != NULL;
-    return is_valid ? MPI_SUCCESS : handle_reject(HANDLE_ERRHANDLER, handle);
+    const handler_t *handler = handle_object(HANDLE_ERRHANDLER, handle);
+    if (handler != NULL) {
+        REQUIRE(handler->kind == kind, MPI_ERR_ERRHANDLER,
+                "it was made for another kind of object");
+        return MPI_SUCCESS;
+    }
+    bool is_predefined =
+        handle == MPI_ERRORS_ARE_FATAL || handle == MPI_ERRORS_RETURN || handle == MPI_ERRORS_ABORT;
+    return is_predefined ? MPI_SUCCESS : handle_reject(HANDLE_ERRHANDLER, handle);
 }
 
 int MPI_Errhandler_free(MPI_Errhandler *errhandler)
 {
-    ENTER();
+    ENTER_ANY_TIME();
     REQUIRE_POINTER(errhandler);
-    TRY(check_handler(*errhandler));
+    const handler_t *handler = handle_object(HANDLE_ERRHANDLER, *errhandler);
+    TRY(handler != NULL ? MPI_SUCCESS : error_check_handler(*errhandler, HANDLE_COMM));
     *errhandler = MPI_ERRHANDLER_NULL;
     return MPI_SUCCESS;
 }
@@ -211,6 +273,12 @@ static MPI_Errhandler *window_handler(MPI_Win handle)
     return window != NULL ? &window->errors : NULL;
 }
 
+static MPI_Errhandler *session_handler(MPI_Session handle)
+{
+    session_t *session = session_find(handle);
+    return session != NULL ? &session->errors : NULL;
+}
+
 /* The null file's handler is the one that new files get. */
 static MPI_Errhandler *file_handler(int handle)
 {
@@ -218,19 +286,19 @@ static MPI_Errhandler *file_handler(int handle)
     return file != NULL ? &file->errors : handle == 0 ? &mpi_self()->file_errors : NULL;
 }
 
-/* The same four functions exist for communicators, windows and files. */
+/* The same four functions exist for communicators, windows, files and sessions. */
 #define DEFINE_HANDLER_CALLS(Kind, object, find, kind)                                             \
     int MPI_##Kind##_create_errhandler(MPI_##Kind##_errhandler_function *handler_fn,               \
                                        MPI_Errhandler *errhandler)                                 \
     {                                                                                              \
-        ENTER();                                                                                   \
-        return create_handler((void (*)(void))handler_fn, errhandler);                             \
+        ENTER_ANY_TIME();                                                                          \
+        return create_handler((void (*)(void))handler_fn, kind, errhandler);                       \
     }                                                                                              \
     int MPI_##Kind##_set_errhandler(MPI_##Kind object, MPI_Errhandler errhandler)                  \
     {                                                                                              \
         ENTER();                                                                                   \
         USE_HANDLE(MPI_Errhandler, place, find, kind, MPI_##Kind##_c2f(object));                   \
-        TRY(check_handler(errhandler));                                                            \
+        TRY(error_check_handler(errhandler, kind));                                                \
         *place = errhandler;                                                                       \
         return MPI_SUCCESS;                                                                        \
     }                                                                                              \
@@ -253,3 +321,4 @@ static MPI_Errhandler *file_handler(int handle)
 DEFINE_HANDLER_CALLS(Comm, comm, comm_handler, HANDLE_COMM)
 DEFINE_HANDLER_CALLS(Win, win, window_handler, HANDLE_WINDOW)
 DEFINE_HANDLER_CALLS(File, fh, file_handler, HANDLE_FILE)
+DEFINE_HANDLER_CALLS(Session, session, session_handler, HANDLE_SESSION)

@@ -35,6 +35,9 @@ void *handle_object(handle_kind_t kind, int handle);
 /* Reports a handle that stands for nothing of that kind, and returns the error's class. */
 COLD int handle_reject(handle_kind_t kind, int handle);
 
+/* Whether it is an error handler that objects of that kind can take. */
+int error_check_handler(MPI_Errhandler handle, handle_kind_t kind);
+
 /* Declares `name` as the object that `find` gives for the handle, or returns the error. */
 #define USE_HANDLE(type, name, find, kind, handle)                                                 \
     type *name = find(handle);                                                                     \

@@ -46,6 +46,14 @@ const char *info_value(MPI_Info info, const char *key)
     return entries != NULL && position < entries->len ? entries->pdata[position + 1] : NULL;
 }
 
+int text_return(const char *text, char *to, int *room)
+{
+    REQUIRE(room != NULL && (*room == 0 || (*room > 0 && to != NULL)), MPI_ERR_ARG,
+            "the string or its length is missing");
+    *room = 1 + (int)(*room > 0 ? g_strlcpy(to, text, (size_t)*room) : strlen(text));
+    return MPI_SUCCESS;
+}
+
 int MPI_Info_create(MPI_Info *info)
 {
     ENTER_ANY_TIME();
@@ -100,16 +108,10 @@ int MPI_Info_get_string(MPI_Info info, const char *key, int *buflen, char *value
     USE_INFO(entries, info);
     REQUIRE(key != NULL && strlen(key) <= MPI_MAX_INFO_KEY, MPI_ERR_INFO_KEY,
             "a key has 1 to %d characters", MPI_MAX_INFO_KEY);
-    REQUIRE_POINTER(buflen);
     REQUIRE_POINTER(flag);
-    REQUIRE(*buflen == 0 || (*buflen > 0 && value != NULL), MPI_ERR_ARG,
-            "there is no room for the value");
     const char *found = info_value(info, key);
     *flag = found != NULL;
-    if (*flag) {
-        *buflen = 1 + (int)g_strlcpy(value != NULL ? value : &(char){0}, found, (size_t)*buflen);
-    }
-    return MPI_SUCCESS;
+    return *flag ? text_return(found, value, buflen) : MPI_SUCCESS;
 }
 
 int MPI_Info_get(MPI_Info info, const char *key, int valuelen, char *value, int *flag)

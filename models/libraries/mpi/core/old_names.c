@@ -1,7 +1,7 @@
 /* Earlier names of calls that the standard has renamed. */
 #include "models/libraries/mpi/core/rank.h"
 
-int MPI_Errhandler_create(MPI_Handler_function *handler_fn, MPI_Errhandler *errhandler)
+int MPI_Errhandler_create(MPI_Comm_errhandler_function *handler_fn, MPI_Errhandler *errhandler)
 {
     ENTER();
     return MPI_Comm_create_errhandler(handler_fn, errhandler);
@@ -87,4 +87,22 @@ int MPI_Status_set_elements_x(MPI_Status *status, MPI_Datatype datatype, MPI_Cou
 {
     ENTER();
     return MPI_Status_set_elements_c(status, datatype, count);
+}
+
+int MPI_Type_size_x(MPI_Datatype datatype, MPI_Count *size)
+{
+    ENTER();
+    return MPI_Type_size_c(datatype, size);
+}
+
+int MPI_Type_get_extent_x(MPI_Datatype datatype, MPI_Count *lb, MPI_Count *extent)
+{
+    ENTER();
+    return MPI_Type_get_extent_c(datatype, lb, extent);
+}
+
+int MPI_Type_get_true_extent_x(MPI_Datatype datatype, MPI_Count *lb, MPI_Count *extent)
+{
+    ENTER();
+    return MPI_Type_get_true_extent_c(datatype, lb, extent);
 }

@@ -13,7 +13,7 @@ typedef enum mpi_phase {
     PHASE_FINALIZED
 } mpi_phase_t;
 
-/* Where errors in a call go: its communicator, window or file. */
+/* Where errors in a call go: its communicator, window, file or session. */
 typedef struct error_route {
     int object;
     MPI_Errhandler handler;
@@ -32,18 +32,19 @@ typedef struct mpi_rank {
     mpi_phase_t phase;
 
     int thread_level;
+    int open_sessions, open_tools;
+    bool has_had_session;
     int detached_sends; /* buffered or freed, and not yet done */
     struct comm *self;
     struct slot *slots;
     int slot_count, slot_capacity, first_free_slot;
     uint32_t contexts_proposed;
+    int partition_tags; /* used so far */
 
-    GHashTable *attributes, *names, *hints; /* by handle */
-    GPtrArray *error_codes;                 /* that the program has added */
+    GHashTable *attributes, *names, *hints, *send_buffers; /* by handle */
+    GPtrArray *error_codes;                                /* that the program has added */
     MPI_Errhandler file_errors;
-
-    void *send_buffer; /* of MPI_Buffer_attach */
-    size_t send_buffer_size, send_buffer_used;
+    GHashTable *fortran_kinds; /* from MPI_Type_create_f90_real and its relatives */
     const int *fortran_sentinels;
 } mpi_rank_t;
 

@@ -33,6 +33,11 @@ static datatype_t *build_array(const share_t *shares, int ndims, int order, data
     return type;
 }
 
+static void add_sizes(datatype_t *type, numbers_t sizes, int ndims)
+{
+    recipe_add(type, sizes.are_wide ? RECIPE_LARGE_COUNTS : RECIPE_INTEGERS, sizes, ndims);
+}
+
 static int check_array(int ndims, int order)
 {
     REQUIRE(ndims > 0, MPI_ERR_DIMS, "ndims is %d; an array has at least one dimension", ndims);
@@ -41,36 +46,36 @@ static int check_array(int ndims, int order)
     return MPI_SUCCESS;
 }
 
-int MPI_Type_create_subarray(int ndims, const int *sizes, const int *subsizes, const int *starts,
-                             int order, MPI_Datatype oldtype, MPI_Datatype *newtype)
+static int create_subarray(int ndims, numbers_t sizes, numbers_t subsizes, numbers_t starts,
+                           int order, MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    ENTER();
     USE_TYPE(old, oldtype);
     REQUIRE_POINTER(newtype);
     TRY(check_array(ndims, order));
     g_autofree share_t *shares = g_new(share_t, (size_t)ndims);
     for (int i = 0; i < ndims; i++) {
-        REQUIRE(subsizes[i] >= 0 && starts[i] >= 0 && starts[i] <= (MPI_Aint)sizes[i] - subsizes[i],
-                MPI_ERR_ARG, "in dimension %d, %d items from %d do not fit in %d", i, subsizes[i],
-                starts[i], sizes[i]);
-        shares[i] = (share_t){sizes[i], starts[i], subsizes[i], MAX(1, sizes[i])};
+        MPI_Aint size = number_at(sizes, i);
+        MPI_Aint start = number_at(starts, i);
+        MPI_Aint length = number_at(subsizes, i);
+        REQUIRE(length >= 0 && size >= length && start >= 0 && start <= size - length, MPI_ERR_ARG,
+                "in dimension %d, %ld items from %ld do not fit in %ld", i, length, start, size);
+        shares[i] = (share_t){size, start, length, MAX(1, size)};
     }
     datatype_t *type = build_array(shares, ndims, order, old);
     type->recipe.combiner = MPI_COMBINER_SUBARRAY;
-    recipe_add_integers(type, &ndims, 1);
-    recipe_add_integers(type, sizes, ndims);
-    recipe_add_integers(type, subsizes, ndims);
-    recipe_add_integers(type, starts, ndims);
-    recipe_add_integers(type, &order, 1);
+    recipe_add(type, RECIPE_INTEGERS, NUMBERS(&ndims), 1);
+    add_sizes(type, sizes, ndims);
+    add_sizes(type, subsizes, ndims);
+    add_sizes(type, starts, ndims);
+    recipe_add(type, RECIPE_INTEGERS, NUMBERS(&order), 1);
     *newtype = datatype_publish(type);
     return MPI_SUCCESS;
 }
 
-int MPI_Type_create_darray(int size, int rank, int ndims, const int *gsizes, const int *distribs,
-                           const int *dargs, const int *psizes, int order, MPI_Datatype oldtype,
-                           MPI_Datatype *newtype)
+static int create_darray(int size, int rank, int ndims, numbers_t gsizes, const int *distribs,
+                         const int *dargs, const int *psizes, int order, MPI_Datatype oldtype,
+                         MPI_Datatype *newtype)
 {
-    ENTER();
     USE_TYPE(old, oldtype);
     REQUIRE_POINTER(newtype);
     TRY(check_array(ndims, order));
@@ -78,28 +83,49 @@ int MPI_Type_create_darray(int size, int rank, int ndims, const int *gsizes, con
     g_autofree share_t *shares = g_new(share_t, (size_t)ndims);
     MPI_Aint faster = 1; /* the grid of processes is always in C's order */
     for (int i = ndims - 1; i >= 0; i--) {
-        REQUIRE(gsizes[i] > 0 && psizes[i] > 0, MPI_ERR_ARG, "dimension %d is empty", i);
-        MPI_Aint length = distribs[i] == MPI_DISTRIBUTE_NONE     ? gsizes[i]
+        MPI_Aint gsize = number_at(gsizes, i);
+        REQUIRE(gsize > 0 && psizes[i] > 0, MPI_ERR_ARG, "dimension %d is empty", i);
+        MPI_Aint length = distribs[i] == MPI_DISTRIBUTE_NONE     ? gsize
                           : dargs[i] != MPI_DISTRIBUTE_DFLT_DARG ? dargs[i]
                           : distribs[i] == MPI_DISTRIBUTE_CYCLIC
                               ? 1
-                              : ((MPI_Aint)gsizes[i] + psizes[i] - 1) / psizes[i];
-        REQUIRE(length > 0 &&
-                    (distribs[i] == MPI_DISTRIBUTE_CYCLIC || length * psizes[i] >= gsizes[i]),
+                              : (gsize + psizes[i] - 1) / psizes[i];
+        REQUIRE(length > 0 && (distribs[i] == MPI_DISTRIBUTE_CYCLIC || length * psizes[i] >= gsize),
                 MPI_ERR_ARG, "blocks of %ld do not cover dimension %d", length, i);
         shares[i] =
-            (share_t){gsizes[i], rank / faster % psizes[i] * length, length, length * psizes[i]};
+            (share_t){gsize, rank / faster % psizes[i] * length, length, length * psizes[i]};
         faster *= psizes[i];
     }
     REQUIRE(faster == size, MPI_ERR_ARG, "the grid has %ld processes, not %d", faster, size);
     datatype_t *type = build_array(shares, ndims, order, old);
     type->recipe.combiner = MPI_COMBINER_DARRAY;
-    recipe_add_integers(type, (int[]){size, rank, ndims}, 3);
-    recipe_add_integers(type, gsizes, ndims);
-    recipe_add_integers(type, distribs, ndims);
-    recipe_add_integers(type, dargs, ndims);
-    recipe_add_integers(type, psizes, ndims);
-    recipe_add_integers(type, &order, 1);
+    recipe_add(type, RECIPE_INTEGERS, NUMBERS(((int[]){size, rank, ndims})), 3);
+    add_sizes(type, gsizes, ndims);
+    recipe_add(type, RECIPE_INTEGERS, NUMBERS(distribs), ndims);
+    recipe_add(type, RECIPE_INTEGERS, NUMBERS(dargs), ndims);
+    recipe_add(type, RECIPE_INTEGERS, NUMBERS(psizes), ndims);
+    recipe_add(type, RECIPE_INTEGERS, NUMBERS(&order), 1);
     *newtype = datatype_publish(type);
     return MPI_SUCCESS;
 }
+
+#define DEFINE_ARRAY_CONSTRUCTORS(form, count_t)                                                   \
+    int MPI_Type_create_subarray##form(int ndims, const count_t *sizes, const count_t *subsizes,   \
+                                       const count_t *starts, int order, MPI_Datatype oldtype,     \
+                                       MPI_Datatype *newtype)                                      \
+    {                                                                                              \
+        ENTER();                                                                                   \
+        return create_subarray(ndims, NUMBERS(sizes), NUMBERS(subsizes), NUMBERS(starts), order,   \
+                               oldtype, newtype);                                                  \
+    }                                                                                              \
+    int MPI_Type_create_darray##form(int size, int rank, int ndims, const count_t *gsizes,         \
+                                     const int *distribs, const int *dargs, const int *psizes,     \
+                                     int order, MPI_Datatype oldtype, MPI_Datatype *newtype)       \
+    {                                                                                              \
+        ENTER();                                                                                   \
+        return create_darray(size, rank, ndims, NUMBERS(gsizes), distribs, dargs, psizes, order,   \
+                             oldtype, newtype);                                                    \
+    }
+
+DEFINE_ARRAY_CONSTRUCTORS(, int)
+DEFINE_ARRAY_CONSTRUCTORS(_c, MPI_Count)

@@ -14,6 +14,8 @@ int buffer_describe(const void *address, MPI_Count count, MPI_Datatype datatype,
     REQUIRE_COUNT(count);
     USE_TYPE(type, datatype);
     REQUIRE(type->is_committed, MPI_ERR_TYPE, "the datatype has not been committed");
+    REQUIRE(!__builtin_mul_overflow(count, type->size, &(MPI_Count){0}), MPI_ERR_COUNT,
+            "%ld items of %ld bytes are more than any memory holds", count, type->size);
     bool has_data = count > 0 && type->size > 0;
     REQUIRE(!has_data || address != MPI_IN_PLACE, MPI_ERR_BUFFER,
             "MPI_IN_PLACE is not allowed here");
@@ -23,13 +25,24 @@ int buffer_describe(const void *address, MPI_Count count, MPI_Datatype datatype,
     return MPI_SUCCESS;
 }
 
+void buffer_load(const buffer_t *buffer)
+{
+    datatype_pack(buffer->type, buffer->address, buffer->bytes, buffer->size);
+    memory_charge_copy(buffer->size);
+}
+
+void buffer_store(const buffer_t *buffer, size_t received)
+{
+    datatype_unpack(buffer->type, buffer->address, buffer->bytes, received);
+    memory_charge_copy(received);
+}
+
 G_GNUC_NO_INLINE static void stage(buffer_t *buffer, bool load)
 {
     datatype_hold(buffer->type);
     buffer->bytes = g_malloc(buffer->size);
     if (load) {
-        datatype_pack(buffer->type, buffer->address, buffer->bytes, buffer->size);
-        memory_charge_copy(buffer->size);
+        buffer_load(buffer);
     }
 }
 
@@ -44,8 +57,7 @@ void buffer_open(buffer_t *buffer, bool load)
 
 G_GNUC_NO_INLINE static void unstage(const buffer_t *buffer, size_t received)
 {
-    datatype_unpack(buffer->type, buffer->address, buffer->bytes, received);
-    memory_charge_copy(received);
+    buffer_store(buffer, received);
     g_free(buffer->bytes);
     datatype_release(buffer->type);
 }

@@ -21,3 +21,7 @@ void buffer_open(buffer_t *buffer, bool load);
 
 /* The first `received` bytes go back to the program's memory. */
 void buffer_close(buffer_t *buffer, size_t received);
+
+/* The same two copies, for a staged buffer that stays open. */
+void buffer_load(const buffer_t *buffer);
+void buffer_store(const buffer_t *buffer, size_t received);

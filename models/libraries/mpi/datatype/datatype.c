@@ -94,8 +94,9 @@ void datatype_release(datatype_t *type)
     for (size_t i = 0; i < type->run_count; i++) {
         datatype_release(type->runs[i].item);
     }
-    g_clear_pointer(&type->recipe.integers, g_array_unref);
-    g_clear_pointer(&type->recipe.addresses, g_array_unref);
+    for (recipe_list_t list = 0; list < RECIPE_LISTS; list++) {
+        g_clear_pointer(&type->recipe.numbers[list], g_array_unref);
+    }
     g_clear_pointer(&type->recipe.types, g_ptr_array_unref);
     g_free(type->runs);
     g_free(type);
@@ -106,22 +107,14 @@ MPI_Datatype datatype_publish(datatype_t *type)
     return type->name != NULL ? type->handle : handle_new(HANDLE_TYPE, type);
 }
 
-static void append_to(GArray **array, const void *values, int count, guint value_size)
+void recipe_add(datatype_t *type, recipe_list_t list, numbers_t numbers, MPI_Count count)
 {
-    if (*array == NULL) {
-        *array = g_array_new(FALSE, FALSE, value_size);
+    if (type->recipe.numbers[list] == NULL) {
+        type->recipe.numbers[list] = g_array_new(FALSE, FALSE, sizeof(MPI_Count));
     }
-    g_array_append_vals(*array, values, (guint)count);
-}
-
-void recipe_add_integers(datatype_t *type, const int *values, int count)
-{
-    append_to(&type->recipe.integers, values, count, sizeof *values);
-}
-
-void recipe_add_addresses(datatype_t *type, const MPI_Aint *values, int count)
-{
-    append_to(&type->recipe.addresses, values, count, sizeof *values);
+    for (MPI_Count i = 0; i < count; i++) {
+        g_array_append_vals(type->recipe.numbers[list], &(MPI_Count){number_at(numbers, i)}, 1);
+    }
 }
 
 void recipe_add_type(datatype_t *type, datatype_t *used)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "models/libraries/mpi/core/handle.h"
+#include "models/libraries/mpi/core/numbers.h"
 
 /* What the predefined operators take an element for. */
 typedef enum scalar {
@@ -22,10 +23,17 @@ typedef struct run {
     datatype_t *item;
 } run_t;
 
+typedef enum recipe_list {
+    RECIPE_INTEGERS,
+    RECIPE_ADDRESSES,
+    RECIPE_LARGE_COUNTS, /* all counts and displacements of a large-count call */
+    RECIPE_LISTS
+} recipe_list_t;
+
 /* The arguments that made a type, for MPI_Type_get_contents. Any list may be NULL. */
 typedef struct recipe {
     int combiner;
-    GArray *integers, *addresses;
+    GArray *numbers[RECIPE_LISTS]; /* of MPI_Count */
     GPtrArray *types;
 } recipe_t;
 
@@ -64,8 +72,7 @@ void datatype_release(datatype_t *type);
 MPI_Datatype datatype_publish(datatype_t *type);
 
 /* Building up the recipe. */
-void recipe_add_integers(datatype_t *type, const int *values, int count);
-void recipe_add_addresses(datatype_t *type, const MPI_Aint *values, int count);
+void recipe_add(datatype_t *type, recipe_list_t list, numbers_t numbers, MPI_Count count);
 void recipe_add_type(datatype_t *type, datatype_t *used);
 
 static inline MPI_Aint datatype_extent(const datatype_t *type)

@@ -10,7 +10,7 @@ __extension__ typedef __float128 real16_t;
 __extension__ typedef _Complex float __attribute__((mode(TC))) complex32_t;
 
 typedef struct user_op {
-    MPI_User_function *function;
+    user_function_t function;
     bool is_commutative;
 } user_op_t;
 
@@ -107,21 +107,36 @@ int reduction_describe(MPI_Op op, MPI_Datatype datatype, bool for_window, reduct
                 MPI_ERR_OP, "this operator is not defined for %s",
                 type->name ? type->name : "this datatype");
     }
-    *reduction = (reduction_t){op, NULL, true, datatype, type};
+    *reduction = (reduction_t){op, {0}, true, datatype, type};
     return MPI_SUCCESS;
+}
+
+/* A plain function takes more items than an int can count in several calls. */
+static void call_function(const reduction_t *reduction, char *in, char *inout, MPI_Count count,
+                          MPI_Datatype handle)
+{
+    if (reduction->function.large != NULL) {
+        CALL_BACK(reduction->function.large(in, inout, &count, &handle));
+        return;
+    }
+    for (MPI_Count done = 0; done < count; done += G_MAXINT) {
+        MPI_Aint offset = done * datatype_extent(reduction->type);
+        int length = (int)MIN(count - done, G_MAXINT);
+        CALL_BACK(reduction->function.plain(address_plus(in, offset), address_plus(inout, offset),
+                                            &length, &(MPI_Datatype){handle}));
+    }
 }
 
 /* The program's function expects its own layout, gaps and all. */
 static void apply_function(const reduction_t *reduction, const void *in, void *inout, size_t bytes)
 {
     datatype_t *type = reduction->type;
-    int count = (int)(bytes / (size_t)type->size);
+    MPI_Count count = (MPI_Count)bytes / type->size;
     bool is_freed = datatype_find(reduction->datatype) != type;
     MPI_Datatype handle = is_freed ? datatype_publish(type) : reduction->datatype;
-    MPI_Datatype given = handle;
     if (datatype_is_contiguous(type, count)) {
-        CALL_BACK(reduction->function(address_plus(in, -type->true_lb),
-                                      address_plus(inout, -type->true_lb), &count, &given));
+        call_function(reduction, address_plus(in, -type->true_lb),
+                      address_plus(inout, -type->true_lb), count, handle);
     } else {
         MPI_Aint reach = (count - 1) * datatype_extent(type);
         MPI_Aint low =
@@ -131,8 +146,8 @@ static void apply_function(const reduction_t *reduction, const void *in, void *i
         g_autofree char *second = g_malloc0(span);
         datatype_unpack(type, address_plus(first, -low), in, bytes);
         datatype_unpack(type, address_plus(second, -low), inout, bytes);
-        CALL_BACK(reduction->function(address_plus(first, -low), address_plus(second, -low), &count,
-                                      &given));
+        call_function(reduction, address_plus(first, -low), address_plus(second, -low), count,
+                      handle);
         datatype_pack(type, address_plus(second, -low), inout, bytes);
     }
     if (is_freed) {
@@ -145,7 +160,7 @@ void reduction_apply(const reduction_t *reduction, const void *in, void *inout, 
     if (bytes == 0 || reduction->op == MPI_NO_OP) {
         return;
     }
-    if (reduction->function != NULL) {
+    if (!is_predefined(reduction->op)) {
         apply_function(reduction, in, inout, bytes);
     } else if (reduction->op == MPI_REPLACE) {
         memcpy(inout, in, bytes);
@@ -157,13 +172,25 @@ void reduction_apply(const reduction_t *reduction, const void *in, void *inout, 
     }
 }
 
+static int create_op(user_op_t user, MPI_Op *op)
+{
+    REQUIRE(user.function.plain != NULL || user.function.large != NULL, MPI_ERR_ARG,
+            "user_fn is a null pointer");
+    REQUIRE_POINTER(op);
+    *op = handle_new(HANDLE_OP, g_memdup2(&user, sizeof user));
+    return MPI_SUCCESS;
+}
+
 int MPI_Op_create(MPI_User_function *user_fn, int commute, MPI_Op *op)
 {
     ENTER();
-    REQUIRE_POINTER(user_fn);
-    REQUIRE_POINTER(op);
-    *op = handle_new(HANDLE_OP, g_memdup2(&(user_op_t){user_fn, commute != 0}, sizeof(user_op_t)));
-    return MPI_SUCCESS;
+    return create_op((user_op_t){{user_fn, NULL}, commute != 0}, op);
+}
+
+int MPI_Op_create_c(MPI_User_function_c *user_fn, int commute, MPI_Op *op)
+{
+    ENTER();
+    return create_op((user_op_t){{NULL, user_fn}, commute != 0}, op);
 }
 
 int MPI_Op_free(MPI_Op *op)
@@ -190,7 +217,8 @@ int MPI_Op_commutative(MPI_Op op, int *commute)
     return MPI_SUCCESS;
 }
 
-int MPI_Reduce_local(const void *inbuf, void *inoutbuf, int count, MPI_Datatype datatype, MPI_Op op)
+int MPI_Reduce_local_c(const void *inbuf, void *inoutbuf, MPI_Count count, MPI_Datatype datatype,
+                       MPI_Op op)
 {
     ENTER();
     buffer_t in;

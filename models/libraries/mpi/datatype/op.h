@@ -3,10 +3,15 @@
 
 #include "models/libraries/mpi/datatype/datatype.h"
 
+typedef struct user_function {
+    MPI_User_function *plain;
+    MPI_User_function_c *large;
+} user_function_t;
+
 /* An operator with the type that it works on. It is a copy, so the program may free its handle. */
 typedef struct reduction {
     MPI_Op op;
-    MPI_User_function *function; /* NULL for a predefined operator */
+    user_function_t function; /* empty for a predefined operator */
     bool is_commutative;
     MPI_Datatype datatype;
     datatype_t *type;

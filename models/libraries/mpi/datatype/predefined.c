@@ -154,21 +154,18 @@ datatype_t *datatype_find(MPI_Datatype handle)
     return type != NULL && type->handle == handle ? type : handle_object(HANDLE_TYPE, handle);
 }
 
-int MPI_Type_match_size(int typeclass, int size, MPI_Datatype *datatype)
+int MPI_Type_get_value_index(MPI_Datatype value_type, MPI_Datatype index_type,
+                             MPI_Datatype *pair_type)
 {
-    static const MPI_Datatype sized[][4] = {
-        [MPI_TYPECLASS_REAL] = {MPI_REAL4, MPI_REAL8, MPI_REAL16},
-        [MPI_TYPECLASS_INTEGER] = {MPI_INTEGER1, MPI_INTEGER2, MPI_INTEGER4, MPI_INTEGER8},
-        [MPI_TYPECLASS_COMPLEX] = {MPI_COMPLEX8, MPI_COMPLEX16, MPI_COMPLEX32}};
     ENTER();
-    REQUIRE_POINTER(datatype);
-    REQUIRE(typeclass >= MPI_TYPECLASS_REAL && typeclass <= MPI_TYPECLASS_COMPLEX, MPI_ERR_ARG,
-            "%d is not a type class", typeclass);
-    for (size_t i = 0; i < G_N_ELEMENTS(sized[0]) && sized[typeclass][i] != 0; i++) {
-        if (datatype_find(sized[typeclass][i])->size == size) {
-            *datatype = sized[typeclass][i];
-            return MPI_SUCCESS;
+    USE_TYPE(value, value_type);
+    USE_TYPE(index, index_type);
+    REQUIRE_POINTER(pair_type);
+    *pair_type = MPI_DATATYPE_NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+        if (pairs[i].first == value_type && pairs[i].second == index_type) {
+            *pair_type = pairs[i].handle;
         }
     }
-    return RAISE(MPI_ERR_ARG, "no type of that class has %d bytes", size);
+    return MPI_SUCCESS;
 }

@@ -1,7 +1,7 @@
 /* The calls that ask about a datatype or an address. */
 #include "models/libraries/mpi/datatype/datatype.h"
 
-int MPI_Type_size_x(MPI_Datatype datatype, MPI_Count *size)
+int MPI_Type_size_c(MPI_Datatype datatype, MPI_Count *size)
 {
     ENTER();
     USE_TYPE(type, datatype);
@@ -10,18 +10,8 @@ int MPI_Type_size_x(MPI_Datatype datatype, MPI_Count *size)
     return MPI_SUCCESS;
 }
 
-int MPI_Type_size(MPI_Datatype datatype, int *size)
-{
-    ENTER();
-    USE_TYPE(type, datatype);
-    REQUIRE_POINTER(size);
-    *size = type->size <= G_MAXINT ? (int)type->size : MPI_UNDEFINED;
-    return MPI_SUCCESS;
-}
-
-/* The forms with and without _x differ only in the type of their results. */
-#define DEFINE_EXTENT_CALL(name, result_t, lower, upper)                                           \
-    int name(MPI_Datatype datatype, result_t lb[], result_t extent[])                              \
+#define DEFINE_EXTENT_CALL(name, lower, upper)                                                     \
+    int name(MPI_Datatype datatype, MPI_Count *lb, MPI_Count *extent)                              \
     {                                                                                              \
         ENTER();                                                                                   \
         USE_TYPE(type, datatype);                                                                  \
@@ -32,10 +22,8 @@ int MPI_Type_size(MPI_Datatype datatype, int *size)
         return MPI_SUCCESS;                                                                        \
     }
 
-DEFINE_EXTENT_CALL(MPI_Type_get_extent, MPI_Aint, lb, ub)
-DEFINE_EXTENT_CALL(MPI_Type_get_extent_x, MPI_Count, lb, ub)
-DEFINE_EXTENT_CALL(MPI_Type_get_true_extent, MPI_Aint, true_lb, true_ub)
-DEFINE_EXTENT_CALL(MPI_Type_get_true_extent_x, MPI_Count, true_lb, true_ub)
+DEFINE_EXTENT_CALL(MPI_Type_get_extent_c, lb, ub)
+DEFINE_EXTENT_CALL(MPI_Type_get_true_extent_c, true_lb, true_ub)
 
 int MPI_Type_extent(MPI_Datatype datatype, MPI_Aint *extent)
 {
@@ -58,20 +46,78 @@ int MPI_Type_ub(MPI_Datatype datatype, MPI_Aint *displacement)
     return MPI_SUCCESS;
 }
 
+static MPI_Count length_of(const recipe_t *recipe, recipe_list_t list)
+{
+    return recipe->numbers[list] != NULL ? recipe->numbers[list]->len : 0;
+}
+
+static MPI_Count type_count_of(const recipe_t *recipe)
+{
+    return recipe->types != NULL ? recipe->types->len : 0;
+}
+
+int MPI_Type_get_envelope_c(MPI_Datatype datatype, MPI_Count *num_integers,
+                            MPI_Count *num_addresses, MPI_Count *num_large_counts,
+                            MPI_Count *num_datatypes, int *combiner)
+{
+    ENTER();
+    USE_TYPE(type, datatype);
+    REQUIRE(num_integers && num_addresses && num_large_counts && num_datatypes && combiner,
+            MPI_ERR_ARG, "a result is a null pointer");
+    *num_integers = length_of(&type->recipe, RECIPE_INTEGERS);
+    *num_addresses = length_of(&type->recipe, RECIPE_ADDRESSES);
+    *num_large_counts = length_of(&type->recipe, RECIPE_LARGE_COUNTS);
+    *num_datatypes = type_count_of(&type->recipe);
+    *combiner = type->recipe.combiner;
+    return MPI_SUCCESS;
+}
+
+#define REQUIRE_PLAIN(type)                                                                        \
+    REQUIRE(length_of(&(type)->recipe, RECIPE_LARGE_COUNTS) == 0, MPI_ERR_TYPE,                    \
+            "a large-count call made it, so use this call's _c form")
+
 int MPI_Type_get_envelope(MPI_Datatype datatype, int *num_integers, int *num_addresses,
                           int *num_datatypes, int *combiner)
 {
     ENTER();
     USE_TYPE(type, datatype);
-    REQUIRE_POINTER(num_integers);
-    REQUIRE_POINTER(num_addresses);
-    REQUIRE_POINTER(num_datatypes);
-    REQUIRE_POINTER(combiner);
+    REQUIRE_PLAIN(type);
+    REQUIRE(num_integers && num_addresses && num_datatypes && combiner, MPI_ERR_ARG,
+            "a result is a null pointer");
+    *num_integers = (int)length_of(&type->recipe, RECIPE_INTEGERS);
+    *num_addresses = (int)length_of(&type->recipe, RECIPE_ADDRESSES);
+    *num_datatypes = (int)type_count_of(&type->recipe);
+    *combiner = type->recipe.combiner;
+    return MPI_SUCCESS;
+}
+
+int MPI_Type_get_contents_c(MPI_Datatype datatype, MPI_Count max_integers, MPI_Count max_addresses,
+                            MPI_Count max_large_counts, MPI_Count max_datatypes, int *integers,
+                            MPI_Aint *addresses, MPI_Count *large_counts, MPI_Datatype *datatypes)
+{
+    ENTER();
+    USE_TYPE(type, datatype);
     const recipe_t *recipe = &type->recipe;
-    *num_integers = recipe->integers != NULL ? (int)recipe->integers->len : 0;
-    *num_addresses = recipe->addresses != NULL ? (int)recipe->addresses->len : 0;
-    *num_datatypes = recipe->types != NULL ? (int)recipe->types->len : 0;
-    *combiner = recipe->combiner;
+    REQUIRE(recipe->combiner != MPI_COMBINER_NAMED, MPI_ERR_TYPE,
+            "%s is predefined, and has no contents", type->name);
+    REQUIRE(length_of(recipe, RECIPE_INTEGERS) <= max_integers &&
+                length_of(recipe, RECIPE_ADDRESSES) <= max_addresses &&
+                length_of(recipe, RECIPE_LARGE_COUNTS) <= max_large_counts &&
+                type_count_of(recipe) <= max_datatypes,
+            MPI_ERR_ARG, "the arrays are shorter than MPI_Type_get_envelope says");
+    for (recipe_list_t list = 0; list < RECIPE_LISTS; list++) {
+        for (MPI_Count i = 0; i < length_of(recipe, list); i++) {
+            MPI_Count number = g_array_index(recipe->numbers[list], MPI_Count, i);
+            if (list == RECIPE_INTEGERS) {
+                integers[i] = (int)number;
+            } else {
+                (list == RECIPE_ADDRESSES ? addresses : large_counts)[i] = number;
+            }
+        }
+    }
+    for (MPI_Count i = 0; i < type_count_of(recipe); i++) {
+        datatypes[i] = datatype_publish(datatype_hold(recipe->types->pdata[i]));
+    }
     return MPI_SUCCESS;
 }
 
@@ -81,21 +127,9 @@ int MPI_Type_get_contents(MPI_Datatype datatype, int max_integers, int max_addre
 {
     ENTER();
     USE_TYPE(type, datatype);
-    int counts[3] = {0};
-    TRY(MPI_Type_get_envelope(datatype, &counts[0], &counts[1], &counts[2], &(int){0}));
-    REQUIRE(type->name == NULL, MPI_ERR_TYPE, "%s is predefined, and has no contents", type->name);
-    REQUIRE(counts[0] <= max_integers && counts[1] <= max_addresses && counts[2] <= max_datatypes,
-            MPI_ERR_ARG, "the arrays are shorter than MPI_Type_get_envelope says");
-    for (int i = 0; i < counts[0]; i++) {
-        integers[i] = g_array_index(type->recipe.integers, int, i);
-    }
-    for (int i = 0; i < counts[1]; i++) {
-        addresses[i] = g_array_index(type->recipe.addresses, MPI_Aint, i);
-    }
-    for (int i = 0; i < counts[2]; i++) {
-        datatypes[i] = datatype_publish(datatype_hold(type->recipe.types->pdata[i]));
-    }
-    return MPI_SUCCESS;
+    REQUIRE_PLAIN(type);
+    return MPI_Type_get_contents_c(datatype, max_integers, max_addresses, 0, max_datatypes,
+                                   integers, addresses, &(MPI_Count){0}, datatypes);
 }
 
 int MPI_Get_address(const void *location, MPI_Aint *address)

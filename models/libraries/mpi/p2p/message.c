@@ -1,6 +1,7 @@
 #include "models/libraries/mpi/p2p/message.h"
 
 #include "models/libraries/mpi/comm/comm.h"
+#include "models/libraries/mpi/p2p/buffered.h"
 
 /* NOLINTNEXTLINE(misc-redundant-expression) */
 _Static_assert(MPI_ANY_TAG == DEVICE_ANY, "it passes as it is");
@@ -22,10 +23,11 @@ int message_address(message_mode_t mode, int peer, int tag, MPI_Comm handle,
     return MPI_SUCCESS;
 }
 
-HOT int message_describe(message_t *message, message_mode_t mode, const void *address, int count,
-                         MPI_Datatype datatype, int peer, int tag, MPI_Comm comm)
+HOT int message_describe(message_t *message, message_mode_t mode, const void *address,
+                         MPI_Count count, MPI_Datatype datatype, int peer, int tag, MPI_Comm comm)
 {
     message->mode = mode;
+    message->comm = comm;
     message->buffered = NULL;
     TRY(message_address(mode, peer, tag, comm, &message->address));
     /* Programs leave the datatype unset where nothing is to move, as at the edge of a grid. */
@@ -139,5 +141,35 @@ int message_publish(const message_t *message, bool is_persistent, MPI_Request *r
     kept->request.is_send = kept->mode != MODE_RECEIVE;
     *request = request_publish(&g_steal_pointer(&kept)->request,
                                is_persistent ? &persistent : &once, !is_persistent);
+    return MPI_SUCCESS;
+}
+
+typedef struct exchange {
+    message_t incoming; /* its request stands for both */
+    message_t outgoing;
+} exchange_t;
+
+static bool exchange_is_done(request_t *request)
+{
+    return is_done(request) && is_done(&((exchange_t *)request)->outgoing.request);
+}
+
+static int conclude_exchange(request_t *request, MPI_Status *status)
+{
+    buffer_close(&((exchange_t *)request)->outgoing.buffer, 0);
+    return conclude(request, status);
+}
+
+int message_publish_exchange(const message_t *outgoing, const message_t *incoming,
+                             MPI_Request *request)
+{
+    static const request_kind_t kind = {exchange_is_done, conclude_exchange, NULL, NULL, NULL};
+    REQUIRE_POINTER(request);
+    g_autofree exchange_t *both = g_new(exchange_t, 1);
+    *both = (exchange_t){*incoming, *outgoing};
+    TRY(message_start(&both->outgoing));
+    TRY(message_start(&both->incoming));
+    both->incoming.request.is_send = true;
+    *request = request_publish(&g_steal_pointer(&both)->incoming.request, &kind, true);
     return MPI_SUCCESS;
 }

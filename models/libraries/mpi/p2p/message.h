@@ -25,6 +25,7 @@ typedef struct message_address {
 typedef struct message {
     request_t request; /* unused in a blocking call */
     message_mode_t mode;
+    MPI_Comm comm;
     buffer_t buffer;
     message_address_t address;
     device_request_t transfer;
@@ -48,7 +49,7 @@ static inline void message_prepare(device_request_t *request, const message_addr
     request->completions_due = 0;
 }
 
-int message_describe(message_t *message, message_mode_t mode, const void *address, int count,
+int message_describe(message_t *message, message_mode_t mode, const void *address, MPI_Count count,
                      MPI_Datatype datatype, int peer, int tag, MPI_Comm comm);
 
 int message_start(message_t *message);
@@ -59,7 +60,6 @@ int message_wait(message_t *message, MPI_Status *status);
 /* Makes a request of a copy of the message; one that is not persistent also starts. */
 int message_publish(const message_t *message, bool is_persistent, MPI_Request *request);
 
-/* buffered.c: sends a copy that counts against the attached buffer until it has gone. */
-G_GNUC_NO_INLINE int buffered_send(const message_t *message, struct buffered **buffered);
-device_request_t *buffered_transfer(struct buffered *buffered);
-void buffered_release(struct buffered *buffered);
+/* Makes one request of a send and a receive, and starts both. */
+int message_publish_exchange(const message_t *outgoing, const message_t *incoming,
+                             MPI_Request *request);

@@ -90,14 +90,15 @@ static claimed_t *claimed_find(MPI_Message handle)
     return handle_object(HANDLE_MESSAGE, handle);
 }
 
-int MPI_Imrecv(void *buf, int count, MPI_Datatype datatype, MPI_Message *message,
-               MPI_Request *request)
+int MPI_Imrecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Message *message,
+                 MPI_Request *request)
 {
     ENTER();
     REQUIRE_POINTER(message);
     if (*message == MPI_MESSAGE_NO_PROC) {
         *message = MPI_MESSAGE_NULL;
-        return MPI_Irecv(buf, count, datatype, MPI_PROC_NULL, MPI_ANY_TAG, MPI_COMM_SELF, request);
+        return MPI_Irecv_c(buf, count, datatype, MPI_PROC_NULL, MPI_ANY_TAG, MPI_COMM_SELF,
+                           request);
     }
     USE_HANDLE(claimed_t, claimed, claimed_find, HANDLE_MESSAGE, *message);
     message_t receive = {.mode = MODE_RECEIVE, .address = claimed->address};
@@ -109,10 +110,11 @@ int MPI_Imrecv(void *buf, int count, MPI_Datatype datatype, MPI_Message *message
     return message_publish(&receive, false, request);
 }
 
-int MPI_Mrecv(void *buf, int count, MPI_Datatype datatype, MPI_Message *message, MPI_Status *status)
+int MPI_Mrecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Message *message,
+                MPI_Status *status)
 {
     ENTER();
     MPI_Request request = MPI_REQUEST_NULL;
-    TRY(MPI_Imrecv(buf, count, datatype, message, &request));
+    TRY(MPI_Imrecv_c(buf, count, datatype, message, &request));
     return MPI_Wait(&request, status);
 }

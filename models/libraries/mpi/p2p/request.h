@@ -27,6 +27,17 @@ struct request {
 };
 
 MPI_Request request_publish(request_t *request, const request_kind_t *kind, bool is_active);
+int request_destroy(request_t *request);
+
+static inline request_t *request_find(MPI_Request handle)
+{
+    return handle_object(HANDLE_REQUEST, handle);
+}
+
+#define USE_REQUEST(name, handle) USE_HANDLE(request_t, name, request_find, HANDLE_REQUEST, handle)
+
+/* Each must be a request's handle, or MPI_REQUEST_NULL. */
+int requests_check(int count, const MPI_Request *handles);
 
 /* A request that is over already. */
 MPI_Request request_of_status(const MPI_Status *status);
