@@ -4,22 +4,31 @@
 #include <mpi.h>
 #include <orrery.h>
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-__attribute__((noreturn)) static inline void check_failed(const char *file, int line,
-                                                          const char *condition)
+__attribute__((noreturn, format(printf, 3, 4))) static inline void
+check_failed(const char *file, int line, const char *format, ...)
 {
-    fprintf(stderr, "%s:%d: failed: %s\n", file, line, condition);
+    va_list args;
+    va_start(args, format);
+    fprintf(stderr, "%s:%d: failed: ", file, line);
+    vfprintf(stderr, format, args);
+    fputc('\n', stderr);
+    va_end(args);
     MPI_Abort(MPI_COMM_WORLD, 1);
     abort();
 }
 
-#define CHECK(condition)                                                                           \
+/* The rest is as for printf, and says what is wrong if the condition is false. */
+#define CHECK_THAT(condition, ...)                                                                 \
     ((condition) ? orrery_metric("checks", 1, "", ORRERY_SUM)                                      \
-                 : check_failed(__FILE__, __LINE__, #condition))
+                 : check_failed(__FILE__, __LINE__, __VA_ARGS__))
+
+#define CHECK(condition) CHECK_THAT(condition, "%s", #condition)
 
 #define WORLD MPI_COMM_WORLD
 #define LENGTH(array) ((int)(sizeof(array) / sizeof *(array)))

@@ -1,4 +1,4 @@
-/* The MPI conformance suite: conformance PART|all THRESHOLD...
+/* The MPI conformance suite: conformance CHECK|all THRESHOLD...
  *
  * All ranks draw the same seeded numbers, so each can work out alone what it should get. */
 #pragma once
@@ -14,11 +14,12 @@ extern int rank, ranks, left, right;
 
 /* Message sizes in bytes: small ones, and those just below, at and above each threshold. */
 extern int sizes[MOST_SIZES], size_count;
+int greatest_size(void);
 
 /* From 0 to below `limit`. Every rank must draw equally often. */
 int draw(int limit);
 
-/* Zeroed, and freed when the part ends. */
+/* Zeroed, and freed when the check ends. */
 void *allocate(int count, size_t size);
 void free_all(void);
 
@@ -26,10 +27,6 @@ void free_all(void);
 unsigned char *pattern(int bytes, int label);
 bool has_pattern(const void *data, int bytes, int label);
 
-void test_traffic(void);
-void test_requests(void);
-void test_datatypes(void);
-void test_collectives(void);
-void test_communicators(void);
-void test_windows(void);
-void test_files(void);
+#define CONFORMS(name, claim) void test_##name(void);
+#include "checks.def"
+#undef CONFORMS

@@ -14,6 +14,15 @@ static union block {
     max_align_t alignment;
 } * blocks;
 
+int greatest_size(void)
+{
+    int greatest = 0;
+    for (int i = 0; i < size_count; i++) {
+        greatest = sizes[i] > greatest ? sizes[i] : greatest;
+    }
+    return greatest;
+}
+
 int draw(int limit)
 {
     return rand_r(&seed) % limit;
@@ -76,19 +85,18 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } parts[] = {{"traffic", test_traffic},
-                 {"requests", test_requests},
-                 {"datatypes", test_datatypes},
-                 {"collectives", test_collectives},
-                 {"communicators", test_communicators},
-                 {"windows", test_windows},
-                 {"files", test_files}};
+    } checks[] = {
+#define CONFORMS(name, claim) {#name, test_##name},
+#include "checks.def"
+    };
     int provided = 0;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
     CHECK(provided == MPI_THREAD_FUNNELED);
     MPI_Comm_rank(WORLD, &rank);
     MPI_Comm_size(WORLD, &ranks);
-    CHECK(ranks <= MOST_RANKS && 3 * argc <= MOST_SIZES);
+    CHECK_THAT(argc > 1 && 3 * argc <= MOST_SIZES && ranks <= MOST_RANKS,
+               "give a check and at most %d sizes, on at most %d ranks", MOST_SIZES / 3 - 2,
+               MOST_RANKS);
     left = (rank + ranks - 1) % ranks;
     right = (rank + 1) % ranks;
     for (int i = 2; i < argc; i++) {
@@ -96,14 +104,17 @@ int main(int argc, char **argv)
             sizes[size_count++] = (int)strtol(argv[i], NULL, 10) + offset;
         }
     }
-    for (int i = 0; i < LENGTH(parts); i++) {
-        seed = orrery_seed();
-        if (strcmp(argv[1], "all") == 0 || strcmp(argv[1], parts[i].name) == 0) {
-            parts[i].run();
+    bool is_known = false;
+    for (int i = 0; i < LENGTH(checks); i++) {
+        if (strcmp(argv[1], "all") == 0 || strcmp(argv[1], checks[i].name) == 0) {
+            is_known = true;
+            seed = orrery_seed();
+            checks[i].run();
+            MPI_Barrier(WORLD);
+            free_all();
         }
-        MPI_Barrier(WORLD);
-        free_all();
     }
+    CHECK_THAT(is_known, "there is no check '%s'", argv[1]);
     MPI_Finalize();
     return 0;
 }

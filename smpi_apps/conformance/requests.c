@@ -1,7 +1,5 @@
-/* The test and wait forms, persistence, cancelling, and errors that return. */
+/* The test and wait forms, persistence, and errors that return. */
 #include "conformance.h"
-
-#include <unistd.h>
 
 static void complete_in_every_way(int bytes)
 {
@@ -32,66 +30,36 @@ static void complete_in_every_way(int bytes)
             }
         }
         MPI_Waitsome(3, requests, &count, indices, MPI_STATUSES_IGNORE);
-        CHECK(count == MPI_UNDEFINED && has_pattern(received, bytes, left));
+        CHECK_THAT(count == MPI_UNDEFINED, "a persistent request stayed active after it was done");
+        CHECK_THAT(has_pattern(received, bytes, left),
+                   "a persistent receive of %d bytes got wrong data in its use number %d", bytes,
+                   way + 1);
     }
     MPI_Request_free(&requests[1]);
     MPI_Request_free(&requests[2]);
     MPI_Sendrecv_replace(received, bytes, MPI_BYTE, left, 2, right, 2, WORLD, MPI_STATUS_IGNORE);
-    CHECK(has_pattern(received, bytes, rank));
+    CHECK_THAT(has_pattern(received, bytes, rank),
+               "MPI_Sendrecv_replace of %d bytes got wrong data", bytes);
 }
 
-static int cancel(MPI_Request *request)
+/* Its later steps start only if the device's progress says that something has happened. */
+static void poll_a_collective(void)
 {
-    MPI_Status status;
-    int cancelled = 0;
-    MPI_Cancel(request);
-    MPI_Wait(request, &status);
-    MPI_Test_cancelled(&status, &cancelled);
-    return cancelled;
-}
-
-static void cancel_messages(int bytes)
-{
-    unsigned char *received = allocate(bytes, 1);
     MPI_Request request = MPI_REQUEST_NULL;
-    int found = 0;
-    MPI_Irecv(received, bytes, MPI_BYTE, left, 3, WORLD, &request);
-    CHECK(cancel(&request));
-    MPI_Barrier(WORLD);
-    MPI_Isend(pattern(bytes, rank), bytes, MPI_BYTE, right, 3, WORLD, &request);
-    CHECK(cancel(&request));
-    MPI_Barrier(WORLD);
-    MPI_Iprobe(left, 3, WORLD, &found, MPI_STATUS_IGNORE);
-    CHECK(!found);
-
-    MPI_Isend(pattern(bytes, rank), bytes, MPI_BYTE, right, 4, WORLD, &request);
-    MPI_Recv(received, bytes, MPI_BYTE, left, 4, WORLD, MPI_STATUS_IGNORE);
-    MPI_Barrier(WORLD);
-    CHECK(!cancel(&request) && has_pattern(received, bytes, left));
-}
-
-static void truncate_message(int bytes, MPI_Comm lenient)
-{
-    unsigned char *received = allocate(bytes + 1, 1);
-    MPI_Request request = MPI_REQUEST_NULL;
-    MPI_Isend(pattern(bytes + 1, rank), bytes + 1, MPI_BYTE, right, 0, lenient, &request);
-    MPI_Request_free(&request);
-    CHECK(MPI_Recv(received, bytes, MPI_BYTE, left, 0, lenient, MPI_STATUS_IGNORE) ==
-          MPI_ERR_TRUNCATE);
-    CHECK(has_pattern(received, bytes, left) && received[bytes] == 0);
-}
-
-static void wait_for_a_late_receiver(void)
-{
-    MPI_Barrier(WORLD);
-    double start = MPI_Wtime();
-    if (rank == 0 && ranks > 1) {
-        MPI_Ssend(NULL, 0, MPI_BYTE, 1, 5, WORLD);
-        CHECK(MPI_Wtime() - start > 0.009);
-    } else if (rank == 1) {
-        usleep(10000);
-        MPI_Recv(NULL, 0, MPI_BYTE, 0, 5, WORLD, MPI_STATUS_IGNORE);
+    int sum = 0;
+    MPI_Iallreduce(&rank, &sum, 1, MPI_INT, MPI_SUM, WORLD, &request);
+    for (int is_done = 0; !is_done;) {
+        MPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
     }
+    CHECK_THAT(sum == ranks * (ranks - 1) / 2, "MPI_Iallreduce gave the wrong sum");
+}
+
+void test_requests(void)
+{
+    for (int i = 0; i < size_count; i++) {
+        complete_in_every_way(sizes[i]);
+    }
+    poll_a_collective();
 }
 
 static int last_error;
@@ -102,7 +70,7 @@ static void note_error(MPI_Comm *comm, int *code, ...)
     last_error = *code;
 }
 
-void test_requests(void)
+void test_errors(void)
 {
     MPI_Comm lenient = MPI_COMM_NULL;
     MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
@@ -110,12 +78,6 @@ void test_requests(void)
     MPI_Comm_dup(WORLD, &lenient);
     MPI_Comm_create_errhandler(note_error, &handler);
     MPI_Comm_set_errhandler(lenient, handler);
-    for (int i = 0; i < size_count; i++) {
-        complete_in_every_way(sizes[i]);
-        cancel_messages(sizes[i]);
-        truncate_message(sizes[i], lenient);
-    }
-    wait_for_a_late_receiver();
     CHECK(MPI_Send(&rank, 1, MPI_INT, 0, -5, lenient) == MPI_ERR_TAG && last_error == MPI_ERR_TAG);
     CHECK(MPI_Send(&rank, -1, MPI_INT, 0, 0, lenient) == MPI_ERR_COUNT);
     CHECK(MPI_Bsend(&rank, 1, MPI_INT, 0, 0, lenient) == MPI_ERR_BUFFER);

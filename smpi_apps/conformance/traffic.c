@@ -6,8 +6,7 @@
 
 enum {
     MESSAGES = 400,
-    TAGS = 3,
-    ROOM = 20000
+    TAGS = 3
 };
 
 typedef struct planned {
@@ -34,18 +33,19 @@ static void receive_in_style(int style, unsigned char *buffer, int source, int t
 {
     MPI_Request request = MPI_REQUEST_NULL;
     MPI_Message message = MPI_MESSAGE_NULL;
+    int room = greatest_size();
     int done = 0;
     if (style == 0) {
-        MPI_Recv(buffer, ROOM, MPI_BYTE, source, tag, WORLD, status);
+        MPI_Recv(buffer, room, MPI_BYTE, source, tag, WORLD, status);
     } else if (style == 1) {
         MPI_Probe(source, tag, WORLD, status);
-        MPI_Recv(buffer, ROOM, MPI_BYTE, status->MPI_SOURCE, status->MPI_TAG, WORLD,
+        MPI_Recv(buffer, room, MPI_BYTE, status->MPI_SOURCE, status->MPI_TAG, WORLD,
                  MPI_STATUS_IGNORE);
     } else if (style == 2) {
         MPI_Mprobe(source, tag, WORLD, &message, MPI_STATUS_IGNORE);
-        MPI_Mrecv(buffer, ROOM, MPI_BYTE, &message, status);
+        MPI_Mrecv(buffer, room, MPI_BYTE, &message, status);
     } else {
-        MPI_Irecv(buffer, ROOM, MPI_BYTE, source, tag, WORLD, &request);
+        MPI_Irecv(buffer, room, MPI_BYTE, source, tag, WORLD, &request);
         while (!done) {
             MPI_Test(&request, &done, status);
         }
@@ -54,7 +54,7 @@ static void receive_in_style(int style, unsigned char *buffer, int source, int t
 
 static void receive_all(void)
 {
-    unsigned char *buffer = allocate(ROOM, 1);
+    unsigned char *buffer = allocate(greatest_size(), 1);
     for (int next = 0; (next = first_untaken(MPI_ANY_SOURCE, MPI_ANY_TAG)) >= 0;) {
         /* Sometimes a later message is asked for first, or any at all. */
         int style = plan[next].style;
@@ -67,9 +67,15 @@ static void receive_all(void)
         receive_in_style(style & 3, buffer, source, tag, &status);
         MPI_Get_count(&status, MPI_BYTE, &bytes);
         int expected = first_untaken(status.MPI_SOURCE, tag);
-        CHECK(expected >= 0 && (source == MPI_ANY_SOURCE || source == status.MPI_SOURCE));
-        CHECK(status.MPI_TAG == plan[expected].tag && bytes == plan[expected].bytes &&
-              has_pattern(buffer, bytes, expected));
+        CHECK_THAT(expected >= 0 && (source == MPI_ANY_SOURCE || source == status.MPI_SOURCE),
+                   "a receive got a message from rank %d, which sent none that it could match",
+                   status.MPI_SOURCE);
+        CHECK_THAT(status.MPI_TAG == plan[expected].tag && bytes == plan[expected].bytes,
+                   "a receive got %d bytes with tag %d, but the oldest message that it matches "
+                   "has %d bytes and tag %d",
+                   bytes, status.MPI_TAG, plan[expected].bytes, plan[expected].tag);
+        CHECK_THAT(has_pattern(buffer, bytes, expected),
+                   "a message of %d bytes arrived with wrong data, or out of order", bytes);
         plan[expected].is_taken = true;
     }
 }
@@ -79,7 +85,7 @@ void test_traffic(void)
     static int (*const sends[])(const void *, int, MPI_Datatype, int, int, MPI_Comm,
                                 MPI_Request *) = {MPI_Isend, MPI_Issend, MPI_Ibsend, MPI_Send_init};
     MPI_Request requests[MESSAGES];
-    int room = MESSAGES * (ROOM + MPI_BSEND_OVERHEAD);
+    int room = MESSAGES * (greatest_size() + MPI_BSEND_OVERHEAD);
     void *attached = allocate(room, 1);
     MPI_Buffer_attach(attached, room);
     for (int i = 0; i < MESSAGES; i++) {
