@@ -96,6 +96,7 @@ typedef struct launch {
     char trace_path[PATH_MAX], plugin_path[PATH_MAX];
     char own_libraries[4 * PATH_MAX]; /* on the smpi stack: their paths, with ';' between */
     plugin_value_t plugin_values[PLUGIN_MOST_PARAMETERS];
+    bool monitors_device;
 
     bool has_started; /* so what the process does from now on is the run's doing */
     launch_state_t state;

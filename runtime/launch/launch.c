@@ -7,6 +7,7 @@
 #include "models/hardware/nic/port.h"
 #include "models/libraries/adlib/adlib_layer.h"
 #include "models/libraries/mpi/mpi_layer.h"
+#include "models/libraries/mpi/plugin/monitor.h"
 #include "models/libraries/shmem/remote.h"
 #include "models/libraries/shmem/shmem_layer.h"
 #include "runtime/launch/account.h"
@@ -52,7 +53,8 @@ static const device_t *device(void)
 {
     static const device_t none = {.open = refuse_mpi};
     if (launch->plugin_path[0] != '\0') {
-        return plugin_load(launch->plugin_path, launch->plugin_values);
+        const device_t *loaded = plugin_load(launch->plugin_path, launch->plugin_values);
+        return launch->monitors_device ? monitor_wrap(loaded) : loaded;
     }
     return stack_parts[launch->mpi_stack].device != NULL ? stack_parts[launch->mpi_stack].device
                                                          : &none;
@@ -125,8 +127,14 @@ static void end_run(int exit_status)
 /* A core dump then shows the program's own registers too. */
 static const char *locate_crash(void *context)
 {
+    static char text[sizeof launch->crash_place];
     translator_show_program(context);
-    return program_describe(signal_instruction(context));
+    const char *place = program_describe(signal_instruction(context));
+    if (monitor_running_call() == NULL) {
+        return place;
+    }
+    g_snprintf(text, sizeof text, "%s, during the device's %s", place, monitor_running_call());
+    return text;
 }
 
 static void make_models(void)
@@ -185,6 +193,7 @@ static void check_for_deadlock(void)
         g_string_append_printf(lines, "\n  and %d more", blocked - MOST_RANKS_LISTED);
     }
     if (blocked > 0) {
+        monitor_blame_device();
         engine_fail(1, "deadlock: %d of %d ranks wait, and no message is under way%s", blocked,
                     launch->ranks, lines->str);
     }

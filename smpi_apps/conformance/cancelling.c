@@ -27,7 +27,7 @@ void test_cancel_receive(void)
         MPI_Probe(left, 1, WORLD, MPI_STATUS_IGNORE);
         inbox_t matched = inbox_post(sizes[i], left, 1, WORLD);
         CHECK_THAT(!cancel(&matched.request, &matched.status),
-                   "a receive was cancelled after it had matched a message of %d bytes", sizes[i]);
+                   "a receive was cancelled after it had matched a %d-byte message", sizes[i]);
         inbox_expect(&matched, sizes[i], left);
         inbox_check(&cancelled, 0, 0);
         finish(&send);
@@ -44,7 +44,7 @@ static void cancel_unmatched(int bytes, bool is_synchronous)
                                               &send);
     MPI_Request after = send_right(1, 3, 1);
     CHECK_THAT(cancel(&send, &status),
-               "a send of %d bytes that no receive had matched was not cancelled; cancel must "
+               "a %d-byte send that no receive had matched was not cancelled; cancel must "
                "withdraw the message, even if the send was done",
                bytes);
     MPI_Barrier(WORLD);
@@ -54,7 +54,7 @@ static void cancel_unmatched(int bytes, bool is_synchronous)
         MPI_Wait(&inbox.request, &status);
         MPI_Get_count(&status, MPI_BYTE, &count);
         CHECK_THAT(count == 1 && has_pattern(inbox.data, 1, label),
-                   "a send of %d bytes was cancelled, but its message stayed, or another one went",
+                   "a %d-byte send was cancelled, but its message stayed, or another one went",
                    bytes);
     }
     finish(&before);
@@ -69,7 +69,7 @@ static void cancel_received(int bytes)
     inbox_t inbox = inbox_post(bytes, left, 2, WORLD);
     inbox_expect(&inbox, bytes, left);
     MPI_Barrier(WORLD);
-    CHECK_THAT(!cancel(&send, &status), "a send of %d bytes was cancelled after it was received",
+    CHECK_THAT(!cancel(&send, &status), "a %d-byte send was cancelled after it was received",
                bytes);
 }
 
@@ -85,7 +85,7 @@ static void cancel_in_a_race(int bytes)
     MPI_Sendrecv_replace(&is_cancelled, 1, MPI_INT, right, 4, left, 4, WORLD, MPI_STATUS_IGNORE);
     if (is_cancelled) {
         CHECK_THAT(cancel(&inbox.request, &status),
-                   "a message of %d bytes was both cancelled and received", bytes);
+                   "a %d-byte message was both cancelled and received", bytes);
     } else {
         inbox_expect(&inbox, bytes, left);
     }

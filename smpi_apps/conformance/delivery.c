@@ -25,7 +25,7 @@ static void pass_right(int bytes, bool is_expected)
     inbox_expect(&inbox, bytes, left);
     finish(&send);
     CHECK_THAT(has_pattern(sent, bytes, rank),
-               "the device changed the buffer of a send of %d bytes", bytes);
+               "the device changed the buffer of a %d-byte send", bytes);
 }
 
 void test_delivery(void)
@@ -62,7 +62,7 @@ void test_reuse(void)
         finish(&inbox.request);
         settle();
         CHECK_THAT(has_pattern(inbox.data, bytes, left),
-                   "a message of %d bytes arrived with wrong data; a send must not be done while "
+                   "a %d-byte message arrived with wrong data; a send must not be done while "
                    "the device still needs its buffer",
                    bytes);
     }
@@ -78,7 +78,7 @@ void test_synchronous(void)
         settle();
         MPI_Test(&send, &is_done, MPI_STATUS_IGNORE);
         CHECK_THAT(!is_done,
-                   "a send of %d bytes with is_synchronous was done before its receive was posted",
+                   "a %d-byte send with is_synchronous was done before its receive was posted",
                    sizes[i]);
         MPI_Barrier(WORLD);
         inbox_t inbox = inbox_post(sizes[i], left, 1, WORLD);
@@ -99,7 +99,7 @@ void test_truncation(void)
         MPI_Error_class(MPI_Wait(&inbox.request, MPI_STATUS_IGNORE), &error);
         inbox_check(&inbox, room, left);
         CHECK_THAT(error == MPI_ERR_TRUNCATE,
-                   "a message of %d bytes met a capacity of %d, but the receive's `bytes` does not "
+                   "a %d-byte message met a capacity of %d, but the receive's `bytes` does not "
                    "give the whole size",
                    bytes, room);
         finish(&send);

@@ -43,9 +43,9 @@ void inbox_check(const inbox_t *inbox, int bytes, int label)
     CHECK_THAT(is_blank(inbox->data + bytes, inbox->room - bytes),
                "the device wrote more than the message's %d bytes into a longer buffer", bytes);
     CHECK_THAT(bytes == 0 || !is_blank(inbox->data, bytes),
-               "a receive of %d bytes was done before any of them were in its buffer", bytes);
+               "a %d-byte receive was done before any of them were in its buffer", bytes);
     CHECK_THAT(has_pattern(inbox->data, bytes, label),
-               "a message of %d bytes arrived with wrong data, first at offset %d", bytes,
+               "a %d-byte message arrived with wrong data, first at offset %d", bytes,
                first_wrong_byte(inbox->data, bytes, label));
 }
 

@@ -75,7 +75,7 @@ static void receive_all(void)
                    "has %d bytes and tag %d",
                    bytes, status.MPI_TAG, plan[expected].bytes, plan[expected].tag);
         CHECK_THAT(has_pattern(buffer, bytes, expected),
-                   "a message of %d bytes arrived with wrong data, or out of order", bytes);
+                   "a %d-byte message arrived with wrong data, or out of order", bytes);
         plan[expected].is_taken = true;
     }
 }

@@ -1,7 +1,7 @@
 /* The subcommands of orrery, and their options. */
 #pragma once
 
-#include "tools/orrery/plan/plan.h"
+#include "tools/orrery/sweep/sweep.h"
 
 enum {
     EXIT_DONE = 0,
@@ -55,6 +55,12 @@ plan_t *exec_plan(const options_t *options, GError **error);
 
 /* Lets runs that repeat it read this command's standard input, if that is a file. */
 void exec_share_input(run_t *run);
+
+/* Takes the sweep's folder, and gives its runs the results that can be reused from there. */
+bool run_open_folder(const sweep_t *sweep, const options_t *options, GError **error);
+
+/* The exit status of a sweep that was interrupted, or stopped at the error. */
+int run_explain_stop(const sweep_t *sweep, GError **error);
 
 /* Each returns the exit status, having set the error if there is one to print. */
 int run_plan(const plan_t *plan, const char *folder, const options_t *options, GError **error);

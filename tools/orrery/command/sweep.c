@@ -80,8 +80,14 @@ static bool prepare_folder(const sweep_t *sweep, const GPtrArray *runs, const op
     return is_ready;
 }
 
-/* The exit status of a sweep that was interrupted, or stopped at the error. */
-static int explain_stop(const sweep_t *sweep, GError **error)
+bool run_open_folder(const sweep_t *sweep, const options_t *options, GError **error)
+{
+    return output_folder_claim(sweep->folder, error) &&
+           output_folder_spare_manifest(sweep->folder, error) &&
+           prepare_folder(sweep, sweep->plan->runs, options, error);
+}
+
+int run_explain_stop(const sweep_t *sweep, GError **error)
 {
     const char *cause = *error != NULL ? arena_text((*error)->message) : "interrupted";
     g_clear_error(error);
@@ -103,7 +109,7 @@ static int conclude(const sweep_t *sweep, const options_t *options, GError **err
         report_print(report, stdout);
     }
     if (report == NULL || *error != NULL || sweep->interruption != 0) {
-        return explain_stop(sweep, error);
+        return run_explain_stop(sweep, error);
     }
     return report_is_clean(report) ? EXIT_DONE : EXIT_RUN_FAILED;
 }
@@ -111,9 +117,7 @@ static int conclude(const sweep_t *sweep, const options_t *options, GError **err
 static int run_here(sweep_t *sweep, const options_t *options, GError **error)
 {
     const plan_t *plan = sweep->plan;
-    if (!output_folder_claim(sweep->folder, error) ||
-        !output_folder_spare_manifest(sweep->folder, error) ||
-        !prepare_folder(sweep, plan->runs, options, error)) {
+    if (!run_open_folder(sweep, options, error)) {
         return EXIT_BAD_INPUT;
     }
     bool is_whole = sweep_run(sweep, plan->runs, error);
@@ -164,7 +168,7 @@ static int run_shard(sweep_t *sweep, const options_t *options, GError **error)
     }
     bool is_whole = sweep_run(sweep, runs, error) && sweep_explain(sweep, runs, error);
     int status = sum_up_shard(sweep, runs, options);
-    return is_whole && sweep->interruption == 0 ? status : explain_stop(sweep, error);
+    return is_whole && sweep->interruption == 0 ? status : run_explain_stop(sweep, error);
 }
 
 static int run_on_slurm(sweep_t *sweep, const options_t *options, GError **error)
@@ -178,9 +182,7 @@ static int run_on_slurm(sweep_t *sweep, const options_t *options, GError **error
     }
     list_extend(requests, options->for_sbatch);
     const slurm_t *slurm = slurm_connect(sweep->folder, requests, error);
-    if (slurm == NULL || !output_folder_claim(sweep->folder, error) ||
-        !output_folder_spare_manifest(sweep->folder, error) ||
-        !prepare_folder(sweep, plan->runs, options, error) ||
+    if (slurm == NULL || !run_open_folder(sweep, options, error) ||
         !output_folder_share(sweep->folder, sweep_hash(plan->study), 0, count, error)) {
         return EXIT_BAD_INPUT;
     }

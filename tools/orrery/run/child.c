@@ -60,6 +60,7 @@ static int position_of(const stack_entry_t *stack)
 static void describe_plugin(const run_t *run, launch_t *launch)
 {
     const plugin_t *plugin = run->stack->plugin;
+    launch->monitors_device = run->monitors_device;
     g_strlcpy(launch->plugin_path, plugin->path, sizeof launch->plugin_path);
     for (guint i = 0; i < plugin->settings->len; i++) {
         const setting_t *setting = plugin->settings->pdata[i];

@@ -72,6 +72,7 @@ static const char *digest_settings(const run_t *run)
     add_environment(sum);
     add_number(sum, run->is_explained);
     add_number(sum, run->is_traced);
+    add_number(sum, run->monitors_device);
     add_number(sum, run->is_private);
     LIST_FOR_EACH (const output_metric_t, metric, run->metrics) {
         contents_add_text(sum, metric->name);

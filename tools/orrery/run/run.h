@@ -35,6 +35,7 @@ typedef struct run {
     GPtrArray *metrics;             /* of output_metric_t */
     const double *device_values;    /* of a plug-in's parameters, in their order */
     bool is_explained, is_traced;
+    bool monitors_device; /* if it is a plug-in; see its monitor.h */
     bool is_private; /* the user did not ask for it, so it changes only copies of their files */
     const struct run *origin; /* the run that a private one repeats */
     const char *originals;    /* the folder that contract.h describes, or NULL */

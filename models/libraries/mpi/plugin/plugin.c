@@ -4,6 +4,7 @@
 #include "models/hardware/nic/port.h"
 #include "models/hardware/node/node.h"
 #include "models/libraries/mpi/matching.h"
+#include "models/libraries/mpi/plugin/monitor.h"
 
 #include <dlfcn.h>
 #include <math.h>
@@ -149,6 +150,7 @@ device_request_t *device_match_arrival(host_queues_t *queues, match_entry_t *mes
 
 size_t device_accept(device_request_t *receive, const match_entry_t *message)
 {
+    monitor_note_match(receive);
     return match_accept(receive, message);
 }
 

@@ -8,6 +8,7 @@
  * of the CPU that takes no part. */
 #include "models/hardware/nic/port.h"
 #include "models/hardware/node/blank.h"
+#include "models/libraries/mpi/plugin/monitor.h"
 #include "models/libraries/mpi/plugin/plugin.h"
 
 _Static_assert(DEVICE_HEADER_BYTES <= PORT_HEADER_BYTES, "a device's header must fit");
@@ -64,6 +65,9 @@ device_packet_t *device_receive(bool wait)
 {
     device_packet_t *packet = port_receive(wait);
     plugin_set_peer(packet != NULL ? packet->source : PEER_UNKNOWN);
+    if (packet == NULL) {
+        monitor_note_no_packet(wait);
+    }
     return packet;
 }
 
