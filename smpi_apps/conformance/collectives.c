@@ -1,15 +1,42 @@
-/* Every collective, blocking or not and in place or not, against loops over the ranks. */
+/* Every collective, in each of its forms and in place or not, against loops over the ranks. */
 #include "conformance.h"
 
-static bool blocks, in_place;
+static enum {
+    BLOCKING,
+    NONBLOCKING,
+    PERSISTENT,
+    STYLES
+} style;
+static bool in_place, is_large;
 static int root;
 
-#define CALL(blocking, nonblocking, ...)                                                           \
+#define CALL_FORM(form, blocking, nonblocking, ...)                                                \
     do {                                                                                           \
         MPI_Request request = MPI_REQUEST_NULL;                                                    \
-        (void)(blocks ? blocking(__VA_ARGS__, WORLD) : nonblocking(__VA_ARGS__, WORLD, &request)); \
-        MPI_Wait(&request, MPI_STATUS_IGNORE);                                                     \
+        (void)(style == BLOCKING      ? blocking##form(__VA_ARGS__, WORLD)                         \
+               : style == NONBLOCKING ? nonblocking##form(__VA_ARGS__, WORLD, &request)            \
+                                      : blocking##_init##form(__VA_ARGS__, WORLD, MPI_INFO_NULL, &request)); \
+        finish(&request);                                                                          \
     } while (0)
+
+/* For calls without arrays, whose two forms take the same arguments. */
+#define CALL(...)                                                                                  \
+    if (is_large) {                                                                                \
+        CALL_FORM(_c, __VA_ARGS__);                                                                \
+    } else {                                                                                       \
+        CALL_FORM(, __VA_ARGS__);                                                                  \
+    }                                                                                              \
+    (void)0
+
+static void finish(MPI_Request *request)
+{
+    if (style == PERSISTENT) {
+        MPI_Start(request);
+        MPI_Wait(request, MPI_STATUS_IGNORE);
+        MPI_Request_free(request);
+    }
+    MPI_Wait(request, MPI_STATUS_IGNORE);
+}
 
 /* The pieces from each rank to one, or from one to each. */
 static unsigned char *pieces(int bytes, int source, int target)
@@ -69,11 +96,11 @@ static void move_irregular_pieces(void)
     }
     int own[2] = {rank + 1, rank + 1};
     int back[2] = {0};
-    CALL(MPI_Gatherv, MPI_Igatherv, own, rank % 3, MPI_INT, all[0], counts, offsets, MPI_INT, root);
-    CALL(MPI_Scatterv, MPI_Iscatterv, all[0], counts, offsets, MPI_INT, back, rank % 3, MPI_INT,
+    CALL_FORM(, MPI_Gatherv, MPI_Igatherv, own, rank % 3, MPI_INT, all[0], counts, offsets, MPI_INT, root);
+    CALL_FORM(, MPI_Scatterv, MPI_Iscatterv, all[0], counts, offsets, MPI_INT, back, rank % 3, MPI_INT,
          root);
-    CALL(MPI_Allgatherv, MPI_Iallgatherv, own, rank % 3, MPI_INT, all[1], counts, offsets, MPI_INT);
-    CALL(MPI_Alltoallv, MPI_Ialltoallv, own, own_counts, (int[MOST_RANKS]){0}, MPI_INT, all[2],
+    CALL_FORM(, MPI_Allgatherv, MPI_Iallgatherv, own, rank % 3, MPI_INT, all[1], counts, offsets, MPI_INT);
+    CALL_FORM(, MPI_Alltoallv, MPI_Ialltoallv, own, own_counts, (int[MOST_RANKS]){0}, MPI_INT, all[2],
          counts, offsets, MPI_INT);
     CHECK(memcmp(back, own, sizeof(int) * (size_t)(rank % 3)) == 0);
     for (int i = rank != root; i < 3; i++) {
@@ -145,7 +172,8 @@ static void reduce(int count, MPI_Op op)
 
 static void try_size(int bytes, MPI_Op composition)
 {
-    blocks = draw(2);
+    style = (unsigned)draw(STYLES);
+    is_large = draw(2);
     in_place = draw(2);
     root = draw(ranks);
     move_pieces(bytes);

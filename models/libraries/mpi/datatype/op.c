@@ -5,7 +5,9 @@
 
 #include <string.h>
 
-/* Fortran's REAL*16 and COMPLEX*32. */
+/* Fortran's INTEGER*16, REAL*16 and COMPLEX*32. */
+__extension__ typedef __int128 integer16_t;
+__extension__ typedef unsigned __int128 unsigned16_t;
 __extension__ typedef __float128 real16_t;
 __extension__ typedef _Complex float __attribute__((mode(TC))) complex32_t;
 

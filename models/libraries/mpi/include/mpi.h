@@ -126,6 +126,7 @@ typedef struct {
 #define MPI_INTEGER2 ((MPI_Datatype)0x4c00022f)
 #define MPI_INTEGER4 ((MPI_Datatype)0x4c000430)
 #define MPI_INTEGER8 ((MPI_Datatype)0x4c000831)
+#define MPI_INTEGER16 ((MPI_Datatype)0x4c001032)
 #define MPI_REAL4 ((MPI_Datatype)0x4c000427)
 #define MPI_REAL8 ((MPI_Datatype)0x4c000829)
 #define MPI_REAL16 ((MPI_Datatype)0x4c00102b)
@@ -143,7 +144,6 @@ typedef struct {
 #define MPI_2DOUBLE_PRECISION ((MPI_Datatype)0x4c001023)
 #define MPI_LONG_LONG MPI_LONG_LONG_INT
 #define MPI_C_COMPLEX MPI_C_FLOAT_COMPLEX
-#define MPI_INTEGER16 MPI_DATATYPE_NULL
 #define MPI_REAL2 MPI_DATATYPE_NULL
 #define MPI_COMPLEX4 MPI_DATATYPE_NULL
 
