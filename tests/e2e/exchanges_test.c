@@ -1,4 +1,5 @@
-/* The newer ways to pass data, against closed forms. A message crosses two links of 1 us and 1 GB/s.
+/* The newer ways to pass data, against closed forms. A message crosses two links of 1 us and 1
+ * GB/s.
  */
 #include "tests/harness/commands.h"
 
@@ -16,21 +17,21 @@ TEST(blocks_for_two_neighbours_share_the_senders_link)
 {
     write_cluster(8, "");
     exec_ok(RUN "-n 8 --set network.model=flow $PROGRAMS/exchanges neighbours");
-    CHECK_NEAR(value_of("took"), 2e-6 + 2 * 10e-6, 0.1);
+    CHECK_NEAR(value_of("took"), 2e-6 + 2 * 10e-6, 1e-4);
 }
 
 TEST(each_start_of_a_persistent_barrier_takes_its_rounds)
 {
     write_cluster(8, "");
     exec_ok(RUN "-n 8 $PROGRAMS/exchanges persistent");
-    CHECK_NEAR(value_of("took"), 10 * 3 * 2e-6, 1e-2);
+    CHECK_NEAR(value_of("took"), 10 * 3 * 2e-6, 1e-4);
 }
 
 TEST(sessions_need_no_mpi_init_and_may_follow_each_other)
 {
     static const char *const stacks[] = {"mpi-host", "mpi-offload", "mpi-shmem", "mpi-t3d"};
     for (size_t i = 0; i < G_N_ELEMENTS(stacks); i++) {
-        exec_ok(arena_printf("-p qsnet -s %s -n 2 $PROGRAMS/exchanges sessions", stacks[i]));
+        exec_ok("-p qsnet -s %s -n 2 $PROGRAMS/exchanges sessions", stacks[i]);
         CHECK_EQUAL(value_of("checks"), 2);
     }
     CHECK_HAS(shell("orrery exec -p qsnet -n 2 $PROGRAMS/exchanges sessions late").err,

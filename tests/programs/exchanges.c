@@ -1,4 +1,5 @@
-/* Ways to pass data that MPI 3 and 4 added, chosen by the first argument, and how long they take. */
+/* Ways to pass data that MPI 3 and 4 added, chosen by the first argument, and how long they take.
+ */
 #include "../../smpi_apps/conformance/check.h"
 
 #include <time.h>
@@ -59,7 +60,7 @@ static void persistent(void)
     report_since(0);
 }
 
-/* Without MPI_Init, and twice. The last send is let go of, and needs its rank to stay. */
+/* Without MPI_Init, and twice. Each send is let go of, so ending the session must finish it. */
 static void sessions(void)
 {
     for (int round = 0; round < 2; round++) {
