@@ -16,15 +16,18 @@ int MPI_Cart_map(MPI_Comm comm, int ndims, const int *dims, const int *periods, 
 }
 
 int MPI_Cart_create(MPI_Comm comm, int ndims, const int *dims, const int *periods, int reorder,
-                    MPI_Comm *newcomm)
+                    MPI_Comm *comm_cart)
 {
     ENTER();
     int rank = 0;
     (void)reorder;
+    USE_COMM(parent, comm);
+    REQUIRE_POINTER(comm_cart);
+    *comm_cart = MPI_COMM_NULL;
     TRY(MPI_Cart_map(comm, ndims, dims, periods, &rank));
-    TRY(topology_keep_mapped(comm, rank, newcomm));
-    layout_set(*newcomm, MPI_CART, SIDES, dims, ndims);
-    layout_set(*newcomm, MPI_CART, PERIODS, periods, ndims);
+    TRY(topology_keep_mapped(comm, rank, comm_cart));
+    layout_set(*comm_cart, MPI_CART, SIDES, dims, ndims);
+    layout_set(*comm_cart, MPI_CART, PERIODS, periods, ndims);
     return MPI_SUCCESS;
 }
 

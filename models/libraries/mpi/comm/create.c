@@ -236,11 +236,11 @@ int MPI_Comm_create_from_group(MPI_Group group, const char *stringtag, MPI_Info 
 }
 
 int MPI_Intercomm_create(MPI_Comm local_comm, int local_leader, MPI_Comm peer_comm,
-                         int remote_leader, int tag, MPI_Comm *newcomm)
+                         int remote_leader, int tag, MPI_Comm *newintercomm)
 {
     ENTER();
     USE_COMM(local, local_comm);
-    REQUIRE_POINTER(newcomm);
+    REQUIRE_POINTER(newintercomm);
     REQUIRE_INTRA(local);
     TRY(comm_check_rank(local, local_leader, MPI_ERR_RANK));
     bool is_leader = local->local->rank == local_leader;
@@ -264,9 +264,9 @@ int MPI_Intercomm_create(MPI_Comm local_comm, int local_leader, MPI_Comm peer_co
                          MPI_INT, remote_leader, tag, peer_comm, MPI_STATUS_IGNORE));
     }
     TRY(MPI_Bcast(theirs, size, MPI_INT, local_leader, local_comm));
-    *newcomm = comm_new(group_hold(local->local), group_new(g_steal_pointer(&theirs), size),
-                        MAX(own[0], other[0]), local->errors)
-                   ->handle;
+    *newintercomm = comm_new(group_hold(local->local), group_new(g_steal_pointer(&theirs), size),
+                             MAX(own[0], other[0]), local->errors)
+                        ->handle;
     return MPI_SUCCESS;
 }
 
@@ -301,11 +301,11 @@ int MPI_Intercomm_create_from_groups(MPI_Group local_group, int local_leader,
     return code == MPI_SUCCESS ? hints_accept(*newintercomm, info) : code;
 }
 
-int MPI_Intercomm_merge(MPI_Comm comm, int high, MPI_Comm *newcomm)
+int MPI_Intercomm_merge(MPI_Comm comm, int high, MPI_Comm *newintracomm)
 {
     ENTER();
     USE_COMM(inter, comm);
-    REQUIRE_POINTER(newcomm);
+    REQUIRE_POINTER(newintracomm);
     REQUIRE_INTER(inter);
     int is_high = high != 0;
     int other_is_high = 0;
@@ -323,7 +323,7 @@ int MPI_Intercomm_merge(MPI_Comm comm, int high, MPI_Comm *newcomm)
         world[i] = i < first->size ? group_world_rank(first, i)
                                    : group_world_rank(second, i - first->size);
     }
-    *newcomm =
+    *newintracomm =
         comm_new(group_derived(group_new(world, size), inter->local), NULL, context, inter->errors)
             ->handle;
     return MPI_SUCCESS;

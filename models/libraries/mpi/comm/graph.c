@@ -16,15 +16,18 @@ int MPI_Graph_map(MPI_Comm comm, int nnodes, const int *index, const int *edges,
 }
 
 int MPI_Graph_create(MPI_Comm comm, int nnodes, const int *index, const int *edges, int reorder,
-                     MPI_Comm *newcomm)
+                     MPI_Comm *comm_graph)
 {
     ENTER();
     int rank = 0;
     (void)reorder;
+    USE_COMM(parent, comm);
+    REQUIRE_POINTER(comm_graph);
+    *comm_graph = MPI_COMM_NULL;
     TRY(MPI_Graph_map(comm, nnodes, index, edges, &rank));
-    TRY(topology_keep_mapped(comm, rank, newcomm));
-    layout_set(*newcomm, MPI_GRAPH, INDEX, index, nnodes);
-    layout_set(*newcomm, MPI_GRAPH, EDGES, edges, nnodes > 0 ? index[nnodes - 1] : 0);
+    TRY(topology_keep_mapped(comm, rank, comm_graph));
+    layout_set(*comm_graph, MPI_GRAPH, INDEX, index, nnodes);
+    layout_set(*comm_graph, MPI_GRAPH, EDGES, edges, nnodes > 0 ? index[nnodes - 1] : 0);
     return MPI_SUCCESS;
 }
 

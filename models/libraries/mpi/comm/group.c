@@ -168,6 +168,8 @@ int MPI_Group_translate_ranks(MPI_Group group1, int n, const int *ranks1, MPI_Gr
     USE_GROUP(from, group1);
     USE_GROUP(to, group2);
     g_autofree int *positions = group_positions(to);
+    REQUIRE(n == 0 || (ranks1 != NULL && ranks2 != NULL), MPI_ERR_ARG,
+            "an array is a null pointer");
     for (int i = 0; i < n; i++) {
         TRY(ranks1[i] == MPI_PROC_NULL ? MPI_SUCCESS : check_member(from, ranks1[i]));
         ranks2[i] = ranks1[i] == MPI_PROC_NULL ? MPI_PROC_NULL

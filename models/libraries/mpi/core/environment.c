@@ -146,9 +146,9 @@ double MPI_Wtick(void)
     return 1e-9;
 }
 
-int MPI_Get_library_version(char *name, int *resultlen)
+int MPI_Get_library_version(char *version, int *resultlen)
 {
-    *resultlen = (int)g_strlcpy(name, "Orrery " ORRERY_VERSION, MPI_MAX_LIBRARY_VERSION_STRING);
+    *resultlen = (int)g_strlcpy(version, "Orrery " ORRERY_VERSION, MPI_MAX_LIBRARY_VERSION_STRING);
     return MPI_SUCCESS;
 }
 

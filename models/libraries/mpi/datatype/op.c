@@ -229,6 +229,7 @@ int MPI_Reduce_local_c(const void *inbuf, void *inoutbuf, MPI_Count count, MPI_D
     TRY(buffer_describe(inbuf, count, datatype, &in));
     TRY(buffer_describe(inoutbuf, count, datatype, &inout));
     TRY(reduction_describe(op, datatype, false, &reduction));
+    REQUIRE(inbuf != inoutbuf || in.size == 0, MPI_ERR_BUFFER, "the two buffers are the same");
     buffer_open(&in, true);
     buffer_open(&inout, true);
     reduction_apply(&reduction, in.bytes, inout.bytes, in.size);
