@@ -27,7 +27,7 @@ list(TRANSFORM folders APPEND /)
 install(DIRECTORY ${folders} DESTINATION include/orrery)
 install(DIRECTORY cape_sim/include/ DESTINATION include/orrery/cape)
 install(FILES ${ORRERY_INCLUDE}/mpi_functions.h ${ORRERY_INCLUDE}/mpif.h ${ORRERY_INCLUDE}/mpi.mod
-        DESTINATION include/orrery OPTIONAL)
+        ${ORRERY_INCLUDE}/mpi_f08.mod DESTINATION include/orrery OPTIONAL)
 
 install(DIRECTORY platforms scenarios reports/published DESTINATION share/orrery)
 install(FILES ${ORRERY_SHARE}/scenario.schema.json DESTINATION share/orrery)

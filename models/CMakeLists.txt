@@ -21,25 +21,33 @@ target_link_libraries(hardware PUBLIC engine params)
 
 # What follows from the table of MPI's functions: prototypes, PMPI names and the Fortran interfaces.
 set(generated ${CMAKE_CURRENT_BINARY_DIR})
-set(inputs functions.txt include/mpi.h fortran/special.c)
+set(inputs functions.txt include/mpi.h)
 list(TRANSFORM inputs PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/libraries/mpi/)
 orrery_sources(sources libraries/mpi/generator)
 add_executable(generate_mpi ${sources})
 target_compile_options(generate_mpi PRIVATE -fno-sanitize=all)
 target_link_options(generate_mpi PRIVATE -fno-sanitize=all)
 target_link_libraries(generate_mpi PRIVATE PkgConfig::GLIB)
-if(GFORTRAN)
-  set(make_module COMMAND ${GFORTRAN} -fsyntax-only -ffree-line-length-none -I${ORRERY_INCLUDE}
-                  -J${ORRERY_INCLUDE} ${generated}/mpi.f90)
-endif()
+set(module_parts mpi_constants mpi_procedures mpi_f08_types mpi_f08_constants mpi_f08_procedures)
+list(TRANSFORM module_parts REPLACE .+ ${generated}/\\0.inc)
 add_custom_command(
   OUTPUT ${generated}/bindings.c ${generated}/plain_forms.c ${generated}/aliases.ld ${ORRERY_INCLUDE}/mpi_functions.h
-         ${ORRERY_INCLUDE}/mpif.h
+         ${ORRERY_INCLUDE}/mpif.h ${module_parts}
   COMMAND generate_mpi ${inputs} ${ORRERY_INCLUDE} ${generated}
-  ${make_module}
   DEPENDS generate_mpi ${inputs}
   VERBATIM)
 add_custom_target(mpi_headers DEPENDS ${ORRERY_INCLUDE}/mpi_functions.h)
+
+# The modules only declare what liborrery defines, so that is the same with or without gfortran.
+add_custom_target(mpi_modules ALL DEPENDS $<$<BOOL:${GFORTRAN}>:${ORRERY_INCLUDE}/mpi.mod>)
+add_dependencies(mpi_modules mpi_headers)
+set(modules ${CMAKE_CURRENT_SOURCE_DIR}/libraries/mpi/fortran/modules.f90)
+add_custom_command(
+  OUTPUT ${ORRERY_INCLUDE}/mpi.mod ${ORRERY_INCLUDE}/mpi_f08.mod
+  COMMAND ${GFORTRAN} -fsyntax-only -fimplicit-none -ffree-line-length-none -I${generated} ${modules}
+  COMMAND ${CMAKE_COMMAND} -E copy mpi.mod mpi_f08.mod ${ORRERY_INCLUDE}
+  DEPENDS ${modules} ${module_parts}
+  VERBATIM)
 
 orrery_sources(sources hardware/core libraries/shmem libraries/mpi libraries/mpi/* libraries/pvm libraries/aplib)
 list(FILTER sources EXCLUDE REGEX /generator/)
@@ -48,8 +56,12 @@ add_dependencies(models mpi_headers)
 target_include_directories(models PUBLIC ${ORRERY_INCLUDE})
 target_link_libraries(models PUBLIC hardware)
 target_link_options(models INTERFACE ${generated}/aliases.ld)
-set_source_files_properties(libraries/mpi/fortran/special.c ${generated}/bindings.c
-                            PROPERTIES COMPILE_OPTIONS -Wno-missing-prototypes)
+set_property(TARGET models PROPERTY INTERFACE_LINK_DEPENDS ${generated}/aliases.ld)
+orrery_sources(sources libraries/mpi/fortran)
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -Wno-missing-prototypes)
+# Hundreds of short functions, which would take longer to optimise than they ever take to run.
+set_source_files_properties(${generated}/bindings.c PROPERTIES COMPILE_OPTIONS
+                            "-Wno-missing-prototypes;-O0;-g0;-fno-lto;-fno-sanitize=all" SKIP_PRECOMPILE_HEADERS ON)
 
 # Adlib touches MPI and the emulator in two files only, which the programs for SimGrid's MPI replace.
 orrery_sources(sources libraries/adlib)

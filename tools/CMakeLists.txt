@@ -41,3 +41,4 @@ orrery_wrapper(orrery-cc gcc ORRERY_CC "")
 orrery_wrapper(orrery-cxx g++ ORRERY_CXX "")
 # Programs written for mpif.h pass one routine buffers of many types.
 orrery_wrapper(orrery-fc gfortran ORRERY_FC " -fallow-argument-mismatch")
+add_dependencies(orrery-fc mpi_modules)

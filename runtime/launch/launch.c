@@ -163,6 +163,7 @@ HOT static void on_switched(const thread_t *thread)
     launch->running_rank = thread != NULL ? thread->rank : -1;
     if (thread != NULL) {
         shims_switch_to(thread->rank);
+        mpi_layer_switch_to(thread->rank);
     }
 }
 

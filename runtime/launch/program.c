@@ -156,6 +156,11 @@ static void allow_code_on_stack(char *page)
     }
 }
 
+static void *find_own_variable(const char *symbol)
+{
+    return loader_translate(program_loader, rank_self(), dlsym(program_loader->handle, symbol));
+}
+
 void program_run(char **argv)
 {
     loader_t *loader = program.loader;
@@ -191,8 +196,7 @@ void program_run(char **argv)
     cpu_resume(true);
     loader_construct(loader, rank, argv);
     cpu_pause();
-    mpi_layer_set_fortran_sentinels(
-        loader_translate(loader, rank, dlsym(loader->handle, "orrery_mpi_")));
+    mpi_layer_find_sentinels(find_own_variable);
     const elf_image_t *image = &program.loader->modules->image;
     char *base = loader_base(loader, rank, program.loader->modules);
     job_rank(rank_self())->globals =

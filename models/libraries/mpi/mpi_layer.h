@@ -15,8 +15,11 @@ void mpi_layer_leave(void);
 /* Appends the call that a blocked rank is in, and what it waits for. */
 void mpi_layer_describe_wait(int rank, GString *text);
 
-/* Where the calling rank's Fortran code keeps MPI_BOTTOM, MPI_IN_PLACE and the like. */
-void mpi_layer_set_fortran_sentinels(const int *common_block);
+/* The calling rank's program is loaded. `find` gives the address that a symbol has in that copy. */
+void mpi_layer_find_sentinels(void *(*find)(const char *symbol));
+
+/* That rank is about to run. */
+void mpi_layer_switch_to(int rank);
 
 /* Totals over all ranks: messages handed to the device, and their payload. */
 double mpi_layer_messages(void);

@@ -5,21 +5,28 @@
 #include "models/libraries/mpi/datatype/datatype.h"
 #include "models/libraries/mpi/rma/window.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+typedef void fortran_copy_t(int *object, int *keyval, MPI_Aint *extra, MPI_Aint *in, MPI_Aint *out,
+                            int *flag, int *error);
+typedef void fortran_delete_t(int *object, int *keyval, MPI_Aint *value, MPI_Aint *extra,
+                              int *error);
 
 typedef struct keyval {
     int handle;
-    int uses; /* the program's, and one for each attribute */
-    MPI_Copy_function *copy;
-    MPI_Delete_function *destroy;
-    fortran_copy_t *fortran_copy;
-    fortran_delete_t *fortran_destroy;
-    void *extra;
+    int uses; /* the program's, until it frees the key, and one for each attribute */
+    bool is_freed;
+    key_recipe_t recipe;
 } keyval_t;
 
+/* C sets a pointer, which Fortran reads as a number. Fortran sets a number, and C reads a pointer
+ * to it. The host is little-endian, so that serves as a pointer to an int too. */
 typedef struct attribute {
     keyval_t *key;
-    void *value;
+    MPI_Aint value;
+    bool is_number;
+    MPI_Aint *cell; /* the number in the rank's heap, once C has asked for it */
 } attribute_t;
 
 int MPIR_Dup_fn(int object, int keyval, void *extra_state, void *value_in, void *value_out,
@@ -36,19 +43,39 @@ static keyval_t *keyval_find(int handle)
     return handle_object(HANDLE_KEYVAL, handle);
 }
 
-static int keyval_new(keyval_t fields)
+static int check_key_kind(handle_kind_t given, handle_kind_t wanted)
 {
-    keyval_t *key = g_memdup2(&fields, sizeof fields);
-    key->uses = 1;
-    key->handle = handle_new(HANDLE_KEYVAL, key);
-    return key->handle;
+    static const char *const nouns[] = {
+        [HANDLE_COMM] = "communicators", [HANDLE_TYPE] = "datatypes", [HANDLE_WINDOW] = "windows"};
+    REQUIRE(given == wanted, MPI_ERR_KEYVAL, "the key is for %s, not for %s", nouns[given],
+            nouns[wanted]);
+    return MPI_SUCCESS;
 }
 
-int keyval_create_for_fortran(fortran_copy_t *copy, fortran_delete_t *destroy, MPI_Aint extra)
+#define USE_KEY(name, object_kind, keyval)                                                         \
+    USE_HANDLE(keyval_t, name, keyval_find, HANDLE_KEYVAL, keyval);                                \
+    TRY(check_key_kind(name->recipe.kind, object_kind))
+
+static int check_object(handle_kind_t kind, int handle)
 {
-    keyval_t fields = {.fortran_copy = copy, .fortran_destroy = destroy};
-    memcpy(&fields.extra, &extra, sizeof extra);
-    return keyval_new(fields);
+    if (kind == HANDLE_COMM) {
+        USE_COMM(comm, handle);
+    } else if (kind == HANDLE_TYPE) {
+        USE_TYPE(type, handle);
+    } else {
+        USE_WINDOW(window, handle);
+    }
+    return MPI_SUCCESS;
+}
+
+int attribute_create_key(key_recipe_t recipe, int *keyval)
+{
+    ENTER();
+    REQUIRE_POINTER(keyval);
+    keyval_t *key = g_new(keyval_t, 1);
+    *key = (keyval_t){handle_new(HANDLE_KEYVAL, key), 1, false, recipe};
+    *keyval = key->handle;
+    return MPI_SUCCESS;
 }
 
 static void keyval_release(keyval_t *key)
@@ -59,12 +86,72 @@ static void keyval_release(keyval_t *key)
     }
 }
 
-static int free_keyval(int *keyval)
+static int free_keyval(handle_kind_t kind, int *keyval)
 {
     REQUIRE_POINTER(keyval);
-    USE_HANDLE(keyval_t, key, keyval_find, HANDLE_KEYVAL, *keyval);
-    keyval_release(key);
+    USE_KEY(key, kind, *keyval);
+    if (!key->is_freed) {
+        key->is_freed = true;
+        keyval_release(key);
+    }
     *keyval = MPI_KEYVAL_INVALID;
+    return MPI_SUCCESS;
+}
+
+static void *value_for_c(attribute_t *attribute)
+{
+    if (!attribute->is_number) {
+        return address_plus(NULL, attribute->value);
+    }
+    if (attribute->cell == NULL) {
+        CALL_BACK(attribute->cell = malloc(sizeof *attribute->cell));
+        *attribute->cell = attribute->value;
+    }
+    return attribute->cell;
+}
+
+static int call_delete_function(int handle, attribute_t *attribute)
+{
+    key_recipe_t recipe = attribute->key->recipe;
+    int keyval = attribute->key->handle;
+    int code = MPI_SUCCESS;
+    if (recipe.destroy != NULL && recipe.language == LANGUAGE_C) {
+        void *value = value_for_c(attribute);
+        CALL_BACK(code = ((MPI_Delete_function *)recipe.destroy)(handle, keyval, value,
+                                                                 address_plus(NULL, recipe.extra)));
+    } else if (recipe.destroy != NULL) {
+        MPI_Aint value = attribute->value;
+        CALL_BACK(
+            ((fortran_delete_t *)recipe.destroy)(&handle, &keyval, &value, &recipe.extra, &code));
+    }
+    REQUIRE(code == MPI_SUCCESS, code, "an attribute's delete function failed");
+    return MPI_SUCCESS;
+}
+
+/* A new value counts as set in the function's language. One that it passes on stays as it was. */
+static int call_copy_function(int handle, attribute_t *old, attribute_t *copy, int *keep)
+{
+    key_recipe_t recipe = old->key->recipe;
+    int keyval = old->key->handle;
+    int code = MPI_SUCCESS;
+    MPI_Aint in = old->value;
+    MPI_Aint out = 0;
+    *copy = (attribute_t){old->key, old->value, old->is_number, NULL};
+    if (recipe.copy != NULL && recipe.language == LANGUAGE_C) {
+        void *value = value_for_c(old);
+        in = (MPI_Aint)value;
+        CALL_BACK(code = ((MPI_Copy_function *)recipe.copy)(
+                      handle, keyval, address_plus(NULL, recipe.extra), value, &out, keep));
+    } else if (recipe.copy != NULL) {
+        CALL_BACK(((fortran_copy_t *)recipe.copy)(&handle, &keyval, &recipe.extra, &(MPI_Aint){in},
+                                                  &out, keep, &code));
+    }
+    REQUIRE(code == MPI_SUCCESS, code, "an attribute's copy function failed");
+    bool is_narrow = recipe.language == LANGUAGE_OLD_FORTRAN;
+    if (is_narrow ? (int)out != (int)in : out != in) {
+        copy->value = is_narrow ? (int)out : out;
+        copy->is_number = recipe.language != LANGUAGE_C;
+    }
     return MPI_SUCCESS;
 }
 
@@ -106,16 +193,13 @@ static int delete_attribute(int handle, keyval_t *key)
     if (position < 0) {
         return MPI_SUCCESS;
     }
-    void *value = g_array_index(attributes_of(handle), attribute_t, position).value;
-    int code = MPI_SUCCESS;
-    if (key->destroy != NULL) {
-        CALL_BACK(code = key->destroy(handle, key->handle, value, key->extra));
-    } else if (key->fortran_destroy != NULL) {
-        CALL_BACK(key->fortran_destroy(&handle, &key->handle, &value, &key->extra, &code));
-    }
-    REQUIRE(code == MPI_SUCCESS, code, "an attribute's delete function failed");
+    TRY(call_delete_function(handle, &g_array_index(attributes_of(handle), attribute_t, position)));
     position = position_of(handle, key); /* the callback may have changed the list */
     if (position >= 0) {
+        MPI_Aint *cell = g_array_index(attributes_of(handle), attribute_t, position).cell;
+        if (cell != NULL) {
+            CALL_BACK(free(cell));
+        }
         g_array_remove_index(attributes_of(handle), (guint)position);
         keyval_release(key);
     }
@@ -141,19 +225,10 @@ int attributes_delete_all(int handle)
 int attributes_copy(int from, int to)
 {
     for (guint i = 0; attributes_of(from) != NULL && i < attributes_of(from)->len; i++) {
-        attribute_t old = g_array_index(attributes_of(from), attribute_t, i);
-        keyval_t *key = old.key;
-        attribute_t copy = {key, NULL};
+        attribute_t copy;
         int keep = 0;
-        int code = MPI_SUCCESS;
-        if (key->copy != NULL) {
-            CALL_BACK(code =
-                          key->copy(from, key->handle, key->extra, old.value, &copy.value, &keep));
-        } else if (key->fortran_copy != NULL) {
-            CALL_BACK(key->fortran_copy(&from, &key->handle, &key->extra, &old.value, &copy.value,
-                                        &keep, &code));
-        }
-        REQUIRE(code == MPI_SUCCESS, code, "an attribute's copy function failed");
+        TRY(call_copy_function(from, &g_array_index(attributes_of(from), attribute_t, i), &copy,
+                               &keep));
         if (keep) {
             add_attribute(to, copy);
         }
@@ -161,13 +236,15 @@ int attributes_copy(int from, int to)
     return MPI_SUCCESS;
 }
 
-static int set_attribute(int handle, int keyval, void *value)
+int attribute_set(handle_kind_t kind, int handle, int keyval, MPI_Aint value, language_t language)
 {
-    USE_HANDLE(keyval_t, key, keyval_find, HANDLE_KEYVAL, keyval);
+    ENTER();
+    TRY(check_object(kind, handle));
+    USE_KEY(key, kind, keyval);
     key->uses++;
     int code = delete_attribute(handle, key);
     if (code == MPI_SUCCESS) {
-        add_attribute(handle, (attribute_t){key, value});
+        add_attribute(handle, (attribute_t){key, value, language != LANGUAGE_C, NULL});
     }
     keyval_release(key);
     return code;
@@ -212,27 +289,40 @@ static bool get_predefined(int handle, int keyval, void **value)
     return is_base || *value != NULL;
 }
 
-MPI_Aint attribute_for_fortran(int keyval, void *value)
+/* C gets a pointer to a predefined key's number, but for the address of a window. */
+static MPI_Aint predefined_number(int keyval, void *value)
 {
-    if (!is_predefined(keyval) || key_for_c(keyval) == MPI_WIN_BASE) {
-        return (MPI_Aint)value;
-    }
-    return key_for_c(keyval) == MPI_WIN_SIZE ? *(MPI_Aint *)value : *(int *)value;
+    return keyval == MPI_WIN_BASE   ? (MPI_Aint)value
+           : keyval == MPI_WIN_SIZE ? *(MPI_Aint *)value
+                                    : *(int *)value;
 }
 
-static int get_attribute(int handle, int keyval, void **value, int *flag)
+int attribute_get(handle_kind_t kind, int handle, int keyval, language_t language,
+                  void *attribute_val, int *flag)
 {
-    REQUIRE_POINTER(value);
+    ENTER();
+    TRY(check_object(kind, handle));
+    REQUIRE_POINTER(attribute_val);
     REQUIRE_POINTER(flag);
+    void *pointer = NULL;
+    MPI_Aint number = 0;
     if (is_predefined(keyval)) {
-        *flag = get_predefined(handle, key_for_c(keyval), value);
-        return MPI_SUCCESS;
+        TRY(check_key_kind(keyval >= MPI_WIN_BASE ? HANDLE_WINDOW : HANDLE_COMM, kind));
+        *flag = get_predefined(handle, key_for_c(keyval), &pointer);
+        number = *flag ? predefined_number(key_for_c(keyval), pointer) : 0;
+    } else {
+        USE_KEY(key, kind, keyval);
+        int position = position_of(handle, key);
+        *flag = position >= 0;
+        if (*flag) {
+            attribute_t *attribute = &g_array_index(attributes_of(handle), attribute_t, position);
+            number = attribute->value;
+            pointer = language == LANGUAGE_C ? value_for_c(attribute) : NULL;
+        }
     }
-    USE_HANDLE(keyval_t, key, keyval_find, HANDLE_KEYVAL, keyval);
-    int position = position_of(handle, key);
-    *flag = position >= 0;
     if (*flag) {
-        *value = g_array_index(attributes_of(handle), attribute_t, position).value;
+        memcpy(attribute_val, language == LANGUAGE_C ? (void *)&pointer : &number,
+               language == LANGUAGE_OLD_FORTRAN ? sizeof(int) : sizeof number);
     }
     return MPI_SUCCESS;
 }
@@ -267,53 +357,51 @@ static int get_name(int handle, char *name, int *resultlen)
 }
 
 /* The same functions exist for each kind of object. */
-#define DEFINE_ATTRIBUTE_CALLS(Kind, object, use)                                                  \
+#define DEFINE_ATTRIBUTE_CALLS(Kind, object, kind)                                                 \
     int MPI_##Kind##_create_keyval(MPI_Copy_function *copy_fn, MPI_Delete_function *delete_fn,     \
                                    int *keyval, void *extra_state)                                 \
     {                                                                                              \
         ENTER();                                                                                   \
-        REQUIRE_POINTER(keyval);                                                                   \
-        *keyval =                                                                                  \
-            keyval_new((keyval_t){.copy = copy_fn, .destroy = delete_fn, .extra = extra_state});   \
-        return MPI_SUCCESS;                                                                        \
+        return attribute_create_key((key_recipe_t){kind, LANGUAGE_C, (procedure_t *)copy_fn,       \
+                                                   (procedure_t *)delete_fn,                       \
+                                                   (MPI_Aint)extra_state},                         \
+                                    keyval);                                                       \
     }                                                                                              \
     int MPI_##Kind##_free_keyval(int *keyval)                                                      \
     {                                                                                              \
         ENTER();                                                                                   \
-        return free_keyval(keyval);                                                                \
+        return free_keyval(kind, keyval);                                                          \
     }                                                                                              \
     int MPI_##Kind##_set_attr(int object, int keyval, void *attribute_val)                         \
     {                                                                                              \
         ENTER();                                                                                   \
-        use(found, object);                                                                        \
-        return set_attribute(object, keyval, attribute_val);                                       \
+        return attribute_set(kind, object, keyval, (MPI_Aint)attribute_val, LANGUAGE_C);           \
     }                                                                                              \
     int MPI_##Kind##_get_attr(int object, int keyval, void *attribute_val, int *flag)              \
     {                                                                                              \
         ENTER();                                                                                   \
-        use(found, object);                                                                        \
-        return get_attribute(object, keyval, attribute_val, flag);                                 \
+        return attribute_get(kind, object, keyval, LANGUAGE_C, attribute_val, flag);               \
     }                                                                                              \
     int MPI_##Kind##_delete_attr(int object, int keyval)                                           \
     {                                                                                              \
         ENTER();                                                                                   \
-        use(found, object);                                                                        \
-        USE_HANDLE(keyval_t, key, keyval_find, HANDLE_KEYVAL, keyval);                             \
+        TRY(check_object(kind, object));                                                           \
+        USE_KEY(key, kind, keyval);                                                                \
         return delete_attribute(object, key);                                                      \
     }                                                                                              \
     int MPI_##Kind##_set_name(int object, const char *name)                                        \
     {                                                                                              \
         ENTER();                                                                                   \
-        use(found, object);                                                                        \
+        TRY(check_object(kind, object));                                                           \
         return set_name(object, name);                                                             \
     }                                                                                              \
     int MPI_##Kind##_get_name(int object, char *name, int *resultlen)                              \
     {                                                                                              \
         ENTER();                                                                                   \
-        use(found, object);                                                                        \
+        TRY(check_object(kind, object));                                                           \
         return get_name(object, name, resultlen);                                                  \
     }
 
-DEFINE_ATTRIBUTE_CALLS(Comm, comm, USE_COMM)
-DEFINE_ATTRIBUTE_CALLS(Type, datatype, USE_TYPE)
-DEFINE_ATTRIBUTE_CALLS(Win, win, USE_WINDOW)
+DEFINE_ATTRIBUTE_CALLS(Comm, comm, HANDLE_COMM)
+DEFINE_ATTRIBUTE_CALLS(Type, datatype, HANDLE_TYPE)
+DEFINE_ATTRIBUTE_CALLS(Win, win, HANDLE_WINDOW)

@@ -74,11 +74,6 @@ void mpi_layer_describe_wait(int rank, GString *text)
     }
 }
 
-void mpi_layer_set_fortran_sentinels(const int *common_block)
-{
-    mpi_self()->fortran_sentinels = common_block;
-}
-
 double mpi_layer_messages(void)
 {
     return mpi_job.messages;

@@ -45,7 +45,7 @@ typedef struct mpi_rank {
     GPtrArray *error_codes;                                /* that the program has added */
     MPI_Errhandler file_errors;
     GHashTable *fortran_kinds; /* from MPI_Type_create_f90_real and its relatives */
-    const int *fortran_sentinels;
+    const struct sentinels *fortran_sentinels;
 } mpi_rank_t;
 
 typedef struct mpi_job {

@@ -1,5 +1,5 @@
-/* Run by the build: generate_mpi FUNCTIONS_TXT MPI_H SPECIAL_C INCLUDE_FOLDER SOURCE_FOLDER */
-#include "models/libraries/mpi/generator/outputs.h"
+/* Run by the build: generate_mpi FUNCTIONS_TXT MPI_H INCLUDE_FOLDER SOURCE_FOLDER */
+#include "models/libraries/mpi/generator/fortran.h"
 
 #include <stdio.h>
 
@@ -46,17 +46,20 @@ static char *load(const char *path)
 
 int main(int argc, char **argv)
 {
-    if (argc != 6) {
-        fputs("usage: generate_mpi FUNCTIONS_TXT MPI_H SPECIAL_C INCLUDE_FOLDER SOURCE_FOLDER\n",
-              stderr);
+    if (argc != 5) {
+        fputs("usage: generate_mpi FUNCTIONS_TXT MPI_H INCLUDE_FOLDER SOURCE_FOLDER\n", stderr);
         return 2;
     }
-    include_folder = argv[4];
-    source_folder = argv[5];
+    include_folder = argv[3];
+    source_folder = argv[4];
     outputs = g_hash_table_new(g_str_hash, g_str_equal);
     const GArray *table = table_read(load(argv[1]));
     write_c_interface(table);
-    write_fortran_interface(table, load(argv[2]), load(argv[3]));
+    write_fortran_bindings(table);
+    write_fortran_constants(table, load(argv[2]));
+    write_fortran_procedures(table);
+    write_fortran_handles();
+    write_fortran_own_names();
     g_hash_table_foreach(outputs, save, NULL);
     return 0;
 }

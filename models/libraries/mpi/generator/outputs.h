@@ -10,6 +10,3 @@ GString *output_source(const char *name);
 
 /* mpi_functions.h, the plain forms of large-count calls, and the PMPI_ aliases. */
 void write_c_interface(const GArray *table);
-
-/* mpif.h, the mpi module, and the bindings that `special` does not have. */
-void write_fortran_interface(const GArray *table, const char *header, const char *special);

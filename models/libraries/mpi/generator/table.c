@@ -28,6 +28,17 @@ bool parameter_widens(const parameter_t *parameter)
     return strcmp(parameter_c_type(parameter, false), parameter_c_type(parameter, true)) != 0;
 }
 
+bool parameter_is_array(const parameter_t *parameter)
+{
+    return *parameter->brackets != '\0';
+}
+
+bool parameter_is_output(const parameter_t *parameter)
+{
+    return (*parameter->stars != '\0' || parameter_is_array(parameter)) && !parameter->is_const &&
+           !parameter->is_inout;
+}
+
 /* An array is declared as a pointer, or GCC would warn of each MPI_STATUSES_IGNORE. */
 char *parameter_declare(const parameter_t *parameter, bool is_large)
 {
@@ -35,6 +46,18 @@ char *parameter_declare(const parameter_t *parameter, bool is_large)
     return g_strchug(g_strdup_printf(
         "%s%s %s%s%s%s", parameter->is_const ? "const " : "", parameter_c_type(parameter, is_large),
         parameter->stars, is_flat ? "*" : "", parameter->name, is_flat ? "" : parameter->brackets));
+}
+
+bool matches(const char *pattern, const char *text)
+{
+    static GHashTable *compiled;
+    if (compiled == NULL) {
+        compiled = g_hash_table_new(NULL, NULL);
+    }
+    if (!g_hash_table_contains(compiled, pattern)) {
+        g_hash_table_insert(compiled, (void *)pattern, g_regex_new(pattern, 0, 0, NULL));
+    }
+    return g_regex_match(g_hash_table_lookup(compiled, pattern), text, 0, NULL);
 }
 
 void list_add_item(GString *list, const char *format, ...)
@@ -83,12 +106,13 @@ static void add_function(GArray *table, function_t function, const char *paramet
 
 static void add_row(GArray *table, const char *row)
 {
-    char **parts = groups_of("^(\\w+ |)MPI_(\\w+)\\((.*)\\)( both| collective|)$", row);
+    char **parts = groups_of("^(\\w+ |)MPI_(\\w+)\\((.*)\\)( both| collective| old|)$", row);
     const char *name = parts[2];
     const char *parameters = parts[3];
     function_t function = {.result = *parts[1] != '\0' ? g_strchomp(parts[1]) : "int",
                            .name = g_strconcat("MPI_", name, NULL),
-                           .needs_plain_form = *parts[4] == '\0'};
+                           .needs_plain_form = *parts[4] == '\0',
+                           .is_old = strcmp(parts[4], " old") == 0};
     add_function(table, function, parameters);
     if (strcmp(parts[4], " collective") == 0) {
         function.name = g_strconcat("MPI_I", g_ascii_strdown(name, -1), NULL);

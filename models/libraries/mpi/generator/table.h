@@ -17,6 +17,7 @@ typedef struct function {
     int parameter_count;
     bool has_large_form;
     bool needs_plain_form; /* which the generator writes in terms of the large one */
+    bool is_old;
 } function_t;
 
 /* An array of function_t, with all three calls of each collective. */
@@ -37,8 +38,16 @@ const char *parameter_c_type(const parameter_t *parameter, bool is_large);
 /* Whether its type differs between the two forms. */
 bool parameter_widens(const parameter_t *parameter);
 
+bool parameter_is_array(const parameter_t *parameter);
+
+/* A pointer or an array that is neither const nor marked "inout". */
+bool parameter_is_output(const parameter_t *parameter);
+
 /* As C declares it, for the caller to free. */
 char *parameter_declare(const parameter_t *parameter, bool is_large);
+
+/* Whether a regular expression matches part of the text. The pattern must be a literal. */
+bool matches(const char *pattern, const char *text);
 
 /* Appends to a list with commas. */
 void list_add_item(GString *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
