@@ -16,7 +16,7 @@ find_package(Zydis 4 REQUIRED NAMES zydis Zydis)
 find_path(SMPI_INCLUDE_DIR smpi_helpers.h PATH_SUFFIXES smpi HINTS ${SIMGRID_INCLUDEDIR} REQUIRED)
 find_program(GFORTRAN gfortran)
 if(NOT GFORTRAN)
-  message(WARNING "There is no gfortran, so Fortran programs will have mpif.h but no mpi module.")
+  message(WARNING "There is no gfortran, so Fortran programs will have mpif.h but no modules.")
 endif()
 # Libraries outside the system's folders must still be found once Orrery is installed.
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)

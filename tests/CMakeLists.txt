@@ -57,7 +57,7 @@ foreach(name behaviour exchanges loops survivor failing isolation watched files 
 endforeach()
 
 # They are also compiled here, for the warnings and for clang-tidy.
-orrery_sources(sources programs ../smpi_apps/conformance ../examples programs/languages programs/shmem
+orrery_sources(sources programs ../smpi_apps/conformance ../examples programs/languages programs/fortran programs/shmem
                programs/shmem/apart programs/pvm programs/pvm/apart programs/aplib
                programs/aplib/apart programs/adlib programs/adlib/apart programs/scale programs/loader bench)
 add_library(checked_programs OBJECT EXCLUDE_FROM_ALL ${sources})
