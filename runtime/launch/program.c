@@ -13,7 +13,7 @@
 static struct {
     const char *path, *scratch_folder;
     loader_t *loader;
-    GHashTable *imports;
+    GHashTable *imports, *variables;
     void *handle;
     int started; /* ranks start in order */
 } program;
@@ -86,6 +86,7 @@ void program_prepare(const char *path, const char *scratch_folder)
     program.path = path;
     program.scratch_folder = scratch_folder;
     program.imports = g_hash_table_new(g_str_hash, g_str_equal);
+    program.variables = g_hash_table_new(g_str_hash, g_str_equal);
     if (scratch_folder == NULL) {
         return;
     }
@@ -156,9 +157,16 @@ static void allow_code_on_stack(char *page)
     }
 }
 
+/* The dynamic linker is asked only once, since every rank asks for the same. */
 static void *find_own_variable(const char *symbol)
 {
-    return loader_translate(program_loader, rank_self(), dlsym(program_loader->handle, symbol));
+    void *linked = NULL;
+    if (!g_hash_table_lookup_extended(program.variables, symbol, NULL, &linked)) {
+        linked = dlsym(program_loader->handle, symbol);
+        dlerror();
+        g_hash_table_insert(program.variables, g_strdup(symbol), linked);
+    }
+    return loader_translate(program_loader, rank_self(), linked);
 }
 
 void program_run(char **argv)

@@ -4,6 +4,8 @@
 
 #include "models/libraries/mpi/mpi_layer.h"
 
+#include <string.h>
+
 enum {
     STATUS_WORDS = MPI_F_STATUS_SIZE
 };
@@ -87,6 +89,17 @@ static void *address_of(int rank, sentinel_t sentinel, interface_t interface)
     return own != NULL ? own->addresses[sentinel][interface] : place->shared + place->offset;
 }
 
+/* With -fno-underscoring, a common block's symbol lacks its last character. */
+static char *find_variable(const struct whereabouts *place, void *(*find)(const char *symbol))
+{
+    char *variable = find(place->symbol);
+    if (variable == place->shared && g_str_has_suffix(place->symbol, "_")) {
+        g_autofree char *bare = g_strndup(place->symbol, strlen(place->symbol) - 1);
+        variable = find(bare);
+    }
+    return variable != NULL ? variable : place->shared;
+}
+
 void mpi_layer_find_sentinels(void *(*find)(const char *symbol))
 {
     struct sentinels found;
@@ -94,8 +107,7 @@ void mpi_layer_find_sentinels(void *(*find)(const char *symbol))
     for (sentinel_t sentinel = 0; sentinel < SENTINEL_COUNT; sentinel++) {
         for (interface_t interface = 0; interface < INTERFACE_COUNT; interface++) {
             const struct whereabouts *place = &places[sentinel][interface];
-            char *variable = find(place->symbol);
-            variable = variable != NULL ? variable : place->shared;
+            char *variable = find_variable(place, find);
             found.addresses[sentinel][interface] = variable + place->offset;
             has_own |= variable != place->shared;
         }
