@@ -28,7 +28,7 @@ add_executable(generate_mpi ${sources})
 target_compile_options(generate_mpi PRIVATE -fno-sanitize=all)
 target_link_options(generate_mpi PRIVATE -fno-sanitize=all)
 target_link_libraries(generate_mpi PRIVATE PkgConfig::GLIB)
-set(module_parts mpi_constants mpi_procedures mpi_f08_types mpi_f08_constants mpi_f08_procedures)
+set(module_parts mpi_constants mpi_procedures mpi_f08_types mpi_f08_constants mpi_f08_callbacks mpi_f08_procedures)
 list(TRANSFORM module_parts REPLACE .+ ${generated}/\\0.inc)
 add_custom_command(
   OUTPUT ${generated}/bindings.c ${generated}/plain_forms.c ${generated}/aliases.ld ${ORRERY_INCLUDE}/mpi_functions.h

@@ -358,12 +358,13 @@ static int get_name(int handle, char *name, int *resultlen)
 
 /* The same functions exist for each kind of object. */
 #define DEFINE_ATTRIBUTE_CALLS(Kind, object, kind)                                                 \
-    int MPI_##Kind##_create_keyval(MPI_Copy_function *copy_fn, MPI_Delete_function *delete_fn,     \
-                                   int *keyval, void *extra_state)                                 \
+    int MPI_##Kind##_create_keyval(MPI_Copy_function *copy_attr_fn,                                \
+                                   MPI_Delete_function *delete_attr_fn, int *keyval,               \
+                                   void *extra_state)                                              \
     {                                                                                              \
         ENTER();                                                                                   \
-        return attribute_create_key((key_recipe_t){kind, LANGUAGE_C, (procedure_t *)copy_fn,       \
-                                                   (procedure_t *)delete_fn,                       \
+        return attribute_create_key((key_recipe_t){kind, LANGUAGE_C, (procedure_t *)copy_attr_fn,  \
+                                                   (procedure_t *)delete_attr_fn,                  \
                                                    (MPI_Aint)extra_state},                         \
                                     keyval);                                                       \
     }                                                                                              \

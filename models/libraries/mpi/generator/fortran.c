@@ -73,6 +73,26 @@ const parameter_t *fortran_new_request(const function_t *function)
     return NULL;
 }
 
+const char *fortran_type(const parameter_t *parameter, form_t form)
+{
+    static const char *const types[][2] = {{"MPI_Aint", "integer(MPI_ADDRESS_KIND)"},
+                                           {"MPI_Count", "integer(MPI_COUNT_KIND)"},
+                                           {"MPI_Offset", "integer(MPI_OFFSET_KIND)"},
+                                           {"MPI_F08_status", "type(MPI_Status)"}};
+    const char *type = parameter_c_type(parameter, form == FORM_F08_LARGE);
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
+        if (strcmp(type, types[i][0]) == 0) {
+            return types[i][1];
+        }
+    }
+    bool is_derived =
+        g_strv_contains(fortran_handle_types, type) || strcmp(type, "MPI_Status") == 0;
+    if (is_derived && form != FORM_CLASSIC) {
+        return g_strdup_printf("type(%s)", type);
+    }
+    return strcmp(parameter->type, "LOGICAL") == 0 ? "logical" : "integer";
+}
+
 const char *fortran_result_type(const function_t *function)
 {
     return strcmp(function->result, "double") == 0 ? "real(8)" : "integer(MPI_ADDRESS_KIND)";

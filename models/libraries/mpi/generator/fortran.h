@@ -40,6 +40,9 @@ const parameter_t *fortran_find_role(const function_t *function, role_t role);
 /* The request that the call creates, or NULL. */
 const parameter_t *fortran_new_request(const function_t *function);
 
+/* For anything that is a number, a handle or a status in C. */
+const char *fortran_type(const parameter_t *parameter, form_t form);
+
 /* For a function that returns something other than an error. */
 const char *fortran_result_type(const function_t *function);
 
@@ -67,6 +70,9 @@ void write_fortran_constants(const GArray *table, const char *header);
 
 /* The interfaces of both modules' procedures. */
 void write_fortran_procedures(const GArray *table);
+
+/* The interfaces of the procedures that a program of mpi_f08 gives to MPI. */
+void write_fortran_callbacks(void);
 
 /* The derived types of handles, and their operators. */
 void write_fortran_handles(void);

@@ -10,27 +10,6 @@ typedef struct procedure {
     bool gives_c_pointer; /* for the address of new memory, rather than an integer */
 } procedure_t;
 
-/* Of anything that is a number, a handle or a status in C. */
-static const char *type_of(const procedure_t *procedure, const parameter_t *parameter)
-{
-    static const char *const types[][2] = {{"MPI_Aint", "integer(MPI_ADDRESS_KIND)"},
-                                           {"MPI_Count", "integer(MPI_COUNT_KIND)"},
-                                           {"MPI_Offset", "integer(MPI_OFFSET_KIND)"},
-                                           {"MPI_F08_status", "type(MPI_Status)"}};
-    const char *type = parameter_c_type(parameter, procedure->form == FORM_F08_LARGE);
-    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
-        if (strcmp(type, types[i][0]) == 0) {
-            return types[i][1];
-        }
-    }
-    bool is_derived =
-        g_strv_contains(fortran_handle_types, type) || strcmp(type, "MPI_Status") == 0;
-    if (is_derived && procedure->form != FORM_CLASSIC) {
-        return g_strdup_printf("type(%s)", type);
-    }
-    return strcmp(parameter->type, "LOGICAL") == 0 ? "logical" : "integer";
-}
-
 /* The mpi module gives none, as in the standard. A status keeps its error field, and MPI may
  * later write to a location whose address it has given. */
 static const char *intent_of(const procedure_t *procedure, const parameter_t *parameter)
@@ -66,7 +45,7 @@ static void declare_dummy(GString *text, const procedure_t *procedure, const par
     const function_t *function = procedure->function;
     bool is_classic = procedure->form == FORM_CLASSIC;
     role_t role = fortran_role(function, parameter);
-    const char *type = type_of(procedure, parameter);
+    const char *type = fortran_type(parameter, procedure->form);
     const char *shape = !parameter_is_array(parameter)              ? ""
                         : strcmp(parameter->brackets, "[][3]") == 0 ? "(3, *)"
                                                                     : "(*)";

@@ -58,6 +58,7 @@ int main(int argc, char **argv)
     write_fortran_bindings(table);
     write_fortran_constants(table, load(argv[2]));
     write_fortran_procedures(table);
+    write_fortran_callbacks();
     write_fortran_handles();
     write_fortran_own_names();
     g_hash_table_foreach(outputs, save, NULL);
