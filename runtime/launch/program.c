@@ -166,7 +166,7 @@ static void *find_own_variable(const char *symbol)
         dlerror();
         g_hash_table_insert(program.variables, g_strdup(symbol), linked);
     }
-    return loader_translate(program_loader, rank_self(), linked);
+    return is_private(linked) ? loader_translate(program_loader, rank_self(), linked) : NULL;
 }
 
 void program_run(char **argv)

@@ -15,7 +15,8 @@ void mpi_layer_leave(void);
 /* Appends the call that a blocked rank is in, and what it waits for. */
 void mpi_layer_describe_wait(int rank, GString *text);
 
-/* The calling rank's program is loaded. `find` gives the address that a symbol has in that copy. */
+/* The calling rank's program is loaded. `find` gives the address of a variable in that copy, or
+ * NULL if the program has none of its own. */
 void mpi_layer_find_sentinels(void *(*find)(const char *symbol));
 
 /* That rank is about to run. */

@@ -93,11 +93,11 @@ static void *address_of(int rank, sentinel_t sentinel, interface_t interface)
 static char *find_variable(const struct whereabouts *place, void *(*find)(const char *symbol))
 {
     char *variable = find(place->symbol);
-    if (variable == place->shared && g_str_has_suffix(place->symbol, "_")) {
+    if (variable == NULL && g_str_has_suffix(place->symbol, "_")) {
         g_autofree char *bare = g_strndup(place->symbol, strlen(place->symbol) - 1);
         variable = find(bare);
     }
-    return variable != NULL ? variable : place->shared;
+    return variable;
 }
 
 void mpi_layer_find_sentinels(void *(*find)(const char *symbol))
@@ -108,8 +108,9 @@ void mpi_layer_find_sentinels(void *(*find)(const char *symbol))
         for (interface_t interface = 0; interface < INTERFACE_COUNT; interface++) {
             const struct whereabouts *place = &places[sentinel][interface];
             char *variable = find_variable(place, find);
-            found.addresses[sentinel][interface] = variable + place->offset;
-            has_own |= variable != place->shared;
+            found.addresses[sentinel][interface] =
+                (variable != NULL ? variable : place->shared) + place->offset;
+            has_own |= variable != NULL;
         }
     }
     if (!has_own) {
