@@ -129,11 +129,12 @@ contains
 
   subroutine check_errors()
     integer :: code
-    call MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN)
-    call MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN)
-    call MPI_Send(source(1, :, 1), n + 1, MPI_INTEGER, right, 0, MPI_COMM_WORLD, code)
+    type(MPI_Comm) :: lenient
+    call MPI_Comm_dup(MPI_COMM_WORLD, lenient)
+    call MPI_Comm_set_errhandler(lenient, MPI_ERRORS_RETURN)
+    call MPI_Send(source(1, :, 1), n + 1, MPI_INTEGER, right, 0, lenient, code)
     if (code /= MPI_ERR_COUNT) error stop 'too many'
-    call MPI_Buffer_attach(sink(1, :, :), 4*n*n, code)
+    call MPI_Comm_attach_buffer(lenient, sink(1, :, :), 4*n*n, code)
     if (code /= MPI_ERR_BUFFER) error stop 'gaps'
   end subroutine
 end program

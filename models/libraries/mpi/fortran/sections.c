@@ -1,7 +1,10 @@
 #include "models/libraries/mpi/fortran/sections.h"
 
+#include "models/libraries/mpi/comm/comm.h"
 #include "models/libraries/mpi/fortran/section_copy.h"
 #include "models/libraries/mpi/fortran/sentinels.h"
+#include "models/libraries/mpi/io/file.h"
+#include "models/libraries/mpi/rma/window.h"
 
 /* A section as equal blocks of contiguous bytes. It has no dimensions if it has no gaps. */
 typedef struct layout {
@@ -108,6 +111,17 @@ static bool space_partitions(const layout_t *layout, int partitions, MPI_Aint by
     return bytes % slice == 0 && bytes * partitions <= layout->bytes;
 }
 
+/* Looking the object up leads the error to its handler. */
+static void refuse(sections_t *sections, int code, const char *reason)
+{
+    if (handle_kind(sections->object) == HANDLE_FILE) {
+        file_find(sections->object);
+    } else if (comm_find(sections->object) == NULL) {
+        window_find(sections->object);
+    }
+    sections->code = RAISE(code, "%s", reason);
+}
+
 described_t section_describe(sections_t *sections, const descriptor_t *section, int partitions,
                              MPI_Count count, MPI_Datatype datatype)
 {
@@ -119,15 +133,15 @@ described_t section_describe(sections_t *sections, const descriptor_t *section, 
     }
     datatype_t *mapped = map_items(&layout, count, type);
     if (mapped == NULL) {
-        sections->code =
-            RAISE(MPI_ERR_COUNT, "%ld items reach outside an array section of %ld bytes", count,
-                  layout.bytes);
+        refuse(sections, MPI_ERR_COUNT,
+               "the count and the datatype reach outside the array section");
         return given;
     }
     if (partitions > 1 &&
         !space_partitions(&layout, partitions, count * datatype_extent(type), mapped)) {
-        sections->code = RAISE(MPI_ERR_BUFFER, "the partitions of an array section with gaps must "
-                                               "be whole steps of its last dimension");
+        refuse(sections, MPI_ERR_BUFFER,
+               "the partitions of an array section with gaps must "
+               "be whole steps of its last dimension");
     }
     mapped->is_committed = true;
     datatype = datatype_publish(mapped);
@@ -149,7 +163,7 @@ void *section_without_gaps(sections_t *sections, const descriptor_t *section)
 {
     layout_t layout;
     if (has_gaps(section, &layout)) {
-        sections->code = RAISE(MPI_ERR_BUFFER, "the array section has gaps; pass a contiguous one");
+        refuse(sections, MPI_ERR_BUFFER, "the array section has gaps; pass a contiguous one");
     }
     return fortran_buffer(section->base);
 }

@@ -6,9 +6,10 @@
 #include "models/libraries/mpi/fortran/binding.h"
 #include "models/libraries/mpi/fortran/descriptor.h"
 
-/* Those of one call, which has two at most. It starts as zeros. */
+/* Those of one call, which has two at most. All but the first field start as zeros. */
 typedef struct sections {
-    int code; /* an error that has been reported, after which the call must not be made */
+    int object; /* the communicator, window or file that gets the call's errors, if any */
+    int code;   /* an error that has been reported, after which the call must not be made */
     int made_count;
     MPI_Datatype made[2];
     struct section_copy *copies;

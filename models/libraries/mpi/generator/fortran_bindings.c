@@ -227,6 +227,16 @@ static void bind_parameter(binding_t *binding, const parameter_t *parameter)
     }
 }
 
+static const char *object_of(const function_t *function)
+{
+    FOR_EACH_PARAMETER (parameter, function, false) {
+        if (matches("^MPI_(Comm|Win|File)$", parameter->type) && *parameter->stars == '\0') {
+            return g_strconcat("*", parameter->name, NULL);
+        }
+    }
+    return "0";
+}
+
 static void write_subroutine(binding_t *binding, const char *symbol, const char *name,
                              const char *call)
 {
@@ -240,10 +250,10 @@ static void write_subroutine(binding_t *binding, const char *symbol, const char 
     if (binding->has_sections) {
         const parameter_t *request = fortran_new_request(binding->function);
         g_string_append_printf(text,
-                               "    sections_t sections = {0};\n%s"
+                               "    sections_t sections = {.object = %s};\n%s"
                                "    int code = sections.code != MPI_SUCCESS ? sections.code : %s;\n"
                                "    sections_close(&sections, code == MPI_SUCCESS ? %s : NULL);\n",
-                               binding->before->str, call,
+                               object_of(binding->function), binding->before->str, call,
                                request != NULL ? request->name : "NULL");
     } else {
         g_string_append_printf(text, "%s    int code = %s;\n", binding->before->str, call);
