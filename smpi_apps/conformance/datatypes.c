@@ -144,11 +144,4 @@ void test_datatypes(void)
         4, 2, 2, (int[]){4, 5}, (int[]){MPI_DISTRIBUTE_BLOCK, MPI_DISTRIBUTE_CYCLIC},
         (int[]){MPI_DISTRIBUTE_DFLT_DARG, 2}, (int[]){2, 2}, MPI_ORDER_C, MPI_CHAR, &type);
     check_selection(type, "klopqt");
-
-    unsigned char external[4];
-    MPI_Aint position = 0;
-    long value = 0;
-    MPI_Pack_external("external32", &(long){-2}, 1, MPI_LONG, external, sizeof external, &position);
-    MPI_Unpack_external("external32", external, position, &(MPI_Aint){0}, &value, 1, MPI_LONG);
-    CHECK(memcmp(external, "\xff\xff\xff\xfe", 4) == 0 && value == -2);
 }

@@ -1,7 +1,6 @@
 /* The standard's hints that an object reports as being in use. Others are dropped, as it asks. */
 #include "models/libraries/mpi/comm/comm.h"
 #include "models/libraries/mpi/core/info.h"
-#include "models/libraries/mpi/io/file.h"
 #include "models/libraries/mpi/rma/window.h"
 
 #include <string.h>
@@ -20,6 +19,15 @@ static const struct hint {
              {HANDLE_WINDOW, "same_size", "false"},
              {HANDLE_WINDOW, "same_disp_unit", "false"},
              {HANDLE_WINDOW, "alloc_shared_noncontig", "false"},
+
+             {HANDLE_FILE, "access_style", NULL},
+             {HANDLE_FILE, "collective_buffering", NULL},
+             {HANDLE_FILE, "cb_block_size", NULL},
+             {HANDLE_FILE, "cb_buffer_size", "16777216"},
+             {HANDLE_FILE, "cb_nodes", "1"},
+             {HANDLE_FILE, "file_perm", NULL},
+             {HANDLE_FILE, "striping_factor", NULL},
+             {HANDLE_FILE, "striping_unit", NULL},
 
              {HANDLE_SESSION, "thread_level", NULL}};
 
@@ -97,4 +105,3 @@ void hints_forget(int handle)
 
 DEFINE_HINT_CALLS(Comm, comm, USE_COMM)
 DEFINE_HINT_CALLS(Win, win, USE_WINDOW)
-DEFINE_HINT_CALLS(File, fh, USE_FILE)

@@ -3,10 +3,7 @@
 
 #include "models/libraries/mpi/core/info.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <string.h>
 
 file_t *file_find(int handle)
 {
@@ -15,43 +12,119 @@ file_t *file_find(int handle)
     return file;
 }
 
-int file_raise(int number, const char *path)
+int file_check(const char *path, MPI_Offset result)
 {
-    static const int classes[][2] = {
-        {ENOENT, MPI_ERR_NO_SUCH_FILE}, {EEXIST, MPI_ERR_FILE_EXISTS},   {EACCES, MPI_ERR_ACCESS},
-        {ENOSPC, MPI_ERR_NO_SPACE},     {EDQUOT, MPI_ERR_QUOTA},         {EROFS, MPI_ERR_READ_ONLY},
-        {EISDIR, MPI_ERR_BAD_FILE},     {ENAMETOOLONG, MPI_ERR_BAD_FILE}};
-    int error_class = MPI_ERR_IO;
-    for (size_t i = 0; i < G_N_ELEMENTS(classes); i++) {
-        error_class = classes[i][0] == number ? classes[i][1] : error_class;
+    if (result >= 0) {
+        return MPI_SUCCESS;
     }
-    return RAISE(error_class, "'%s': %s", path, g_strerror(number));
+    int error_class = storage_error_class((int)result);
+    return RAISE(error_class, "'%s': %s", path, g_strerror((int)-result));
+}
+
+int file_check_access(const file_t *file, bool writes)
+{
+    REQUIRE((file->mode & (writes ? MPI_MODE_RDONLY : MPI_MODE_WRONLY)) == 0,
+            writes ? MPI_ERR_READ_ONLY : MPI_ERR_ACCESS, "'%s' is not open for %s", file->path,
+            writes ? "writing" : "reading");
+    return MPI_SUCCESS;
+}
+
+int file_check_seekable(const file_t *file)
+{
+    REQUIRE((file->mode & MPI_MODE_SEQUENTIAL) == 0, MPI_ERR_UNSUPPORTED_OPERATION,
+            "'%s' was opened with MPI_MODE_SEQUENTIAL, for the shared and ordered accesses only",
+            file->path);
+    return MPI_SUCCESS;
+}
+
+int file_check_no_split(const file_t *file)
+{
+    REQUIRE(file->split == MPI_REQUEST_NULL, MPI_ERR_IO,
+            "a split collective on '%s' has begun, and must be ended first", file->path);
+    return MPI_SUCCESS;
+}
+
+int file_meet(file_t *file, meeting_t *meeting)
+{
+    /* The greatest of the complements gives the least of the values. */
+    const int64_t *values = meeting->values;
+    int64_t own[] = {meeting->code, values[0], ~values[0], values[1], ~values[1]};
+    int64_t all[G_N_ELEMENTS(own)] = {0};
+    struct {
+        int64_t code, result;
+    } verdict = {0};
+    TRY(MPI_Reduce(own, all, G_N_ELEMENTS(own), MPI_INT64_T, MPI_MAX, 0, file->comm->handle));
+    if (file->comm->local->rank == 0) {
+        bool agree = all[1] == ~all[2] && all[3] == ~all[4];
+        verdict.code = all[0] != MPI_SUCCESS ? all[0] : agree ? MPI_SUCCESS : MPI_ERR_NOT_SAME;
+        if (verdict.code == MPI_SUCCESS && meeting->act != NULL) {
+            verdict.result = meeting->act(file, meeting);
+        }
+    }
+    TRY(MPI_Bcast(&verdict, sizeof verdict, MPI_BYTE, 0, file->comm->handle));
+    meeting->result = verdict.result;
+    TRY(meeting->code);
+    REQUIRE(verdict.code != MPI_ERR_NOT_SAME, MPI_ERR_NOT_SAME, "all ranks must give the same %s",
+            meeting->topic);
+    REQUIRE(verdict.code == MPI_SUCCESS, (int)verdict.code, "another rank's call was refused");
+    return file_check(file->path, verdict.result);
+}
+
+/* ROMIO lets a name begin with its kind of file system. Any other colon is part of the name. */
+static const char *without_prefix(const char *name)
+{
+    static const char *const prefixes[] = {
+        "ufs:",   "nfs:",  "lustre:", "gpfs:",    "xfs:",   "pvfs2:",
+        "panfs:", "daos:", "ime:",    "quobyte:", "testfs:"};
+    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
+        if (g_ascii_strncasecmp(name, prefixes[i], strlen(prefixes[i])) == 0) {
+            return name + strlen(prefixes[i]);
+        }
+    }
+    return name;
 }
 
 static int check_mode(int mode)
 {
     int access = mode & (MPI_MODE_RDONLY | MPI_MODE_WRONLY | MPI_MODE_RDWR);
+    REQUIRE(mode >= 0 && mode < 2 * MPI_MODE_SEQUENTIAL, MPI_ERR_AMODE,
+            "%d is not a sum of files' MPI_MODE_ values", mode);
     REQUIRE(access == MPI_MODE_RDONLY || access == MPI_MODE_WRONLY || access == MPI_MODE_RDWR,
             MPI_ERR_AMODE,
             "give exactly one of MPI_MODE_RDONLY, MPI_MODE_WRONLY and MPI_MODE_RDWR");
     REQUIRE(access != MPI_MODE_RDONLY || (mode & (MPI_MODE_CREATE | MPI_MODE_EXCL)) == 0,
             MPI_ERR_AMODE, "a file that is only read cannot be created");
+    REQUIRE(access != MPI_MODE_RDWR || (mode & MPI_MODE_SEQUENTIAL) == 0, MPI_ERR_AMODE,
+            "a sequential file is either read or written");
     return MPI_SUCCESS;
 }
 
-/* Ranks share the process, so one descriptor serves them all, however many they are. */
-static int open_together(const comm_t *comm, const char *path, int mode, int *descriptor)
+typedef struct opening {
+    meeting_t meeting;
+    MPI_Info info;
+} opening_t;
+
+/* The result is the storage's address. */
+static int64_t open_storage(file_t *file, const meeting_t *meeting)
 {
-    int flags = (mode & MPI_MODE_RDONLY) ? O_RDONLY : (mode & MPI_MODE_WRONLY) ? O_WRONLY : O_RDWR;
-    flags |= (mode & MPI_MODE_CREATE) ? O_CREAT | ((mode & MPI_MODE_EXCL) ? O_EXCL : 0) : 0;
-    int outcome = 0;
-    if (comm->local->rank == 0) {
-        outcome = open(path, flags | O_CLOEXEC, 0666);
-        outcome = outcome >= 0 ? outcome : -errno;
+    const char *hint = info_value(((const opening_t *)meeting)->info, "file_perm");
+    guint64 permissions = 0;
+    if (hint == NULL || !g_ascii_string_to_unsigned(hint, 8, 0, 0777, &permissions, NULL)) {
+        permissions = 0666;
     }
-    TRY(MPI_Bcast(&outcome, 1, MPI_INT, 0, comm->handle));
-    *descriptor = outcome;
-    return outcome >= 0 ? MPI_SUCCESS : file_raise(-outcome, path);
+    storage_t *storage = NULL;
+    int result =
+        storage_open(without_prefix(file->name), file->mode, (unsigned)permissions, &storage);
+    return result < 0 ? result : (intptr_t)storage;
+}
+
+static void file_free(file_t *file)
+{
+    MPI_Comm_free(&(MPI_Comm){file->comm->handle});
+    view_clear(&file->view);
+    g_free(file->name);
+    g_free(file->path);
+    g_free(file);
 }
 
 int MPI_File_open(MPI_Comm comm, const char *filename, int amode, MPI_Info info, MPI_File *fh)
@@ -59,33 +132,39 @@ int MPI_File_open(MPI_Comm comm, const char *filename, int amode, MPI_Info info,
     ENTER();
     error_route_to(0, mpi_self()->file_errors);
     USE_COMM(parent, comm);
-    (void)info;
     REQUIRE_POINTER(fh);
     *fh = MPI_FILE_NULL;
     REQUIRE_INTRA(parent);
-    TRY(check_mode(amode));
-    file_t file = {.errors = mpi_self()->file_errors, .mode = amode};
-    file.etype = file.filetype = datatype_find(MPI_BYTE);
-    TRY(comm_duplicate_privately(parent, &file.comm));
-    int code = open_together(file.comm, filename, amode, &file.descriptor);
+    REQUIRE_POINTER(filename);
+    TRY(info_check(info));
+    comm_t *own = NULL;
+    TRY(comm_duplicate_privately(parent, &own));
+    file_t *file = g_new(file_t, 1);
+    *file = (file_t){.comm = own,
+                     .errors = mpi_self()->file_errors,
+                     .name = g_strdup(filename),
+                     .path = g_canonicalize_filename(without_prefix(filename), NULL),
+                     .mode = amode,
+                     .split = MPI_REQUEST_NULL};
+    opening_t opening = {{check_mode(amode), "access mode", {amode}, open_storage, 0}, info};
+    int code = file_meet(file, &opening.meeting);
     if (code != MPI_SUCCESS) {
-        MPI_Comm_free(&(MPI_Comm){file.comm->handle});
+        file_free(file);
         return code;
     }
-    file.path = g_canonicalize_filename(filename, NULL);
-    *fh = MPI_File_f2c(handle_new(HANDLE_FILE, g_memdup2(&file, sizeof file)));
-    if ((amode & MPI_MODE_APPEND) != 0) {
-        TRY(MPI_File_seek(*fh, 0, MPI_SEEK_END));
-        return MPI_Barrier(file.comm->handle); /* every rank sees the same end */
-    }
-    return MPI_SUCCESS;
+    file->storage = (void *)address_plus(NULL, opening.meeting.result);
+    file->position = (amode & MPI_MODE_APPEND) ? file->storage->size_at_opening : 0;
+    *fh = MPI_File_f2c(handle_new(HANDLE_FILE, file));
+    TRY(view_make(MPI_BYTE, MPI_BYTE, "native", true, &file->view));
+    return hints_accept(MPI_File_c2f(*fh), info);
 }
 
-/* Rank 0 has done something for all, with this errno as its outcome. */
-static int share_outcome(const file_t *file, int number)
+static int64_t close_storage(file_t *file, const meeting_t *meeting)
 {
-    TRY(MPI_Bcast(&number, 1, MPI_INT, 0, file->comm->handle));
-    return number == 0 ? MPI_SUCCESS : file_raise(number, file->path);
+    (void)meeting;
+    int deletion = (file->mode & MPI_MODE_DELETE_ON_CLOSE) ? storage_delete(file->path) : 0;
+    int closing = storage_close(file->storage);
+    return closing < 0 ? closing : deletion;
 }
 
 int MPI_File_close(MPI_File *fh)
@@ -93,19 +172,14 @@ int MPI_File_close(MPI_File *fh)
     ENTER();
     REQUIRE_POINTER(fh);
     USE_FILE(file, *fh);
-    TRY(MPI_Barrier(file->comm->handle));
-    bool has_failed = file->comm->local->rank == 0 &&
-                      (close(file->descriptor) != 0 ||
-                       ((file->mode & MPI_MODE_DELETE_ON_CLOSE) && unlink(file->path) != 0));
-    int code = share_outcome(file, has_failed ? errno : 0);
-    MPI_Comm_free(&(MPI_Comm){file->comm->handle});
-    datatype_release(file->etype);
-    datatype_release(file->filetype);
-    g_free(file->path);
-    g_free(file);
-    hints_forget(MPI_File_c2f(*fh));
-    handle_free(MPI_File_c2f(*fh));
-    *fh = MPI_FILE_NULL;
+    meeting_t meeting = {.code = file_check_no_split(file), .act = close_storage};
+    int code = file_meet(file, &meeting);
+    if (code == MPI_SUCCESS || meeting.result < 0) {
+        file_free(file);
+        hints_forget(MPI_File_c2f(*fh));
+        handle_free(MPI_File_c2f(*fh));
+        *fh = MPI_FILE_NULL;
+    }
     return code;
 }
 
@@ -113,9 +187,9 @@ int MPI_File_delete(const char *filename, MPI_Info info)
 {
     ENTER();
     error_route_to(0, mpi_self()->file_errors);
-    (void)info;
-    thread_sync();
-    return unlink(filename) == 0 ? MPI_SUCCESS : file_raise(errno, filename);
+    REQUIRE_POINTER(filename);
+    TRY(info_check(info));
+    return file_check(filename, storage_delete(without_prefix(filename)));
 }
 
 /* A write is seen by all ranks at once, so only the meeting is left to do. */
@@ -123,6 +197,7 @@ int MPI_File_sync(MPI_File fh)
 {
     ENTER();
     USE_FILE(file, fh);
+    TRY(file_check_no_split(file));
     return MPI_Barrier(file->comm->handle);
 }
 
@@ -131,35 +206,41 @@ int MPI_File_get_size(MPI_File fh, MPI_Offset *size)
     ENTER();
     USE_FILE(file, fh);
     REQUIRE_POINTER(size);
-    struct stat status;
-    thread_sync();
-    TRY(fstat(file->descriptor, &status) == 0 ? MPI_SUCCESS : file_raise(errno, file->path));
-    *size = status.st_size;
+    MPI_Offset result = storage_size(file->storage);
+    TRY(file_check(file->path, result));
+    *size = result;
     return MPI_SUCCESS;
 }
 
-static int resize(MPI_File fh, MPI_Offset size, bool may_shrink)
+static int check_resizing(const file_t *file, MPI_Offset size)
 {
-    USE_FILE(file, fh);
-    MPI_Offset now = 0;
     REQUIRE(size >= 0, MPI_ERR_ARG, "the size is negative");
-    TRY(MPI_Barrier(file->comm->handle));
-    TRY(MPI_File_get_size(fh, &now));
-    bool has_failed = file->comm->local->rank == 0 && (may_shrink || size > now) &&
-                      ftruncate(file->descriptor, size) != 0;
-    return share_outcome(file, has_failed ? errno : 0);
+    TRY(file_check_seekable(file));
+    return file_check_access(file, true);
+}
+
+static int64_t resize(file_t *file, const meeting_t *meeting)
+{
+    return storage_resize(file->storage, meeting->values[0]);
 }
 
 int MPI_File_set_size(MPI_File fh, MPI_Offset size)
 {
     ENTER();
-    return resize(fh, size, true);
+    USE_FILE(file, fh);
+    return file_meet(file, &(meeting_t){check_resizing(file, size), "size", {size}, resize, 0});
+}
+
+static int64_t reserve(file_t *file, const meeting_t *meeting)
+{
+    return storage_reserve(file->storage, meeting->values[0]);
 }
 
 int MPI_File_preallocate(MPI_File fh, MPI_Offset size)
 {
     ENTER();
-    return resize(fh, size, false);
+    USE_FILE(file, fh);
+    return file_meet(file, &(meeting_t){check_resizing(file, size), "size", {size}, reserve, 0});
 }
 
 int MPI_File_get_amode(MPI_File fh, int *amode)
@@ -183,6 +264,7 @@ int MPI_File_set_atomicity(MPI_File fh, int flag)
 {
     ENTER();
     USE_FILE(file, fh);
+    TRY(file_meet(file, &(meeting_t){.topic = "flag", .values = {flag != 0}}));
     file->is_atomic = flag != 0;
     return MPI_SUCCESS;
 }
@@ -196,48 +278,18 @@ int MPI_File_get_atomicity(MPI_File fh, int *flag)
     return MPI_SUCCESS;
 }
 
-int MPI_File_set_view(MPI_File fh, MPI_Offset disp, MPI_Datatype etype, MPI_Datatype filetype,
-                      const char *datarep, MPI_Info info)
+int MPI_File_set_info(MPI_File fh, MPI_Info info)
 {
     ENTER();
     USE_FILE(file, fh);
-    USE_TYPE(unit, etype);
-    USE_TYPE(tile, filetype);
-    (void)info;
-    REQUIRE(
-        g_ascii_strcasecmp(datarep, "native") == 0 || g_ascii_strcasecmp(datarep, "internal") == 0,
-        MPI_ERR_UNSUPPORTED_DATAREP, "files can be only 'native' or 'internal', not '%s'", datarep);
-    REQUIRE(disp >= 0, MPI_ERR_ARG, "the displacement is negative");
-    REQUIRE(unit->size > 0 && tile->size % unit->size == 0 &&
-                (tile->size == 0 || datatype_extent(tile) > 0),
-            MPI_ERR_TYPE, "the filetype must be made of etypes, and have an extent");
-    datatype_release(file->etype);
-    datatype_release(file->filetype);
-    file->etype = datatype_hold(unit);
-    file->filetype = datatype_hold(tile);
-    file->origin = disp;
-    file->position = 0;
-    return MPI_Barrier(file->comm->handle);
+    return hints_accept(MPI_File_c2f(fh), info);
 }
 
-int MPI_File_seek(MPI_File fh, MPI_Offset offset, int whence)
+int MPI_File_get_info(MPI_File fh, MPI_Info *info_used)
 {
     ENTER();
     USE_FILE(file, fh);
-    MPI_Offset base = whence == MPI_SEEK_CUR ? file->position : 0;
-    REQUIRE(whence >= MPI_SEEK_SET && whence <= MPI_SEEK_END, MPI_ERR_ARG,
-            "whence is not an MPI_SEEK_ value");
-    TRY(whence == MPI_SEEK_END ? file_end_position(file, &base) : MPI_SUCCESS);
-    REQUIRE(base + offset >= 0, MPI_ERR_ARG, "that is before the start of the view");
-    file->position = base + offset;
-    return MPI_SUCCESS;
-}
-
-int MPI_File_get_position(MPI_File fh, MPI_Offset *offset)
-{
-    ENTER();
-    USE_FILE(file, fh);
-    REQUIRE_POINTER(offset);
-    *offset = file->position;
-    return MPI_SUCCESS;
+    TRY(hints_publish(MPI_File_c2f(fh), info_used));
+    return strlen(file->name) < MPI_MAX_INFO_VAL ? MPI_Info_set(*info_used, "filename", file->name)
+                                                 : MPI_SUCCESS;
 }

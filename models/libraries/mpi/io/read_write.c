@@ -1,148 +1,194 @@
-/* Reading and writing through a file's view. */
+/* Reading and writing. The data moves in the call that starts an access, whatever its form. A
+ * collective one then has a barrier, which is all that a request or a second half waits for. */
 #include "models/libraries/mpi/io/file.h"
 #include "models/libraries/mpi/p2p/request.h"
 
-#include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
+typedef enum whereabouts {
+    AT_OFFSET,
+    AT_OWN_POINTER,
+    AT_SHARED_POINTER,
+    IN_ORDER /* collective, but its claim takes the place of the barrier */
+} whereabouts_t;
 
-/* The offset of a call that uses the file's own position. */
-#define AT_POSITION G_MININT64
+typedef struct access {
+    bool writes, has_barrier;
+    whereabouts_t place;
+    MPI_Offset offset;
+    const void *address;
+    MPI_Count count;
+    MPI_Datatype datatype;
+} access_t;
 
-enum {
-    READS = 0,
-    WRITES = 1,
-    TOGETHER = 2
-};
+/* An error of the storage is reported when the access completes, so that no rank misses a barrier.
+ */
+typedef struct outcome {
+    request_t request; /* unused in a blocking call */
+    MPI_Request barrier;
+    size_t bytes;
+    int result;
+    int conversion_code; /* which has been reported */
+    char *path;          /* only after an error */
+} outcome_t;
 
-typedef struct mover {
-    visitor_t visitor;
-    int descriptor;
-    bool writes;
-    char *bytes;
-    size_t skip, left;
-    int problem;
-} mover_t;
-
-static bool move_block(visitor_t *visitor, MPI_Aint offset, size_t bytes, const datatype_t *type)
+static int find_position(const file_t *file, const access_t *access, size_t bytes,
+                         MPI_Offset *position)
 {
-    mover_t *mover = CONTAINER_OF(visitor, mover_t, visitor);
-    size_t done = MIN(mover->skip, bytes);
-    (void)type;
-    mover->skip -= done;
-    while (done < bytes && mover->left > 0) {
-        size_t wanted = MIN(bytes - done, mover->left);
-        ssize_t moved = mover->writes
-                            ? pwrite(mover->descriptor, mover->bytes, wanted, offset + (off_t)done)
-                            : pread(mover->descriptor, mover->bytes, wanted, offset + (off_t)done);
-        if (moved <= 0) {
-            mover->problem = moved < 0 ? errno : 0; /* zero is the end of the file */
-            return false;
-        }
-        done += (size_t)moved;
-        mover->bytes += moved;
-        mover->left -= (size_t)moved;
+    MPI_Count unit = file->view.unit->size;
+    MPI_Offset etypes = (MPI_Offset)bytes / unit;
+    REQUIRE((MPI_Offset)bytes % unit == 0, MPI_ERR_TYPE,
+            "%zu bytes are not a whole number of the view's etypes, which have %lld", bytes,
+            (long long)unit);
+    if (access->place == IN_ORDER) {
+        TRY(file_claim_ordered(file, etypes, position));
+    } else if (access->place == AT_SHARED_POINTER) {
+        *position = etypes > 0 ? file_claim_shared(file, etypes) : 0;
+    } else {
+        TRY(file_check_seekable(file));
+        *position = access->place == AT_OFFSET ? access->offset : file->position;
     }
-    return mover->left > 0;
+    return view_check_range(&file->view, *position, bytes);
 }
 
-static void move(const file_t *file, MPI_Offset offset, mover_t *mover)
+static int perform(file_t *file, const access_t *access, outcome_t *outcome)
 {
-    const datatype_t *tile = file->filetype;
-    MPI_Count start = offset * file->etype->size;
-    if (tile->size > 0 && mover->left > 0) {
-        mover->skip = (size_t)(start % tile->size);
-        datatype_walk(tile, (MPI_Count)(mover->skip + mover->left) / tile->size + 1,
-                      (MPI_Aint)(file->origin + start / tile->size * datatype_extent(tile)),
-                      &mover->visitor);
+    *outcome = (outcome_t){.barrier = MPI_REQUEST_NULL};
+    TRY(file_check_access(file, access->writes));
+    /* Programs give any datatype with a count of zero, the null one too. */
+    image_t image;
+    TRY(image_open(file->view.representation, access->address, access->count,
+                   access->count == 0 ? MPI_BYTE : access->datatype, access->writes, &image));
+    MPI_Offset position = 0;
+    int code = find_position(file, access, image.size, &position);
+    if (code == MPI_SUCCESS) {
+        outcome->result =
+            storage_move(file->storage, &file->view, position, &image, &outcome->bytes);
     }
+    if (access->place == AT_OWN_POINTER) {
+        file->position += (MPI_Offset)outcome->bytes / file->view.unit->size;
+    }
+    outcome->conversion_code = image_close(&image, &outcome->bytes);
+    return code;
 }
 
-static int access_file(MPI_File fh, int flags, MPI_Offset offset, const void *address, int count,
-                       MPI_Datatype datatype, MPI_Status *status)
+static int report(const outcome_t *outcome, const char *path, MPI_Status *status)
+{
+    status_set(status, MPI_ANY_SOURCE, MPI_ANY_TAG, outcome->bytes);
+    TRY(outcome->conversion_code);
+    return file_check(path, outcome->result);
+}
+
+static int run(MPI_File fh, access_t access, MPI_Status *status)
 {
     USE_FILE(file, fh);
-    bool writes = (flags & WRITES) != 0;
-    buffer_t buffer;
-    TRY(buffer_describe(address, count, datatype, &buffer));
-    REQUIRE(offset >= 0 || offset == AT_POSITION, MPI_ERR_ARG, "the offset is negative");
-    REQUIRE((file->mode & (writes ? MPI_MODE_RDONLY : MPI_MODE_WRONLY)) == 0, MPI_ERR_ACCESS,
-            "'%s' is not open for %s", file->path, writes ? "writing" : "reading");
-    thread_sync();
-    buffer_open(&buffer, writes);
-    mover_t mover = {
-        {move_block, false}, file->descriptor, writes, buffer.bytes, 0, buffer.size, 0};
-    move(file, offset == AT_POSITION ? file->position : offset, &mover);
-    size_t moved = buffer.size - mover.left;
-    buffer_close(&buffer, writes ? 0 : moved);
-    file->position += offset == AT_POSITION ? (MPI_Offset)moved / file->etype->size : 0;
-    status_set(status, MPI_ANY_SOURCE, MPI_ANY_TAG, moved);
-    TRY((flags & TOGETHER) != 0 ? MPI_Barrier(file->comm->handle) : MPI_SUCCESS);
-    return mover.problem == 0 ? MPI_SUCCESS : file_raise(mover.problem, file->path);
+    outcome_t outcome;
+    TRY(perform(file, &access, &outcome));
+    TRY(access.has_barrier ? MPI_Barrier(file->comm->handle) : MPI_SUCCESS);
+    return report(&outcome, file->path, status);
 }
 
-static int start_access(MPI_File fh, int flags, MPI_Offset offset, const void *address, int count,
-                        MPI_Datatype datatype, MPI_Request *request)
+static bool is_done(request_t *request)
 {
+    request_t *barrier = request_find(((outcome_t *)request)->barrier);
+    return barrier == NULL || barrier->kind->is_done(barrier);
+}
+
+static int conclude(request_t *request, MPI_Status *status)
+{
+    const outcome_t *outcome = (outcome_t *)request;
+    return report(outcome, outcome->path, status);
+}
+
+/* It is always too late. */
+static int cancel(request_t *request)
+{
+    (void)request;
+    return MPI_SUCCESS;
+}
+
+static int clean_up(request_t *request)
+{
+    outcome_t *outcome = (outcome_t *)request;
+    g_free(outcome->path);
+    return MPI_Wait(&outcome->barrier, MPI_STATUS_IGNORE);
+}
+
+static int start(MPI_File fh, access_t access, MPI_Request *request)
+{
+    static const request_kind_t kind = {
+        .is_done = is_done, .conclude = conclude, .cancel = cancel, .clean_up = clean_up};
     USE_FILE(file, fh);
     REQUIRE_POINTER(request);
-    MPI_Status status = {0};
-    TRY(access_file(fh, flags, offset, address, count, datatype, &status));
-    *request = request_of_status(&status);
+    outcome_t outcome;
+    TRY(perform(file, &access, &outcome));
+    TRY(access.has_barrier ? MPI_Ibarrier(file->comm->handle, &outcome.barrier) : MPI_SUCCESS);
+    outcome.path = outcome.result < 0 ? g_strdup(file->path) : NULL;
+    *request = request_publish(g_memdup2(&outcome, sizeof outcome), &kind, true);
     return MPI_SUCCESS;
 }
 
-/* Each comes in two forms: at the file's position, and at an offset. */
-#define DEFINE_ACCESS(at_position, at_offset, qualifier, flags, perform, last, last_name)          \
-    int at_position(MPI_File fh, qualifier void *buf, int count, MPI_Datatype datatype, last)      \
+static int begin(MPI_File fh, access_t access)
+{
+    USE_FILE(file, fh);
+    TRY(file_check_no_split(file));
+    return start(fh, access, &file->split);
+}
+
+static int end(MPI_File fh, MPI_Status *status)
+{
+    USE_FILE(file, fh);
+    REQUIRE(file->split != MPI_REQUEST_NULL, MPI_ERR_IO, "no split collective has begun on '%s'",
+            file->path);
+    return MPI_Wait(&file->split, status);
+}
+
+/* What the three forms of a call share. Only those at an offset have the first parameter. */
+#define BUFFER(qualifier) qualifier void *buf, MPI_Count count, MPI_Datatype datatype
+#define OFFSET_AND_BUFFER(qualifier) MPI_Offset offset, BUFFER(qualifier)
+#define ACCESS(writes, has_barrier, place, offset)                                                 \
+    ((access_t){writes, has_barrier, place, offset, buf, count, datatype})
+
+#define DEFINE_BLOCKING(name, parameters, access)                                                  \
+    int MPI_File_##name##_c(MPI_File fh, parameters, MPI_Status *status)                           \
     {                                                                                              \
         ENTER();                                                                                   \
-        return perform(fh, flags, AT_POSITION, buf, count, datatype, last_name);                   \
+        return run(fh, access, status);                                                            \
+    }
+#define DEFINE_NONBLOCKING(name, parameters, access)                                               \
+    int MPI_File_i##name##_c(MPI_File fh, parameters, MPI_Request *request)                        \
+    {                                                                                              \
+        ENTER();                                                                                   \
+        return start(fh, access, request);                                                         \
+    }
+#define DEFINE_SPLIT(name, qualifier, parameters, access)                                          \
+    int MPI_File_##name##_begin_c(MPI_File fh, parameters)                                         \
+    {                                                                                              \
+        ENTER();                                                                                   \
+        return begin(fh, access);                                                                  \
     }                                                                                              \
-    int at_offset(MPI_File fh, MPI_Offset offset, qualifier void *buf, int count,                  \
-                  MPI_Datatype datatype, last)                                                     \
+    int MPI_File_##name##_end(MPI_File fh, qualifier void *buf, MPI_Status *status)                \
     {                                                                                              \
         ENTER();                                                                                   \
-        return perform(fh, flags, offset, buf, count, datatype, last_name);                        \
+        (void)buf;                                                                                 \
+        return end(fh, status);                                                                    \
     }
 
-DEFINE_ACCESS(MPI_File_read, MPI_File_read_at, , READS, access_file, MPI_Status *status, status)
-DEFINE_ACCESS(MPI_File_write, MPI_File_write_at, const, WRITES, access_file, MPI_Status *status,
-              status)
-DEFINE_ACCESS(MPI_File_read_all, MPI_File_read_at_all, , READS | TOGETHER, access_file,
-              MPI_Status *status, status)
-DEFINE_ACCESS(MPI_File_write_all, MPI_File_write_at_all, const, WRITES | TOGETHER, access_file,
-              MPI_Status *status, status)
-DEFINE_ACCESS(MPI_File_iread, MPI_File_iread_at, , READS, start_access, MPI_Request *request,
-              request)
-DEFINE_ACCESS(MPI_File_iwrite, MPI_File_iwrite_at, const, WRITES, start_access,
-              MPI_Request *request, request)
+/* `verb` is read or write, and `q` the buffer's qualifier. */
+#define DEFINE_ACCESSES(verb, q, writes)                                                           \
+    DEFINE_BLOCKING(verb, BUFFER(q), ACCESS(writes, false, AT_OWN_POINTER, 0))                     \
+    DEFINE_NONBLOCKING(verb, BUFFER(q), ACCESS(writes, false, AT_OWN_POINTER, 0))                  \
+    DEFINE_BLOCKING(verb##_all, BUFFER(q), ACCESS(writes, true, AT_OWN_POINTER, 0))                \
+    DEFINE_NONBLOCKING(verb##_all, BUFFER(q), ACCESS(writes, true, AT_OWN_POINTER, 0))             \
+    DEFINE_SPLIT(verb##_all, q, BUFFER(q), ACCESS(writes, true, AT_OWN_POINTER, 0))                \
+    DEFINE_BLOCKING(verb##_at, OFFSET_AND_BUFFER(q), ACCESS(writes, false, AT_OFFSET, offset))     \
+    DEFINE_NONBLOCKING(verb##_at, OFFSET_AND_BUFFER(q), ACCESS(writes, false, AT_OFFSET, offset))  \
+    DEFINE_BLOCKING(verb##_at_all, OFFSET_AND_BUFFER(q), ACCESS(writes, true, AT_OFFSET, offset))  \
+    DEFINE_NONBLOCKING(verb##_at_all, OFFSET_AND_BUFFER(q),                                        \
+                       ACCESS(writes, true, AT_OFFSET, offset))                                    \
+    DEFINE_SPLIT(verb##_at_all, q, OFFSET_AND_BUFFER(q), ACCESS(writes, true, AT_OFFSET, offset))  \
+    DEFINE_BLOCKING(verb##_shared, BUFFER(q), ACCESS(writes, false, AT_SHARED_POINTER, 0))         \
+    DEFINE_NONBLOCKING(verb##_shared, BUFFER(q), ACCESS(writes, false, AT_SHARED_POINTER, 0))      \
+    DEFINE_BLOCKING(verb##_ordered, BUFFER(q), ACCESS(writes, false, IN_ORDER, 0))                 \
+    DEFINE_SPLIT(verb##_ordered, q, BUFFER(q), ACCESS(writes, false, IN_ORDER, 0))
 
-typedef struct measurer {
-    visitor_t visitor;
-    MPI_Offset end;
-    MPI_Count bytes;
-} measurer_t;
-
-static bool measure_block(visitor_t *visitor, MPI_Aint offset, size_t bytes, const datatype_t *type)
-{
-    measurer_t *measurer = CONTAINER_OF(visitor, measurer_t, visitor);
-    (void)type;
-    measurer->bytes += CLAMP(measurer->end - offset, 0, (MPI_Count)bytes);
-    return offset < measurer->end;
-}
-
-int file_end_position(const file_t *file, MPI_Offset *position)
-{
-    const datatype_t *tile = file->filetype;
-    struct stat status;
-    thread_sync();
-    TRY(fstat(file->descriptor, &status) == 0 ? MPI_SUCCESS : file_raise(errno, file->path));
-    measurer_t measurer = {{measure_block, false}, status.st_size, 0};
-    if (tile->size > 0) {
-        datatype_walk(tile, status.st_size / datatype_extent(tile) + 1, (MPI_Aint)file->origin,
-                      &measurer.visitor);
-    }
-    *position = (measurer.bytes + file->etype->size - 1) / file->etype->size;
-    return MPI_SUCCESS;
-}
+DEFINE_ACCESSES(read, , false)
+DEFINE_ACCESSES(write, const, true)

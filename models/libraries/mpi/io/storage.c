@@ -1,0 +1,234 @@
+/* A system call for each of a view's blocks would be slow. So small blocks that lie close together
+ * are sieved: the stretch that holds them is read whole, and for a write is changed and written
+ * back. No other rank runs in between. */
+#include "models/libraries/mpi/io/storage.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    SIEVE_BYTES = 256 * 1024,
+    SIEVE_BLOCKS = 8192,
+    SIEVE_STEP = 4096, /* from one block's end to the next's; no hole this small saves space */
+    NOT_YET_OPEN = -2
+};
+
+static int outcome_of(int status)
+{
+    return status >= 0 ? 0 : -errno;
+}
+
+int storage_error_class(int result)
+{
+    static const int classes[][2] = {
+        {ENOENT, MPI_ERR_NO_SUCH_FILE},   {EEXIST, MPI_ERR_FILE_EXISTS},
+        {EACCES, MPI_ERR_ACCESS},         {EPERM, MPI_ERR_ACCESS},
+        {ENOSPC, MPI_ERR_NO_SPACE},       {EFBIG, MPI_ERR_NO_SPACE},
+        {EDQUOT, MPI_ERR_QUOTA},          {EROFS, MPI_ERR_READ_ONLY},
+        {EBUSY, MPI_ERR_FILE_IN_USE},     {ETXTBSY, MPI_ERR_FILE_IN_USE},
+        {EISDIR, MPI_ERR_BAD_FILE},       {ENOTDIR, MPI_ERR_BAD_FILE},
+        {ENAMETOOLONG, MPI_ERR_BAD_FILE}, {ELOOP, MPI_ERR_BAD_FILE}};
+    for (size_t i = 0; i < G_N_ELEMENTS(classes); i++) {
+        if (classes[i][0] == -result) {
+            return classes[i][1];
+        }
+    }
+    return MPI_ERR_IO;
+}
+
+int storage_open(const char *path, int amode, unsigned permissions, storage_t **storage)
+{
+    int access = (amode & MPI_MODE_RDONLY)   ? O_RDONLY
+                 : (amode & MPI_MODE_WRONLY) ? O_WRONLY
+                                             : O_RDWR;
+    int creation = (amode & MPI_MODE_CREATE) ? O_CREAT | ((amode & MPI_MODE_EXCL) ? O_EXCL : 0) : 0;
+    thread_sync();
+    int descriptor = open(path, access | creation | O_CLOEXEC, permissions);
+    if (descriptor < 0) {
+        return -errno;
+    }
+    struct stat status;
+    int result = fstat(descriptor, &status) != 0 ? -errno : S_ISDIR(status.st_mode) ? -EISDIR : 0;
+    if (result < 0) {
+        close(descriptor);
+        return result;
+    }
+    *storage = g_new(storage_t, 1);
+    **storage = (storage_t){descriptor, access == O_WRONLY ? NOT_YET_OPEN : descriptor,
+                            status.st_size, (amode & MPI_MODE_APPEND) ? status.st_size : 0};
+    return 0;
+}
+
+int storage_close(storage_t *storage)
+{
+    if (storage->reader >= 0 && storage->reader != storage->descriptor) {
+        close(storage->reader);
+    }
+    int result = outcome_of(close(storage->descriptor));
+    g_free(storage);
+    return result;
+}
+
+int storage_delete(const char *path)
+{
+    thread_sync();
+    return outcome_of(unlink(path));
+}
+
+MPI_Offset storage_size(const storage_t *storage)
+{
+    struct stat status;
+    thread_sync();
+    return fstat(storage->descriptor, &status) == 0 ? status.st_size : -errno;
+}
+
+int storage_resize(const storage_t *storage, MPI_Offset size)
+{
+    thread_sync();
+    return outcome_of(ftruncate(storage->descriptor, size));
+}
+
+/* Where the file system cannot set space aside, the file only grows. */
+int storage_reserve(const storage_t *storage, MPI_Offset size)
+{
+    thread_sync();
+    int result = size > 0 ? outcome_of(fallocate(storage->descriptor, 0, 0, size)) : 0;
+    if (result != -EOPNOTSUPP) {
+        return result;
+    }
+    MPI_Offset now = storage_size(storage);
+    return now < 0 ? (int)now : now < size ? storage_resize(storage, size) : 0;
+}
+
+typedef struct extent {
+    MPI_Offset offset;
+    size_t bytes;
+} extent_t;
+
+typedef struct mover {
+    visitor_t visitor;
+    storage_t *storage;
+    const image_t *image;
+    size_t gathered, moved; /* of the image's bytes */
+    size_t block_count;     /* gathered, and not yet moved */
+    int result;
+} mover_t;
+
+static extent_t blocks[SIEVE_BLOCKS];
+static char sieve[SIEVE_BYTES];
+
+/* Returns how many bytes it moved. */
+static size_t move_extent(mover_t *mover, bool writes, extent_t extent, char *bytes)
+{
+    size_t done = 0;
+    while (done < extent.bytes) {
+        off_t offset = extent.offset + (off_t)done;
+        ssize_t more =
+            writes ? pwrite(mover->storage->descriptor, bytes + done, extent.bytes - done, offset)
+                   : pread(mover->storage->reader, bytes + done, extent.bytes - done, offset);
+        if (more > 0) {
+            done += (size_t)more;
+        } else if (more == 0 || errno != EINTR) {
+            mover->result = more < 0 ? -errno : writes ? -ENOSPC : 0;
+            break;
+        }
+    }
+    return done;
+}
+
+/* Between the image and the first `valid` bytes of the sieve. Returns how many bytes that is. */
+static size_t sift(const mover_t *mover, size_t valid)
+{
+    char *data = mover->image->bytes + mover->moved;
+    size_t done = 0;
+    for (size_t i = 0; i < mover->block_count; i++) {
+        size_t start = (size_t)(blocks[i].offset - blocks[0].offset);
+        size_t bytes = start < valid ? MIN(blocks[i].bytes, valid - start) : 0;
+        if (mover->image->is_for_writing) {
+            memcpy(sieve + start, data + done, bytes);
+        } else {
+            memcpy(data + done, sieve + start, bytes);
+        }
+        done += bytes;
+    }
+    return done;
+}
+
+static MPI_Offset end_of(extent_t extent)
+{
+    return extent.offset + (MPI_Offset)extent.bytes;
+}
+
+static size_t move_through_sieve(mover_t *mover)
+{
+    extent_t stretch = {blocks[0].offset,
+                        (size_t)(end_of(blocks[mover->block_count - 1]) - blocks[0].offset)};
+    size_t valid = move_extent(mover, false, stretch, sieve);
+    if (!mover->image->is_for_writing) {
+        return sift(mover, valid);
+    }
+    if (mover->result < 0) {
+        return 0;
+    }
+    memset(sieve + valid, 0, stretch.bytes - valid);
+    size_t bytes = sift(mover, stretch.bytes);
+    valid = move_extent(mover, true, stretch, sieve);
+    return valid == stretch.bytes ? bytes : sift(mover, valid);
+}
+
+/* Returns whether all that was gathered has moved. */
+static bool flush(mover_t *mover)
+{
+    if (mover->block_count == 1) {
+        mover->moved += move_extent(mover, mover->image->is_for_writing, blocks[0],
+                                    mover->image->bytes + mover->moved);
+    } else if (mover->block_count > 1) {
+        mover->moved += move_through_sieve(mover);
+    }
+    mover->block_count = 0;
+    return mover->moved == mover->gathered;
+}
+
+/* A file that is only written is not opened by name for reading, or it would count among the run's
+ * inputs. If it cannot be read, its blocks go one by one. */
+static bool can_read(storage_t *storage)
+{
+    if (storage->reader == NOT_YET_OPEN) {
+        g_autofree char *alias = g_strdup_printf("/proc/self/fd/%d", storage->descriptor);
+        storage->reader = open(alias, O_RDONLY | O_CLOEXEC);
+    }
+    return storage->reader >= 0;
+}
+
+static bool gather_block(visitor_t *visitor, MPI_Aint offset, size_t bytes, const datatype_t *type)
+{
+    mover_t *mover = CONTAINER_OF(visitor, mover_t, visitor);
+    extent_t block = {offset, MIN(bytes, mover->image->size - mover->gathered)};
+    (void)type;
+    if (mover->block_count > 0) {
+        MPI_Offset last_end = end_of(blocks[mover->block_count - 1]);
+        bool fits = offset >= last_end && end_of(block) - last_end <= SIEVE_STEP &&
+                    end_of(block) - blocks[0].offset <= SIEVE_BYTES &&
+                    mover->block_count < SIEVE_BLOCKS && can_read(mover->storage);
+        if (!fits && !flush(mover)) {
+            return false;
+        }
+    }
+    blocks[mover->block_count++] = block;
+    mover->gathered += block.bytes;
+    return mover->gathered < mover->image->size;
+}
+
+int storage_move(storage_t *storage, const view_t *view, MPI_Offset position, const image_t *image,
+                 size_t *moved)
+{
+    mover_t mover = {.visitor = {gather_block, false}, .storage = storage, .image = image};
+    thread_sync();
+    view_walk(view, position, image->size, &mover.visitor);
+    flush(&mover);
+    *moved = mover.moved;
+    return mover.result;
+}
