@@ -1,4 +1,4 @@
-/* Requests that no message stands behind: the program's own, and those that are over at once. */
+/* Requests that the program defines and completes itself. */
 #include "models/libraries/mpi/p2p/request.h"
 
 typedef struct generalized {
@@ -56,13 +56,6 @@ static int clean_up(request_t *request)
 }
 
 static const request_kind_t kind = {is_done, conclude, NULL, cancel, clean_up};
-
-MPI_Request request_of_status(const MPI_Status *status)
-{
-    generalized_t *own = g_new(generalized_t, 1);
-    *own = (generalized_t){.is_complete = true, .status = *status};
-    return request_publish(&own->request, &kind, true);
-}
 
 int MPI_Grequest_start(MPI_Grequest_query_function *query_fn, MPI_Grequest_free_function *free_fn,
                        MPI_Grequest_cancel_function *cancel_fn, void *extra_state,

@@ -39,9 +39,6 @@ static inline request_t *request_find(MPI_Request handle)
 /* Each must be a request's handle, or MPI_REQUEST_NULL. */
 int requests_check(int count, const MPI_Request *handles);
 
-/* A request that is over already. */
-MPI_Request request_of_status(const MPI_Status *status);
-
 /* A null pointer counts as MPI_STATUS_IGNORE, as in Open MPI. */
 static inline bool status_is_wanted(const MPI_Status *status)
 {
