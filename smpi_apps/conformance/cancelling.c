@@ -73,6 +73,24 @@ static void cancel_received(int bytes)
                bytes);
 }
 
+static void cancel_claimed(int bytes)
+{
+    MPI_Message message = MPI_MESSAGE_NULL;
+    MPI_Status status;
+    int is_cancelled = 0;
+    MPI_Request send = send_right(bytes, rank, 2);
+    inbox_t inbox = inbox_new(bytes);
+    MPI_Mprobe(left, 2, WORLD, &message, MPI_STATUS_IGNORE);
+    MPI_Barrier(WORLD);
+    MPI_Cancel(&send);
+    MPI_Barrier(WORLD);
+    MPI_Imrecv(inbox.data, bytes, MPI_BYTE, &message, &inbox.request);
+    MPI_Wait(&send, &status);
+    MPI_Test_cancelled(&status, &is_cancelled);
+    CHECK_THAT(!is_cancelled, "a %d-byte send was cancelled after a probe had claimed it", bytes);
+    inbox_expect(&inbox, bytes, left);
+}
+
 /* Either may win, but the two ends must agree. */
 static void cancel_in_a_race(int bytes)
 {
@@ -98,6 +116,7 @@ void test_cancel_send(void)
         cancel_unmatched(sizes[i], false);
         cancel_unmatched(sizes[i], true);
         cancel_received(sizes[i]);
+        cancel_claimed(sizes[i]);
         for (int race = 0; race < RACES; race++) {
             cancel_in_a_race(sizes[i]);
         }

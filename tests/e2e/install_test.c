@@ -32,7 +32,7 @@ UNLESS_SANITIZED(it_builds_and_runs_programs_and_shipped_scenarios)
                         "orrery exec -p ethernet -s cape-tickpt -n 2 pi\n"
                         "orrery exec -p t3e -s smpi -n 2 pingpong\n"
                         "orrery-fc -fsyntax-only " SOURCE_FOLDER "/tests/programs/scale/many.f90\n"
-                        "orrery conform mpi-host\n");
+                        "orrery conform mpi-host delivery\n");
     CHECK_EQUAL(ran.status, 0);
     CHECK_HAS(ran.out, "orrery " ORRERY_VERSION "\n");
     CHECK_HAS(read_text("work/results/faster-network/report.html"), ".svg");

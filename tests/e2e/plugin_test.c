@@ -1,30 +1,9 @@
 /* A device of the user's own, with examples/pull.c as the one. */
 #include "tests/harness/commands.h"
 
-/* `edit` is a sed script. */
-static void build(const char *edit)
-{
-    INSIST(
-        shell("sed '%s' $SOURCE/examples/pull.c >mine.c && orrery-cc -O1 -shared -o mine.so mine.c",
-              edit)
-            .status == 0);
-}
-
-TEST(the_example_conforms_and_a_faulty_device_does_not)
-{
-    build("");
-    ran_t ran = shell("orrery conform ./mine.so --set device.push_limit=300 -o out");
-    CHECK_HAS(ran.out, "6 of 6 runs succeeded");
-    CHECK_HAS(read_text("out/manifest.json"), "all 1000 300");
-    build("s/ && !request->is_synchronous//");
-    ran = shell("orrery conform ./mine.so -o out");
-    CHECK_EQUAL(ran.status, 1);
-    CHECK_HAS(shell("cat out/runs/*/stderr.txt").out, "failed: ");
-}
-
 TEST(its_parameters_are_swept_scaled_and_checked_like_any_other)
 {
-    build("");
+    build_device("");
     write_cluster(4, "");
     ran_t ran = run_scenario(
         "platform: p.xml\nstack: [mpi-host, ./mine.so]\napp: pingpong\nparams: {bytes: 1000}\n"
@@ -55,7 +34,7 @@ TEST(its_parameters_are_swept_scaled_and_checked_like_any_other)
 /* The ranks share an address space, so the receiver's NIC can stand in for the sender's. */
 TEST(a_put_lands_one_flight_sooner_than_a_get)
 {
-    build("s/device_get(/device_put(/");
+    build_device("s/device_get(/device_put(/");
     write_cluster(2, "");
     exec_ok("-p p.xml -s ./mine.so --set device.push_limit=0 --set device.pull_time=0 -- "
             "post-work-wait --bytes 1000 --work 0 --side send");
@@ -64,10 +43,10 @@ TEST(a_put_lands_one_flight_sooner_than_a_get)
 
 TEST(a_device_that_lacks_a_call_or_a_parameter_is_told_so)
 {
-    build("s/pull_probe,/NULL,/");
+    build_device("s/pull_probe,/NULL,/");
     CHECK_HAS(shell("orrery exec -p t3e -s ./mine.so -- halo").err,
               "needs open, send, receive, probe");
-    build("/^DEVICE_PARAMETER(pull_time/d");
+    build_device("/^DEVICE_PARAMETER(pull_time/d");
     CHECK_HAS(shell("orrery exec -p t3e -s ./mine.so -- halo").err,
               "declare it with DEVICE_PARAMETER");
 }

@@ -89,3 +89,11 @@ const char *complaints_of_runs(void)
                  "details'")
         .out;
 }
+
+void build_device(const char *edit)
+{
+    INSIST(
+        shell("sed '%s' $SOURCE/examples/pull.c >mine.c && orrery-cc -O1 -shared -o mine.so mine.c",
+              edit)
+            .status == 0);
+}

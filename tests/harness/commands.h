@@ -29,5 +29,8 @@ double explained(const char *start);
  */
 const char *complaints_of_runs(void);
 
+/* Builds mine.so from examples/pull.c, as changed by this sed script. */
+void build_device(const char *edit);
+
 /* Writes p.xml: one cluster of 1 Gflop/s hosts, with 1 GB/s and 1 us links and these attributes. */
 void write_cluster(int hosts, const char *attributes);

@@ -1,6 +1,7 @@
 /* orrery conform: the MPI conformance suite on one stack. Each check runs apart from the others, so
  * a crash or a deadlock ends only that one. It tries the cases in turn, until one fails. */
 #include "config/scenario/expression.h"
+#include "reports/report.h"
 #include "study/store.h"
 #include "support/arena.h"
 #include "support/files.h"
@@ -230,8 +231,17 @@ int command_conform(const options_t *options, GError **error)
     while (round->len > 0 && sweep_run(&sweep, round, error) && sweep.interruption == 0) {
         round = next_round(checks);
     }
-    if (!store_save(plan->study, sweep.folder, *error == NULL ? error : NULL) || round->len > 0) {
+    GError **new_error = *error == NULL ? error : NULL;
+    if (!store_save(plan->study, sweep.folder, new_error) ||
+        report_write(plan->study, sweep.folder, options->formats, new_error) == NULL ||
+        round->len > 0) {
         return run_explain_stop(&sweep, error);
+    }
+    /* A device that cannot even be loaded has failed no check. */
+    const run_t *first = first_failure(checks->pdata[0]);
+    if (first != NULL && first->exit_status == EXIT_BAD_INPUT) {
+        error_set(error, PLACE_NONE, "%s", first->result->message);
+        return EXIT_BAD_INPUT;
     }
     return print_verdicts(&sweep, checks, options->operands->pdata[0]);
 }

@@ -121,9 +121,7 @@ static int run_here(sweep_t *sweep, const options_t *options, GError **error)
         return EXIT_BAD_INPUT;
     }
     bool is_whole = sweep_run(sweep, plan->runs, error);
-    if (!options->is_quiet) {
-        plan_note_idle_settings(plan);
-    }
+    plan_note_idle_settings(plan);
     if (is_whole) {
         sweep_explain(sweep, plan->runs, error);
     }

@@ -2,7 +2,9 @@
  * Communicators, datatypes, collectives and windows are built above it, the same for all devices.
  *
  * A device is called by the rank that it serves, and charges that rank for what it does. Your own
- * is a shared library that defines ORRERY_DEVICE. All ranks share its globals. */
+ * is a shared library that defines ORRERY_DEVICE. All ranks share its globals.
+ *
+ * docs/devices.md lists a device's duties, and `orrery conform` checks them. */
 #ifndef ORRERY_DEVICE_H
 #define ORRERY_DEVICE_H
 
@@ -20,8 +22,8 @@ struct params;
 #define DEVICE_ANY (-1)
 
 typedef struct envelope {
-    uint64_t context;
-    int source;
+    uint64_t context; /* must be equal for a match */
+    int source;       /* the sender's rank in its communicator, so not an address for packets */
     int tag;
 } envelope_t;
 
@@ -35,7 +37,8 @@ typedef struct match_entry {
     bool is_indexed; /* Orrery's own */
 } match_entry_t;
 
-/* The caller zeroes it, fills in the first group of fields, and keeps it until it is done. */
+/* The caller zeroes it, and fills in the first group of fields; the device fills in the second.
+ * Once a call returns with is_done set, the caller may free the request and reuse its data. */
 typedef struct device_request {
     envelope_t envelope; /* once a receive has matched, the message's own */
     void *data;
@@ -44,13 +47,13 @@ typedef struct device_request {
     bool is_synchronous; /* of a send: not done until it has matched */
 
     bool is_done;
-    bool is_cancelled;
-    size_t bytes; /* of the matched message, which may be over the capacity */
+    bool is_cancelled; /* then it has matched nothing, and never will */
+    size_t bytes;      /* of the matched message, which may be over the capacity */
 
     /* The device's own. */
-    match_entry_t entry;
-    match_entry_t *claimed;
-    int completions_due;
+    match_entry_t entry;    /* which device_describe() and device_match_receive() fill in */
+    match_entry_t *claimed; /* passed from a probe to its receive */
+    int completions_due;    /* for a count of the answers that it waits for */
 } device_request_t;
 
 typedef void (*metric_sink_t)(const char *name, double value, const char *unit);
@@ -59,26 +62,29 @@ typedef struct device {
     /* Returns the calling rank's state, which the other calls get back. */
     void *(*open)(const struct params *params);
 
-    /* Messages from one rank to another must match in the order they were sent. */
+    /* These start a request, and never wait for another rank. Messages from one rank to another,
+     * or to itself, must match in the order they were sent. */
     void (*send)(void *state, device_request_t *request);
     void (*receive)(void *state, device_request_t *request);
 
     /* Fills in the envelope and size of a message that a receive would match. A claimed message is
-     * kept for a later receive() with the same `claimed`. */
+     * kept for a later receive() with the same `claimed`. Returns whether there is one now. */
     bool (*probe)(void *state, device_request_t *request, bool claim);
 
-    /* The request still becomes done, perhaps later; is_cancelled then tells how. */
+    /* Withdraws the request unless it has matched. It still becomes done, perhaps later, and
+     * is_cancelled then tells how. A send may be done already and yet not have matched: clear
+     * is_done until its target has answered. */
     void (*cancel)(void *state, device_request_t *request, bool is_send);
 
     /* Handles one event, and returns whether there was one. With `wait` it blocks until there is,
-     * or until something else wakes the rank. */
+     * or until something else wakes the rank; without, it never blocks. */
     bool (*progress)(void *state, bool wait);
 
     /* Gives the device's own metrics once the run has ended; may be NULL. */
     void (*report)(metric_sink_t report);
 
     /* Starts the barrier of hardware.barrier among `count` consecutive ranks, whose requests agree
-     * in context and tag; may be NULL. */
+     * in context and tag. Each is done once all have started; may be NULL. */
     void (*barrier)(void *state, device_request_t *request, int first, int count);
 } device_t;
 
@@ -131,8 +137,8 @@ device_packet_t *device_packet_new(size_t payload_bytes);
 void device_packet_free(device_packet_t *packet);
 void *device_packet_header(device_packet_t *packet);
 void *device_packet_payload(device_packet_t *packet);
-device_packet_t *device_packet_of(void *header);
-int device_packet_source(const device_packet_t *packet);
+device_packet_t *device_packet_of(void *header); /* so put a match_entry_t first in a header */
+int device_packet_source(const device_packet_t *packet); /* as a rank of the whole job */
 
 /* Takes over the packet. From one rank to another, packets arrive in order. */
 void device_send(int target, device_packet_t *packet);
@@ -142,7 +148,8 @@ void device_send(int target, device_packet_t *packet);
 device_packet_t *device_receive(bool wait);
 
 /* DMAs, to and from the memory of another rank, whose CPU takes no part. Once the bytes are in
- * place, the caller receives `own_notice` and the other rank `its_notice`. Either may be NULL. */
+ * place, the caller receives `own_notice` and the other rank `its_notice`. Either may be NULL.
+ * `from` is read only then, and later packets may overtake the bytes. */
 void device_put(int target, void *to, const void *from, size_t bytes, device_packet_t *own_notice,
                 device_packet_t *its_notice);
 void device_get(int target, void *to, const void *from, size_t bytes, device_packet_t *own_notice,
@@ -151,17 +158,20 @@ void device_get(int target, void *to, const void *from, size_t bytes, device_pac
 /* Gives a send its entry, with a new serial number, and returns a copy for its packet's header. */
 match_entry_t device_describe(device_request_t *send);
 
-/* Each returns the other side of a match. If there is none, it queues its own and returns NULL. */
+/* Each returns the other side of a match. If there is none, it queues its own and returns NULL. A
+ * queued entry is not copied, so keep its packet. A receive with `claimed` gets that message. */
 match_entry_t *device_match_receive(host_queues_t *queues, device_request_t *receive);
 device_request_t *device_match_arrival(host_queues_t *queues, match_entry_t *message);
 
 /* Tells a receive of its message, and returns how many of the bytes fit. */
 size_t device_accept(device_request_t *receive, const match_entry_t *message);
 
+/* All that a device's probe needs to do. */
 bool device_match_probe(host_queues_t *queues, device_request_t *request, bool claim);
 
-/* The first does nothing to a receive that has matched. The second takes the unexpected message
- * with that serial number out of its queue, or returns NULL. */
+/* The first makes a receive done and cancelled, unless it has matched. The second takes the
+ * unexpected message with that serial number out of its queue, or returns NULL if it has matched.
+ */
 void device_cancel_receive(host_queues_t *queues, device_request_t *receive);
 match_entry_t *device_withdraw(host_queues_t *queues, uint64_t serial);
 

@@ -12,6 +12,7 @@
 enum {
     POLLS_BEFORE_REST = 5000,
     MOST_POLLS = 20 * POLLS_BEFORE_REST,
+    MOST_EMPTY_EVENTS = 1000,
     TICK_MICROSECONDS = 100000, /* of the host's CPU time */
     MOST_TICKS = 5
 };
@@ -20,6 +21,7 @@ typedef struct watch {
     const char *call;  /* that the rank is in; or NULL */
     bool may_wait;     /* in that call */
     int polls_in_call; /* that found no packet */
+    int empty_events;  /* in a row: progress said there was one, but took no packet and no time */
 
     /* Since any rank's request was last started or done. */
     uint64_t changes_seen;
@@ -203,12 +205,21 @@ static void watch_cancel(void *state, device_request_t *request, bool is_send)
 
 static bool watch_progress(void *state, bool wait)
 {
+    watch_t *watch = &watches[rank_self()];
     count_poll(wait);
+    double start = thread_self->clock;
     enter("progress", wait);
     bool had_event = watched->progress(state, wait);
-    if (leave() && !had_event && !wait) {
+    bool has_completed = leave();
+    if (has_completed && !had_event) {
         engine_fail(1, "the device's progress completed a request but returned false; it must "
                        "return true after an event");
+    }
+    bool is_empty = !has_completed && watch->polls_in_call > 0 && thread_self->clock == start;
+    watch->empty_events = had_event && is_empty ? watch->empty_events + 1 : 0;
+    if (watch->empty_events > MOST_EMPTY_EVENTS) {
+        engine_fail(1, "the device's progress keeps returning true though nothing happens; it must "
+                       "return false if there is no event");
     }
     return had_event;
 }
