@@ -1,3 +1,3 @@
 orrery_sources(sources .)
 add_library(offload OBJECT ${sources})
-target_link_libraries(offload PUBLIC engine params)
+target_link_libraries(offload PUBLIC models)

@@ -26,6 +26,7 @@ typedef struct receiver {
 } receiver_t;
 
 static struct {
+    const params_t *params;
     engines_t *of_node;
     receiver_t *receivers;
     size_t engines;
@@ -38,6 +39,7 @@ void dma_open(const params_t *params)
     if (dma.of_node != NULL) {
         return;
     }
+    dma.params = params;
     dma.of_node = g_new0(engines_t, (size_t)nodes_in_use());
     dma.engines = (size_t)param_read(params, PARAM_OFFLOAD_DMA_ENGINES);
     dma.overlaps = param_read(params, PARAM_OFFLOAD_OVERLAP) != 0;
@@ -57,7 +59,7 @@ static engines_t *engines_of(int rank)
     return &dma.of_node[node_of_rank(rank)->number];
 }
 
-static void end_blocking_get(int sender, int rank)
+static void end_blocking_get(int rank)
 {
     receiver_t *receiver = &dma.receivers[rank];
     port_message_t *request = port_queue_pop(&receiver->later);
@@ -65,21 +67,25 @@ static void end_blocking_get(int sender, int rank)
     if (request != NULL) {
         port_relay(rank, (*fetch_of(request))->source, request, events_now);
     }
-    preemption_release(sender);
-    preemption_release(rank);
     thread_wake(rank_thread(rank));
 }
 
 static void on_landed(port_message_t *message)
 {
     fetch_t *fetch = *fetch_of(message);
-    payload_move(fetch->to, fetch->send->data, fetch->bytes);
     if (!dma.overlaps) {
-        end_blocking_get(message->source, message->target);
+        preemption_release(message->source);
+        preemption_release(message->target);
     }
-    port_deliver_at(message->source,
-                    completion_new(message->target, (completion_t){.request = fetch->send}),
-                    events_now + message->ack_time, message->is_local);
+    if (!dma.overlaps && !fetch->is_pushed) {
+        end_blocking_get(message->target);
+    }
+    if (fetch->send != NULL) {
+        payload_move(fetch->to, fetch->send->data, fetch->bytes);
+        port_deliver_at(message->source,
+                        completion_new(message->target, (completion_t){.request = fetch->send}),
+                        events_now + message->ack_time, message->is_local);
+    }
     port_message_free(message);
     fetch->landed(fetch);
 }
@@ -123,12 +129,26 @@ static void on_request(port_message_t *request)
     }
 }
 
-void dma_fetch(fetch_t *fetch)
+static port_message_t *request_for(fetch_t *fetch)
 {
     static const port_handlers_t handlers = {on_request, NULL};
     port_message_t *request = port_message_new(0);
     request->handlers = &handlers;
     *fetch_of(request) = fetch;
+    return request;
+}
+
+void dma_push(fetch_t *fetch)
+{
+    port_message_t *request = request_for(fetch);
+    fetch->is_pushed = true;
+    request->source = fetch->target;
+    processor_notify(request);
+}
+
+void dma_fetch(fetch_t *fetch)
+{
+    port_message_t *request = request_for(fetch);
     if (!dma.overlaps) {
         receiver_t *receiver = &dma.receivers[fetch->target];
         if (receiver->is_fetching) {
@@ -148,6 +168,16 @@ void dma_await_fetches(void)
             thread_block();
         }
     }
+}
+
+void dma_prepare(int peer, size_t bytes)
+{
+    net_charge_overhead(peer, param_read(dma.params, PARAM_MPI_SEND_OVERHEAD));
+    if ((double)bytes > param_read(dma.params, PARAM_MPI_EAGER_LIMIT) &&
+        !ranks_share_node(peer, rank_self())) {
+        net_charge_overhead(peer, param_read(dma.params, PARAM_MPI_REGISTER_TIME));
+    }
+    dma_await_fetches();
 }
 
 double dma_waits(void)

@@ -7,10 +7,10 @@
 #include "offload_sim/mpi_offload.h"
 
 #include "models/hardware/nic/switches.h"
-#include "models/hardware/node/node.h"
 #include "offload_sim/completion.h"
 #include "offload_sim/dma.h"
 #include "offload_sim/nic_memory.h"
+#include "offload_sim/one_sided.h"
 #include "offload_sim/processor.h"
 #include "offload_sim/tports.h"
 
@@ -21,18 +21,14 @@ static void *offload_open(const params_t *params)
     nic_memory_open(params);
     dma_open(params);
     tports_open(params);
+    one_sided_open(params);
     return (void *)params;
 }
 
 static void offload_send(void *state, device_request_t *request)
 {
-    const params_t *params = state;
-    net_charge_overhead(request->target, param_read(params, PARAM_MPI_SEND_OVERHEAD));
-    if ((double)request->capacity > param_read(params, PARAM_MPI_EAGER_LIMIT) &&
-        !ranks_share_node(request->target, rank_self())) {
-        net_charge_overhead(request->target, param_read(params, PARAM_MPI_REGISTER_TIME));
-    }
-    dma_await_fetches();
+    (void)state;
+    dma_prepare(request->target, request->capacity);
     request->completions_due = tports_send(request);
     request->is_done = request->completions_due == 0;
 }

@@ -18,7 +18,7 @@ typedef enum site {
 } site_t;
 
 typedef struct work_queue {
-    work_t *first, *last;
+    work_item_t *first, *last;
 } work_queue_t;
 
 typedef struct processor {
@@ -89,16 +89,16 @@ bool processor_is_nic(void)
     return all.site == SITE_NIC;
 }
 
-static void push(work_queue_t *queue, work_t *work)
+static void push(work_queue_t *queue, work_item_t *work)
 {
     work->next = NULL;
     *(queue->first != NULL ? &queue->last->next : &queue->first) = work;
     queue->last = work;
 }
 
-static work_t *pop(work_queue_t *queue)
+static work_item_t *pop(work_queue_t *queue)
 {
-    work_t *work = queue->first;
+    work_item_t *work = queue->first;
     queue->first = work->next;
     return work;
 }
@@ -111,7 +111,7 @@ static void request_turn(processor_t *processor, double time)
     }
 }
 
-static void give(work_t *work, double time)
+static void give(work_item_t *work, double time)
 {
     port_t *port = &all.ports[work->rank];
     port->arrivals_given += !work->is_command;
@@ -119,7 +119,7 @@ static void give(work_t *work, double time)
     request_turn(port->processor, time);
 }
 
-static double time_to_take(const work_t *work)
+static double time_to_take(const work_item_t *work)
 {
     if (processor_is_nic()) {
         return param_read(all.params, work->is_command ? PARAM_OFFLOAD_COMMAND_TIME
@@ -131,7 +131,7 @@ static double time_to_take(const work_t *work)
 static void take_turn(event_t *event)
 {
     processor_t *processor = CONTAINER_OF(event, processor_t, turn);
-    work_t *work = pop(&processor->queue);
+    work_item_t *work = pop(&processor->queue);
     port_t *port = &all.ports[work->rank];
     bool preempts =
         all.site == SITE_OWN_CPU && all.is_independent && !work->is_command && !port->is_polling;
@@ -171,7 +171,7 @@ static void await_finish(const port_t *port)
 
 static void on_issued(event_t *event)
 {
-    give(CONTAINER_OF(event, work_t, issued), events_now);
+    give(CONTAINER_OF(event, work_item_t, issued), events_now);
 }
 
 static void await_room(port_t *port)
@@ -184,7 +184,7 @@ static void await_room(port_t *port)
     all.stalls += thread_self->clock > asked_at;
 }
 
-void processor_command(work_t *work, bool wait)
+void processor_command(work_item_t *work, bool wait)
 {
     port_t *port = &all.ports[rank_self()];
     if (all.site == SITE_NIC) {
@@ -204,7 +204,7 @@ void processor_command(work_t *work, bool wait)
     }
 }
 
-void processor_arrival(work_t *work)
+void processor_arrival(work_item_t *work)
 {
     port_t *port = &all.ports[work->rank];
     work->is_command = false;
@@ -213,6 +213,30 @@ void processor_arrival(work_t *work)
     } else {
         push(&port->held, work);
     }
+}
+
+work_item_t *processor_work_of(port_message_t *packet)
+{
+    return *(work_item_t **)(void *)packet->header;
+}
+
+void processor_on_packet(port_message_t *packet)
+{
+    work_item_t *work = processor_work_of(packet);
+    work->rank = packet->target;
+    work->peer = packet->source;
+    port_message_free(packet);
+    processor_arrival(work);
+}
+
+port_message_t *processor_packet(work_item_t *work, void (*run)(work_item_t *work))
+{
+    static const port_handlers_t handlers = {processor_on_packet, NULL};
+    port_message_t *packet = port_message_new(0);
+    packet->handlers = &handlers;
+    work->run = run;
+    *(work_item_t **)(void *)packet->header = work;
+    return packet;
 }
 
 static void start_polling(port_t *port)

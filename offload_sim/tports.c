@@ -29,7 +29,7 @@ typedef enum data_place {
 /* A message, from its send command until it has been received. */
 typedef struct tport_message {
     match_entry_t entry;
-    work_t work;
+    work_item_t work;
     fetch_t fetch;
     data_place_t data;
     bool is_eager, is_inline, is_withdrawn;
@@ -39,7 +39,7 @@ typedef struct tport_message {
 
 /* Any other command. */
 typedef struct order {
-    work_t work;
+    work_item_t work;
     device_request_t *request;
     uint64_t serial; /* of a send that is being withdrawn */
     int source;
@@ -60,31 +60,6 @@ void tports_open(const params_t *params)
         job_params = params;
         ports = g_new0(port_t, (size_t)job_size());
     }
-}
-
-static work_t **work_of(port_message_t *message)
-{
-    return (work_t **)(void *)message->header;
-}
-
-static void on_packet(port_message_t *message)
-{
-    work_t *work = *work_of(message);
-    work->rank = message->target;
-    work->peer = message->source;
-    port_message_free(message);
-    processor_arrival(work);
-}
-
-/* A packet that has its target's processor go on with the work. */
-static port_message_t *packet_for(work_t *work, void (*run)(work_t *work))
-{
-    static const port_handlers_t handlers = {on_packet, NULL};
-    port_message_t *packet = port_message_new(0);
-    packet->handlers = &handlers;
-    work->run = run;
-    *work_of(packet) = work;
-    return packet;
 }
 
 static size_t carried_bytes(const tport_message_t *message)
@@ -140,7 +115,7 @@ static void deliver(tport_message_t *message, device_request_t *receive)
     }
 }
 
-static void run_envelope(work_t *work)
+static void run_envelope(work_item_t *work)
 {
     tport_message_t *message = CONTAINER_OF(work, tport_message_t, work);
     port_t *port = &ports[message->fetch.target];
@@ -165,18 +140,18 @@ static void run_envelope(work_t *work)
 
 static void on_read_from_host(port_message_t *packet)
 {
-    tport_message_t *message = CONTAINER_OF(*work_of(packet), tport_message_t, work);
+    tport_message_t *message = CONTAINER_OF(processor_work_of(packet), tport_message_t, work);
     payload_move(message->carried, message->fetch.send->data, message->entry.bytes);
     port_deliver_at(packet->source,
                     completion_new(packet->target, (completion_t){.request = message->fetch.send}),
                     events_now, false);
 }
 
-static void run_send(work_t *work)
+static void run_send(work_item_t *work)
 {
-    static const port_handlers_t reading_from_host = {on_packet, on_read_from_host};
+    static const port_handlers_t reading_from_host = {processor_on_packet, on_read_from_host};
     tport_message_t *message = CONTAINER_OF(work, tport_message_t, work);
-    port_message_t *packet = packet_for(work, run_envelope);
+    port_message_t *packet = processor_packet(work, run_envelope);
     packet->length = carried_bytes(message);
     if (message->data == DATA_CARRIED && !message->is_inline) {
         packet->handlers = &reading_from_host;
@@ -207,7 +182,7 @@ bool tports_send(device_request_t *request)
     return !is_inline;
 }
 
-static void run_receive(work_t *work)
+static void run_receive(work_item_t *work)
 {
     g_autofree order_t *order = CONTAINER_OF(work, order_t, work);
     device_request_t *request = order->request;
@@ -239,7 +214,7 @@ void tports_receive(device_request_t *request)
     issue((order_t){.work = {.run = run_receive, .peer = request->target}, .request = request});
 }
 
-static void run_withdrawal(work_t *work)
+static void run_withdrawal(work_item_t *work)
 {
     g_autofree order_t *order = CONTAINER_OF(work, order_t, work);
     match_entry_t *entry = match_withdraw(&ports[work->rank].unexpected, order->serial);
@@ -256,10 +231,10 @@ static void run_withdrawal(work_t *work)
     processor_send(order->source, completion_new(work->rank, verdict));
 }
 
-static void run_withdraw(work_t *work)
+static void run_withdraw(work_item_t *work)
 {
     const order_t *order = CONTAINER_OF(work, order_t, work);
-    processor_send(order->request->target, packet_for(work, run_withdrawal));
+    processor_send(order->request->target, processor_packet(work, run_withdrawal));
 }
 
 void tports_withdraw(device_request_t *send)
@@ -270,7 +245,7 @@ void tports_withdraw(device_request_t *send)
                     .source = rank_self()});
 }
 
-static void run_probe(work_t *work)
+static void run_probe(work_item_t *work)
 {
     order_t *order = CONTAINER_OF(work, order_t, work);
     port_t *port = &ports[work->rank];
@@ -288,7 +263,7 @@ bool tports_probe(device_request_t *request, bool claim)
     return order.has_succeeded;
 }
 
-static void run_unpost(work_t *work)
+static void run_unpost(work_item_t *work)
 {
     order_t *order = CONTAINER_OF(work, order_t, work);
     match_entry_t *entry = match_withdraw(&ports[work->rank].posted, order->request->entry.serial);

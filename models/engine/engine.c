@@ -196,13 +196,10 @@ void thread_resume(thread_t *thread)
     make_ready(thread);
 }
 
-void thread_idle(void)
+void thread_set_idle(bool is_idle)
 {
-    thread_self->is_idle = true;
-    engine.idlers++;
-    thread_block();
-    engine.idlers--;
-    thread_self->is_idle = false;
+    engine.idlers += is_idle - thread_self->is_idle;
+    thread_self->is_idle = is_idle;
 }
 
 void thread_wake(thread_t *thread)

@@ -1,10 +1,13 @@
 /* Decides where translated code goes on when it has left a trace. */
 #include "runtime/translator/internal.h"
 
+#include "runtime/x86_64/spin.h"
+
 #include <errno.h>
 #include <stdio.h>
 
 translator_host_t translator_host;
+static bool is_spinning; /* where the last turn ended */
 
 void translator_init(const translator_host_t *host)
 {
@@ -52,6 +55,15 @@ static void go_to(uintptr_t address, const trace_exit_t *exit)
     }
 }
 
+static bool is_spin(trace_t *trace, uintptr_t address)
+{
+    if (!trace->has_ended_turn) {
+        trace->has_ended_turn = true;
+        trace->is_spin = code_is_spin((const unsigned char *)address); /* NOLINT(*-int-to-ptr) */
+    }
+    return trace->is_spin;
+}
+
 static bool dispatch(uint64_t *registers)
 {
     guest_state_t *state = &guest->state;
@@ -65,6 +77,7 @@ static bool dispatch(uint64_t *registers)
     switch (exit->kind) {
     case EXIT_LIMIT:
         ends_turn = meter_reach_limit(address, exit->trace->is_private);
+        is_spinning = ends_turn && is_spin(exit->trace, address);
         break;
     case EXIT_OUTDATED:
         exit->trace->is_outdated = true;
@@ -103,7 +116,7 @@ __attribute__((used)) void translator_interrupt(bool ends_turn)
     signals_deliver_deferred();
     if (ends_turn) {
         guest_state_t own = guest->state;
-        translator_host.end_turn();
+        translator_host.end_turn(is_spinning);
         guest->state.exit = 0;
         guest->state.target = own.target;
         guest->state.homes[0] = own.homes[0];

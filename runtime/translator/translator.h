@@ -14,7 +14,7 @@ typedef struct translator_host {
     bool is_timed;                     /* if not, code is only counted, so that turns end */
     /* These may be NULL. The first stops the meter, lets others run, and starts it again. That is
      * done only in code that is private to a rank, which holds no lock that others need. */
-    void (*end_turn)(void);
+    void (*end_turn)(bool is_spinning);
     bool (*is_private)(const void *address);
     const char *(*describe)(const void *address);
 } translator_host_t;

@@ -26,6 +26,7 @@ typedef struct core {
     uint8_t pauses_since_reading;
     bool watches_memory;
     float_state_t float_state;
+    window_watch_t watch;
 } core_t;
 
 static struct {
@@ -33,6 +34,7 @@ static struct {
     cpu_model_t model;
     bool counts_code, times_code, keeps_counter, declared_only, translates;
     double host_speed;
+    cpu_program_t program;
 } cpu;
 
 static _Thread_local bool has_control __attribute__((tls_model("initial-exec")));
@@ -81,7 +83,12 @@ bool cpu_pause(void)
         return false;
     }
     guest_leave();
-    take_control(&cpu.cores[rank_self()]);
+    core_t *core = &cpu.cores[rank_self()];
+    take_control(core);
+    if (core->watch.windows > 0) {
+        core->watch.was_spinning = false;
+        turns_wake_node(rank_self()); /* it may have stored to a shared window */
+    }
     return true;
 }
 
@@ -103,30 +110,40 @@ void cpu_resume(bool program_has_control)
     if (program_has_control) {
         core_t *core = &cpu.cores[rank_self()];
         core->work_since_call = 0;
-        give_control(core, core->watches_memory ? turn_after_call(cpu.model) : TURN_ENDLESS);
+        bool takes_turns = core->watches_memory || core->watch.windows > 0;
+        give_control(core, takes_turns ? turn_after_call(cpu.model) : TURN_ENDLESS);
         if (cpu.translates) {
             guest_enter();
         }
     }
 }
 
-static void end_turn(void)
+static void end_turn(bool is_spinning)
 {
     core_t *core = &cpu.cores[rank_self()];
     take_control(core);
     core->work_since_call += core->turn;
-    give_control(core, turn_after_turn(cpu.model, core->work_since_call));
+    give_control(core, core->watch.windows > 0 ? turn_with_windows(cpu.model, core->work_since_call,
+                                                                   &core->watch, is_spinning)
+                                               : turn_after_turn(cpu.model, core->work_since_call));
+}
+
+/* Only while no rank's code has control. */
+static void start_translating(void)
+{
+    cpu.translates = true;
+    counted_init((translator_host_t){.is_timed = cpu.counts_code,
+                                     .end_turn = end_turn,
+                                     .is_private = cpu.program.is_private,
+                                     .describe = cpu.program.describe});
+    translator_share_copies(cpu.program.later_copies, cpu.program.copy_bytes, job_size() - 1);
 }
 
 void cpu_load_program(const cpu_program_t *program)
 {
-    cpu.translates = cpu.counts_code || cpu.keeps_counter;
-    if (cpu.translates) {
-        counted_init((translator_host_t){.is_timed = cpu.counts_code,
-                                         .end_turn = end_turn,
-                                         .is_private = program->is_private,
-                                         .describe = program->describe});
-        translator_share_copies(program->later_copies, program->copy_bytes, job_size() - 1);
+    cpu.program = *program;
+    if (cpu.counts_code || cpu.keeps_counter) {
+        start_translating();
     }
 }
 
@@ -145,6 +162,26 @@ void cpu_keep_counter(void)
 void cpu_watch_memory(void)
 {
     cpu.cores[rank_self()].watches_memory = !cpu.declared_only;
+}
+
+void cpu_watch_window(void (*serve)(bool wait))
+{
+    window_watch_t *watch = &cpu.cores[rank_self()].watch;
+    watch->serve = serve;
+    watch->windows += !cpu.declared_only;
+    if (watch->windows > 0 && !cpu.translates) {
+        start_translating();
+    }
+}
+
+void cpu_unwatch_window(void)
+{
+    cpu.cores[rank_self()].watch.windows -= !cpu.declared_only;
+}
+
+void cpu_note_write(int rank)
+{
+    turns_wake_node(rank);
 }
 
 bool cpu_program_has_control(void)

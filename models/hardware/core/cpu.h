@@ -39,5 +39,13 @@ void cpu_keep_counter(void);
  * programs do not spin, and are spared that. */
 void cpu_watch_memory(void);
 
+/* The same while the calling rank has any window; it needs no cpu_keep_counter(). When the rank is
+ * found spinning, `serve` handles what has come for it, with `wait` once there is something. */
+void cpu_watch_window(void (*serve)(bool wait));
+void cpu_unwatch_window(void);
+
+/* That rank's window has been written, which may end a spin. */
+void cpu_note_write(int rank);
+
 /* The rank's clock, for the program. A loop that does nothing but read it moves it on. */
 double cpu_read_clock(void);

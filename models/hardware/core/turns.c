@@ -1,6 +1,6 @@
 #include "models/hardware/core/turns.h"
 
-#include "models/engine/engine.h"
+#include "models/hardware/node/node.h"
 
 /* A turn grows with the work since the last call, so a long computation is seldom stopped, and a
  * spin overshoots by at most the least turn or 1 / GROWTH of its length. */
@@ -12,6 +12,13 @@ static const uint64_t least_turns[] = {
 
 /* It may not be, and others may be polling for it, so it goes on after this many calls a rank. */
 #define UNTIMED_PATIENCE 256
+
+/* With windows and no time for work: the turn in a spin, and the work after which any other loop is
+ * taken for one. */
+#define SPIN_TURN 4096
+#define LONGEST_UNTIMED_WORK 100000000
+
+static int window_waiters;
 
 static uint64_t start_turn(cpu_model_t model, uint64_t work_since_call)
 {
@@ -32,7 +39,48 @@ G_GNUC_NO_INLINE uint64_t turn_after_call(cpu_model_t model)
 uint64_t turn_after_turn(cpu_model_t model, uint64_t work_since_call)
 {
     if (model == CPU_NONE) {
-        thread_idle();
+        thread_set_idle(true);
+        thread_block();
+        thread_set_idle(false);
     }
     return start_turn(model, work_since_call);
+}
+
+uint64_t turn_with_windows(cpu_model_t model, uint64_t work_since_call, window_watch_t *watch,
+                           bool is_spinning)
+{
+    if (model != CPU_NONE) {
+        if (is_spinning) {
+            watch->serve(false);
+        }
+        return start_turn(model, work_since_call);
+    }
+    /* The first turn to end in a spin may have stored something, and not yet looked at its flag. */
+    bool was_spinning = watch->was_spinning;
+    watch->was_spinning = is_spinning || work_since_call >= LONGEST_UNTIMED_WORK;
+    if (!was_spinning) {
+        turns_wake_node(rank_self());
+    } else if (watch->was_spinning) {
+        window_waiters++;
+        thread_set_idle(true);
+        watch->serve(true);
+        thread_set_idle(false);
+        window_waiters--;
+    }
+    thread_sync();
+    return is_spinning ? SPIN_TURN : least_turns[model];
+}
+
+void turns_wake_node(int rank)
+{
+    const GArray *members = node_of_rank(rank)->members;
+    for (guint i = 0; window_waiters > 0 && i < members->len; i++) {
+        thread_t *thread = rank_thread(g_array_index(members, int, i));
+        if (thread->is_idle && thread != thread_self) {
+            if (thread->state == THREAD_BLOCKED && thread_self != NULL) {
+                thread_wait_until(thread, thread_self->clock);
+            }
+            thread_notify(thread);
+        }
+    }
 }

@@ -10,3 +10,17 @@
  * first. `work_since_call` includes that turn. */
 uint64_t turn_after_call(cpu_model_t model);
 uint64_t turn_after_turn(cpu_model_t model, uint64_t work_since_call);
+
+/* A rank that has windows goes by its code, and waits only if that is a spin. */
+typedef struct window_watch {
+    int windows;
+    bool was_spinning; /* as its last turn ended, with no call since */
+    void (*serve)(bool wait);
+} window_watch_t;
+
+/* In place of turn_after_turn(). */
+uint64_t turn_with_windows(cpu_model_t model, uint64_t work_since_call, window_watch_t *watch,
+                           bool is_spinning);
+
+/* Memory on that rank's node may have changed, so those that wait there look again. */
+void turns_wake_node(int rank);

@@ -30,13 +30,18 @@ G_GNUC_NO_INLINE static void advance_tasks(mpi_rank_t *self)
     self->tasks = kept;
 }
 
-void transfer_send(device_request_t *request)
+void transfer_count(int target, size_t bytes)
 {
     mpi_job.messages++;
-    mpi_self()->bytes_sent += (double)request->capacity;
+    mpi_self()->bytes_sent += (double)bytes;
     if (traffic_record != NULL) {
-        traffic_count_message(rank_self(), request->target, request->capacity);
+        traffic_count_message(rank_self(), target, bytes);
     }
+}
+
+void transfer_send(device_request_t *request)
+{
+    transfer_count(request->target, request->capacity);
     mpi_job.device->send(mpi_self()->device, request);
 }
 

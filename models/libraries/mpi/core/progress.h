@@ -14,6 +14,9 @@ typedef struct task {
 void task_start(task_t *task);
 void task_stop(const task_t *task);
 
+/* For the metrics, a message that does not go through transfer_send(). */
+void transfer_count(int target, size_t bytes);
+
 void transfer_send(device_request_t *request);
 
 /* For a deadlock's report, a receive's `target` holds the rank of the job that it expects. */

@@ -157,6 +157,13 @@ static void apply_function(const reduction_t *reduction, const void *in, void *i
     }
 }
 
+void reduction_combine(const reduction_t *reduction, const void *in, void *inout, size_t bytes)
+{
+    if (!blank_contains(in) && !blank_contains(inout)) {
+        combiners[reduction->type->scalar](reduction->op, in, inout, bytes);
+    }
+}
+
 void reduction_apply(const reduction_t *reduction, const void *in, void *inout, size_t bytes)
 {
     if (bytes == 0 || reduction->op == MPI_NO_OP) {
@@ -167,9 +174,7 @@ void reduction_apply(const reduction_t *reduction, const void *in, void *inout, 
     } else if (reduction->op == MPI_REPLACE) {
         memcpy(inout, in, bytes);
     } else {
-        if (!blank_contains(in) && !blank_contains(inout)) {
-            combiners[reduction->type->scalar](reduction->op, in, inout, bytes);
-        }
+        reduction_combine(reduction, in, inout, bytes);
         cpu_charge_reduction((double)bytes / reduction->type->scalar_bytes, (double)bytes);
     }
 }

@@ -20,5 +20,8 @@ typedef struct reduction {
 /* Checks that the operator suits the type. Only windows allow MPI_REPLACE and MPI_NO_OP. */
 int reduction_describe(MPI_Op op, MPI_Datatype datatype, bool for_window, reduction_t *reduction);
 
+/* Like reduction_apply() with a predefined operator that combines, but free of charge. */
+void reduction_combine(const reduction_t *reduction, const void *in, void *inout, size_t bytes);
+
 /* inout = in op inout. A predefined operator costs one flop an element. */
 void reduction_apply(const reduction_t *reduction, const void *in, void *inout, size_t bytes);

@@ -2,10 +2,17 @@
 #include "models/libraries/mpi/rma/window.h"
 
 #include "models/hardware/node/node.h"
-#include "models/libraries/mpi/coll/collectives.h"
 #include "models/libraries/mpi/core/attribute.h"
+#include "models/libraries/mpi/core/info.h"
 
 #include <sys/mman.h>
+
+static const carrier_t *stack_carrier = &message_carrier;
+
+void windows_use_carrier(const carrier_t *carrier)
+{
+    stack_carrier = carrier;
+}
 
 window_t *window_find(MPI_Win handle)
 {
@@ -16,143 +23,165 @@ window_t *window_find(MPI_Win handle)
     return window;
 }
 
-static int create(segment_t own, int flavor, MPI_Comm handle, MPI_Win *win)
+static void join_directory(window_t *window)
 {
-    USE_COMM(parent, handle);
+    static GHashTable *incomplete; /* by context */
+    const comm_t *comm = window->comm;
+    incomplete = incomplete != NULL ? incomplete : g_hash_table_new(g_int64_hash, g_int64_equal);
+    directory_t *directory = g_hash_table_lookup(incomplete, &comm->context);
+    if (directory == NULL) {
+        directory = g_malloc0(sizeof *directory + (size_t)comm->local->size * sizeof(window_t *));
+        directory->context = comm->context;
+        directory->by_rank = g_hash_table_new(NULL, NULL);
+        g_hash_table_insert(incomplete, &directory->context, directory);
+    }
+    window->directory = directory;
+    directory->windows[window_rank(window)] = window;
+    g_hash_table_insert(directory->by_rank, GINT_TO_POINTER(rank_self()), window);
+    if (++directory->members == comm->local->size) {
+        g_hash_table_remove(incomplete, &comm->context);
+    }
+}
+
+static void leave_directory(directory_t *directory)
+{
+    if (--directory->members > 0) {
+        return;
+    }
+    if (directory->mapping != NULL) {
+        munmap(directory->mapping, directory->mapped_bytes);
+    }
+    g_hash_table_unref(directory->by_rank);
+    g_free(directory);
+}
+
+/* A rank that spins on its memory waits for other ranks, so it serves them as in a call. */
+static void serve_while_spinning(bool wait)
+{
+    if (mpi_self()->phase == PHASE_ACTIVE) {
+        if (wait) {
+            progress_wait();
+        }
+        progress_poll();
+    }
+}
+
+static int check_arguments(MPI_Aint size, MPI_Aint unit, MPI_Info info, MPI_Comm comm,
+                           const MPI_Win *win)
+{
+    USE_COMM(parent, comm);
     REQUIRE_POINTER(win);
     REQUIRE_INTRA(parent);
-    REQUIRE(own.size >= 0, MPI_ERR_SIZE, "the size is negative (%ld)", own.size);
-    REQUIRE(own.unit > 0, MPI_ERR_DISP, "the displacement unit is %d", own.unit);
-    comm_t *comm = NULL;
-    TRY(comm_duplicate_privately(parent, &comm));
-    window_t *window = g_new(window_t, 1);
-    *window = (window_t){.comm = comm,
-                         .errors = MPI_ERRORS_ARE_FATAL,
-                         .base = own.base,
-                         .size = own.size,
-                         .unit = own.unit,
-                         .flavor = flavor,
-                         .targets = g_malloc0((size_t)comm->local->size)};
-    server_start(window);
-    *win = handle_new(HANDLE_WINDOW, window);
-    return MPI_SUCCESS;
+    REQUIRE(size >= 0, MPI_ERR_SIZE, "the size is negative (%ld)", size);
+    REQUIRE(unit > 0, MPI_ERR_DISP, "the displacement unit is %ld", unit);
+    return info_check(info);
 }
 
-int MPI_Win_create(void *base, MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm,
-                   MPI_Win *win)
+/* The barrier stands for the exchange of addresses, and keeps orders from coming too early. */
+static int create(void *base, MPI_Aint size, MPI_Aint unit, int flavor, MPI_Info info,
+                  MPI_Comm parent, MPI_Win *win)
 {
-    ENTER();
-    (void)info;
-    return create((segment_t){base, size, disp_unit}, MPI_WIN_FLAVOR_CREATE, comm, win);
+    comm_t *comm = NULL;
+    TRY(comm_duplicate_privately(comm_find(parent), &comm));
+    window_t *window = g_new(window_t, 1);
+    *window = (window_t){
+        .comm = comm,
+        .errors = MPI_ERRORS_ARE_FATAL,
+        .carrier = flavor == MPI_WIN_FLAVOR_SHARED ? &direct_carrier : stack_carrier,
+        .base = base,
+        .size = size,
+        .wide_unit = unit,
+        .unit = NARROWED(int, unit),
+        .flavor = flavor,
+        .wants_own_pages = g_strcmp0(info_value(info, "alloc_shared_noncontig"), "true") == 0,
+        .lines = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    peers_open(window);
+    join_directory(window);
+    if (window->carrier->open != NULL) {
+        window->carrier->open(window);
+    }
+    cpu_watch_window(serve_while_spinning);
+    *win = handle_new(HANDLE_WINDOW, window);
+    TRY(hints_accept(*win, info));
+    return MPI_Barrier(comm->handle);
 }
 
-int MPI_Win_allocate(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr,
+int MPI_Win_create_c(void *base, MPI_Aint size, MPI_Aint disp_unit, MPI_Info info, MPI_Comm comm,
                      MPI_Win *win)
 {
     ENTER();
-    USE_COMM(parent, comm);
-    REQUIRE_POINTER(baseptr);
-    /* Allocating takes time, and others may use the window as soon as it exists. */
-    void *base = NULL;
-    TRY(MPI_Alloc_mem(MAX(size, 0), info, &base));
-    int error = create((segment_t){base, size, disp_unit}, MPI_WIN_FLAVOR_ALLOCATE, comm, win);
-    if (error != MPI_SUCCESS) {
-        MPI_Free_mem(base);
-        return error;
-    }
-    *(void **)baseptr = base;
-    return MPI_SUCCESS;
-}
-
-/* All ranks live in one address space, so the first rank maps the memory for all. If it came from
- * that rank's heap, the rank would be charged for the others' page faults. */
-int MPI_Win_allocate_shared(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm,
-                            void *baseptr, MPI_Win *win)
-{
-    ENTER();
-    USE_COMM(parent, comm);
-    (void)info;
-    REQUIRE_POINTER(baseptr);
-    const group_t *group = parent->local;
-    for (int rank = 0; rank < group->size; rank++) {
-        REQUIRE(node_of_rank(group_world_rank(group, rank)) == node_of_rank(rank_self()),
-                MPI_ERR_RMA_SHARED,
-                "rank %d is on another node; split the communicator with MPI_Comm_split_type",
-                rank);
-    }
-    TRY(create((segment_t){NULL, size, disp_unit}, MPI_WIN_FLAVOR_SHARED, comm, win));
-    window_t *window = window_find(*win);
-    segment_t *segments = window->segments = g_new0(segment_t, (size_t)group->size);
-    segments[group->rank] = (segment_t){NULL, size, disp_unit};
-    TRY(schedule_run(collective_plan_local_allgather(window->comm, segments, sizeof *segments)));
-    MPI_Aint total = 0;
-    for (int rank = 0; rank < group->size; rank++) {
-        total += segments[rank].size;
-    }
-    char *next = NULL;
-    if (group->rank == 0) {
-        size_t bytes = (size_t)MAX(total, 1);
-        next = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        REQUIRE(next != MAP_FAILED, MPI_ERR_NO_MEM, "cannot allocate %ld bytes", total);
-        window->mapped_bytes = bytes;
-    }
-    TRY(MPI_Bcast(&next, sizeof next, MPI_BYTE, 0, window->comm->handle));
-    for (int rank = 0; rank < group->size; next += segments[rank++].size) {
-        segments[rank].base = next;
-    }
-    *(void **)baseptr = window->base = segments[group->rank].base;
-    return MPI_Barrier(window->comm->handle); /* no order may come before its target has a base */
-}
-
-int MPI_Win_shared_query(MPI_Win win, int rank, MPI_Aint *size, int *disp_unit, void *baseptr)
-{
-    ENTER();
-    USE_WINDOW(window, win);
-    REQUIRE_POINTER(size);
-    REQUIRE_POINTER(disp_unit);
-    REQUIRE_POINTER(baseptr);
-    REQUIRE(window->segments != NULL, MPI_ERR_RMA_FLAVOR, "it is not a shared window");
-    if (rank == MPI_PROC_NULL) {
-        for (rank = 0; rank < window->comm->local->size - 1 && window->segments[rank].size == 0;
-             rank++) {
-        }
-    }
-    TRY(comm_check_rank(window->comm, rank, MPI_ERR_RANK));
-    *size = window->segments[rank].size;
-    *disp_unit = window->segments[rank].unit;
-    *(void **)baseptr = window->segments[rank].base;
-    return MPI_SUCCESS;
+    TRY(check_arguments(size, disp_unit, info, comm, win));
+    return create(base, size, disp_unit, MPI_WIN_FLAVOR_CREATE, info, comm, win);
 }
 
 int MPI_Win_create_dynamic(MPI_Info info, MPI_Comm comm, MPI_Win *win)
 {
     ENTER();
-    (void)info;
-    TRY(create((segment_t){MPI_BOTTOM, 0, 1}, MPI_WIN_FLAVOR_DYNAMIC, comm, win));
-    window_find(*win)->attached = g_array_new(FALSE, FALSE, sizeof(segment_t));
-    return MPI_SUCCESS;
+    TRY(check_arguments(0, 1, info, comm, win));
+    return create(MPI_BOTTOM, 0, 1, MPI_WIN_FLAVOR_DYNAMIC, info, comm, win);
 }
 
-int MPI_Win_attach(MPI_Win win, void *base, MPI_Aint size)
+int MPI_Win_allocate_c(MPI_Aint size, MPI_Aint disp_unit, MPI_Info info, MPI_Comm comm,
+                       void *baseptr, MPI_Win *win)
 {
     ENTER();
-    USE_WINDOW(window, win);
-    REQUIRE(window->attached != NULL, MPI_ERR_RMA_FLAVOR, "it is not a dynamic window");
-    g_array_append_vals(window->attached, &(segment_t){base, size, 1}, 1);
-    return MPI_SUCCESS;
+    TRY(check_arguments(size, disp_unit, info, comm, win));
+    TRY(MPI_Alloc_mem(size, info, baseptr));
+    return create(*(void **)baseptr, size, disp_unit, MPI_WIN_FLAVOR_ALLOCATE, info, comm, win);
 }
 
-int MPI_Win_detach(MPI_Win win, const void *base)
+/* The room that a rank's part of a shared window takes. */
+static size_t room_of(const window_t *window, bool in_whole_pages)
 {
-    ENTER();
-    USE_WINDOW(window, win);
-    for (guint i = 0; window->attached != NULL && i < window->attached->len; i++) {
-        if (g_array_index(window->attached, segment_t, i).base == base) {
-            g_array_remove_index(window->attached, i);
-            return MPI_SUCCESS;
-        }
+    size_t unit = in_whole_pages ? HOST_PAGE_BYTES : 1;
+    return ((size_t)window->size + unit - 1) / unit * unit;
+}
+
+/* All ranks live in one address space, so one maps the memory for all. If it came from that rank's
+ * heap, the rank would be charged for the others' page faults. */
+static void map_for_all(directory_t *directory, int ranks)
+{
+    bool in_whole_pages = true;
+    for (int rank = 0; rank < ranks; rank++) {
+        in_whole_pages = in_whole_pages && directory->windows[rank]->wants_own_pages;
     }
-    return RAISE(MPI_ERR_RMA_ATTACH, "that memory is not attached to the window");
+    size_t bytes = 1;
+    for (int rank = 0; rank < ranks; rank++) {
+        bytes += MIN(room_of(directory->windows[rank], in_whole_pages), SIZE_MAX - bytes);
+    }
+    char *next = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    directory->mapped_bytes = bytes;
+    directory->mapping = next != MAP_FAILED ? next : NULL;
+    for (int rank = 0; rank < ranks && directory->mapping != NULL; rank++) {
+        directory->windows[rank]->base = next;
+        next += room_of(directory->windows[rank], in_whole_pages);
+    }
+}
+
+int MPI_Win_allocate_shared_c(MPI_Aint size, MPI_Aint disp_unit, MPI_Info info, MPI_Comm comm,
+                              void *baseptr, MPI_Win *win)
+{
+    ENTER();
+    TRY(check_arguments(size, disp_unit, info, comm, win));
+    REQUIRE_POINTER(baseptr);
+    const group_t *group = comm_find(comm)->local;
+    for (int rank = 0; rank < group->size; rank++) {
+        REQUIRE(ranks_share_node(group_world_rank(group, rank), rank_self()), MPI_ERR_RMA_SHARED,
+                "rank %d is on another node; split the communicator with MPI_Comm_split_type",
+                rank);
+    }
+    TRY(create(NULL, size, disp_unit, MPI_WIN_FLAVOR_SHARED, info, comm, win));
+    const window_t *window = window_find(*win);
+    if (window->directory->mapped_bytes == 0) {
+        map_for_all(window->directory, group->size);
+    }
+    if (window->directory->mapping == NULL) {
+        size_t bytes = window->directory->mapped_bytes - 1;
+        TRY(MPI_Win_free(win));
+        return RAISE(MPI_ERR_NO_MEM, "cannot allocate %zu bytes for all the ranks", bytes);
+    }
+    *(void **)baseptr = window->base;
+    return MPI_SUCCESS;
 }
 
 int MPI_Win_get_group(MPI_Win win, MPI_Group *group)
@@ -167,19 +196,21 @@ int MPI_Win_free(MPI_Win *win)
     ENTER();
     REQUIRE_POINTER(win);
     USE_WINDOW(window, *win);
-    TRY(MPI_Win_fence(MPI_MODE_NOSUCCEED, *win));
-    transfers_collect(window, true);
+    TRY(window_check_closed(window));
     TRY(attributes_delete_all(*win));
-    server_stop(window);
+    TRY(MPI_Win_fence(MPI_MODE_NOSUCCEED, *win));
+    if (window->carrier->close != NULL) {
+        window->carrier->close(window);
+    }
+    cpu_unwatch_window();
+    leave_directory(window->directory);
     TRY(MPI_Comm_free(&(MPI_Comm){window->comm->handle}));
-    g_clear_pointer(&window->attached, g_array_unref);
     if (window->flavor == MPI_WIN_FLAVOR_ALLOCATE) {
         MPI_Free_mem(window->base);
-    } else if (window->mapped_bytes > 0) {
-        munmap(window->base, window->mapped_bytes);
     }
-    g_free(window->segments);
-    g_free(window->targets);
+    g_clear_pointer(&window->regions, g_tree_unref);
+    g_tree_unref(window->peers);
+    g_hash_table_unref(window->lines);
     g_free(window);
     handle_free(*win);
     *win = MPI_WIN_NULL;
