@@ -202,6 +202,13 @@ void thread_set_idle(bool is_idle)
     thread_self->is_idle = is_idle;
 }
 
+void thread_idle(void)
+{
+    thread_set_idle(true);
+    thread_block();
+    thread_set_idle(false);
+}
+
 void thread_wake(thread_t *thread)
 {
     if (thread->state == THREAD_BLOCKED) {

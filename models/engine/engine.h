@@ -20,7 +20,7 @@ void engine_run(void);
 
 COLD G_NORETURN void engine_fail(int exit_status, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Wakes every idle thread. */
+/* Ends every thread_idle(). */
 void engine_wake_idlers(void);
 
 /* A link of the kernel's solver. */

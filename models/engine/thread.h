@@ -81,7 +81,10 @@ void thread_block(void);
 void thread_suspend(void);
 void thread_resume(thread_t *thread);
 
-/* While the running thread is idle, it is also woken when nothing else is left to happen. */
+/* Like thread_block(), but also returns when nothing else is left to happen. */
+void thread_idle(void);
+
+/* While this is set, so does every thread_block() of the running thread. */
 void thread_set_idle(bool is_idle);
 
 /* Does nothing to a thread that is not blocked. */

@@ -39,9 +39,7 @@ G_GNUC_NO_INLINE uint64_t turn_after_call(cpu_model_t model)
 uint64_t turn_after_turn(cpu_model_t model, uint64_t work_since_call)
 {
     if (model == CPU_NONE) {
-        thread_set_idle(true);
-        thread_block();
-        thread_set_idle(false);
+        thread_idle();
     }
     return start_turn(model, work_since_call);
 }
