@@ -77,7 +77,7 @@ static void on_landed(port_message_t *message)
         preemption_release(message->source);
         preemption_release(message->target);
     }
-    if (!dma.overlaps && !fetch->is_pushed) {
+    if (!dma.overlaps && fetch->send != NULL) {
         end_blocking_get(message->target);
     }
     if (fetch->send != NULL) {
@@ -141,7 +141,6 @@ static port_message_t *request_for(fetch_t *fetch)
 void dma_push(fetch_t *fetch)
 {
     port_message_t *request = request_for(fetch);
-    fetch->is_pushed = true;
     request->source = fetch->target;
     processor_notify(request);
 }

@@ -6,12 +6,11 @@
 
 typedef struct fetch {
     int source, target;
-    device_request_t *send; /* gets its completion once the bytes have landed; NULL if they are in
-                               place already */
+    /* It gets its completion once the bytes have landed. NULL in a push. */
+    device_request_t *send;
     void *to;
     size_t bytes;
     void (*landed)(struct fetch *fetch); /* from an event; may free it */
-    bool is_pushed;
 } fetch_t;
 
 void dma_open(const params_t *params);
@@ -19,7 +18,7 @@ void dma_open(const params_t *params);
 /* From work that the receiver's processor is running. The fetch must last until it has landed. */
 void dma_fetch(fetch_t *fetch);
 
-/* Likewise from the source's processor, which sends it unasked. */
+/* Likewise from the source's processor, which sends it unasked, and moves the bytes itself. */
 void dma_push(fetch_t *fetch);
 
 /* Charges the running rank the library's time to start a transfer, and awaits its fetches. */

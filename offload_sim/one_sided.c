@@ -4,6 +4,7 @@
  *   origin's processor                target's processor
  *     order                  ------>  locks, applies
  *     data, by DMA if long   ------>
+ *                            <------  acknowledgement of that DMA
  *                            <------  reply, by DMA if long
  *
  * Long is over nic.inline_limit. With P(n) the NIC's time for a packet, a reply to a short order
@@ -21,10 +22,13 @@ typedef struct mission {
     errand_t errand;
     work_item_t work, landing;
     fetch_t dma;
-    int origin, target;      /* in the job */
-    device_request_t *reply; /* these two are the origin's, if it wants a reply */
+    int origin, target; /* in the job */
+
+    /* The origin's, which last until they are done. */
+    device_request_t *data_send, *reply; /* NULL if they are not awaited */
+    const char *data;
     char *result;
-    char data[];
+    char carried[];
 } mission_t;
 
 static const params_t *job_params;
@@ -42,7 +46,14 @@ static void on_result_landed(fetch_t *dma)
                     events_now, false);
 }
 
-/* The origin does not look before the reply, so a result can go to its place at once. */
+static void answer(const mission_t *mission, device_request_t *request, size_t bytes)
+{
+    port_message_t *packet = completion_new(mission->target, (completion_t){.request = request});
+    packet->length = bytes;
+    processor_send(mission->origin, packet);
+}
+
+/* The origin leaves its buffers alone until it is answered, so they need no copies. */
 static void serve(errand_t *errand)
 {
     mission_t *mission = CONTAINER_OF(errand, mission_t, errand);
@@ -53,6 +64,9 @@ static void serve(errand_t *errand)
             bytes > 0 ? (double)bytes / param_read(job_params, PARAM_NODE_COPY_BANDWIDTH) : 0);
         order_apply(errand, mission->data, mission->result);
     }
+    if (mission->data_send != NULL) {
+        answer(mission, mission->data_send, 0);
+    }
     if (is_long(order->result_bytes)) {
         mission->dma = (fetch_t){.source = mission->target,
                                  .target = mission->origin,
@@ -62,10 +76,7 @@ static void serve(errand_t *errand)
         return;
     }
     if (order->wants_reply) {
-        port_message_t *reply =
-            completion_new(mission->target, (completion_t){.request = mission->reply});
-        reply->length = order->result_bytes;
-        processor_send(mission->origin, reply);
+        answer(mission, mission->reply, order->result_bytes);
     } else if (order->kind == ORDER_COMPLETE) {
         processor_notify(completion_new(mission->origin, (completion_t){0}));
     }
@@ -99,45 +110,40 @@ static void run_command(work_item_t *work)
     packet->length = mission->errand.awaits_data ? 0 : mission->errand.order.data_bytes;
     processor_send(mission->target, packet);
     if (mission->errand.awaits_data) {
+        mission->dma = (fetch_t){.source = mission->origin,
+                                 .target = mission->target,
+                                 .bytes = mission->errand.order.data_bytes,
+                                 .landed = on_data_landed};
         dma_push(&mission->dma);
     }
 }
 
-static void expect_completion(device_request_t *request)
+static device_request_t *awaited(device_request_t *request)
 {
     request->is_done = false;
     request->completions_due = 1;
+    return request;
 }
 
 static void send_order(window_t *window, operation_t *operation)
 {
     const order_t *order = &operation->order;
     int target = window_world_rank(window, operation->target);
-    mission_t *mission = g_malloc(sizeof *mission + order->data_bytes);
+    bool is_carried = !is_long(order->data_bytes);
+    mission_t *mission = g_malloc(sizeof *mission + (is_carried ? order->data_bytes : 0));
     *mission = (mission_t){.errand = errand_of(window, operation),
                            .work = {.run = run_command, .peer = target},
                            .origin = rank_self(),
                            .target = target,
-                           .reply = &operation->reply,
+                           .data_send = is_carried ? NULL : awaited(&operation->data_send),
+                           .reply = order->wants_reply ? awaited(&operation->reply) : NULL,
+                           .data = is_carried ? mission->carried : operation->data.bytes,
                            .result = operation->result.bytes};
+    mission->errand.awaits_data = !is_carried;
     transfer_count(target, order->data_bytes + order->result_bytes);
     dma_prepare(target, MAX(order->data_bytes, order->result_bytes));
-    if (is_long(order->data_bytes)) {
-        operation->data_send.data = operation->data.bytes;
-        operation->data_send.capacity = order->data_bytes;
-        expect_completion(&operation->data_send);
-        mission->errand.awaits_data = true;
-        mission->dma = (fetch_t){.source = rank_self(),
-                                 .target = target,
-                                 .send = &operation->data_send,
-                                 .to = mission->data,
-                                 .bytes = order->data_bytes,
-                                 .landed = on_data_landed};
-    } else {
-        port_copy(target, mission->data, operation->data.bytes, order->data_bytes);
-    }
-    if (order->wants_reply) {
-        expect_completion(&operation->reply);
+    if (is_carried) {
+        port_copy(target, mission->carried, operation->data.bytes, order->data_bytes);
     }
     processor_command(&mission->work, false);
 }
