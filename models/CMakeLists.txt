@@ -62,8 +62,10 @@ set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -Wno-missing-p
 # Hundreds of short functions, which would take longer to optimise than they ever take to run.
 set_source_files_properties(${generated}/bindings.c PROPERTIES COMPILE_OPTIONS
                             "-Wno-missing-prototypes;-O0;-g0;-fno-lto;-fno-sanitize=all" SKIP_PRECOMPILE_HEADERS ON)
-# Long reductions and accumulates spend the host's time in these loops.
-set_source_files_properties(libraries/mpi/datatype/op.c PROPERTIES COMPILE_OPTIONS -O3)
+# Long reductions and accumulates spend the host's time in these loops. GCC would take its options
+# from the precompiled header.
+set_source_files_properties(libraries/mpi/datatype/op.c PROPERTIES COMPILE_OPTIONS -ftree-vectorize
+                            SKIP_PRECOMPILE_HEADERS ON)
 
 # Adlib touches MPI and the emulator in two files only, which the programs for SimGrid's MPI replace.
 orrery_sources(sources libraries/adlib)
