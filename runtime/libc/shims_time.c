@@ -1,6 +1,9 @@
 /* A rank's clock, for the C library's clocks and sleeps. */
 #include "runtime/libc/common/clocks.h"
+#include "runtime/libc/common/replace.h"
 #include "runtime/libc/shims.h"
+
+#include <sched.h>
 
 bool clocks_are_emulated(void)
 {
@@ -22,4 +25,10 @@ void clocks_sleep(double seconds, bool is_absolute)
     thread_sleep(is_absolute ? MAX(0, seconds - thread_self->clock) : seconds);
     thread_sync();
     cpu_resume(true);
+}
+
+EXPORT int sched_yield(void)
+{
+    FIND_REAL(sched_yield);
+    return cpu_yield() ? 0 : real();
 }

@@ -79,6 +79,7 @@ static void check_spins(const char *args, const char *more, double flight)
         arena_printf("ranks: 2, set: {timeout: 100s, cpu.model: [counted, measured, none]}, %s",
                      more));
     CHECK(fabs(value_where("none", "bare") - flight) < tick);
+    CHECK(fabs(value_where("none", "yielding") - flight - 0.5e-6) < 0.5e-6 + tick);
     for (size_t i = 0; i < G_N_ELEMENTS(loops); i++) {
         double late = value_where("counted", loops[i]) - flight;
         harness_set_context(arena_printf("%s, %s: %s", args, more, loops[i]));

@@ -1,6 +1,7 @@
 /* windows own|shared CASE: one-sided calls whose times have closed forms. */
 #include "../../smpi_apps/conformance/check.h"
 
+#include <sched.h>
 #include <time.h>
 
 enum {
@@ -93,11 +94,11 @@ static void bystander(void)
     MPI_Win_unlock_all(window);
 }
 
-/* Rank 0 sets rank 1's flags at 1, 2 and 3 ms, and is outside MPI between. */
+/* Rank 0 sets rank 1's flags at 1 to 4 ms, and is outside MPI between. */
 static void spins(volatile long *flags, bool stores)
 {
     MPI_Win_lock_all(MPI_MODE_NOCHECK, window);
-    for (int i = 0; i < 3 && rank == 0; i++) {
+    for (int i = 0; i < 4 && rank == 0; i++) {
         sleep_until((i + 1) * 1e-3);
         if (stores) {
             flags[i] = 1;
@@ -120,6 +121,10 @@ static void spins(volatile long *flags, bool stores)
             MPI_Win_flush_all(window);
         }
         report("flushing", 3e-3);
+        while (flags[3] == 0) {
+            sched_yield();
+        }
+        report("yielding", 4e-3);
         CHECK(rounds > 0);
     }
     sleep_until(0.5);
@@ -148,7 +153,7 @@ int main(int argc, char **argv)
     } else {
         MPI_Win_allocate(LONG_BYTES, 1, MPI_INFO_NULL, WORLD, &memory, &window);
     }
-    memset(memory, 0, 3 * sizeof(long));
+    memset(memory, 0, 4 * sizeof(long));
     MPI_Barrier(WORLD);
     if (strcmp(argv[2], "spins") == 0) {
         spins(memory, is_shared);

@@ -179,6 +179,18 @@ void cpu_unwatch_window(void)
     cpu.cores[rank_self()].watch.windows -= !cpu.declared_only;
 }
 
+bool cpu_yield(void)
+{
+    if (!has_control || cpu.cores[rank_self()].watch.windows == 0) {
+        return false;
+    }
+    cpu_pause();
+    thread_advance(IDLE_TICK);
+    cpu.cores[rank_self()].watch.serve(false);
+    cpu_resume(true);
+    return true;
+}
+
 void cpu_note_write(int rank)
 {
     turns_wake_node(rank);

@@ -44,6 +44,9 @@ void cpu_watch_memory(void);
 void cpu_watch_window(void (*serve)(bool wait));
 void cpu_unwatch_window(void);
 
+/* For the program's sched_yield(), which with a window is a round of a spin. False without one. */
+bool cpu_yield(void);
+
 /* That rank's window has been written, which may end a spin. */
 void cpu_note_write(int rank);
 

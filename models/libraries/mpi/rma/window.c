@@ -77,6 +77,11 @@ static int check_arguments(MPI_Aint size, MPI_Aint unit, MPI_Info info, MPI_Comm
     return info_check(info);
 }
 
+static bool is_hinted(MPI_Info info, const char *key)
+{
+    return g_strcmp0(info_value(info, key), "true") == 0;
+}
+
 /* The barrier stands for the exchange of addresses, and keeps orders from coming too early. */
 static int create(void *base, MPI_Aint size, MPI_Aint unit, int flavor, MPI_Info info,
                   MPI_Comm parent, MPI_Win *win)
@@ -84,23 +89,26 @@ static int create(void *base, MPI_Aint size, MPI_Aint unit, int flavor, MPI_Info
     comm_t *comm = NULL;
     TRY(comm_duplicate_privately(comm_find(parent), &comm));
     window_t *window = g_new(window_t, 1);
-    *window = (window_t){
-        .comm = comm,
-        .errors = MPI_ERRORS_ARE_FATAL,
-        .carrier = flavor == MPI_WIN_FLAVOR_SHARED ? &direct_carrier : stack_carrier,
-        .base = base,
-        .size = size,
-        .wide_unit = unit,
-        .unit = NARROWED(int, unit),
-        .flavor = flavor,
-        .wants_own_pages = g_strcmp0(info_value(info, "alloc_shared_noncontig"), "true") == 0,
-        .lines = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    *window =
+        (window_t){.comm = comm,
+                   .errors = MPI_ERRORS_ARE_FATAL,
+                   .carrier = flavor == MPI_WIN_FLAVOR_SHARED ? &direct_carrier : stack_carrier,
+                   .base = base,
+                   .size = size,
+                   .wide_unit = unit,
+                   .unit = NARROWED(int, unit),
+                   .flavor = flavor,
+                   .wants_own_pages = is_hinted(info, "alloc_shared_noncontig"),
+                   .is_watched = flavor == MPI_WIN_FLAVOR_SHARED || !is_hinted(info, "no_locks"),
+                   .lines = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     peers_open(window);
     join_directory(window);
     if (window->carrier->open != NULL) {
         window->carrier->open(window);
     }
-    cpu_watch_window(serve_while_spinning);
+    if (window->is_watched) {
+        cpu_watch_window(serve_while_spinning);
+    }
     *win = handle_new(HANDLE_WINDOW, window);
     TRY(hints_accept(*win, info));
     return MPI_Barrier(comm->handle);
@@ -202,7 +210,9 @@ int MPI_Win_free(MPI_Win *win)
     if (window->carrier->close != NULL) {
         window->carrier->close(window);
     }
-    cpu_unwatch_window();
+    if (window->is_watched) {
+        cpu_unwatch_window();
+    }
     leave_directory(window->directory);
     TRY(MPI_Comm_free(&(MPI_Comm){window->comm->handle}));
     if (window->flavor == MPI_WIN_FLAVOR_ALLOCATE) {

@@ -42,6 +42,7 @@ struct window {
     MPI_Aint size, wide_unit;
     int unit, flavor; /* as the attributes give them */
     bool wants_own_pages;
+    bool is_watched;   /* others may write it while the program looks */
     GTree *regions;    /* of a dynamic window: what is attached, but for */
     int empty_regions; /* these */
 
