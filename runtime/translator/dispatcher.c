@@ -57,8 +57,8 @@ static void go_to(uintptr_t address, const trace_exit_t *exit)
 
 static bool is_spin(trace_t *trace, uintptr_t address)
 {
-    if (!trace->has_ended_turn) {
-        trace->has_ended_turn = true;
+    if (!trace->is_examined) {
+        trace->is_examined = true;
         trace->is_spin = code_is_spin((const unsigned char *)address); /* NOLINT(*-int-to-ptr) */
     }
     return trace->is_spin;
@@ -76,6 +76,9 @@ static bool dispatch(uint64_t *registers)
     bool ends_turn = false;
     switch (exit->kind) {
     case EXIT_LIMIT:
+        if (meter_is_patient() && !is_spin(exit->trace, address) && meter_extend_turn()) {
+            break;
+        }
         ends_turn = meter_reach_limit(address, exit->trace->is_private);
         is_spinning = ends_turn && is_spin(exit->trace, address);
         break;

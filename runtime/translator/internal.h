@@ -43,6 +43,10 @@ void meter_move_string(uintptr_t address, string_move_t move);
 page_faults_t *meter_page_faults(void);
 bool meter_follows_caller(void); /* the calling thread of the host */
 
+/* Outside a spin, a patient meter's turn goes on. True if its slice does too. */
+bool meter_is_patient(void);
+bool meter_extend_turn(void);
+
 /* Around a signal's handler. The slice that it interrupted had got to `count`. */
 void meter_start_handler(uintptr_t handler, uint64_t count);
 void meter_end_handler(const guest_state_t *interrupted);

@@ -14,7 +14,7 @@ enum {
 static struct {
     meter_t *meter;
     const void *host_thread;
-    uint64_t turn_end;
+    uint64_t turn, turn_start, turn_end;
     size_t count;
     double piece_time;
     work_t pieces[MOST_PIECES];
@@ -93,6 +93,8 @@ void meter_start(meter_t *meter, uint64_t turn)
 {
     running.meter = meter;
     running.host_thread = __builtin_thread_pointer();
+    running.turn = turn;
+    running.turn_start = meter->instructions;
     running.turn_end = meter->instructions + turn;
     running.count = 1;
     running.piece_time = SHORTEST_PIECE;
@@ -109,6 +111,25 @@ size_t meter_stop(const work_t **pieces)
     running.meter->call_site = guest->state.call_site;
     *pieces = running.pieces;
     return running.count;
+}
+
+bool meter_is_patient(void)
+{
+    return running.meter->patience > 0 && !guest->state.is_void;
+}
+
+bool meter_extend_turn(void)
+{
+    guest_state_t *state = &guest->state;
+    uint64_t now = running.meter->instructions + state->count - state->first_count;
+    uint64_t used = now - running.turn_start;
+    if (now < running.turn_end || used >= running.meter->patience) {
+        return false;
+    }
+    uint64_t more = MAX(running.turn, used / TURN_GROWTH);
+    running.turn_end = now + more;
+    state->private_limit = MIN(state->limit, state->count + more);
+    return state->count < state->limit;
 }
 
 bool meter_reach_limit(uintptr_t address, bool may_end_turn)

@@ -82,7 +82,8 @@ bool code_is_spin(const unsigned char *start)
                 return false;
             }
             varies[at->timing.results[0]] = varies[at->timing.results[1]] = is_varying;
-            if (at->timing.writes) {
+            /* An atomic instruction that fails, as on a lock that is held, changes nothing. */
+            if (at->timing.writes && at->timing.operation != OP_MICROCODE) {
                 varies[place_of(&loop, at)] = is_varying;
             }
         }

@@ -25,7 +25,7 @@ typedef struct trace {
     bool is_outdated;
     int temporary, counter; /* r10 and r11, unless the program's code needs those */
     bool can_be_looked_up;
-    bool has_ended_turn, is_spin; /* the second is worked out as the first turn ends */
+    bool is_examined, is_spin; /* the second is worked out when a turn needs it */
     struct trace *next;
 } trace_t;
 

@@ -16,6 +16,8 @@
 #define IDLE_OPERATIONS 100
 #define IDLE_TICK 1e-6
 
+#define PATIENT_TURN 1000000 /* instructions */
+
 typedef struct core {
     _Alignas(CACHE_LINE_BYTES) uint64_t turn;
     uint64_t work_since_call;
@@ -121,8 +123,10 @@ void cpu_resume(bool program_has_control)
 static void end_turn(bool is_spinning)
 {
     core_t *core = &cpu.cores[rank_self()];
+    uint64_t before = core->work_since_reading;
     take_control(core);
-    core->work_since_call += core->turn;
+    core->work_since_call +=
+        core->watch.windows > 0 ? core->work_since_reading - before : core->turn;
     give_control(core, core->watch.windows > 0 ? turn_with_windows(cpu.model, core->work_since_call,
                                                                    &core->watch, is_spinning)
                                                : turn_after_turn(cpu.model, core->work_since_call));
@@ -164,19 +168,33 @@ void cpu_watch_memory(void)
     cpu.cores[rank_self()].watches_memory = !cpu.declared_only;
 }
 
-void cpu_watch_window(void (*serve)(bool wait))
+/* Short turns disturb the samples that time a computation. They are needed outside spins only where
+ * others can see a rank's stores, which must not come early. */
+static void count_window(bool is_shared, int change)
 {
-    window_watch_t *watch = &cpu.cores[rank_self()].watch;
-    watch->serve = serve;
-    watch->windows += !cpu.declared_only;
-    if (watch->windows > 0 && !cpu.translates) {
+    core_t *core = &cpu.cores[rank_self()];
+    if (cpu.declared_only) {
+        return;
+    }
+    if (!cpu.translates) {
         start_translating();
     }
+    core->watch.windows += change;
+    core->watch.shared_windows += is_shared ? change : 0;
+    bool is_patient =
+        core->watch.windows > 0 && core->watch.shared_windows == 0 && !core->watches_memory;
+    counted_meter()->patience = is_patient ? PATIENT_TURN : 0;
 }
 
-void cpu_unwatch_window(void)
+void cpu_watch_window(bool is_shared, void (*serve)(bool wait))
 {
-    cpu.cores[rank_self()].watch.windows -= !cpu.declared_only;
+    cpu.cores[rank_self()].watch.serve = serve;
+    count_window(is_shared, 1);
+}
+
+void cpu_unwatch_window(bool is_shared)
+{
+    count_window(is_shared, -1);
 }
 
 bool cpu_yield(void)

@@ -41,8 +41,8 @@ void cpu_watch_memory(void);
 
 /* The same while the calling rank has any window; it needs no cpu_keep_counter(). When the rank is
  * found spinning, `serve` handles what has come for it, with `wait` once there is something. */
-void cpu_watch_window(void (*serve)(bool wait));
-void cpu_unwatch_window(void);
+void cpu_watch_window(bool is_shared, void (*serve)(bool wait));
+void cpu_unwatch_window(bool is_shared);
 
 /* For the program's sched_yield(), which with a window is a round of a spin. False without one. */
 bool cpu_yield(void);

@@ -1,10 +1,7 @@
 #include "models/hardware/core/turns.h"
 
 #include "models/hardware/node/node.h"
-
-/* A turn grows with the work since the last call, so a long computation is seldom stopped, and a
- * spin overshoots by at most the least turn or 1 / GROWTH of its length. */
-#define GROWTH 32
+#include "runtime/translator/meter.h"
 
 /* Where work takes no time, a rank that uses up a turn is taken to be waiting. */
 static const uint64_t least_turns[] = {
@@ -23,7 +20,7 @@ static int window_waiters;
 static uint64_t start_turn(cpu_model_t model, uint64_t work_since_call)
 {
     thread_sync();
-    return MAX(least_turns[model], work_since_call / GROWTH);
+    return MAX(least_turns[model], work_since_call / TURN_GROWTH);
 }
 
 G_GNUC_NO_INLINE uint64_t turn_after_call(cpu_model_t model)

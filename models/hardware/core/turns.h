@@ -13,7 +13,7 @@ uint64_t turn_after_turn(cpu_model_t model, uint64_t work_since_call);
 
 /* A rank that has windows goes by its code, and waits only if that is a spin. */
 typedef struct window_watch {
-    int windows;
+    int windows, shared_windows;
     bool was_spinning; /* as its last turn ended, with no call since */
     void (*serve)(bool wait);
 } window_watch_t;

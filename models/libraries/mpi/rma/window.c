@@ -107,7 +107,7 @@ static int create(void *base, MPI_Aint size, MPI_Aint unit, int flavor, MPI_Info
         window->carrier->open(window);
     }
     if (window->is_watched) {
-        cpu_watch_window(serve_while_spinning);
+        cpu_watch_window(flavor == MPI_WIN_FLAVOR_SHARED, serve_while_spinning);
     }
     *win = handle_new(HANDLE_WINDOW, window);
     TRY(hints_accept(*win, info));
@@ -211,7 +211,7 @@ int MPI_Win_free(MPI_Win *win)
         window->carrier->close(window);
     }
     if (window->is_watched) {
-        cpu_unwatch_window();
+        cpu_unwatch_window(window->flavor == MPI_WIN_FLAVOR_SHARED);
     }
     leave_directory(window->directory);
     TRY(MPI_Comm_free(&(MPI_Comm){window->comm->handle}));
