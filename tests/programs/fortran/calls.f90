@@ -43,6 +43,26 @@ contains
     if (.not. complete) state = state + 1
     ierror = MPI_SUCCESS
   end subroutine
+
+  subroutine add_state(userbuf, datatype, count, filebuf, position, state, ierror)
+    type(c_ptr), value :: userbuf, filebuf
+    type(MPI_Datatype) :: datatype
+    integer :: count, ierror
+    integer(MPI_OFFSET_KIND) :: position
+    integer(MPI_ADDRESS_KIND) :: state
+    integer, pointer :: given(:), stored(:)
+    call c_f_pointer(userbuf, given, [position + count])
+    call c_f_pointer(filebuf, stored, [count])
+    stored = given(position + 1:) + int(state)
+    ierror = merge(MPI_SUCCESS, MPI_ERR_TYPE, datatype == MPI_INTEGER)
+  end subroutine
+
+  subroutine native_extent(datatype, extent, state, ierror)
+    type(MPI_Datatype) :: datatype
+    integer(MPI_ADDRESS_KIND) :: extent, state, lower
+    integer :: ierror
+    call MPI_Type_get_extent(datatype, lower, extent, ierror)
+  end subroutine
 end module
 
 program calls
@@ -56,6 +76,7 @@ program calls
   call check_sentinels()
   call check_strings()
   call check_callbacks()
+  if (rank == 0) call check_representation()
   call PMPI_Finalize()
   if (rank == 0) print '(A)', 'all well'
 
@@ -145,5 +166,19 @@ contains
     call MPI_Wait(request, status)
     call MPI_Status_f082f(status, classic)
     if (classic(MPI_TAG) /= 21 .or. state /= 0) error stop 12
+  end subroutine
+
+  subroutine check_representation()
+    type(MPI_File) :: file
+    integer, asynchronous :: numbers(4) = [1, 2, 3, 4]
+    call MPI_Register_datarep('raised', MPI_CONVERSION_FN_NULL, add_state, native_extent, &
+                              100_MPI_ADDRESS_KIND)
+    call MPI_File_open(MPI_COMM_SELF, 'data', MPI_MODE_RDWR, MPI_INFO_NULL, file)
+    call MPI_File_set_view(file, 0_MPI_OFFSET_KIND, MPI_INTEGER, MPI_INTEGER, 'raised', MPI_INFO_NULL)
+    call MPI_File_write(file, numbers, 2, MPI_INTEGER, MPI_STATUS_IGNORE)
+    call MPI_File_read_at_all_begin(file, 0_MPI_OFFSET_KIND, numbers(4:1:-2), 2, MPI_INTEGER)
+    call MPI_File_read_at_all_end(file, numbers(4:1:-2), MPI_STATUS_IGNORE)
+    call MPI_File_close(file)
+    if (any(numbers /= [1, 102, 3, 101])) error stop 13
   end subroutine
 end program
