@@ -80,10 +80,11 @@ static void add_link_flags(GPtrArray *arguments, const command_t *command)
                              : "-Wl,--export-dynamic -lorrery -lm");
 }
 
-/* A library that can also be run, so that each rank can load a copy. */
+/* A library that can also be run, so that each rank can load a copy. Autoconf would take the
+ * start file for one of Fortran's libraries if it were named with -l, and link it twice. */
 static void add_executable_flags(GPtrArray *arguments)
 {
-    add_words(arguments, "-shared -l:Scrt1.o -Wl,-e,_start,-z,defs,-Bsymbolic-functions");
+    add_words(arguments, "-shared -Wl,--library=:Scrt1.o,-e,_start,-z,defs,-Bsymbolic-functions");
     list_add(arguments, arena_printf("-Wl,%s", install_path("lib/orrery/interpreter.o")));
 }
 
