@@ -67,6 +67,10 @@ set_source_files_properties(${generated}/bindings.c PROPERTIES COMPILE_OPTIONS
 set_source_files_properties(libraries/mpi/datatype/op.c PROPERTIES COMPILE_OPTIONS -ftree-vectorize
                             SKIP_PRECOMPILE_HEADERS ON)
 
+include(../cmake/Shmem.cmake)
+target_sources(models PRIVATE ${SHMEM_ALIASES})
+target_link_options(models INTERFACE ${SHMEM_ALIASES})
+
 # Adlib touches MPI and the emulator in two files only, which the programs for SimGrid's MPI replace.
 orrery_sources(sources libraries/adlib)
 list(FILTER sources EXCLUDE REGEX "/(device|runtime)\\.c$")

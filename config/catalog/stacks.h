@@ -15,6 +15,13 @@ typedef enum interface {
     INTERFACE_OPENMP
 } interface_t;
 
+/* Whether a program that imports this symbol uses SHMEM, from C or from Fortran. */
+static inline bool interface_is_shmem_call(const char *symbol)
+{
+    const char *name = symbol + (symbol[0] == 'p');
+    return g_str_has_prefix(name, "shmem_") || g_str_has_prefix(name, "start_pes");
+}
+
 typedef struct stack_entry {
     const char *name;
     interface_t interface;

@@ -137,9 +137,19 @@ static const char *locate_crash(void *context)
     return text;
 }
 
+static size_t variable_bytes(const char *symbol)
+{
+    void *entry = NULL;
+    void *address = dlsym(program_loader->handle, symbol);
+    dlerror(); /* or the program would see it */
+    bool is_found = address != NULL && dladdr1(address, &(Dl_info){0}, &entry, RTLD_DL_SYMENT) != 0;
+    return is_found && entry != NULL ? ((const Elf64_Sym *)entry)->st_size : 0;
+}
+
 static void make_models(void)
 {
-    static const shmem_hooks_t shmem_hooks = {program_list_segments, on_global_exit};
+    static const shmem_hooks_t shmem_hooks = {program_list_segments, variable_bytes,
+                                              on_global_exit};
     launcher_close_inputs();
     launcher_catch_crashes(locate_crash);
     cpu_init(&launch->params, launch->is_built_in);

@@ -1,5 +1,6 @@
 #include "runtime/launch/program.h"
 
+#include "config/catalog/stacks.h"
 #include "models/libraries/mpi/mpi_layer.h"
 #include "runtime/launch/host_limits.h"
 #include "runtime/launch/launcher.h"
@@ -69,6 +70,10 @@ static void check_import(const char *symbol, void *path)
 {
     Dl_info found;
     g_hash_table_add(program.imports, (void *)symbol);
+    /* These libraries let a rank spin on a flag, which ends only as the counter interrupts it. */
+    if (interface_is_shmem_call(symbol) || strcmp(symbol, "ap_init") == 0) {
+        cpu_keep_counter();
+    }
     bool is_mpi = g_ascii_strncasecmp(symbol + (g_ascii_tolower(*symbol) == 'p'), "mpi_", 4) == 0;
     if (is_mpi && dladdr(dlsym(RTLD_DEFAULT, symbol), &found) != 0 &&
         strstr(found.dli_fname, "libsimgrid") != NULL) {
@@ -97,11 +102,6 @@ void program_prepare(const char *path, const char *scratch_folder)
     }
     FOR_EACH_MODULE (module, program.loader) {
         elf_image_visit_imports(&module->image, check_import, module->path);
-    }
-    /* These libraries let a rank spin on a flag, which ends only as the counter interrupts it. */
-    if (program_imports("shmem_init") || program_imports("start_pes") ||
-        program_imports("ap_init")) {
-        cpu_keep_counter();
     }
 }
 

@@ -29,6 +29,9 @@ UNLESS_SANITIZED(it_builds_and_runs_programs_and_shipped_scenarios)
                         "orrery-mpiexec -n 2 ./a.out pingpong 2\n"
                         "../moved/lib/orrery/bin/mpiexec -n 2 ./a.out pingpong 2\n"
                         "../moved/lib/orrery/bin/mpirun -np 2 ./a.out pingpong 2\n"
+                        "../moved/lib/orrery/bin/oshfort -o t3e " SOURCE_FOLDER
+                        "/tests/programs/shmem/apart/t3e.f\n"
+                        "../moved/lib/orrery/bin/oshrun -np 2 ./t3e\n"
                         "orrery exec -p ethernet -s cape-tickpt -n 2 pi\n"
                         "orrery exec -p t3e -s smpi -n 2 pingpong\n"
                         "orrery-fc -fsyntax-only " SOURCE_FOLDER "/tests/programs/scale/many.f90\n"

@@ -42,6 +42,7 @@ TEST(operations_take_their_closed_form_times)
     const double send = 0.3, take = 0.2, way = 2, dma = 5, word = 0.008;
     const double seen = send + way + word + take;
     const double quiet = send + 2 * way + word;
+    const double switches = send + way + 7 + take;
     const struct {
         const char *metric;
         double plain, other; /* 0 if the same */
@@ -59,8 +60,20 @@ TEST(operations_take_their_closed_form_times)
                  {"add", quiet, 0},
                  {"own", 0.2, 0},
                  {"lock", 2 * (send + 2 * way + word / 2 + take), 0},
-                 {"barrier", 2 * seen, send + way + 7 + take},
-                 {"broadcast", 2 * (send + seen), quiet + seen}};
+                 {"barrier", 2 * seen, switches},
+                 {"broadcast", 2 * (send + seen), quiet + seen},
+                 {"put_nbi", send, 0},
+                 {"overlap", send + dma + 2 * way + 1000 * word, 0},
+                 {"own_quiet", quiet, 0},
+                 {"other_quiet", send, 0},
+                 {"destroy", quiet, 0},
+                 {"passing_get", send + quiet + take, 0},
+                 {"fadd_nbi", 9 * send + quiet + take, 0},
+                 {"signal", seen + 5 * word, 0},
+                 {"split", 2 * (send + seen), 2 * (quiet + 3 * word + seen)},
+                 {"team_sync", seen, switches},
+                 {"sync", send + 2 * seen, send + switches},
+                 {"alltoall", 2 * send + quiet + 2 * seen, 2 * send + quiet + switches}};
     write_cluster(4, "");
     run_scenario("platform: p.xml\nranks: 4\nprogram: " SUITE "\nargs: timing\n"
                  "set: {cpu.model: none, nic.send_overhead: 300ns, nic.recv_overhead: 200ns, "
@@ -106,6 +119,22 @@ TEST(a_spin_ends_soon_after_its_flag_is_set)
     CHECK(fabs(value_where("none", "flushing") - put - 0.5e-6) <= 0.5e-6);
 }
 
+TEST(a_store_through_a_pointer_ends_a_wait_or_a_spin_on_its_node)
+{
+    write_cluster(2, "");
+    ran_t ran =
+        run_scenario("{platform: p.xml, ranks: 4, ppn: 2, program: " SUITE ", args: pointers,"
+                     " set: {timeout: 100s, node.latency: 3us,"
+                     " cpu.model: [counted, measured, none]}}",
+                     "");
+    CHECK_HAS(ran.out, "3 of 3 runs succeeded");
+    CHECK_NEAR(value_where("none", "wait"), 3e-6, EXACT);
+    CHECK_NEAR(value_where("counted", "wait"), 3e-6, 0.1);
+    CHECK_NEAR(value_where("counted", "wait_for_spinner"), 3e-6, 0.1);
+    CHECK(fabs(value_where("none", "spin")) < 1e-12);
+    CHECK(fabs(value_where("counted", "spin")) < 0.3e-6 + 100e-6 / 32);
+}
+
 static const char *const mistakes[][2] = {
     {"early", "PE 0 called shmem_barrier_all before shmem_init or start_pes"},
     {"early-question", "PE 0 called shmem_my_pe before shmem_init"},
@@ -124,7 +153,7 @@ static const char *const mistakes[][2] = {
     {"stride", "PE 2: shmem_long_iget: a stride is 0"},
     {"count", "is the count negative?"},
     {"wait", "PE 2: shmem_long_wait: ivar is not symmetric"},
-    {"comparison", "PE 2: shmem_wait_until: cmp is 9"},
+    {"comparison", "PE 2: shmem_long_wait_until: cmp is 9"},
     {"set", "PE 2: shmem_barrier: PE_start 2, logPE_stride 1 and PE_size 2 give no set"},
     {"outsider", "PE 2: shmem_barrier: this PE is not in the set"},
     {"root", "PE 2: shmem_broadcast64: PE_root is 2; it counts within the set, so give 0 to 1"},
@@ -141,6 +170,16 @@ static const char *const mistakes[][2] = {
     {"alignments", "PE 2: shmem_align: it aligns to 64 bytes, but PE 0 to 32"},
     {"blocks", "PE 2: shmem_realloc: PE 0 called shmem_realloc for another block"},
     {"skipped", "PE 2: shmem_malloc: PE 0 has made more calls on the heap"},
+    {"no-context", "PE 2: shmem_ctx_long_p: the context is SHMEM_CTX_INVALID"},
+    {"team-pe", "PE 2: shmem_ctx_long_p: the team has no PE 2; its PEs are 0 to 1"},
+    {"old-context", "PE 2: shmem_ctx_quiet: the context has been destroyed"},
+    {"default-context", "PE 2: shmem_ctx_destroy: the context is the default one"},
+    {"no-team", "PE 2: shmem_team_sync: the team is SHMEM_TEAM_INVALID"},
+    {"old-team", "PE 2: shmem_long_sum_reduce: the team has been destroyed"},
+    {"world", "PE 2: shmem_team_destroy: the team is predefined"},
+    {"sig-op", "PE 2: shmem_long_put_signal: sig_op is 7"},
+    {"sig-addr", "PE 2: shmem_long_put_signal: sig_addr is not symmetric"},
+    {"indices", "PE 2: shmem_long_test_some: indices is a null pointer"},
     {"thread", "shmem_quiet was called from a second thread"},
     {"deadlock", "rank 1: shmem_finalize\n  rank 2: shmem_long_wait\n"}};
 
@@ -156,6 +195,17 @@ TEST(a_mistake_is_reported_by_call_and_pe)
               "SHMEM_SYMMETRIC_SIZE is 'lots'; give a size");
     CHECK_HAS(shell("SHMEM_SYMMETRIC_SIZE=100T orrery exec -p t3e -n 4 " SUITE).err,
               "no address space for 4 heaps");
+}
+
+TEST(the_standards_variables_are_obeyed)
+{
+    const char *run = "orrery exec -p t3e -n 4 " SUITE " exit-well";
+    ran_t ran = shell("SMA_INFO= SMA_SYMMETRIC_SIZE=1 SHMEM_SYMMETRIC_SIZE=3.1Mx %s", run);
+    CHECK_HAS(ran.err, "OpenSHMEM 1.5\n  SHMEM_VERSION ");
+    CHECK_HAS(ran.err, "Each heap has 3250586 bytes.");
+    ran = shell("SHMEM_VERSION=1 SHMEM_DEBUG=1 SHMEM_SYMMETRIC_SIZE=0 %s", run);
+    CHECK_HAS(ran.err, "OpenSHMEM 1.5\nPE ");
+    CHECK_HAS(ran.err, "shmem_malloc: the heap has no room for 8 bytes");
 }
 
 TEST(a_global_exit_ends_every_pe_with_its_status)
@@ -190,10 +240,42 @@ TEST(a_program_mixes_mpi_with_a_library_of_its_own_that_uses_shmem)
               "the shmem stack has no MPI; choose one that has, such as mpi-shmem");
 }
 
+UNLESS_SANITIZED(a_tool_takes_the_place_of_a_call_by_its_profiling_name)
+{
+    ran_t ran = shell("oshcc -Wall -Werror " APART "profiled.c && oshrun -np 3 ./a.out");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_TEXT(ran.out, "1 start, 2 puts, flag 2\n");
+    CHECK_TEXT(shell("nm -D " BUILD_FOLDER "/lib/liborrery.so | grep -E ' T p?shmem_.*[^_]$' | "
+                     "sed 's/ pshmem/ shmem/' | sort | uniq -u")
+                   .out,
+               "");
+}
+
+UNLESS_SANITIZED(fortran_has_every_family_with_default_kinds_of_either_size)
+{
+    static const char *const flags[] = {"", "-fdefault-integer-8 -fdefault-real-8"};
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
+        harness_set_context(flags[i]);
+        ran_t ran =
+            shell("oshfort %s " APART "families.f90 && oshrun -np 5 -ppn 2 ./a.out", flags[i]);
+        CHECK_EQUAL(ran.status, 0);
+        CHECK_TEXT(ran.out, "done\n");
+    }
+    CHECK_HAS(shell("SHMEM_SYMMETRIC_SIZE=8 oshrun -np 2 ./a.out").err,
+              "shpalloc: the symmetric heap has no room; set SHMEM_SYMMETRIC_SIZE higher");
+}
+
+UNLESS_SANITIZED(a_t3e_program_in_fortran_starts_nothing)
+{
+    ran_t ran = shell("orrery-fc -O2 " APART "t3e.f && orrery exec -p t3e -n 4 ./a.out");
+    CHECK_EQUAL(ran.status, 0);
+    CHECK_TEXT(ran.out, " 6\n");
+    CHECK_HAS(ran.err, "4 ranks on t3e with shmem");
+}
+
 UNLESS_SANITIZED(the_header_serves_cxx)
 {
-    CHECK_EQUAL(shell("orrery-cxx " APART "complex.cpp && orrery exec -p t3e -n 3 ./a.out").status,
-                0);
+    CHECK_EQUAL(shell("oshc++ " APART "complex.cpp && orrery exec -p t3e -n 3 ./a.out").status, 0);
 }
 
 TEST(the_built_in_programs_time_the_operations_alone)

@@ -60,7 +60,7 @@ int main(int argc, char **argv)
     /* A limit on file sizes is then an error like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
     g_autoptr(GError) error = NULL;
-    bool is_launcher = g_str_has_suffix(argv[0], "mpiexec") || g_str_has_suffix(argv[0], "mpirun");
+    bool is_launcher = g_regex_match_simple("(mpiexec|mpirun|oshrun)$", argv[0], G_REGEX_RAW, 0);
     int status = is_launcher ? mpiexec_run(argv, &error) : act_as_orrery(argv + 1, &error);
     if (!printed_check("orrery") && status == EXIT_DONE) {
         status = EXIT_RUN_FAILED;

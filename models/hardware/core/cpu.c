@@ -29,6 +29,7 @@ typedef struct core {
     bool watches_memory;
     float_state_t float_state;
     window_watch_t watch;
+    void (*after_code)(void);
 } core_t;
 
 static struct {
@@ -76,6 +77,9 @@ static void take_control(core_t *core)
     }
     if (cpu.times_code) {
         cpu_charge(measured * cpu.host_speed, 0);
+    }
+    if (core->after_code != NULL) {
+        core->after_code();
     }
 }
 
@@ -212,6 +216,11 @@ bool cpu_yield(void)
 void cpu_note_write(int rank)
 {
     turns_wake_node(rank);
+}
+
+void cpu_call_after_code(int rank, void (*function)(void))
+{
+    cpu.cores[rank].after_code = function;
 }
 
 bool cpu_program_has_control(void)

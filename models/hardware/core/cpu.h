@@ -50,5 +50,9 @@ bool cpu_yield(void);
 /* That rank's window has been written, which may end a spin. */
 void cpu_note_write(int rank);
 
+/* From now on that rank calls the function each time that its own code has stopped and been charged
+ * for: at a call of a library, and at the end of a turn. */
+void cpu_call_after_code(int rank, void (*function)(void));
+
 /* The rank's clock, for the program. A loop that does nothing but read it moves it on. */
 double cpu_read_clock(void);

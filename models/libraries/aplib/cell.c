@@ -119,7 +119,7 @@ void cell_await_flag(const ap_flag_t *flag, long count)
 /* An acknowledgement's flag goes up in an event, which must have fired. */
 void cell_flush(void)
 {
-    pe_complete();
+    remote_complete();
     remote_catch_up();
 }
 

@@ -36,9 +36,3 @@ int active_set_pe(const active_set_t *set, int position);
 void active_set_add(const active_set_t *set, int position, int word, long amount);
 void active_set_signal(const active_set_t *set, int position, int word);
 void active_set_await(const active_set_t *set, int word);
-
-/* The collectives that others are built from. */
-void barrier_of_set(const active_set_t *set);
-void barrier_of_all(void);
-void broadcast_in_set(const active_set_t *set, void *dest, const void *source, size_t bytes,
-                      int root);

@@ -26,50 +26,19 @@ void access_atomic(atomic_t atomic, int pe)
     remote_atomic(pe, &atomic);
 }
 
-static atomic_t atomic_of(atomic_kind_t kind, const void *word, size_t bytes, const void *operand,
-                          const void *expected)
+void access_atomic_on(atomic_kind_t kind, const void *word, size_t bytes, const void *values,
+                      fetch_t when, void *fetched, int pe)
 {
     atomic_t atomic = {.kind = kind, .word = (void *)word, .bytes = bytes};
-    memcpy(&atomic.operand, operand, bytes);
-    memcpy(&atomic.expected, expected, bytes);
-    return atomic;
+    memcpy(&atomic.operand, values, bytes);
+    memcpy(&atomic.expected, (const char *)values + bytes, bytes);
+    if (when == FETCH_NOTHING) {
+        access_atomic(atomic, pe);
+    } else if (when == FETCH_NOW) {
+        memcpy(fetched, &(uint64_t){access_atomic_fetch(atomic, pe)}, bytes);
+    } else {
+        access_check_local("fetch", fetched, bytes);
+        atomic = aimed_at(atomic, pe);
+        remote_post_atomic_fetch(pe, &atomic, fetched);
+    }
 }
-
-#define ATOMIC_ON_DEST(type, kind, operand, expected)                                              \
-    atomic_of(kind, dest, sizeof(type), &(type){operand}, &(type){expected})
-
-#define DEFINE_FETCHING(type, call, parameters, kind, operand, expected)                           \
-    type(call) parameters                                                                          \
-    {                                                                                              \
-        PE_ENTER();                                                                                \
-        uint64_t bits = access_atomic_fetch(ATOMIC_ON_DEST(type, kind, operand, expected), pe);    \
-        type old = 0;                                                                              \
-        memcpy(&old, &bits, sizeof old);                                                           \
-        return old;                                                                                \
-    }
-
-#define DEFINE_ONE_WAY(type, call, parameters, kind, operand)                                      \
-    void call parameters                                                                           \
-    {                                                                                              \
-        PE_ENTER();                                                                                \
-        access_atomic(ATOMIC_ON_DEST(type, kind, operand, 0), pe);                                 \
-    }
-
-#define DEFINE_EXCHANGES(name, type)                                                               \
-    DEFINE_FETCHING(type, shmem_##name##_swap, (type * dest, type value, int pe), ATOMIC_SWAP,     \
-                    value, 0)                                                                      \
-    DEFINE_FETCHING(type, shmem_##name##_fetch, (const type *dest, int pe), ATOMIC_FETCH, 0, 0)    \
-    DEFINE_ONE_WAY(type, shmem_##name##_set, (type * dest, type value, int pe), ATOMIC_SWAP, value)
-
-#define DEFINE_COUNTERS(name, type)                                                                \
-    DEFINE_FETCHING(type, shmem_##name##_cswap, (type * dest, type cond, type value, int pe),      \
-                    ATOMIC_COMPARE_SWAP, value, cond)                                              \
-    DEFINE_FETCHING(type, shmem_##name##_fadd, (type * dest, type value, int pe), ATOMIC_ADD,      \
-                    value, 0)                                                                      \
-    DEFINE_FETCHING(type, shmem_##name##_finc, (type * dest, int pe), ATOMIC_ADD, 1, 0)            \
-    DEFINE_ONE_WAY(type, shmem_##name##_add, (type * dest, type value, int pe), ATOMIC_ADD, value) \
-    DEFINE_ONE_WAY(type, shmem_##name##_inc, (type * dest, int pe), ATOMIC_ADD, 1)
-
-ORRERY_SHMEM_ATOMIC_TYPES(DEFINE_EXCHANGES)
-ORRERY_SHMEM_ATOMIC_INTEGERS(DEFINE_COUNTERS)
-DEFINE_FETCHING(long, shmem_swap, (long *dest, long value, int pe), ATOMIC_SWAP, value, 0)

@@ -1,7 +1,7 @@
 /* Where the switches can copy to the set: one multicast of the data, a fence, and one of a signal.
  * Elsewhere a binomial tree (as in Thakur, Rabenseifner and Gropp, IJHPCA 19(1), 2005), whose
  * ceil(log2 P) steps are each a put, a fence and a signal. The root waits for nobody. */
-#include "models/libraries/shmem/active_set.h"
+#include "models/libraries/shmem/collectives.h"
 #include "models/libraries/shmem/symmetric.h"
 
 /* Where each of the others has these bytes. */
@@ -45,38 +45,29 @@ static void pass_down_tree(const active_set_t *set, void *dest, const void *sour
     }
 }
 
-void broadcast_in_set(const active_set_t *set, void *dest, const void *source, size_t bytes,
-                      int root)
-{
-    if (bytes == 0) {
-        return;
-    }
-    if (!remote_has_multicast(set->pes)) {
-        pass_down_tree(set, dest, source, bytes, root);
-    } else if (set->own == root) {
-        multicast(set, dest, source, bytes);
-    } else {
-        active_set_await(set, SYNC_MULTICAST);
-    }
-}
-
-static void broadcast(active_set_t set, void *dest, const void *source, size_t bytes, int root)
+void broadcast_to_others(active_set_t set, void *dest, const void *source, size_t bytes, int root)
 {
     if (root < 0 || root >= set.size) {
         pe_fail("PE_root is %d; it counts within the set, so give 0 to %d", root, set.size - 1);
     }
     symmetric_to_write("dest", dest, bytes, pe_self());
     access_check_local("source", source, set.own == root ? bytes : 0);
-    broadcast_in_set(&set, dest, source, bytes, root);
+    if (bytes == 0) {
+        return;
+    }
+    if (!remote_has_multicast(set.pes)) {
+        pass_down_tree(&set, dest, source, bytes, root);
+    } else if (set.own == root) {
+        multicast(&set, dest, source, bytes);
+    } else {
+        active_set_await(&set, SYNC_MULTICAST);
+    }
 }
 
-#define DEFINE_BROADCAST(bits, bytes)                                                              \
-    void shmem_broadcast##bits(void *dest, const void *source, size_t nelems, int PE_root,         \
-                               ORRERY_SHMEM_SET, long *pSync)                                      \
-    {                                                                                              \
-        PE_ENTER();                                                                                \
-        broadcast(active_set_of(PE_start, logPE_stride, PE_size, pSync), dest, source,             \
-                  pe_bytes(nelems, bytes), PE_root);                                               \
+void broadcast_to_all(active_set_t set, void *dest, const void *source, size_t bytes, int root)
+{
+    broadcast_to_others(set, dest, source, bytes, root);
+    if (set.own == root && dest != source) {
+        access_copy(dest, source, bytes);
     }
-
-ORRERY_SHMEM_WORDS(DEFINE_BROADCAST)
+}

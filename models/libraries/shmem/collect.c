@@ -4,16 +4,16 @@
  *
  * collect finds each PE's offset by the prefix sum of Hillis and Steele (CACM 29(12), 1986), in as
  * many rounds. Each PE then puts its piece to every other, and all pass a barrier. */
-#include "models/libraries/shmem/active_set.h"
+#include "models/libraries/shmem/collectives.h"
 #include "models/libraries/shmem/symmetric.h"
 
-static void collect_equal(active_set_t set, char *dest, const void *source, size_t bytes)
+void collect_equal(active_set_t set, void *dest, const void *source, size_t bytes)
 {
     if (bytes == 0) {
         return;
     }
     symmetric_to_write("dest", dest, pe_bytes(bytes, (size_t)set.size), pe_self());
-    char *own = dest + (size_t)set.own * bytes;
+    char *own = (char *)dest + (size_t)set.own * bytes;
     access_copy(own, source, bytes);
     for (int round = 0; 1 << round < set.size; round++) {
         int distance = 1 << round;
@@ -46,30 +46,17 @@ static size_t bytes_before(const active_set_t *set, size_t bytes)
     return (size_t)sum - bytes;
 }
 
-static void collect_unequal(active_set_t set, char *dest, const void *source, size_t bytes)
+void collect_unequal(active_set_t set, void *dest, const void *source, size_t bytes)
 {
     symmetric_to_write("dest", dest, bytes, pe_self());
     size_t offset = bytes_before(&set, bytes);
     if (bytes > 0) {
         symmetric_to_write("dest", dest, offset + bytes, pe_self());
-        access_copy(dest + offset, source, bytes);
+        char *own = (char *)dest + offset;
+        access_copy(own, source, bytes);
         for (int i = 1; i < set.size; i++) {
-            access_put(dest + offset, dest + offset, bytes, active_set_pe(&set, set.own + i));
+            access_put(own, own, bytes, active_set_pe(&set, set.own + i));
         }
     }
-    barrier_of_set(&set);
+    barrier_of_set(set);
 }
-
-#define DEFINE_COLLECT(call, algorithm, bytes)                                                     \
-    void call(void *dest, const void *source, size_t nelems, ORRERY_SHMEM_SET, long *pSync)        \
-    {                                                                                              \
-        PE_ENTER();                                                                                \
-        algorithm(active_set_of(PE_start, logPE_stride, PE_size, pSync), dest, source,             \
-                  pe_bytes(nelems, bytes));                                                        \
-    }
-
-#define DEFINE_COLLECTS(bits, bytes)                                                               \
-    DEFINE_COLLECT(shmem_collect##bits, collect_unequal, bytes)                                    \
-    DEFINE_COLLECT(shmem_fcollect##bits, collect_equal, bytes)
-
-ORRERY_SHMEM_WORDS(DEFINE_COLLECTS)

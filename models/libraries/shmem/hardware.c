@@ -69,7 +69,7 @@ static void send_multicast(rank_set_t set, void *const *to, port_message_t *mess
     multicast_t *multicast = g_malloc(sizeof *multicast + (size_t)set.count * sizeof *to);
     *multicast = (multicast_t){set, increments};
     memcpy(multicast->to, to, (size_t)set.count * sizeof *to);
-    remote_send_put(switches_farthest(set, rank_self()), message, land_everywhere, multicast);
+    remote_send_put(switches_farthest(set, rank_self()), message, land_everywhere, multicast, true);
 }
 
 void remote_multicast(rank_set_t set, void *const *to, const void *from, size_t bytes)

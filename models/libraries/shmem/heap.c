@@ -1,8 +1,15 @@
 /* The symmetric heap, by first fit. Every PE would make the same choices, so the first to reach a
  * call makes them for all, and the others check that they ask for the same. Each call costs a
  * barrier, and shmem_realloc two and a copy if the block moves. */
-#include "models/libraries/shmem/active_set.h"
+#include "models/libraries/shmem/heap.h"
+
+#include "models/hardware/node/memory.h"
+#include "models/libraries/shmem/collectives.h"
+#include "models/libraries/shmem/environment.h"
 #include "models/libraries/shmem/symmetric.h"
+
+#include <string.h>
+#include <sys/mman.h>
 
 #define NO_BLOCK SIZE_MAX
 #define LEAST_ALIGNMENT _Alignof(max_align_t)
@@ -14,6 +21,7 @@ typedef struct block {
 /* Gives up one block, or none, for another of that size, or none. */
 typedef struct request {
     size_t old_offset, bytes, alignment;
+    bool clears, tolerates_bad_address;
 } request_t;
 
 typedef struct decision {
@@ -21,6 +29,7 @@ typedef struct decision {
     int pe;
     const char *call;
     size_t offset, bytes_to_move;
+    heap_status_t status;
 } decision_t;
 
 static struct {
@@ -42,6 +51,9 @@ static size_t end_of_room_before(guint position)
 
 static size_t allocate(size_t bytes, size_t alignment)
 {
+    if (alignment > symmetric_heap_alignment()) {
+        return NO_BLOCK;
+    }
     for (guint i = heap.has_holes ? 0 : heap.blocks->len; i <= heap.blocks->len; i++) {
         size_t offset = i > 0 ? block_at(i - 1)->offset + block_at(i - 1)->bytes : 0;
         offset += -offset % alignment;
@@ -60,31 +72,43 @@ static int compare_offsets(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-static guint position_of(size_t offset)
+static bool find_block(size_t offset, guint *position)
 {
-    guint position = 0;
-    if (!g_array_binary_search(heap.blocks, &(block_t){offset, 0}, compare_offsets, &position)) {
-        pe_fail("ptr is not the start of a block of the symmetric heap, or has been freed");
+    return g_array_binary_search(heap.blocks, &(block_t){offset, 0}, compare_offsets, position);
+}
+
+/* What is wrong with an offset at which no block starts. */
+static heap_status_t diagnose(size_t offset)
+{
+    for (guint i = 0; i < heap.blocks->len; i++) {
+        if (offset - block_at(i)->offset < block_at(i)->bytes) {
+            return HEAP_WITHIN_BLOCK;
+        }
     }
-    return position;
+    return offset < symmetric_heap().bytes ? HEAP_ALREADY_FREE : HEAP_OUTSIDE;
 }
 
 static void release(size_t offset)
 {
-    guint position = position_of(offset);
+    guint position = 0;
+    find_block(offset, &position);
     g_array_remove_index(heap.blocks, position);
     heap.has_holes = heap.has_holes || position < heap.blocks->len;
 }
 
 static decision_t decide(request_t request)
 {
-    decision_t decision = {request, pe_self(), pe_call(), NO_BLOCK, 0};
+    decision_t decision = {request, pe_self(), pe_call(), NO_BLOCK, 0, HEAP_DONE};
+    guint position = 0;
     if (request.old_offset == NO_BLOCK) {
         decision.offset = request.bytes > 0 ? allocate(request.bytes, request.alignment) : NO_BLOCK;
+    } else if (!find_block(request.old_offset, &position)) {
+        if (!request.tolerates_bad_address) {
+            pe_fail("ptr is not the start of a block of the symmetric heap, or has been freed");
+        }
+        decision.status = diagnose(request.old_offset);
         return decision;
-    }
-    guint position = position_of(request.old_offset);
-    if (request.bytes == 0) {
+    } else if (request.bytes == 0) {
         release(request.old_offset);
     } else if (request.bytes <= end_of_room_before(position + 1) - request.old_offset) {
         heap.has_holes = heap.has_holes || request.bytes < block_at(position)->bytes;
@@ -95,8 +119,16 @@ static decision_t decide(request_t request)
         decision.offset = allocate(request.bytes, request.alignment);
         if (decision.offset != NO_BLOCK) {
             decision.bytes_to_move = old_bytes;
+            decision.status = HEAP_MOVED;
             release(request.old_offset);
         }
+    }
+    if (request.bytes > 0 && decision.offset == NO_BLOCK) {
+        decision.status = HEAP_FULL;
+        environment_debug("the heap has no room for %zu bytes aligned to %zu", request.bytes,
+                          request.alignment);
+    } else if (request.bytes > 0) {
+        environment_debug("%zu bytes are at offset %zu", request.bytes, decision.offset);
     }
     return decision;
 }
@@ -121,45 +153,77 @@ static void check_agreement(request_t request)
     }
 }
 
-static void *change(void *old, size_t bytes, size_t alignment, void (*meet)(void))
+/* Whole pages go back to the system, so that a vast block still takes no memory. */
+static void clear(char *start, size_t bytes)
+{
+    size_t head = MIN(-(uintptr_t)start % HOST_PAGE_BYTES, bytes);
+    size_t middle = (bytes - head) / HOST_PAGE_BYTES * HOST_PAGE_BYTES;
+    memset(start, 0, head);
+    if (madvise(start + head, middle, MADV_DONTNEED) != 0) {
+        memset(start + head, 0, middle);
+    }
+    memset(start + head + middle, 0, bytes - head - middle);
+    memory_charge_copy(bytes);
+}
+
+/* Replaces the block, which may be NULL, by the one that is asked for. */
+static heap_status_t change(void **block, request_t request, void (*meet)(void))
 {
     segment_t own = symmetric_heap();
     if (heap.blocks == NULL) {
         heap.blocks = g_array_new(FALSE, FALSE, sizeof(block_t));
         heap.calls_of_pe = g_new0(unsigned long, (size_t)job_size());
     }
-    size_t old_offset = MIN((uintptr_t)old - (uintptr_t)own.start, own.bytes);
-    request_t request = {old != NULL ? old_offset : NO_BLOCK, bytes, alignment};
+    request.old_offset =
+        *block != NULL ? MIN((uintptr_t)*block - (uintptr_t)own.start, own.bytes) : NO_BLOCK;
+    request.alignment = MAX(request.alignment, LEAST_ALIGNMENT);
     if (++heap.calls_of_pe[pe_self()] > heap.decisions) {
         heap.decisions++;
         heap.last = decide(request);
     }
     check_agreement(request);
     decision_t decision = heap.last;
+    char *start = decision.offset != NO_BLOCK ? own.start + decision.offset : NULL;
+    if (request.clears && start != NULL) {
+        clear(start, request.bytes);
+    }
     meet();
     if (decision.bytes_to_move > 0) {
-        remote_copy(rank_self(), own.start + decision.offset, own.start + old_offset,
-                    decision.bytes_to_move);
+        remote_copy(rank_self(), start, *block, decision.bytes_to_move);
         meet();
     }
-    return decision.offset != NO_BLOCK ? own.start + decision.offset : NULL;
+    *block = start;
+    return decision.status;
+}
+
+heap_status_t heap_try(void **block, size_t bytes)
+{
+    return change(block, (request_t){.bytes = bytes, .tolerates_bad_address = true},
+                  barrier_of_all);
+}
+
+/* With no block and no bytes, there is no barrier either. */
+static void *serve(void *block, request_t request)
+{
+    if (block != NULL || request.bytes > 0) {
+        change(&block, request, barrier_of_all);
+    }
+    return block;
 }
 
 static void *allocate_aligned(size_t alignment, size_t bytes)
 {
-    if (alignment == 0 || (alignment & (alignment - 1)) != 0 ||
-        alignment > SYMMETRIC_HEAP_ALIGNMENT) {
-        pe_fail("the alignment is %zu; give a power of two up to %zu", alignment,
-                SYMMETRIC_HEAP_ALIGNMENT);
+    if (alignment == 0 || (alignment & (alignment - 1)) != 0) {
+        pe_fail("the alignment is %zu; give a power of two", alignment);
     }
-    return change(NULL, bytes, MAX(alignment, LEAST_ALIGNMENT), barrier_of_all);
+    return serve(NULL, (request_t){.bytes = bytes, .alignment = alignment});
 }
 
 #define DEFINE_HEAP_CALLS(malloc_name, align_name, realloc_name, free_name)                        \
     void *malloc_name(size_t size)                                                                 \
     {                                                                                              \
         PE_ENTER();                                                                                \
-        return allocate_aligned(LEAST_ALIGNMENT, size);                                            \
+        return serve(NULL, (request_t){.bytes = size});                                            \
     }                                                                                              \
     void *align_name(size_t alignment, size_t size)                                                \
     {                                                                                              \
@@ -169,21 +233,37 @@ static void *allocate_aligned(size_t alignment, size_t bytes)
     void *realloc_name(void *ptr, size_t size)                                                     \
     {                                                                                              \
         PE_ENTER();                                                                                \
-        return change(ptr, size, LEAST_ALIGNMENT, barrier_of_all);                                 \
+        return serve(ptr, (request_t){.bytes = size});                                             \
     }                                                                                              \
     void free_name(void *ptr)                                                                      \
     {                                                                                              \
         PE_ENTER();                                                                                \
-        if (ptr != NULL) {                                                                         \
-            change(ptr, 0, LEAST_ALIGNMENT, barrier_of_all);                                       \
-        }                                                                                          \
+        serve(ptr, (request_t){.bytes = 0});                                                       \
     }
 
 DEFINE_HEAP_CALLS(shmem_malloc, shmem_align, shmem_realloc, shmem_free)
 DEFINE_HEAP_CALLS(shmalloc, shmemalign, shrealloc, shfree)
 
+/* All of a node's memory is alike to its NIC, so no hint has a bearing. */
+void *shmem_malloc_with_hints(size_t size, long hints)
+{
+    PE_ENTER();
+    (void)hints;
+    return serve(NULL, (request_t){.bytes = size});
+}
+
+void *shmem_calloc(size_t count, size_t size)
+{
+    PE_ENTER();
+    size_t bytes = 0;
+    bool is_too_large = __builtin_mul_overflow(count, size, &bytes);
+    return serve(NULL, (request_t){.bytes = is_too_large ? SIZE_MAX : bytes, .clears = true});
+}
+
 void *shmemx_malloc_untimed(size_t size)
 {
     PE_ENTER();
-    return change(NULL, size, LEAST_ALIGNMENT, pe_meet_all);
+    void *block = NULL;
+    change(&block, (request_t){.bytes = size}, pe_meet_all);
+    return block;
 }

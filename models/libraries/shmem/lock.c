@@ -1,10 +1,12 @@
-/* The queue lock of Mellor-Crummey and Scott (ACM TOCS 9(1), 1991), within the program's one long.
+/* The queue lock of Mellor-Crummey and Scott (ACM TOCS 9(1), 1991).
  *
  *   set:    swap self into the tail on PE 0; if a PE was there, tell it, and wait for its grant
  *   clear:  quiet; grant the next PE, or if none is known, compare-and-swap the tail to empty
  *
  * Alone, each costs one fetching atomic. A hand-over costs one put, and a waiting PE sends nothing.
  */
+#include "models/libraries/shmem/lock.h"
+
 #include "models/libraries/shmem/access.h"
 #include "models/libraries/shmem/symmetric.h"
 
@@ -14,17 +16,33 @@ enum {
     NEXT_SHIFT = 1
 };
 
-/* PEs are stored as their number plus one, so that zero is nobody. */
-typedef struct __attribute__((may_alias)) queue_lock {
-    uint32_t tail;  /* only the home's counts */
-    uint32_t place; /* this PE's: who is next, and HOLDS */
-} queue_lock_t;
+/* The program's variable holds only the tail, since Fortran's has no room for more. A PE in a queue
+ * has a place, which holds the next PE and HOLDS. These are the places, by each PE's address of the
+ * lock. PEs are stored as their number plus one, so that zero is nobody. */
+static GHashTable *places;
 
-_Static_assert(sizeof(queue_lock_t) <= sizeof(long), "a lock must fit in a long");
-
-static queue_lock_t *lock_in(volatile long *word)
+static void *lock_of(const volatile void *lock, int pe)
 {
-    return symmetric_to_write("lock", word, sizeof *word, pe_self());
+    return symmetric_to_write("lock", lock, sizeof(uint32_t), pe);
+}
+
+/* NULL if that PE is not in the queue. */
+static uint32_t *place_of(const volatile void *lock, int pe)
+{
+    places = places != NULL ? places : g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    return g_hash_table_lookup(places, lock_of(lock, pe));
+}
+
+static uint32_t *take_place(const volatile void *lock)
+{
+    uint32_t *place = g_new0(uint32_t, 1);
+    g_hash_table_insert(places, lock_of(lock, pe_self()), place);
+    return place;
+}
+
+static void leave_place(const volatile void *lock)
+{
+    g_hash_table_remove(places, lock_of(lock, pe_self()));
 }
 
 static uint32_t own_number(void)
@@ -32,63 +50,85 @@ static uint32_t own_number(void)
     return (uint32_t)pe_self() + 1;
 }
 
-static uint32_t exchange_tail(queue_lock_t *lock, atomic_kind_t kind, uint32_t expected,
+static uint32_t exchange_tail(volatile void *lock, atomic_kind_t kind, uint32_t expected,
                               uint32_t tail)
 {
     uint32_t old = (uint32_t)access_atomic_fetch(
-        (atomic_t){kind, &lock->tail, sizeof lock->tail, tail, expected}, HOME_PE);
-    if (old > (uint32_t)job_size()) {
+        (atomic_t){kind, (void *)lock, sizeof tail, tail, expected}, HOME_PE);
+    /* A PE that another has queued behind stays in the queue until it hears of that. */
+    bool is_behind = kind == ATOMIC_SWAP && old != 0;
+    if (old > (uint32_t)job_size() ||
+        (is_behind && (old == own_number() || place_of(lock, (int)old - 1) == NULL))) {
         pe_fail("the lock holds a value of the program's; set it to 0 on every PE before its use");
     }
     return old;
 }
 
-static void add_to_place(queue_lock_t *lock, uint32_t amount, uint32_t number)
+static void add_to_place(volatile void *lock, uint32_t amount, uint32_t number)
 {
-    access_atomic((atomic_t){ATOMIC_ADD, &lock->place, sizeof lock->place, amount, 0},
-                  (int)number - 1);
+    int pe = (int)number - 1;
+    pe_count(sizeof amount);
+    remote_atomic(pe, &(atomic_t){ATOMIC_ADD, place_of(lock, pe), sizeof amount, amount, 0});
+}
+
+void lock_set(volatile void *lock)
+{
+    if (place_of(lock, pe_self()) != NULL) {
+        pe_fail("this PE holds the lock already");
+    }
+    uint32_t *place = take_place(lock);
+    uint32_t previous = exchange_tail(lock, ATOMIC_SWAP, 0, own_number());
+    if (previous == 0) {
+        *place |= HOLDS;
+        return;
+    }
+    add_to_place(lock, own_number() << NEXT_SHIFT, previous);
+    PE_AWAIT((*place & HOLDS) != 0);
+}
+
+bool lock_try(volatile void *lock)
+{
+    bool holds = place_of(lock, pe_self()) != NULL;
+    uint32_t *place = holds ? NULL : take_place(lock);
+    bool is_taken = exchange_tail(lock, ATOMIC_COMPARE_SWAP, 0, own_number()) != 0;
+    if (!holds && is_taken) {
+        leave_place(lock);
+    } else if (!holds) {
+        *place |= HOLDS;
+    }
+    return !is_taken;
+}
+
+void lock_clear(volatile void *lock)
+{
+    uint32_t *place = place_of(lock, pe_self());
+    if (place == NULL) {
+        pe_fail("this PE does not hold the lock");
+    }
+    remote_complete();
+    remote_catch_up();
+    if (*place != HOLDS ||
+        exchange_tail(lock, ATOMIC_COMPARE_SWAP, own_number(), 0) != own_number()) {
+        PE_AWAIT(*place != HOLDS);
+        add_to_place(lock, HOLDS, *place >> NEXT_SHIFT);
+    }
+    leave_place(lock);
 }
 
 void shmem_set_lock(volatile long *lock)
 {
     PE_ENTER();
-    queue_lock_t *queue = lock_in(lock);
-    uint32_t previous = exchange_tail(queue, ATOMIC_SWAP, 0, own_number());
-    if ((queue->place & HOLDS) != 0) {
-        pe_fail("this PE holds the lock already");
-    }
-    if (previous == 0) {
-        queue->place |= HOLDS;
-        return;
-    }
-    add_to_place(queue, own_number() << NEXT_SHIFT, previous);
-    PE_AWAIT((queue->place & HOLDS) != 0);
+    lock_set(lock);
 }
 
 int shmem_test_lock(volatile long *lock)
 {
     PE_ENTER();
-    queue_lock_t *queue = lock_in(lock);
-    if (exchange_tail(queue, ATOMIC_COMPARE_SWAP, 0, own_number()) != 0) {
-        return 1;
-    }
-    queue->place |= HOLDS;
-    return 0;
+    return !lock_try(lock);
 }
 
 void shmem_clear_lock(volatile long *lock)
 {
     PE_ENTER();
-    queue_lock_t *queue = lock_in(lock);
-    if ((queue->place & HOLDS) == 0) {
-        pe_fail("this PE does not hold the lock");
-    }
-    pe_complete();
-    remote_catch_up();
-    if (queue->place != HOLDS ||
-        exchange_tail(queue, ATOMIC_COMPARE_SWAP, own_number(), 0) != own_number()) {
-        PE_AWAIT(queue->place != HOLDS);
-        add_to_place(queue, HOLDS, queue->place >> NEXT_SHIFT);
-    }
-    queue->place = 0;
+    lock_clear(lock);
 }

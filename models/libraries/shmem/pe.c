@@ -1,6 +1,8 @@
-/* Starting, ending and asking about the environment. */
+/* Starting and ending, and the frame round every call. */
 #include "models/libraries/shmem/pe.h"
 
+#include "models/libraries/shmem/context.h"
+#include "models/libraries/shmem/environment.h"
 #include "models/libraries/shmem/shmem_layer.h"
 #include "models/libraries/shmem/symmetric.h"
 
@@ -46,13 +48,18 @@ void shmem_layer_leave(void)
 {
     if (self()->phase == PE_ACTIVE) {
         remote_end();
-        pe_complete();
+        context_finish();
     }
 }
 
 const char *shmem_layer_call(int rank)
 {
     return layer.states[rank].call;
+}
+
+size_t pe_variable_bytes(const char *symbol)
+{
+    return layer.hooks->variable_bytes(symbol);
 }
 
 double shmem_layer_messages(void)
@@ -141,12 +148,6 @@ void pe_count(size_t bytes)
     layer.bytes += (double)bytes;
 }
 
-void pe_complete(void)
-{
-    remote_finish_gets();
-    remote_quiet();
-}
-
 void pe_meet_all(void)
 {
     thread_sync();
@@ -175,6 +176,7 @@ static void start(const char *call)
     if (self()->phase == PE_BEFORE_INIT) {
         pe_meet_all();
         symmetric_init(layer.hooks);
+        environment_report();
         cpu_watch_memory();
         self()->phase = PE_ACTIVE;
     }
@@ -184,6 +186,21 @@ static void start(const char *call)
 void shmem_init(void)
 {
     start(__func__);
+}
+
+int shmem_init_thread(int requested, int *provided)
+{
+    (void)requested;
+    start(__func__);
+    shmem_query_thread(provided);
+    return 0;
+}
+
+void pe_start_unasked(const char *call)
+{
+    if (thread_self == NULL || self()->phase == PE_BEFORE_INIT) {
+        start(call);
+    }
 }
 
 void start_pes(int npes)
@@ -198,7 +215,7 @@ void shmem_finalize(void)
     cpu_check_caller(__func__, "SHMEM");
     if (self()->phase != PE_FINALIZED) {
         PE_ENTER();
-        pe_complete();
+        context_finish();
         pe_meet_all();
         self()->phase = PE_FINALIZED;
     }
@@ -255,26 +272,6 @@ int shmem_addr_accessible(const void *addr, int pe)
 {
     PE_ENTER();
     return exists(pe) && symmetric_contains(addr);
-}
-
-/* A load or store in another PE's memory would take no time and wake nobody, so none is offered. */
-void *shmem_ptr(const void *dest, int pe)
-{
-    PE_ENTER();
-    pe_check(pe);
-    const void *address = symmetric_to_read("dest", dest, 1, pe);
-    return pe == pe_self() ? (void *)address : NULL;
-}
-
-void shmem_info_get_version(int *major, int *minor)
-{
-    *major = SHMEM_MAJOR_VERSION;
-    *minor = SHMEM_MINOR_VERSION;
-}
-
-void shmem_info_get_name(char *name)
-{
-    g_strlcpy(name, SHMEM_VENDOR_STRING, SHMEM_MAX_NAME_LEN);
 }
 
 double shmemx_wtime(void)

@@ -16,8 +16,12 @@ bool pe_enter(const char *call);
 void pe_leave(const bool *from_program);
 
 /* The first line of every SHMEM function. */
-#define PE_ENTER()                                                                                 \
-    __attribute__((cleanup(pe_leave), unused)) const bool from_program = pe_enter(__func__)
+#define PE_ENTER() PE_ENTER_AS(__func__)
+#define PE_ENTER_AS(call)                                                                          \
+    __attribute__((cleanup(pe_leave), unused)) const bool from_program = pe_enter(call)
+
+/* Starts the library in that call, unless the PE has done so before. */
+void pe_start_unasked(const char *call);
 
 const char *pe_call(void);
 
@@ -32,8 +36,8 @@ size_t pe_bytes(size_t elements, size_t element_bytes);
 /* Adds an operation to the run's totals. */
 void pe_count(size_t bytes);
 
-/* Completes the caller's puts, and the gets that it has only started. */
-void pe_complete(void);
+/* The size of a global variable of the program; 0 if it has none of that name. */
+size_t pe_variable_bytes(const char *symbol);
 
 /* All PEs meet. Real launchers arrange that outside the network, so it sends no message. */
 void pe_meet_all(void);

@@ -4,18 +4,20 @@
  * floor(log2 P) rounds of a put, a fence and a signal, and two more if P is not a power of two.
  * A longer one goes up a binomial tree, in ceil(log2 P) steps of a signal and a get, and is then
  * broadcast. Either way, every PE ends with the same bits. */
-#include "models/libraries/shmem/active_set.h"
+#include "models/libraries/shmem/reduce.h"
+
+#include "models/libraries/shmem/collectives.h"
 #include "models/libraries/shmem/symmetric.h"
+#include "models/libraries/shmem/team.h"
 
 enum {
     HALF_WORK = SHMEM_REDUCE_MIN_WRKDATA_SIZE / 2
 };
 
-typedef void combine_t(void *result, const void *first, const void *second, size_t count);
-
 typedef struct reduction {
     active_set_t set;
     combine_t *combine;
+    operation_t operation;
     void *dest;
     size_t count, bytes;
 } reduction_t;
@@ -23,8 +25,8 @@ typedef struct reduction {
 static void combine_with(const reduction_t *reduction, const void *other, bool other_is_first)
 {
     void *own = reduction->dest;
-    reduction->combine(own, other_is_first ? other : own, other_is_first ? own : other,
-                       reduction->count);
+    reduction->combine(reduction->operation, own, other_is_first ? other : own,
+                       other_is_first ? own : other, reduction->count);
     cpu_charge((double)reduction->count, 0);
 }
 
@@ -93,35 +95,69 @@ static void reduce_by_tree(const reduction_t *reduction)
             combine_with(reduction, fetched, false);
         }
     }
-    broadcast_in_set(set, reduction->dest, reduction->dest, reduction->bytes, 0);
+    broadcast_to_others(*set, reduction->dest, reduction->dest, reduction->bytes, 0);
 }
 
-static void reduce(active_set_t set, combine_t *combine, void *dest, const void *source, int count,
-                   size_t size, void *work)
+/* Each half of `work` has room for HALF_WORK elements. */
+static void reduce(reduction_t reduction, const void *source, char *work, size_t work_bytes)
 {
-    if (count < 0) {
-        pe_fail("nreduce is negative (%d)", count);
-    }
-    if (count == 0) {
+    if (reduction.count == 0) {
         return;
     }
-    reduction_t reduction = {set, combine, dest, (size_t)count, (size_t)count * size};
-    symmetric_to_write("dest", dest, reduction.bytes, pe_self());
-    symmetric_to_write("pWrk", work, SHMEM_REDUCE_MIN_WRKDATA_SIZE * size, pe_self());
-    if (source != dest) {
-        access_copy(dest, source, reduction.bytes);
+    symmetric_to_write("dest", reduction.dest, reduction.bytes, pe_self());
+    symmetric_to_write("pWrk", work, work_bytes, pe_self());
+    if (source != reduction.dest) {
+        access_copy(reduction.dest, source, reduction.bytes);
     }
-    int rounds = g_bit_nth_msf((gulong)set.size, -1);
-    if (count <= HALF_WORK / (rounds + 1)) {
-        size_t offset = takes_second_half(&set) ? HALF_WORK * size : 0;
-        reduce_by_doubling(&reduction, (char *)work + offset, rounds);
+    int rounds = g_bit_nth_msf((gulong)reduction.set.size, -1);
+    if (reduction.count <= (size_t)(HALF_WORK / (rounds + 1))) {
+        size_t offset = takes_second_half(&reduction.set) ? work_bytes / 2 : 0;
+        reduce_by_doubling(&reduction, work + offset, rounds);
     } else {
         reduce_by_tree(&reduction);
     }
 }
 
-#define DEFINE_REDUCTION(name, type, expression)                                                   \
-    static void combine_##name(void *result, const void *first, const void *second, size_t count)  \
+void reduce_in_set(active_set_t set, const number_t *type, operation_t operation, void *dest,
+                   const void *source, int count, void *work)
+{
+    if (count < 0) {
+        pe_fail("nreduce is negative (%d)", count);
+    }
+    reduce((reduction_t){set, type->combine, operation, dest, (size_t)count,
+                         (size_t)count * type->size},
+           source, work, SHMEM_REDUCE_MIN_WRKDATA_SIZE * type->size);
+}
+
+void reduce_in_team(shmem_team_t team, const number_t *type, operation_t operation, void *dest,
+                    const void *source, size_t count)
+{
+    active_set_t set = team_set(team);
+    team_memory_t *memory = team_memory(team);
+    reduce((reduction_t){set, type->combine, operation, dest, count, pe_bytes(count, type->size)},
+           source, (char *)memory->work, sizeof memory->work);
+}
+
+/* Unsigned, so that an overflow wraps round. */
+static uint64_t on_bits(operation_t operation, uint64_t a, uint64_t b)
+{
+    switch (operation) {
+    case OPERATION_SUM:
+        return a + b;
+    case OPERATION_PROD:
+        return a * b;
+    case OPERATION_AND:
+        return a & b;
+    case OPERATION_OR:
+        return a | b;
+    default:
+        return a ^ b;
+    }
+}
+
+#define DEFINE_NUMBER(name, type, expression)                                                      \
+    static void combine##name(operation_t operation, void *result, const void *first,              \
+                              const void *second, size_t count)                                    \
     {                                                                                              \
         for (size_t i = 0; i < count; i++) {                                                       \
             type a = ((const type *)first)[i];                                                     \
@@ -129,32 +165,18 @@ static void reduce(active_set_t set, combine_t *combine, void *dest, const void 
             ((type *)result)[i] = (type)(expression);                                              \
         }                                                                                          \
     }                                                                                              \
-    void shmem_##name##_to_all(type *dest, const type *source, int nreduce, ORRERY_SHMEM_SET,      \
-                               type *pWrk, long *pSync)                                            \
-    {                                                                                              \
-        PE_ENTER();                                                                                \
-        reduce(active_set_of(PE_start, logPE_stride, PE_size, pSync), combine_##name, dest,        \
-               source, nreduce, sizeof(type), pWrk);                                               \
-    }
+    const number_t number##name = {sizeof(type), combine##name};
 
-#define DEFINE_ARITHMETIC(name, type)                                                              \
-    DEFINE_REDUCTION(name##_sum, type, a + b)                                                      \
-    DEFINE_REDUCTION(name##_prod, type, (a) * (b))
+#define ARITHMETIC (operation == OPERATION_SUM ? a + b : a * b)
+#define EXTREME_OR(other)                                                                          \
+    (operation == OPERATION_MIN ? MIN(a, b) : operation == OPERATION_MAX ? MAX(a, b) : (other))
 
-#define DEFINE_EXTREMES(name, type)                                                                \
-    DEFINE_REDUCTION(name##_min, type, MIN(a, b))                                                  \
-    DEFINE_REDUCTION(name##_max, type, MAX(a, b))
-
-/* Unsigned, so that an overflow wraps round. */
 #define DEFINE_INTEGER(name, type)                                                                 \
-    DEFINE_REDUCTION(name##_sum, type, (uint64_t)a + (uint64_t)b)                                  \
-    DEFINE_REDUCTION(name##_prod, type, (uint64_t)(a) * (uint64_t)(b))                             \
-    DEFINE_REDUCTION(name##_and, type, (a) & (b))                                                  \
-    DEFINE_REDUCTION(name##_or, type, a | b)                                                       \
-    DEFINE_REDUCTION(name##_xor, type, a ^ b)
+    DEFINE_NUMBER(name, type, EXTREME_OR((type)on_bits(operation, (uint64_t)a, (uint64_t)b)))
+#define DEFINE_REAL(name, type) DEFINE_NUMBER(name, type, EXTREME_OR(ARITHMETIC))
+#define DEFINE_COMPLEX(name, type) DEFINE_NUMBER(name, type, ARITHMETIC)
 
-ORRERY_SHMEM_INTEGERS(DEFINE_INTEGER)
-ORRERY_SHMEM_INTEGERS(DEFINE_EXTREMES)
-ORRERY_SHMEM_REALS(DEFINE_ARITHMETIC)
-ORRERY_SHMEM_REALS(DEFINE_EXTREMES)
-ORRERY_SHMEM_COMPLEXES(DEFINE_ARITHMETIC)
+ORRERY_SHMEM_EACH(INTEGERS, DEFINE_INTEGER)
+ORRERY_SHMEM_EACH(REALS, DEFINE_REAL)
+ORRERY_SHMEM_EACH(COMPLEXES, DEFINE_COMPLEX)
+DEFINE_REAL(_quad, __float128)

@@ -5,8 +5,8 @@
  *   a put, until a waiting PE sees it:  P(n) + s
  *   a get or a fetching atomic:         P(0) + P(n) + s, less one send and one receive overhead
  *
- * A put that needs a DMA holds its PE until it has left, unless it has flags to say so instead. A
- * PE reaches its own memory in node.latency and the time of a copy. */
+ * A blocking put that needs a DMA holds its PE until it has left. A PE reaches its own memory in
+ * node.latency and the time of a copy. */
 #include "models/libraries/shmem/remote_private.h"
 
 #include "models/hardware/node/blank.h"
@@ -15,22 +15,25 @@
 #include <string.h>
 
 typedef struct pe {
-    size_t puts, gets; /* under way */
-    double acknowledged_at;
-    bool put_holds_buffer, awaits_puts;
-    bool got_from_afar;
+    remote_context_t *selected;
+    remote_context_t first;
+    remote_context_t blocking; /* a blocking get waits for no posted one */
+    bool put_holds_buffer;
     bool has_ended;
     int last_writer;
 } pe_t;
 
 typedef struct header {
     void (*land)(port_message_t *message);
+    remote_context_t *context;
     void *to;
-    const void *from;
     size_t bytes;
     union {
         atomic_t atomic;
-        remote_flags_t flags;
+        struct {
+            const void *from;
+            remote_flags_t flags;
+        };
     };
 } header_t;
 
@@ -53,6 +56,16 @@ static pe_t *self(void)
 void remote_end(void)
 {
     self()->has_ended = true;
+}
+
+void remote_select(remote_context_t *context)
+{
+    self()->selected = context;
+}
+
+static remote_context_t *selected(void)
+{
+    return self()->selected != NULL ? self()->selected : &self()->first;
 }
 
 static header_t *header_of(port_message_t *message)
@@ -84,6 +97,12 @@ static void note_write(int pe, int writer)
     thread_wake(rank_thread(pe));
 }
 
+void remote_wake_by_store(int pe)
+{
+    thread_wait_until(rank_thread(pe), thread_self->clock + node_latency_between(rank_self(), pe));
+    note_write(pe, rank_self());
+}
+
 void remote_land(const port_message_t *message, int pe, void *to, const void *from)
 {
     payload_move(to, from, message->length);
@@ -93,10 +112,10 @@ void remote_land(const port_message_t *message, int pe, void *to, const void *fr
 /* Its acknowledgement needs no event: only the time at which it gets back matters. */
 static void complete_put(port_message_t *message)
 {
-    pe_t *source = &pes[message->source];
+    remote_context_t *context = header_of(message)->context;
     header_of(message)->land(message);
-    source->acknowledged_at = MAX(source->acknowledged_at, events_now + message->ack_time);
-    if (--source->puts == 0 && source->awaits_puts) {
+    context->acknowledged_at = MAX(context->acknowledged_at, events_now + message->ack_time);
+    if (--context->puts == 0 && context->awaits_puts) {
         thread_wake(rank_thread(message->source));
     }
 }
@@ -115,16 +134,24 @@ static void on_put_departed(port_message_t *message)
     }
 }
 
-void remote_send_put(int pe, port_message_t *message, void (*land)(port_message_t *message),
-                     void *where)
+static void start_put(int pe, port_message_t *message, const port_handlers_t *handlers)
 {
-    static const port_handlers_t handlers = {on_put_arrived, on_put_departed};
+    message->handlers = handlers;
+    header_of(message)->context = selected();
+    selected()->puts++;
+    port_send(pe, message);
+}
+
+void remote_send_put(int pe, port_message_t *message, void (*land)(port_message_t *message),
+                     void *where, bool blocks)
+{
+    static const port_handlers_t blocking = {on_put_arrived, on_put_departed};
+    static const port_handlers_t posted = {on_put_arrived, NULL};
     header_of(message)->land = land;
     header_of(message)->to = where;
-    message->handlers = &handlers;
-    message->is_dma = self()->put_holds_buffer = needs_dma(message->length);
-    self()->puts++;
-    port_send(pe, message);
+    message->is_dma = needs_dma(message->length);
+    self()->put_holds_buffer = blocks && message->is_dma;
+    start_put(pe, message, blocks ? &blocking : &posted);
     while (self()->put_holds_buffer) {
         thread_block();
     }
@@ -153,21 +180,21 @@ static port_message_t *new_put(const void *to, const void *from, size_t bytes)
 
 void remote_put(int pe, void *to, const void *from, size_t bytes)
 {
-    if (reaches_own_memory(pe, bytes)) {
-        payload_move(to, from, bytes);
-    } else {
-        remote_send_put(pe, new_put(to, from, bytes), land_bytes, to);
+    remote_signalled_put(pe, to, from, bytes, NULL, true);
+}
+
+static void complete_get(port_message_t *message)
+{
+    if (--header_of(message)->context->gets == 0) {
+        thread_wake(rank_thread(message->target));
     }
+    port_message_free(message);
 }
 
 static void on_reply(port_message_t *message)
 {
-    pe_t *getter = &pes[message->target];
-    getter->got_from_afar = getter->got_from_afar || !message->is_local;
-    if (--getter->gets == 0) {
-        thread_wake(rank_thread(message->target));
-    }
-    port_message_free(message);
+    header_of(message)->context->got_from_afar |= !message->is_local;
+    complete_get(message);
 }
 
 /* The getter does not look before the reply, so what is read can go to its place at once. */
@@ -195,7 +222,7 @@ static void send_request(int pe, header_t header, const port_handlers_t *handler
     port_message_t *message = port_message_new(0);
     *header_of(message) = header;
     message->handlers = handlers;
-    self()->gets++;
+    header.context->gets++;
     port_send(pe, message);
 }
 
@@ -207,25 +234,39 @@ static void read_bytes(port_message_t *message)
     }
 }
 
-void remote_start_get(int pe, void *to, const void *from, size_t bytes)
+static void start_get(remote_context_t *context, int pe, void *to, const void *from, size_t bytes)
 {
     if (reaches_own_memory(pe, bytes)) {
         payload_move(to, from, bytes);
     } else {
-        send_request(pe, (header_t){.land = read_bytes, .to = to, .from = from, .bytes = bytes},
-                     &plain_request);
+        send_request(pe, (header_t){read_bytes, context, to, bytes, .from = from}, &plain_request);
     }
+}
+
+void remote_start_get(int pe, void *to, const void *from, size_t bytes)
+{
+    start_get(&self()->blocking, pe, to, from, bytes);
+}
+
+void remote_post_get(int pe, void *to, const void *from, size_t bytes)
+{
+    start_get(selected(), pe, to, from, bytes);
+}
+
+static void await_gets(remote_context_t *context)
+{
+    while (context->gets > 0) {
+        thread_block();
+    }
+    thread_advance(context->got_from_afar ? param_read(remote_params, PARAM_NIC_RECV_OVERHEAD) *
+                                                net_factors_between_nodes().latency
+                                          : 0);
+    context->got_from_afar = false;
 }
 
 void remote_finish_gets(void)
 {
-    while (self()->gets > 0) {
-        thread_block();
-    }
-    thread_advance(self()->got_from_afar ? param_read(remote_params, PARAM_NIC_RECV_OVERHEAD) *
-                                               net_factors_between_nodes().latency
-                                         : 0);
-    self()->got_from_afar = false;
+    await_gets(&self()->blocking);
 }
 
 void remote_get(int pe, void *to, const void *from, size_t bytes)
@@ -292,24 +333,19 @@ void remote_flagged_put(int pe, void *to, const void *from, size_t bytes, remote
         return;
     }
     port_message_t *message = new_put(to, from, bytes);
-    message->handlers = &handlers;
     message->is_dma = needs_dma(bytes);
     if (!message->is_dma) {
         raise_flag(rank_self(), flags.read, rank_self());
         flags.read = NULL;
     }
     *header_of(message) = (header_t){.land = land_bytes, .to = to, .flags = flags};
-    self()->puts++;
-    port_send(pe, message);
+    start_put(pe, message, &handlers);
 }
 
 static void on_flagged_reply(port_message_t *message)
 {
     raise_flag(message->target, header_of(message)->flags.written, message->source);
-    if (--pes[message->target].gets == 0) {
-        thread_wake(rank_thread(message->target));
-    }
-    port_message_free(message);
+    complete_get(message);
 }
 
 static void on_flagged_request(port_message_t *message)
@@ -322,78 +358,132 @@ void remote_flagged_get(int pe, void *to, const void *from, size_t bytes, remote
 {
     static const port_handlers_t handlers = {on_flagged_request, NULL};
     if (!moves_within(pe, to, from, bytes, flags)) {
-        send_request(
-            pe,
-            (header_t){.land = read_bytes, .to = to, .from = from, .bytes = bytes, .flags = flags},
-            &handlers);
+        send_request(pe,
+                     (header_t){read_bytes, selected(), to, bytes, .from = from, .flags = flags},
+                     &handlers);
     }
 }
 
-/* Relies on the host being little-endian, as the build insists. */
-static uint64_t apply(const atomic_t *atomic)
+static uint64_t new_value(const atomic_t *atomic, uint64_t old)
+{
+    switch (atomic->kind) {
+    case ATOMIC_ADD:
+        return old + atomic->operand;
+    case ATOMIC_AND:
+        return old & atomic->operand;
+    case ATOMIC_OR:
+        return old | atomic->operand;
+    case ATOMIC_XOR:
+        return old ^ atomic->operand;
+    case ATOMIC_COMPARE_SWAP:
+        return memcmp(&old, &atomic->expected, atomic->bytes) == 0 ? atomic->operand : old;
+    default:
+        return atomic->operand;
+    }
+}
+
+/* `fetched` may be NULL. This relies on the host being little-endian, as the build insists. */
+static void apply(const atomic_t *atomic, void *fetched)
 {
     uint64_t old = 0;
     memcpy(&old, atomic->word, atomic->bytes);
-    uint64_t value = atomic->operand + (atomic->kind == ATOMIC_ADD ? old : 0);
-    bool is_refused =
-        atomic->kind == ATOMIC_COMPARE_SWAP && memcmp(&old, &atomic->expected, atomic->bytes) != 0;
-    if (atomic->kind != ATOMIC_FETCH && !is_refused) {
-        memcpy(atomic->word, &value, atomic->bytes);
+    if (atomic->kind != ATOMIC_FETCH) {
+        memcpy(atomic->word, &(uint64_t){new_value(atomic, old)}, atomic->bytes);
     }
-    return old;
+    if (fetched != NULL) {
+        memcpy(fetched, &old, atomic->bytes);
+    }
 }
 
 static void land_atomic(port_message_t *message)
 {
     const header_t *header = header_of(message);
-    uint64_t old = apply(&header->atomic);
-    if (header->to != NULL) {
-        *(uint64_t *)header->to = old;
-    }
+    apply(&header->atomic, pes[message->source].has_ended ? NULL : header->to);
     note_write(message->target, message->source);
+}
+
+static void start_atomic_fetch(remote_context_t *context, int pe, const atomic_t *atomic, void *old)
+{
+    if (reaches_own_memory(pe, 0)) {
+        apply(atomic, old);
+    } else {
+        send_request(pe, (header_t){land_atomic, context, old, atomic->bytes, .atomic = *atomic},
+                     &plain_request);
+    }
 }
 
 uint64_t remote_atomic_fetch(int pe, const atomic_t *atomic)
 {
     uint64_t old = 0;
-    if (reaches_own_memory(pe, 0)) {
-        return apply(atomic);
-    }
-    send_request(
-        pe, (header_t){.land = land_atomic, .to = &old, .bytes = atomic->bytes, .atomic = *atomic},
-        &plain_request);
+    start_atomic_fetch(&self()->blocking, pe, atomic, &old);
     remote_finish_gets();
     return old;
+}
+
+void remote_post_atomic_fetch(int pe, const atomic_t *atomic, void *old)
+{
+    start_atomic_fetch(selected(), pe, atomic, old);
 }
 
 void remote_atomic(int pe, const atomic_t *atomic)
 {
     if (reaches_own_memory(pe, 0)) {
-        apply(atomic);
+        apply(atomic, NULL);
         return;
     }
     port_message_t *message = port_message_new(0);
     message->length = atomic->bytes;
     header_of(message)->atomic = *atomic;
-    remote_send_put(pe, message, land_atomic, NULL);
+    remote_send_put(pe, message, land_atomic, NULL, true);
+}
+
+static void land_with_signal(port_message_t *message)
+{
+    const header_t *header = header_of(message);
+    payload_move(header->to, message->payload, header->bytes);
+    apply(&header->atomic, NULL);
+    note_write(message->target, message->source);
+}
+
+void remote_signalled_put(int pe, void *to, const void *from, size_t bytes, const atomic_t *signal,
+                          bool blocks)
+{
+    if (reaches_own_memory(pe, bytes)) {
+        payload_move(to, from, bytes);
+        if (signal != NULL) {
+            apply(signal, NULL);
+        }
+        return;
+    }
+    port_message_t *message = new_put(to, from, bytes);
+    if (signal != NULL) {
+        *header_of(message) = (header_t){.bytes = bytes, .atomic = *signal};
+        message->length += signal->bytes;
+    }
+    remote_send_put(pe, message, signal != NULL ? land_with_signal : land_bytes, to, blocks);
+}
+
+static void await_puts(remote_context_t *context)
+{
+    context->awaits_puts = true;
+    while (context->puts > 0) {
+        thread_block();
+    }
+    context->awaits_puts = false;
+    thread_advance(MAX(0, context->acknowledged_at - thread_self->clock));
 }
 
 void remote_fence(void)
 {
     if ((nic_ordering_t)param_read(remote_params, PARAM_NIC_ORDERING) == NIC_ANY_ORDER) {
-        remote_quiet();
+        await_puts(selected());
     }
 }
 
-void remote_quiet(void)
+void remote_complete(void)
 {
-    pe_t *pe = self();
-    pe->awaits_puts = true;
-    while (pe->puts > 0) {
-        thread_block();
-    }
-    pe->awaits_puts = false;
-    thread_advance(MAX(0, pe->acknowledged_at - thread_self->clock));
+    await_gets(selected());
+    await_puts(selected());
 }
 
 void remote_catch_up(void)

@@ -14,6 +14,17 @@ void remote_init(const params_t *params);
  * and its flags stay down: they may lie on the stack that it now waits on. */
 void remote_end(void);
 
+/* Operations that complete together, and apart from the caller's others. Zeroed, it has none. */
+typedef struct remote_context {
+    size_t puts, gets; /* under way */
+    double acknowledged_at;
+    bool awaits_puts, got_from_afar;
+} remote_context_t;
+
+/* The caller's puts, posted operations, fences and quiets belong to that context from now on. NULL
+ * is the one that it starts with. */
+void remote_select(remote_context_t *context);
+
 /* Returns when `from` may be reused. All the bytes land together, when the last has arrived. */
 void remote_put(int pe, void *to, const void *from, size_t bytes);
 
@@ -23,6 +34,9 @@ void remote_get(int pe, void *to, const void *from, size_t bytes);
 void remote_start_get(int pe, void *to, const void *from, size_t bytes);
 void remote_finish_gets(void);
 
+/* Returns at once. `to` may be looked at after remote_complete(). */
+void remote_post_get(int pe, void *to, const void *from, size_t bytes);
+
 /* Words to which the NICs add one as a transfer goes on. Any may be NULL. */
 typedef struct remote_flags {
     volatile long *read;         /* where the bytes come from, once they have left */
@@ -30,12 +44,15 @@ typedef struct remote_flags {
     volatile long *acknowledged; /* at the source of a put, when news of that is back */
 } remote_flags_t;
 
-/* These return at once. A quiet, or remote_finish_gets(), waits for them too. */
+/* These return at once, and remote_complete() waits for them too. */
 void remote_flagged_put(int pe, void *to, const void *from, size_t bytes, remote_flags_t flags);
 void remote_flagged_get(int pe, void *to, const void *from, size_t bytes, remote_flags_t flags);
 
 typedef enum atomic_kind {
     ATOMIC_ADD,
+    ATOMIC_AND,
+    ATOMIC_OR,
+    ATOMIC_XOR,
     ATOMIC_SWAP,
     ATOMIC_COMPARE_SWAP,
     ATOMIC_FETCH
@@ -51,20 +68,31 @@ typedef struct atomic {
 /* Returns the word's old value, in the low bytes. */
 uint64_t remote_atomic_fetch(int pe, const atomic_t *atomic);
 
+/* Returns at once. `old` is as long as the word, and has its value after remote_complete(). */
+void remote_post_atomic_fetch(int pe, const atomic_t *atomic, void *old);
+
 /* Returns at once, and counts as a put. */
 void remote_atomic(int pe, const atomic_t *atomic);
+
+/* A put with a signal, or NULL, which travels with it and is performed as it lands. Unless it
+ * `blocks`, it returns at once. */
+void remote_signalled_put(int pe, void *to, const void *from, size_t bytes, const atomic_t *signal,
+                          bool blocks);
 
 /* Earlier puts to a PE land before later ones. */
 void remote_fence(void);
 
-/* Returns when all the caller's puts have been acknowledged. */
-void remote_quiet(void);
+/* Returns when the context's posted gets are back, and all its puts have been acknowledged. */
+void remote_complete(void);
 
 /* Returns when all has landed that arrives up to the caller's clock. Memory may be stale before. */
 void remote_catch_up(void);
 
 /* Blocks until something lands in the caller's memory, or something else wakes it. */
 void remote_await_write(void);
+
+/* A store of the caller's own ends the wait of that PE on its node. */
+void remote_wake_by_store(int pe);
 
 /* Charges a PE that has waited for reading what landed last, or what that PE wrote. */
 void remote_charge_notice(void);

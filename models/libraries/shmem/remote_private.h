@@ -8,7 +8,7 @@ extern const params_t *remote_params;
 
 /* Sends the message as a put, whose `land` writes its payload where it belongs. */
 void remote_send_put(int pe, port_message_t *message, void (*land)(port_message_t *message),
-                     void *where);
+                     void *where, bool blocks);
 
 /* The `where` of such a message. */
 void *remote_where(port_message_t *message);

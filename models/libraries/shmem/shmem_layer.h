@@ -16,6 +16,8 @@ typedef void (*segment_sink_t)(int rank, segment_t segment);
 typedef struct shmem_hooks {
     /* Called once all ranks are loaded. Gives each rank's segments in the same order. */
     void (*list_segments)(segment_sink_t add);
+    /* The size of a global variable of the program; 0 if it has none of that name. */
+    size_t (*variable_bytes)(const char *symbol);
     /* Ends the run as a success, at the running rank's time. It does not return. */
     void (*end_run)(void);
 } shmem_hooks_t;

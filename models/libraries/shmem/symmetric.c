@@ -1,9 +1,9 @@
 /* Every PE has the same list of segments, so an address is a place in that list and an offset. */
 #include "models/libraries/shmem/symmetric.h"
 
+#include "models/libraries/shmem/environment.h"
 #include "models/libraries/shmem/pe.h"
 
-#include <string.h>
 #include <sys/mman.h>
 
 /* Only address space: a page takes memory once it is used. */
@@ -11,15 +11,20 @@
 #define ALL_USUAL_HEAPS_BYTES ((size_t)1 << 44)
 #define ALL_HEAPS_MOST_BYTES 0x1p47
 
+/* The sizes of x86-64's huge pages, which are what programs align to. */
+#define LEAST_HEAP_ALIGNMENT ((size_t)1 << 21)
+#define MOST_HEAP_ALIGNMENT ((size_t)1 << 30)
+
 enum {
     SEGMENT_HEAP,
-    SEGMENT_LIBRARY_SYNC /* and then the program's, and from first_block on any blocks */
+    SEGMENT_LIBRARY /* and then the program's, and from first_block on any blocks */
 };
 
 static const symmetric_user_t shmem = {pe_fail, "shmem_malloc"};
 
 static GArray **segments_of_pe;
 static guint first_block;
+static size_t heap_alignment;
 
 static segment_t *segment_at(int pe, guint position)
 {
@@ -31,55 +36,25 @@ static void add_segment(int pe, segment_t segment)
     g_array_append_val(segments_of_pe[pe], segment);
 }
 
-/* Such as "512M", "1.5g" or "64MB". */
-static size_t parse_size(const char *variable)
+/* One mapping for all PEs, since the kernel limits their number. False if there is no room. */
+static bool add_mapped_segments(size_t bytes, size_t alignment)
 {
-    static const char prefixes[] = "kmgt";
-    char *rest = NULL;
-    double bytes = g_ascii_strtod(g_getenv(variable), &rest);
-    const char *prefix = *rest != '\0' ? strchr(prefixes, g_ascii_tolower(*rest)) : NULL;
-    if (prefix != NULL) {
-        bytes *= (double)((size_t)1 << 10 * (prefix - prefixes + 1));
-        rest += rest[1] == 'i' ? 2 : 1;
-    }
-    if (!(bytes >= 1) || (*rest != '\0' && g_ascii_strcasecmp(rest, "b") != 0)) {
-        pe_fail("%s is '%s'; give a size such as 512M or 2G", variable, g_getenv(variable));
-    }
-    return (size_t)MIN(bytes, ALL_HEAPS_MOST_BYTES);
-}
-
-static size_t heap_bytes(void)
-{
-    static const char *const variables[] = {"SHMEM_SYMMETRIC_SIZE", "SMA_SYMMETRIC_SIZE"};
-    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
-        if (g_getenv(variables[i]) != NULL) {
-            return parse_size(variables[i]);
-        }
-    }
-    return MIN(USUAL_HEAP_BYTES, ALL_USUAL_HEAPS_BYTES / (size_t)job_size());
-}
-
-/* One mapping for all, since the kernel limits their number. */
-static void add_heaps(void)
-{
-    size_t bytes = heap_bytes();
-    size_t spacing = (bytes / SYMMETRIC_HEAP_ALIGNMENT + 1) * SYMMETRIC_HEAP_ALIGNMENT;
-    size_t total = spacing * (size_t)job_size() + SYMMETRIC_HEAP_ALIGNMENT;
+    size_t spacing = (bytes / alignment + 1) * alignment;
+    size_t total = spacing * (size_t)job_size() + alignment;
     char *start = (double)spacing * job_size() >= ALL_HEAPS_MOST_BYTES
                       ? MAP_FAILED
                       : mmap(NULL, total, PROT_READ | PROT_WRITE,
                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED) {
-        pe_fail("the host has no address space for %d heaps of %zu bytes; set "
-                "SHMEM_SYMMETRIC_SIZE lower",
-                job_size(), bytes);
+        return false;
     }
     madvise(start, total, MADV_NOHUGEPAGE);
     madvise(start, total, MADV_DONTDUMP);
-    start += -(uintptr_t)start % SYMMETRIC_HEAP_ALIGNMENT;
+    start += -(uintptr_t)start % alignment;
     for (int pe = 0; pe < job_size(); pe++) {
         add_segment(pe, (segment_t){start + (size_t)pe * spacing, bytes, true});
     }
+    return true;
 }
 
 void symmetric_init(const shmem_hooks_t *hooks)
@@ -91,10 +66,16 @@ void symmetric_init(const shmem_hooks_t *hooks)
     for (int pe = 0; pe < job_size(); pe++) {
         segments_of_pe[pe] = g_array_new(FALSE, FALSE, sizeof(segment_t));
     }
-    add_heaps();
-    for (int pe = 0; pe < job_size(); pe++) {
-        size_t bytes = SHMEM_SYNC_SIZE * sizeof(long);
-        add_segment(pe, (segment_t){g_malloc0(bytes), bytes, true});
+    size_t bytes =
+        environment_heap_bytes(MIN(USUAL_HEAP_BYTES, ALL_USUAL_HEAPS_BYTES / (size_t)job_size()));
+    /* The gaps between heaps then add at most a quarter to the address space. */
+    heap_alignment =
+        (size_t)1 << g_bit_nth_msf(CLAMP(bytes / 4, LEAST_HEAP_ALIGNMENT, MOST_HEAP_ALIGNMENT), -1);
+    if (!add_mapped_segments(bytes, heap_alignment) ||
+        !add_mapped_segments(SYMMETRIC_LIBRARY_BYTES, HOST_PAGE_BYTES)) {
+        pe_fail("the host has no address space for %d heaps of %zu bytes; set "
+                "SHMEM_SYMMETRIC_SIZE lower",
+                job_size(), bytes);
     }
     hooks->list_segments(add_segment);
     first_block = segments_of_pe[0]->len;
@@ -123,9 +104,14 @@ segment_t symmetric_heap(void)
     return *segment_at(pe_self(), SEGMENT_HEAP);
 }
 
-long *symmetric_library_sync(void)
+void *symmetric_library_memory(void)
 {
-    return (long *)(void *)segment_at(pe_self(), SEGMENT_LIBRARY_SYNC)->start;
+    return segment_at(pe_self(), SEGMENT_LIBRARY)->start;
+}
+
+size_t symmetric_heap_alignment(void)
+{
+    return heap_alignment;
 }
 
 static bool locate(const volatile void *address, guint *position, size_t *offset)

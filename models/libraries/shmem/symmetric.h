@@ -3,8 +3,8 @@
 
 #include "models/libraries/shmem/shmem_layer.h"
 
-/* Every PE's heap starts at a multiple of this. */
-#define SYMMETRIC_HEAP_ALIGNMENT ((size_t)1 << 21)
+/* What each PE has for the library's own use. */
+#define SYMMETRIC_LIBRARY_BYTES ((size_t)1 << 20)
 
 /* Call once all PEs are loaded. Only the first call does anything. */
 void symmetric_init(const shmem_hooks_t *hooks);
@@ -15,7 +15,10 @@ void symmetric_remove_blocks(const char *first);
 
 /* The caller's own. */
 segment_t symmetric_heap(void);
-long *symmetric_library_sync(void);
+void *symmetric_library_memory(void);
+
+/* Every PE's heap starts at a multiple of this. */
+size_t symmetric_heap_alignment(void);
 
 bool symmetric_contains(const void *address);
 

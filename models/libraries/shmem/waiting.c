@@ -1,10 +1,34 @@
-/* Waiting for a variable to change, and ordering puts. */
-#include "models/libraries/shmem/pe.h"
+/* A wait looks again whenever a write reaches its PE. Looking at an array costs an operation for
+ * each variable, once in a call. */
+#include "models/libraries/shmem/waiting.h"
+
+#include "models/libraries/shmem/access.h"
 #include "models/libraries/shmem/symmetric.h"
 
-static bool compares(long long value, int comparison, long long other)
+#include <string.h>
+
+typedef struct search {
+    const watch_t *watch;
+    size_t next; /* where to start looking */
+    size_t result;
+} search_t;
+
+/* By PE, the search that it is blocked in, or NULL. */
+static search_t **blocked_in;
+
+/* Such that unsigned comparison puts the values in order. The host is little-endian. */
+static uint64_t key_of(const watch_t *watch, const volatile void *array, size_t index)
 {
-    switch (comparison) {
+    uint64_t bits = 0;
+    memcpy(&bits, (const char *)array + index * watch->size, watch->size);
+    return bits ^ (uint64_t)watch->is_signed << (8 * watch->size - 1);
+}
+
+static bool holds(const watch_t *watch, size_t index)
+{
+    uint64_t value = key_of(watch, watch->ivars, index);
+    uint64_t other = key_of(watch, watch->values, watch->is_vector ? index : 0);
+    switch (watch->cmp) {
     case SHMEM_CMP_EQ:
         return value == other;
     case SHMEM_CMP_NE:
@@ -18,50 +42,114 @@ static bool compares(long long value, int comparison, long long other)
     case SHMEM_CMP_GE:
         return value >= other;
     default:
-        pe_fail("cmp is %d; give one of the SHMEM_CMP_ constants", comparison);
+        pe_fail("cmp is %d; give one of the SHMEM_CMP_ constants", watch->cmp);
     }
 }
 
-#define DEFINE_WAIT(call, parameters, comparison)                                                  \
-    void call parameters                                                                           \
-    {                                                                                              \
-        PE_ENTER();                                                                                \
-        symmetric_to_write("ivar", ivar, sizeof *ivar, pe_self());                                 \
-        PE_AWAIT(compares(*ivar, comparison, cmp_value));                                          \
+static bool is_watched(const watch_t *watch, size_t index)
+{
+    return watch->status == NULL || watch->status[index] == 0;
+}
+
+/* One that has met the condition is not looked at again. */
+static bool find_all(search_t *search)
+{
+    const watch_t *watch = search->watch;
+    while (search->next < watch->count &&
+           (!is_watched(watch, search->next) || holds(watch, search->next))) {
+        search->next++;
     }
+    search->result = search->next == watch->count;
+    return search->result;
+}
 
-#define DEFINE_WAITS(wait, type)                                                                   \
-    DEFINE_WAIT(wait, (volatile type * ivar, type cmp_value), SHMEM_CMP_NE)                        \
-    DEFINE_WAIT(wait##_until, (volatile type * ivar, int cmp, type cmp_value), cmp)
-#define DEFINE_TYPED_WAITS(name, type) DEFINE_WAITS(shmem_##name##_wait, type)
+/* Returns whether there is nothing to wait for. */
+static bool look(search_t *search)
+{
+    const watch_t *watch = search->watch;
+    if (watch->kind == WATCH_ONE || watch->kind == WATCH_ALL) {
+        return find_all(search);
+    }
+    bool is_empty = true;
+    size_t found = 0;
+    for (size_t step = 0; step < watch->count; step++) {
+        size_t i = (search->next + step) % watch->count;
+        is_empty = is_empty && !is_watched(watch, i);
+        if (is_watched(watch, i) && holds(watch, i)) {
+            if (watch->kind == WATCH_ANY) {
+                search->result = i;
+                return true;
+            }
+            watch->indices[found++] = i;
+        }
+    }
+    search->result = watch->kind == WATCH_ANY ? SIZE_MAX : found;
+    return is_empty || found > 0;
+}
 
-ORRERY_SHMEM_INTEGERS(DEFINE_TYPED_WAITS)
-DEFINE_WAITS(shmem_wait, long)
+/* A search for any starts after the last that it found in that array, so that none is starved. */
+static size_t *next_in(const volatile void *ivars)
+{
+    static GHashTable *by_array;
+    by_array = by_array != NULL ? by_array : g_hash_table_new(NULL, NULL);
+    size_t *next = g_hash_table_lookup(by_array, (void *)ivars);
+    if (next == NULL) {
+        next = g_new0(size_t, 1);
+        g_hash_table_insert(by_array, (void *)ivars, next);
+    }
+    return next;
+}
 
-void shmem_fence(void)
+size_t waiting_watch(const watch_t *watch)
+{
+    bool is_array = watch->kind != WATCH_ONE;
+    symmetric_to_write(is_array ? "ivars" : "ivar", watch->ivars,
+                       pe_bytes(watch->count, watch->size), pe_self());
+    access_check_local("cmp_values", watch->values, watch->count);
+    access_check_local("indices", watch->indices, watch->kind == WATCH_SOME ? watch->count : 0);
+    cpu_charge(is_array ? (double)watch->count : 0, 0);
+    size_t *next = watch->kind == WATCH_ANY ? next_in(watch->ivars) : NULL;
+    search_t search = {watch, next != NULL ? *next : 0, 0};
+    if (watch->blocks) {
+        blocked_in = blocked_in != NULL ? blocked_in : g_new0(search_t *, (size_t)job_size());
+        blocked_in[pe_self()] = &search;
+        PE_AWAIT(look(&search));
+        blocked_in[pe_self()] = NULL;
+    } else {
+        remote_catch_up();
+        look(&search);
+    }
+    if (next != NULL && search.result != SIZE_MAX) {
+        *next = search.result + 1;
+    }
+    return search.result;
+}
+
+void waiting_await(const volatile void *ivar, size_t size, bool is_signed, int cmp,
+                   const void *value)
+{
+    waiting_watch(
+        &(watch_t){WATCH_ONE, true, is_signed, false, cmp, size, ivar, value, .count = 1});
+}
+
+bool waiting_is_over(int pe)
+{
+    return blocked_in != NULL && blocked_in[pe] != NULL &&
+           rank_thread(pe)->state == THREAD_BLOCKED && look(blocked_in[pe]);
+}
+
+uint64_t shmem_signal_wait_until(uint64_t *sig_addr, int cmp, uint64_t cmp_value)
 {
     PE_ENTER();
-    remote_fence();
+    symmetric_to_write("sig_addr", sig_addr, sizeof *sig_addr, pe_self());
+    waiting_await(sig_addr, sizeof *sig_addr, false, cmp, &cmp_value);
+    return *sig_addr;
 }
 
-void shmem_quiet(void)
+uint64_t shmem_signal_fetch(const uint64_t *sig_addr)
 {
     PE_ENTER();
-    pe_complete();
+    symmetric_to_read("sig_addr", sig_addr, sizeof *sig_addr, pe_self());
+    remote_catch_up();
+    return *sig_addr;
 }
-
-/* Caches are coherent. What has arrived is seen after these, as after any call. */
-#define DEFINE_CACHE_CALLS(whole, line)                                                            \
-    void whole(void)                                                                               \
-    {                                                                                              \
-        PE_ENTER();                                                                                \
-    }                                                                                              \
-    void line(void *dest)                                                                          \
-    {                                                                                              \
-        PE_ENTER();                                                                                \
-        (void)dest;                                                                                \
-    }
-
-DEFINE_CACHE_CALLS(shmem_set_cache_inv, shmem_set_cache_line_inv)
-DEFINE_CACHE_CALLS(shmem_clear_cache_inv, shmem_clear_cache_line_inv)
-DEFINE_CACHE_CALLS(shmem_udcflush, shmem_udcflush_line)

@@ -1,4 +1,4 @@
-/* Every put, get and wait, on globals and on the heap. */
+/* Every put and get, and waits on one variable, on globals and on the heap. */
 #include "suite.h"
 
 enum {
@@ -16,7 +16,7 @@ enum {
         shmem_put(cells, own, 2, right);                                                           \
         shmem_p(&cells[3], own[2], right);                                                         \
         shmem_iput(&cells[4], own, 3, 2, 2, right);                                                \
-        shmem_put_nbi(&cells[8], own, 1, right);                                                   \
+        shmem_put_nbi(SHMEM_CTX_DEFAULT, &cells[8], own, 1, right);                                \
         shmem_barrier_all();                                                                       \
         CHECK(cells[1] == (type)(left + 2) && cells[2] == 0 && cells[3] == (type)(left + 3));      \
         CHECK(cells[4] == (type)(left + 1) && cells[5] == 0 && cells[7] == (type)(left + 3));      \
@@ -26,9 +26,10 @@ enum {
         shmem_get_nbi(&got[5], &cells[8], 1, right);                                               \
         shmem_quiet();                                                                             \
         CHECK(got[5] == own[0] && shmem_g((const type *)&cells[3], right) == own[2]);              \
+        CHECK(shmem_g(SHMEM_CTX_DEFAULT, cells, right) == own[0]);                                 \
         shmem_barrier_all();                                                                       \
     }
-ORRERY_SHMEM_TYPES(DEFINE_TYPED)
+TYPES(DEFINE_TYPED)
 
 typedef struct sized {
     size_t bytes;
@@ -62,12 +63,13 @@ static void move_everything(void *memory)
 {
 #define SIZED(bits, bytes)                                                                         \
     {bytes, shmem_put##bits, shmem_get##bits, shmem_iput##bits, shmem_iget##bits},
-    static const sized_t sizes[] = {ORRERY_SHMEM_SIZES(SIZED)};
+    static const sized_t sizes[] = {SIZED(8, 1) SIZED(16, 2) SIZED(32, 4) SIZED(64, 8)
+                                        SIZED(128, 16) SIZED(, 8)};
     for (int i = 0; i < LENGTH(sizes); i++) {
         move_sized(&sizes[i], memory);
     }
 #define MOVE(name, type) move_##name(memory);
-    ORRERY_SHMEM_TYPES(MOVE)
+    TYPES(MOVE)
 }
 
 /* Each value just meets its condition, and the one before does not. */
@@ -88,7 +90,7 @@ static void move_everything(void *memory)
         shmem_##name##_wait(&flag, 7);                                                             \
         CHECK(flag == 8);                                                                          \
     }
-ORRERY_SHMEM_INTEGERS(DEFINE_WAITS)
+FLAGS(DEFINE_WAITS)
 
 /* A short put follows a long one, whose source is reused at once. */
 static void test_fence(void)
@@ -105,6 +107,27 @@ static void test_fence(void)
     CHECK(received[0] == left + 1 && received[sizeof sent - 1] == left + 1);
 }
 
+/* Whoever sees the signal has the data. A put of nothing still signals. */
+static void test_signals(void)
+{
+    static int sent[5000];
+    static int received[2][LENGTH(sent)];
+    static uint64_t signal, total;
+    sent[LENGTH(sent) - 1] = me + 1;
+    shmem_put_signal_nbi(received[0], sent, LENGTH(sent), &signal, 5, SHMEM_SIGNAL_SET, right);
+    CHECK(shmem_signal_wait_until(&signal, SHMEM_CMP_NE, 0) == 5);
+    CHECK(received[0][LENGTH(sent) - 1] == left + 1);
+    shmem_barrier_all();
+    shmem_put32_signal(received[1], sent, LENGTH(sent), &signal, 2, SHMEM_SIGNAL_ADD, right);
+    sent[LENGTH(sent) - 1] = 0;
+    while (shmem_signal_fetch(&signal) != 7) {
+    }
+    CHECK(received[1][LENGTH(sent) - 1] == left + 1);
+    shmem_putmem_signal(NULL, NULL, 0, &total, 1, SHMEM_SIGNAL_ADD, 0);
+    shmem_barrier_all();
+    CHECK(shmem_signal_fetch(&total) == (me == 0 ? (uint64_t)pes : 0));
+}
+
 void test_access(void)
 {
     static long double global[MOST_BYTES / sizeof(long double)];
@@ -117,6 +140,7 @@ void test_access(void)
     shmem_putmem(NULL, NULL, 0, right);
     shmem_getmem(NULL, NULL, 0, right);
 #define WAIT(name, type) wait_##name();
-    ORRERY_SHMEM_INTEGERS(WAIT)
+    FLAGS(WAIT)
     test_fence();
+    test_signals();
 }

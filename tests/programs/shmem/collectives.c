@@ -81,6 +81,24 @@ static void test_collects(const set_t *set)
     }
 }
 
+static void test_alltoall(const set_t *set)
+{
+    static int64_t source[2 * MOST_PES];
+    static int64_t dest[2][3 * MOST_PES];
+    for (int i = 0; i < LENGTH(source); i++) {
+        source[i] = 100 * set->own + i;
+    }
+    shmem_sync(SET, sync_words);
+    shmem_alltoall32(dest[0], source, 2, SET, sync_words);
+    shmem_alltoalls64(dest[1], source, 3, 2, 1, SET, sync_words);
+    for (int member = 0; member < set->size; member++) {
+        CHECK(dest[0][member] == 100 * member + set->own);
+        CHECK(dest[1][3 * member] == 100 * member + 2 * set->own);
+    }
+    shmem_fcollect(dest[0] + MOST_PES, source, 1, SET, sync_words); /* Cray's, not the generic */
+    CHECK(dest[0][MOST_PES + set->size - 1] == 100 * (set->size - 1));
+}
+
 /* A short vector, in place, and a long one. Terms are small, so that products are exact. */
 #define TERM(member, i) (((member) + (i)) % 5 == 0 ? 2 : ((member) + (i)) % 3 == 0 ? -1 : 1)
 #define CHECK_REDUCTION(call, type, unit, expression)                                              \
@@ -134,6 +152,7 @@ static void test_set(int start, int log_stride, int size)
         test_barrier(&set);
         test_broadcast(&set);
         test_collects(&set);
+        test_alltoall(&set);
         test_reductions(&set);
         test_reductions_in_a_row(&set);
     }

@@ -15,10 +15,43 @@ static void test_reallocation(void)
     shmem_free(obstacle);
 }
 
+/* A block that has been used before, and one that the host could not hold. */
+static void test_clearing(void)
+{
+    enum {
+        BYTES = 3 * 4096 + 100
+    };
+    char *before = shmem_malloc_with_hints(20, SHMEM_MALLOC_ATOMICS_REMOTE);
+    char *used = memset(shmem_malloc(BYTES + 1), 1, BYTES + 1);
+    before[19] = 1;
+    shmem_free(used);
+    char *cleared = shmem_calloc(BYTES / 4, 4);
+    CHECK(cleared == used && memchr(cleared, 1, BYTES + 1) == &cleared[BYTES] && before[19] == 1);
+    shmem_free(cleared);
+    CHECK(shmem_calloc(0, 8) == NULL && shmem_calloc(SIZE_MAX / 2 + 2, 2) == NULL);
+    cleared = shmem_calloc(32, 1 << 30);
+    CHECK(shmem_char_g(&cleared[BYTES], right) == 0);
+    shmem_free(cleared);
+    shmem_free(before);
+}
+
+static void test_large_alignments(void)
+{
+    char *first = shmem_malloc(1);
+    for (size_t alignment = 1 << 22; alignment <= 1 << 30; alignment <<= 4) {
+        char *block = shmem_align(alignment, 1);
+        CHECK(block != NULL && (uintptr_t)block % alignment == 0);
+        shmem_free(block);
+    }
+    CHECK(shmem_align((size_t)1 << 40, 1) == NULL);
+    shmem_free(first);
+}
+
 void test_heap(void)
 {
     CHECK(shmem_malloc(0) == NULL && shmem_malloc(SIZE_MAX) == NULL);
     shmem_free(NULL);
+    CHECK(me > 0 || shmem_malloc(0) == NULL); /* it has no barrier */
     char *first = shmem_malloc(1);
     char *second = shmalloc(1);
     char *aligned = shmem_align(65536, 1);
@@ -28,6 +61,8 @@ void test_heap(void)
     shmem_free(aligned);
     shmem_free(first);
     test_reallocation();
+    test_clearing();
+    test_large_alignments();
 
     /* More than the host has, on all PEs together. */
     size_t bytes = (size_t)32 << 30;

@@ -1,4 +1,4 @@
-/* Usage: shmem all|timing|arrival|spins, or the name of a mistake in mistakes.c. */
+/* Usage: shmem all|timing|pointers|arrival|spins, or the name of a mistake in mistakes.c. */
 #include "suite.h"
 
 int me, pes, left, right;
@@ -13,6 +13,15 @@ void check(bool holds, const char *file, int line, const char *condition)
     checks++;
 }
 
+long draw(long below)
+{
+    static unsigned short state[3];
+    if (state[0] == 0 && state[1] == 0) {
+        state[1] = (unsigned short)orrery_seed();
+    }
+    return nrand48(state) % below;
+}
+
 static void test_environment(void)
 {
     int major = 0;
@@ -20,12 +29,13 @@ static void test_environment(void)
     char name[SHMEM_MAX_NAME_LEN];
     shmem_info_get_version(&major, &minor);
     shmem_info_get_name(name);
-    CHECK(major == 1 && minor == 2 && strcmp(name, SHMEM_VENDOR_STRING) == 0);
+    CHECK(major == 1 && minor == 5 && strcmp(name, SHMEM_VENDOR_STRING) == 0);
     CHECK(_my_pe() == me && _num_pes() == pes);
     CHECK(shmem_pe_accessible(pes - 1) && !shmem_pe_accessible(pes) && !shmem_pe_accessible(-1));
     CHECK(shmem_addr_accessible(&checks, right) && !shmem_addr_accessible(&checks, pes));
     CHECK(!shmem_addr_accessible(&major, right));
-    CHECK(shmem_ptr(&checks, me) == &checks && (pes == 1 || shmem_ptr(&checks, right) == NULL));
+    shmem_query_thread(&major);
+    CHECK(major == SHMEM_THREAD_FUNNELED);
 }
 
 int main(int argc, char **argv)
@@ -36,7 +46,8 @@ int main(int argc, char **argv)
     } else if (strcmp(part, "early-question") == 0) {
         shmem_my_pe();
     }
-    shmem_init();
+    int level = 0;
+    CHECK(shmem_init_thread(SHMEM_THREAD_MULTIPLE, &level) == 0 && level == SHMEM_THREAD_FUNNELED);
     me = shmem_my_pe();
     pes = shmem_n_pes();
     left = (me + pes - 1) % pes;
@@ -48,8 +59,13 @@ int main(int argc, char **argv)
         test_atomics();
         test_collectives();
         test_random();
+        test_waits();
+        test_teams();
+        test_pointers();
     } else if (strcmp(part, "timing") == 0) {
         time_operations();
+    } else if (strcmp(part, "pointers") == 0) {
+        time_pointers();
     } else if (strcmp(part, "arrival") == 0) {
         test_arrival();
     } else if (strcmp(part, "spins") == 0) {

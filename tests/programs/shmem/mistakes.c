@@ -59,12 +59,32 @@ static void err_alone(const char *name, char *block)
     ON("deadlock", shmem_long_wait(&word, 0))
 }
 
+static void err_with_handles(const char *name, shmem_team_t team)
+{
+    static uint64_t signal;
+    shmem_ctx_t ctx = SHMEM_CTX_INVALID;
+    ON("no-context", shmem_p(ctx, &word, 1, 0))
+    shmem_team_create_ctx(team, 0, &ctx);
+    ON("team-pe", shmem_p(ctx, &word, 1, 2))
+    ON("old-context", (shmem_team_destroy(team), shmem_ctx_quiet(ctx)))
+    ON("default-context", shmem_ctx_destroy(SHMEM_CTX_DEFAULT))
+    ON("no-team", shmem_sync(SHMEM_TEAM_INVALID))
+    ON("old-team", (shmem_team_destroy(team), shmem_sum_reduce(team, &word, &word, 1)))
+    ON("world", shmem_team_destroy(SHMEM_TEAM_WORLD))
+    ON("sig-op", shmem_put_signal(&word, &word, 1, &signal, 1, 7, 0))
+    ON("sig-addr", shmem_put_signal(&word, &word, 1, &(uint64_t){0}, 1, SHMEM_SIGNAL_SET, 0))
+    ON("indices", shmem_test_some(work, 2, NULL, NULL, SHMEM_CMP_EQ, 0))
+}
+
 void make_mistake(const char *name)
 {
+    shmem_team_t team = SHMEM_TEAM_INVALID;
+    shmem_team_split_strided(SHMEM_TEAM_WORLD, 0, 2, 2, NULL, 0, &team);
     char *block = shmem_malloc(8);
     if (me == 2) {
         orrery_compute(1e6, 0); /* so that it comes last */
         err_alone(name, block);
+        err_with_handles(name, team);
     }
     ON("sizes", shmalloc(me == 2 ? 16 : 8))
     ON("alignments", shmem_align(me == 2 ? 64 : 32, 8))

@@ -17,12 +17,6 @@ typedef struct memory {
 } memory_t;
 
 static memory_t model[MOST_PES];
-static unsigned short state[3];
-
-static long draw(long below)
-{
-    return nrand48(state) % below;
-}
 
 static void operate(memory_t *memory, int actor, int stripe)
 {
@@ -75,7 +69,6 @@ static void operate(memory_t *memory, int actor, int stripe)
 void test_random(void)
 {
     memory_t *memory = memset(shmem_malloc(sizeof *memory), 0, sizeof *memory);
-    state[1] = (unsigned short)orrery_seed();
     for (int round = 0; round < ROUNDS; round++) {
         shmem_barrier_all();
         for (int i = 0; i < OPERATIONS * pes; i++) {

@@ -9,8 +9,7 @@ static long words[1000];
 static long sync_words[SHMEM_SYNC_SIZE];
 static volatile long flag;
 
-/* Leaves the network empty, and all clocks equal. */
-static double start_together(void)
+double start_together(void)
 {
     shmem_quiet();
     shmemx_malloc_untimed(0);
@@ -26,6 +25,41 @@ static double start_together(void)
         }                                                                                          \
         orrery_metric(name, shmemx_wtime() - start, "s", ORRERY_MAX);                              \
     } while (0)
+
+/* The long transfers go to PE 1, and the short ones beside them to PE 2. */
+static void time_posted_operations(void)
+{
+    static uint64_t signal;
+    static long fetched[1000];
+    shmem_ctx_t ctx = SHMEM_CTX_INVALID;
+    shmem_ctx_create(0, &ctx);
+    TIME("put_nbi", me == 0, shmem_put_nbi(words, words, 1000, 1));
+    TIME("overlap", me == 0, (shmem_put_nbi(words, words, 1000, 1), usleep(10), shmem_quiet()));
+    TIME("own_quiet", me == 0,
+         (shmem_p(ctx, words, 1, 2), shmem_put_nbi(words, words, 1000, 1), shmem_ctx_quiet(ctx)));
+    TIME("other_quiet", me == 0, (shmem_put_nbi(ctx, words, words, 1000, 1), shmem_quiet()));
+    shmem_ctx_quiet(ctx);
+    TIME("destroy", me == 0, (shmem_p(ctx, words, 1, 1), shmem_ctx_destroy(ctx)));
+    TIME("passing_get", me == 0, (shmem_get_nbi(fetched, words, 1000, 1), shmem_g(words, 2)));
+    TIME("fadd_nbi", me == 0, {
+        for (int i = 0; i < 10; i++) {
+            shmem_atomic_fetch_add_nbi(&fetched[i], words, 1, 1);
+        }
+        shmem_quiet();
+    });
+    TIME("signal", me < 2,
+         me == 0 ? shmem_put_signal(words, words, 5, &signal, 1, SHMEM_SIGNAL_SET, 1)
+                 : (void)shmem_signal_wait_until(&signal, SHMEM_CMP_EQ, 1));
+}
+
+static void time_teams(void)
+{
+    shmem_team_t team = SHMEM_TEAM_INVALID;
+    TIME("split", true, shmem_team_split_strided(SHMEM_TEAM_WORLD, 0, 2, 2, NULL, 0, &team));
+    TIME("team_sync", me % 2 == 0, shmem_team_sync(team));
+    TIME("sync", true, (shmem_p(words, 1, right), shmem_sync_all()));
+    TIME("alltoall", true, shmem_alltoall(SHMEM_TEAM_WORLD, words, &words[pes], 1));
+}
 
 void time_operations(void)
 {
@@ -47,6 +81,8 @@ void time_operations(void)
     TIME("lock", me == 1, (shmem_set_lock(&lock), shmem_clear_lock(&lock)));
     TIME("barrier", true, shmem_barrier_all());
     TIME("broadcast", true, shmem_broadcast64(words, words, 1, 0, 0, 0, pes, sync_words));
+    time_posted_operations();
+    time_teams();
 }
 
 /* For CPUs of 1 Gflop/s and puts that take 2 us. PE 1 only computes. */
@@ -66,6 +102,10 @@ void test_arrival(void)
         CHECK(flag == 1 && words[0] == 1);
         orrery_compute(1e6, 0);
         CHECK(words[0] == 7);
+        start = shmemx_wtime();
+        shmem_test_any(words, 1000, NULL, SHMEM_CMP_LT, 0); /* an operation for each */
+        double seconds = shmemx_wtime() - start;
+        CHECK(seconds >= 1e-6 && seconds < 1.5e-6);
     }
 }
 

@@ -1,5 +1,5 @@
-/* Under the names mpiexec and mpirun, for job scripts and build systems, orrery is 'orrery exec'
- * with the options of other launchers and no summary. */
+/* Under the names mpiexec, mpirun and oshrun, for job scripts and build systems, orrery is 'orrery
+ * exec' with the options of other launchers and no summary. */
 #pragma once
 
 #include "support/error.h"

@@ -10,7 +10,7 @@
 static void note_import(const char *symbol, void *data)
 {
     program_t *program = data;
-    program->uses_shmem |= g_str_has_prefix(symbol, "shmem_") || strcmp(symbol, "start_pes") == 0;
+    program->uses_shmem |= interface_is_shmem_call(symbol);
     program->starts_mpi |= g_regex_match_simple("^(p?mpi_init(_thread)?_*|adlib_init)$", symbol,
                                                 G_REGEX_CASELESS | G_REGEX_RAW, 0);
     if (g_str_has_prefix(symbol, "pvm_")) {

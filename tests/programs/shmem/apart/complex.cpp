@@ -1,4 +1,4 @@
-// From C++, complex reductions take std::complex.
+// From C++, complex reductions take std::complex as well as C's types.
 #include <shmem.h>
 
 int main()
@@ -8,6 +8,9 @@ int main()
     shmem_init();
     sum = {1, 2};
     shmem_complexd_sum_to_all(&sum, &sum, 1, 0, 0, shmem_n_pes(), work, sync_words);
+    shmem_complexd_sum_reduce(SHMEM_TEAM_WORLD, &sum, &sum, 1);
+    __extension__ static float _Complex product = 2;
+    shmem_complexf_prod_reduce(SHMEM_TEAM_WORLD, &product, &product, 1);
     shmem_finalize();
-    return sum == std::complex<double>(3, 6) ? 0 : 1;
+    return sum == std::complex<double>(9, 18) && __real__ product == 8 ? 0 : 1;
 }

@@ -1,0 +1,2 @@
+/* pshmem.h in the folder where Cray kept it. */
+#include <pshmem.h>

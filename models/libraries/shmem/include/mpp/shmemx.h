@@ -1,0 +1,2 @@
+/* shmemx.h in the folder where Cray kept it. */
+#include <shmemx.h>

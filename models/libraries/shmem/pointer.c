@@ -1,0 +1,53 @@
+/* Pointers into the memory of the node's other PEs. Loads and stores through them are the program's
+ * own code, so the library hears of none. Instead, once a node has such a pointer, each of its PEs
+ * looks at what the others wait for whenever its own code stops. */
+#include "models/hardware/node/node.h"
+#include "models/libraries/shmem/symmetric.h"
+#include "models/libraries/shmem/team.h"
+#include "models/libraries/shmem/waiting.h"
+
+static int member_of(const node_t *node, int position)
+{
+    return g_array_index(node->members, int, position);
+}
+
+static void announce_stores(void)
+{
+    const node_t *node = node_of_rank(pe_self());
+    for (int i = 0; i < node->ranks; i++) {
+        int pe = member_of(node, i);
+        thread_t *thread = rank_thread(pe);
+        if (waiting_is_over(pe)) {
+            remote_wake_by_store(pe);
+        } else if (thread->is_idle && thread->state == THREAD_BLOCKED) {
+            /* It spins in no time, and must not see a store before the time of that. */
+            thread_wait_until(thread, thread_self->clock);
+        }
+    }
+}
+
+static void *pointer_to(const void *dest, int pe)
+{
+    pe_check(pe);
+    void *address = (void *)symmetric_to_read("dest", dest, 1, pe);
+    if (!ranks_share_node(pe, pe_self())) {
+        return NULL;
+    }
+    const node_t *node = node_of_rank(pe);
+    for (int i = 0; pe != pe_self() && i < node->ranks; i++) {
+        cpu_call_after_code(member_of(node, i), announce_stores);
+    }
+    return address;
+}
+
+void *shmem_ptr(const void *dest, int pe)
+{
+    PE_ENTER();
+    return pointer_to(dest, pe);
+}
+
+void *shmem_team_ptr(shmem_team_t team, const void *dest, int pe)
+{
+    PE_ENTER();
+    return team != SHMEM_TEAM_INVALID ? pointer_to(dest, team_world_pe(team, pe)) : NULL;
+}
