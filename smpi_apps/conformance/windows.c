@@ -91,6 +91,7 @@ static void share_memory(bool is_contiguous)
     MPI_Info_set(info, "alloc_shared_noncontig", is_contiguous ? "false" : "true");
     MPI_Win_allocate_shared(local % 2 == 0 ? sizeof(int) : 0, 1, info, node, &own, &window);
     MPI_Info_free(&info);
+    CHECK((own == NULL) == (local % 2 == 1 && !is_contiguous));
     MPI_Win_fence(0, window);
     MPI_Put(&local, local % 2 == 0, MPI_INT, local, 0, local % 2 == 0, MPI_INT, window);
     MPI_Win_fence(0, window);

@@ -161,8 +161,9 @@ static void map_for_all(directory_t *directory, int ranks)
     directory->mapped_bytes = bytes;
     directory->mapping = next != MAP_FAILED ? next : NULL;
     for (int rank = 0; rank < ranks && directory->mapping != NULL; rank++) {
-        directory->windows[rank]->base = next;
-        next += room_of(directory->windows[rank], in_whole_pages);
+        window_t *window = directory->windows[rank];
+        window->base = window->size > 0 || !in_whole_pages ? next : NULL; /* as in MPICH */
+        next += room_of(window, in_whole_pages);
     }
 }
 
