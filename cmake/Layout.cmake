@@ -31,8 +31,11 @@ orrery_usual_names(orrery-cc oshcc)
 orrery_usual_names(orrery-cxx oshc++ oshCC oshcxx)
 orrery_usual_names(orrery-fc oshfort)
 file(CREATE_LINK orrery ${ORRERY_BIN}/orrery-mpiexec SYMBOLIC)
-# A run's library path, so that a program uses this Orrery wherever it was built.
-foreach(library liborrery.so liborrery_cape.so)
+# The version in liborrery's SONAME. Raise it when programs must be compiled again.
+set(ORRERY_ABI 1)
+# A run's library path, so that a program uses this Orrery wherever it was built. Devices do not
+# depend on mpi.h, and earlier ones need the library by its plain name.
+foreach(library liborrery.so liborrery.so.${ORRERY_ABI} liborrery_cape.so)
   file(CREATE_LINK ../../${library} ${ORRERY_LIBEXEC}/runtime/${library} SYMBOLIC)
 endforeach()
 

@@ -9,9 +9,15 @@ add_library(translator STATIC ${sources})
 target_compile_options(translator PRIVATE -fno-sanitize=all)
 target_link_libraries(translator PUBLIC Zydis::Zydis m)
 
+# What both the command and the loader need to know of a user's binaries.
+orrery_sources(sources binary)
+add_library(binary STATIC ${sources})
+target_link_libraries(binary PUBLIC support)
+target_compile_definitions(binary PUBLIC ORRERY_SONAME="liborrery.so.${ORRERY_ABI}")
+
 orrery_sources(sources loader)
 add_library(loader STATIC ${sources} x86_64/abi.c)
-target_link_libraries(loader PUBLIC support)
+target_link_libraries(loader PUBLIC binary)
 
 # liborrery: the models, the launcher and the shims. Programs link it, and never SimGrid.
 orrery_sources(sources launch libc)
@@ -20,7 +26,7 @@ add_library(liborrery SHARED ${sources})
 target_link_libraries(liborrery PRIVATE loader models adlib adlib_on_orrery offload cape libc_parts translator bridge)
 target_link_options(liborrery PRIVATE -Wl,-z,defs,-Bsymbolic-functions,--as-needed,--exclude-libs,ALL)
 target_include_directories(liborrery INTERFACE ${ORRERY_INCLUDE})
-set_target_properties(liborrery PROPERTIES OUTPUT_NAME orrery LIBRARY_OUTPUT_DIRECTORY ${ORRERY_LIB})
+set_target_properties(liborrery PROPERTIES OUTPUT_NAME orrery SOVERSION ${ORRERY_ABI} LIBRARY_OUTPUT_DIRECTORY ${ORRERY_LIB})
 
 # The layers call each other for every message, so inlining across files pays.
 if(NOT ORRERY_SANITIZE)

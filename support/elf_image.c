@@ -81,22 +81,72 @@ bool elf_image_names(const elf_image_t *image, const char *name)
            memmem(strings.entries, strings.count, name, strlen(name) + 1) != NULL;
 }
 
-size_t elf_image_dynamic_value(const elf_image_t *image, long tag, int nth)
+static const Elf64_Dyn *find_entry(const elf_image_t *image, long tag, int nth)
 {
     elf_table_t table = elf_image_loaded_section(image, SHT_DYNAMIC, sizeof(Elf64_Dyn));
     const Elf64_Dyn *entries = table.entries;
     for (size_t i = 0; i < table.count; i++) {
         if (entries[i].d_tag == tag && nth-- == 0) {
-            return entries[i].d_un.d_val;
+            return &entries[i];
         }
     }
-    return 0;
+    return NULL;
+}
+
+size_t elf_image_dynamic_value(const elf_image_t *image, long tag, int nth)
+{
+    const Elf64_Dyn *entry = find_entry(image, tag, nth);
+    return entry != NULL ? entry->d_un.d_val : 0;
+}
+
+const char *elf_image_needed_library(const elf_image_t *image, int nth)
+{
+    size_t name = elf_image_dynamic_value(image, DT_NEEDED, nth);
+    return name != 0 ? elf_image_string(image, name) : NULL;
+}
+
+/* Older linkers do not set the flag. */
+bool elf_image_is_executable(const elf_image_t *image)
+{
+    return (elf_image_dynamic_value(image, DT_FLAGS_1, 0) & DF_1_PIE) != 0 ||
+           find_entry(image, DT_DEBUG, 0) != NULL;
+}
+
+const Elf64_Phdr *elf_image_tls(const elf_image_t *image)
+{
+    elf_table_t table = elf_image_segments(image);
+    const Elf64_Phdr *segments = table.entries;
+    for (size_t i = 0; i < table.count; i++) {
+        if (segments[i].p_type == PT_TLS && segments[i].p_memsz > 0) {
+            return &segments[i];
+        }
+    }
+    return NULL;
+}
+
+elf_table_t elf_image_symbols(const elf_image_t *image)
+{
+    return elf_image_loaded_section(image, SHT_DYNSYM, sizeof(Elf64_Sym));
+}
+
+bool elf_image_defines(const elf_image_t *image, const char *name)
+{
+    elf_table_t symbols = elf_image_symbols(image);
+    size_t count = elf_image_names(image, name) ? symbols.count : 0; /* which is far quicker */
+    for (size_t i = 1; i < count; i++) {
+        const Elf64_Sym *symbol = (const Elf64_Sym *)symbols.entries + i;
+        const char *text = elf_image_string(image, symbol->st_name);
+        if (symbol->st_shndx != SHN_UNDEF && text != NULL && strcmp(text, name) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void elf_image_visit_imports(const elf_image_t *image,
                              void (*visit)(const char *symbol, void *data), void *data)
 {
-    elf_table_t symbols = elf_image_loaded_section(image, SHT_DYNSYM, sizeof(Elf64_Sym));
+    elf_table_t symbols = elf_image_symbols(image);
     for (size_t i = 1; i < symbols.count; i++) {
         const Elf64_Sym *symbol = (const Elf64_Sym *)symbols.entries + i;
         if (symbol->st_shndx == SHN_UNDEF && elf_image_string(image, symbol->st_name) != NULL) {

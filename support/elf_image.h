@@ -32,6 +32,21 @@ const char *elf_image_string(const elf_image_t *image, size_t offset);
 /* The value of the nth dynamic entry with that tag; 0 if there is none. */
 size_t elf_image_dynamic_value(const elf_image_t *image, long tag, int nth);
 
+/* The name in the nth DT_NEEDED; NULL after the last. */
+const char *elf_image_needed_library(const elf_image_t *image, int nth);
+
+/* Whether it was linked as a PIE, and not as a shared library. */
+bool elf_image_is_executable(const elf_image_t *image);
+
+/* NULL if it has no thread-local variables. */
+const Elf64_Phdr *elf_image_tls(const elf_image_t *image);
+
+/* The dynamic symbols, of which the first is a blank. */
+elf_table_t elf_image_symbols(const elf_image_t *image);
+
+/* Whether it exports that symbol. */
+bool elf_image_defines(const elf_image_t *image, const char *name);
+
 /* Whether the file imports or exports that symbol, or needs that library. */
 bool elf_image_names(const elf_image_t *image, const char *name);
 

@@ -59,7 +59,8 @@ endforeach()
 # They are also compiled here, for the warnings and for clang-tidy.
 orrery_sources(sources programs ../smpi_apps/conformance ../examples programs/languages programs/fortran programs/shmem
                programs/shmem/apart programs/pvm programs/pvm/apart programs/aplib
-               programs/aplib/apart programs/adlib programs/adlib/apart programs/scale programs/loader bench)
+               programs/aplib/apart programs/adlib programs/adlib/apart programs/scale programs/loader
+               programs/prebuilt bench)
 add_library(checked_programs OBJECT EXCLUDE_FROM_ALL ${sources})
 target_include_directories(checked_programs PRIVATE ${ORRERY_INCLUDE})
 target_compile_definitions(checked_programs PRIVATE ORRERY)

@@ -28,14 +28,23 @@ size_t layer_count_values(const GPtrArray *layer)
     return count;
 }
 
-/* An app takes the place of a program and its arguments, and a program that of an app. */
+static const binding_t *find_field(const GPtrArray *layer, const char *name)
+{
+    const binding_t *binding = layer_find(layer, name);
+    return binding != NULL && binding->kind == BINDING_FIELD ? binding : NULL;
+}
+
+/* A run has one of these, and `args` go with the second. */
+static const char *const what_runs[] = {"app", "program", "programs", NULL};
+
 static bool is_displaced(const binding_t *binding, const GPtrArray *above)
 {
-    if (strcmp(binding->name, "app") == 0) {
-        return layer_find(above, "program") != NULL;
+    const char *own = strcmp(binding->name, "args") == 0 ? "program" : binding->name;
+    bool has_other = false;
+    for (const char *const *name = what_runs; *name != NULL; name++) {
+        has_other |= strcmp(*name, own) != 0 && find_field(above, *name) != NULL;
     }
-    return (strcmp(binding->name, "program") == 0 || strcmp(binding->name, "args") == 0) &&
-           layer_find(above, "app") != NULL;
+    return has_other && binding->kind == BINDING_FIELD && g_strv_contains(what_runs, own);
 }
 
 GPtrArray *layer_merge(const GPtrArray *below, const GPtrArray *above)
@@ -53,6 +62,14 @@ GPtrArray *layer_merge(const GPtrArray *below, const GPtrArray *above)
         }
     }
     return merged;
+}
+
+/* Where names are free, 'programs' with any other value is a variable. */
+static bool lists_programs(const yaml_t *entry)
+{
+    const yaml_t *first = entry->items->len > 0 ? entry->items->pdata[0] : NULL;
+    return strcmp(entry->key, "programs") == 0 && entry->kind == YAML_LIST && first != NULL &&
+           first->kind == YAML_MAP && yaml_get(first, "from") == NULL;
 }
 
 static bool read_values(const yaml_t *entry, GPtrArray *values, size_t room, GError **error)
@@ -94,12 +111,17 @@ static bool add_binding(GPtrArray *layer, const char *name, binding_kind_t kind,
                        "over %d names are set here; pass so many values in a file",
                        LAYER_MOST_NAMES);
     }
-    bool is_axis = entry->kind != YAML_SCALAR && strcmp(name, "args") != 0;
+    bool is_list = kind == BINDING_FIELD && strcmp(name, "programs") == 0;
+    bool is_axis = entry->kind != YAML_SCALAR && strcmp(name, "args") != 0 && !is_list;
     size_t room = LAYER_MOST_VALUES - MIN(LAYER_MOST_VALUES, layer_count_values(layer));
     binding_t *binding =
         ARENA_MAKE(binding_t, .name = name, .kind = kind, .place = yaml_key_place(entry),
                    .beside = beside, .values = arena_list(), .is_column = is_axis);
     list_add(layer, binding);
+    if (is_list) {
+        list_add(binding->values, entry);
+        return true;
+    }
     return read_values(entry, binding->values, room, error);
 }
 
@@ -132,7 +154,7 @@ static bool add_parameter(GPtrArray *layer, const char *name, const yaml_t *entr
 static bool add_by_name(GPtrArray *layer, const yaml_t *entry, const char *beside, GError **error)
 {
     const char *name = entry->key;
-    if (g_strv_contains(binding_fields, name)) {
+    if (g_strv_contains(binding_fields, name) || lists_programs(entry)) {
         return add_binding(layer, name, BINDING_FIELD, entry, beside, error);
     }
     if (strchr(name, '.') != NULL || names_contain(param_names(), name)) {
@@ -175,6 +197,10 @@ static GPtrArray *read_layer(const yaml_t *map, bool is_free, const char *beside
             if (!add_section(layer, entry, beside, error)) {
                 return NULL;
             }
+        } else if (!is_free && strcmp(entry->key, "programs") == 0) {
+            if (!add_binding(layer, entry->key, BINDING_FIELD, entry, beside, error)) {
+                return NULL;
+            }
         } else if ((is_free || g_strv_contains(binding_fields, entry->key)) &&
                    !add_by_name(layer, entry, beside, error)) {
             return NULL;
@@ -183,6 +209,11 @@ static GPtrArray *read_layer(const yaml_t *map, bool is_free, const char *beside
     if (layer_find(layer, "app") != NULL && layer_find(layer, "program") != NULL) {
         return FAIL_NULL(error, layer_find(layer, "program")->place,
                          "give either 'app' (built in) or 'program' (your own), not both");
+    }
+    const binding_t *list = find_field(layer, "programs");
+    if (list != NULL && is_displaced(list, layer)) {
+        return FAIL_NULL(error, list->place,
+                         "'programs' takes the place of 'app' and 'program'; keep one");
     }
     return layer;
 }

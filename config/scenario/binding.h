@@ -10,7 +10,7 @@ enum {
 };
 
 typedef enum binding_kind {
-    BINDING_FIELD,     /* platform, stack, app, program, args, stdin, ranks, ppn */
+    BINDING_FIELD,     /* platform, stack, app, program(s), args, stdin, ranks, ppn */
     BINDING_PARAMETER, /* from the parameter table */
     BINDING_VARIABLE   /* a built-in program's setting, or a name for ${...} */
 } binding_kind_t;
@@ -20,7 +20,7 @@ typedef struct binding {
     binding_kind_t kind;
     place_t place;
     const char *beside; /* the file that its paths are relative to */
-    GPtrArray *values;  /* scalars; for `args`, the one value as written */
+    GPtrArray *values;  /* scalars; for `args` and `programs`, the one value as written */
     bool is_column;     /* results.csv shows it */
     bool is_used;       /* by some run */
 } binding_t;

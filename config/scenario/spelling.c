@@ -15,7 +15,7 @@ typedef enum keys {
     KEYS_OF_FORMAT,
     KEYS_OF_LAYER, /* fields, parameters, settings and the user's variables */
     KEYS_OF_AXES,
-    KEYS_OF_BLOCKS,  /* the user's names for experiments, metrics or a device's parameters */
+    KEYS_OF_BLOCKS,  /* the user's names for experiments, metrics, variables and the like */
     KEYS_OF_VARIANTS /* the user's names for layers */
 } keys_t;
 
@@ -62,7 +62,7 @@ static keys_t keys_under(const speller_t *speller, keys_t outer, const yaml_t *e
         return KEYS_OF_LAYER;
     }
     if (outer == KEYS_OF_FORMAT && entry->kind == YAML_MAP) {
-        if (IS_ONE_OF(key, "experiments", "metrics")) {
+        if (IS_ONE_OF(key, "experiments", "metrics", "env")) {
             return KEYS_OF_BLOCKS;
         }
         return IS_ONE_OF(key, "variants") ? KEYS_OF_VARIANTS : KEYS_OF_FORMAT;

@@ -1,5 +1,5 @@
-/* A job is one program's ranks. A rank has a copy of the program and a place in the machine, and
- * its threads have the clocks. */
+/* A job is the ranks that start together. A rank has a copy of a program and a place in the
+ * machine, and its threads have the clocks. */
 #pragma once
 
 #include "models/engine/platform.h"
@@ -9,7 +9,15 @@ enum {
     JOB_MOST_ARRAYS = 16
 };
 
+/* Most jobs have one program. Several each have a block of the ranks. */
+typedef struct job_program {
+    int number; /* from 0 */
+    int first_rank, ranks;
+    char **argv; /* starting with its path */
+} job_program_t;
+
 typedef struct rank {
+    const job_program_t *program;
     const host_t *host;
     struct node *node;
     const void *globals; /* where its program finds the functions that it calls; may be NULL */

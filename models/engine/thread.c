@@ -19,18 +19,23 @@ thread_t thread_make(int rank)
     return (thread_t){.clock = events_now, .rank = rank, .detour_at = INFINITY};
 }
 
-bool thread_make_stack(thread_t *thread, void (*run)(void), size_t bytes, bool may_take_maps)
+bool thread_make_stack(thread_t *thread, void (*run)(void), size_t bytes, size_t gap,
+                       bool may_take_maps)
 {
     size_t mapped = (bytes / HOST_PAGE_BYTES + 3) * HOST_PAGE_BYTES;
-    char *guard = mmap(NULL, mapped, PROT_READ | PROT_WRITE,
+    char *start = mmap(NULL, gap + mapped, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-    if (guard == MAP_FAILED) {
+    if (start == MAP_FAILED) {
         return false;
     }
+    char *guard = start + gap;
     /* At the same offset in a page, all stacks' tops would share a few sets of the host's caches.
      */
     size_t offset = (size_t)(thread->rank % STACK_OFFSETS) * CACHE_LINE_BYTES;
     thread->context = context_new(guard + mapped - offset, run);
+    if (gap > 0) {
+        return mprotect(start, gap + HOST_PAGE_BYTES, PROT_NONE) == 0;
+    }
     return madvise(guard, HOST_PAGE_BYTES, MADV_GUARD_INSTALL) == 0 || !may_take_maps ||
            mprotect(guard, HOST_PAGE_BYTES, PROT_NONE) == 0;
 }

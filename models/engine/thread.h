@@ -44,9 +44,10 @@ extern thread_t *thread_self;
 thread_t thread_make(int rank);
 
 /* Gives it a stack, on which it will call `run`. Before Linux 6.13 a guard page takes two of the
- * process's memory maps, and is left out unless `may_take_maps`. False if memory or maps ran out.
- */
-bool thread_make_stack(thread_t *thread, void (*run)(void), size_t bytes, bool may_take_maps);
+ * process's memory maps, and is left out unless `may_take_maps`. A gap widens the guard, and always
+ * takes maps. False if memory or maps ran out. */
+bool thread_make_stack(thread_t *thread, void (*run)(void), size_t bytes, size_t gap,
+                       bool may_take_maps);
 
 /* Lets it run, and its last call. */
 void thread_start(thread_t *thread);

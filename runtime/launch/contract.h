@@ -11,8 +11,8 @@
 #include <limits.h>
 #include <sys/types.h>
 
-/* A launcher is started as "LAUNCHER PROGRAM [ARG]...", with these files open. Their numbers
- * leave those that shell scripts use to the program. */
+/* A launcher is started as "LAUNCHER PROGRAM [ARG]...", with these files open; see also
+ * launch_program_t. Their numbers leave those that shell scripts use to the program. */
 enum {
     LAUNCH_FD = 30,
     LAUNCH_PLATFORM_FD = 31, /* the normalised XML */
@@ -39,6 +39,7 @@ typedef enum launch_files {
 } launch_files_t;
 
 enum {
+    LAUNCH_MOST_PROGRAMS = 256,
     LAUNCH_MOST_METRICS = 256,
     LAUNCH_NAME_BYTES = 64,
     LAUNCH_MESSAGE_BYTES = 8192
@@ -77,14 +78,25 @@ typedef struct launch_resource {
     double time; /* for which it was busy */
 } launch_resource_t;
 
+/* The launcher's command line has these words for each program in turn: its path and arguments,
+ * the variables that are its own, as NAME=VALUE, and the folder in which it starts. */
+typedef struct launch_program {
+    int ranks;
+    int argc, variables;
+    bool has_folder;
+} launch_program_t;
+
 typedef struct launch {
     params_t params;
     int ranks;
-    int stack;           /* its position in stacks.def */
-    int mpi_stack;       /* that of the stack whose MPI device it uses */
-    bool is_built_in;    /* so it has no mutable globals, and declares its work */
-    bool copies_program; /* for each rank, by way of the scratch folder */
-    bool is_probe;       /* only load the platform and try its routes */
+    int program_count;
+    launch_program_t programs[LAUNCH_MOST_PROGRAMS];
+    int stack;                 /* its position in stacks.def */
+    int mpi_stack;             /* that of the stack whose MPI device it uses */
+    bool is_built_in;          /* so it has no mutable globals, and declares its work */
+    bool copies_program;       /* for each rank, by way of the scratch folder */
+    bool has_plain_executable; /* one that the wrappers did not link */
+    bool is_probe;             /* only load the platform and try its routes */
     bool may_dump_core;
     pid_t runner;
     bool has_detail; /* which follows it in memory */

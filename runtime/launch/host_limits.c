@@ -8,6 +8,11 @@
 
 #define STRICT_OVERCOMMIT 2
 
+enum {
+    STACK_GAP_BYTES = 256 << 20,
+    RANKS_WITH_GAPS = 1024
+};
+
 /* 0 if it cannot be read. */
 static long kernel_setting(const char *name)
 {
@@ -47,6 +52,15 @@ void host_limits_check_stacks(void)
                                limit != NULL ? ", or raise " : "", limit != NULL ? limit : ""));
     }
     munmap(room, (size_t)bytes);
+}
+
+/* The wrappers have large frames touch each of their pages. Other code can step over a guard page,
+ * and into the next rank's stack. */
+size_t host_limits_stack_gap(int rank)
+{
+    bool has_gap =
+        launch->has_plain_executable && rank < RANKS_WITH_GAPS && limit_of_address_space() == NULL;
+    return has_gap ? STACK_GAP_BYTES : 0;
 }
 
 const char *host_limits_advise(void)

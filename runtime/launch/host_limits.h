@@ -1,8 +1,13 @@
 /* The operating system's limits on a run of many ranks. */
 #pragma once
 
+#include <stddef.h>
+
 /* Fails the run if the ranks' stacks cannot fit, where SimGrid would abort. */
 void host_limits_check_stacks(void);
 
 /* For when memory could not be mapped: "; ", the limit that is to blame, and what to do. */
 const char *host_limits_advise(void);
+
+/* How much to widen the guard below that rank's stack. */
+size_t host_limits_stack_gap(int rank);

@@ -33,8 +33,6 @@ enum {
     GUARDED_BUILT_IN_RANKS = 1024
 };
 
-static char **program_argv;
-
 /* The first rank to end badly, while the others are left to finish. */
 static int failed_rank = -1;
 static int failed_status;
@@ -103,7 +101,9 @@ G_NORETURN static void finish(double time)
         library()->report(report_metric, time);
     }
     account_finish(time);
-    if (launch->files != FILES_UNWATCHED) {
+    if (launch->files != FILES_UNWATCHED && program_has_own_variables()) {
+        variables_tell(EVERY_VARIABLE); /* main() was given the environment unwatched */
+    } else if (launch->files != FILES_UNWATCHED) {
         envp_tell_if_read();
     }
     launcher_finish();
@@ -140,7 +140,7 @@ static const char *locate_crash(void *context)
 static size_t variable_bytes(const char *symbol)
 {
     void *entry = NULL;
-    void *address = dlsym(program_loader->handle, symbol);
+    void *address = dlsym(program_running().module->loader->handle, symbol);
     dlerror(); /* or the program would see it */
     bool is_found = address != NULL && dladdr1(address, &(Dl_info){0}, &entry, RTLD_DL_SYMENT) != 0;
     return is_found && entry != NULL ? ((const Elf64_Sym *)entry)->st_size : 0;
@@ -163,7 +163,8 @@ static void make_models(void)
     shims_init(launch->ranks, !launch->is_built_in);
     if (library()->init != NULL) {
         static library_program_t program;
-        program = (library_program_t){program_argv, launch->is_built_in, program_imports, end_run};
+        program = (library_program_t){job_rank(0)->program->argv, launch->is_built_in,
+                                      program_imports, end_run};
         library()->init(&launch->params, &program);
     }
 }
@@ -250,15 +251,17 @@ void rank_exit(int status)
 void rank_run_main(int (*main_function)(int, char **, char **))
 {
     cpu_pause();
-    char **given =
-        library()->main_starts != NULL ? library()->main_starts(program_argv) : program_argv;
+    char **given = job_rank(rank_self())->program->argv;
+    given = library()->main_starts != NULL ? library()->main_starts(given) : given;
     /* Programs change theirs. On the stack, they lie at the same place in every run. */
     guint count = g_strv_length(given);
     char **argv = g_newa(char *, count + 1);
     for (guint i = 0; i <= count; i++) {
         argv[i] = i < count ? strdupa(given[i]) : NULL;
     }
-    char **environment = launch->files != FILES_UNWATCHED ? envp_for_main() : environ;
+    char **environment = launch->files != FILES_UNWATCHED && !program_has_own_variables()
+                             ? envp_for_main()
+                             : environ;
     cpu_resume(true);
     exit(main_function((int)count, argv, environment));
 }
@@ -268,7 +271,7 @@ static void run_rank(void)
     if (library()->run != NULL) {
         rank_exit(library()->run());
     }
-    program_run(program_argv);
+    program_run();
 }
 
 static void start_rank(int rank, void *actor)
@@ -284,7 +287,8 @@ static void make_stacks(void)
         /* A built-in program uses every rank's stack alike, so guarding some of them is enough. */
         bool needs_guard = !launch->is_built_in || rank < GUARDED_BUILT_IN_RANKS;
         if (!thread_make_stack(rank_thread(rank), run_rank,
-                               (size_t)launcher_param(PARAM_PROCESS_STACK), needs_guard)) {
+                               (size_t)launcher_param(PARAM_PROCESS_STACK),
+                               host_limits_stack_gap(rank), needs_guard)) {
             engine_fail(1, "cannot make the stack of rank %d%s", rank, host_limits_advise());
         }
     }
@@ -326,7 +330,7 @@ int orrery_launch(int argc, char **argv)
         launcher_probe();
         return 0;
     }
-    program_argv = argv + 1;
+    envp_drop_tls_room();
     bridge_job_t job = {.size = launch->ranks,
                         .hosts = launcher_load_platform(),
                         .keeps_actors = launcher_param(PARAM_ENGINE_SCHEDULER) == SCHEDULER_SIMGRID,
@@ -335,7 +339,7 @@ int orrery_launch(int argc, char **argv)
     engine_init(&hooks, kernel(job.keeps_actors));
     job_create(job.size, job.hosts);
     make_stacks();
-    program_prepare(argv[1], launch->copies_program ? launch->scratch_folder : NULL);
+    program_prepare(argv + 1, launch->copies_program ? launch->scratch_folder : NULL);
     launch->has_started = true;
     variables_forget();
     bridge_run_job(&job);

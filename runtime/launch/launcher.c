@@ -3,6 +3,7 @@
 #include "models/engine/simgrid/bridge.h"
 #include "runtime/x86_64/host.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -108,12 +109,20 @@ void launcher_fail(int exit_status, const char *message)
     exit_process(launch->exit_status);
 }
 
+/* The kernel reads the set of signals before it finds the request invalid. */
+static bool is_unreadable(long address)
+{
+    return syscall(SYS_rt_sigprocmask, -1, address, NULL, sizeof(long)) != 0 && errno == EFAULT;
+}
+
 /* The process is lost anyway, so calls that are not safe in a handler are worth their risk. The
  * handler resets itself, and the signal then takes its usual course. */
 static void on_crash(int number, siginfo_t *signal_info, void *context)
 {
     long from_stack_pointer = (long)signal_info->si_addr - signal_stack_pointer(context);
-    launch->has_overflowed_stack = number == SIGSEGV && labs(from_stack_pointer) <= HOST_PAGE_BYTES;
+    launch->has_overflowed_stack =
+        number == SIGSEGV && (labs(from_stack_pointer) <= HOST_PAGE_BYTES ||
+                              is_unreadable(signal_stack_pointer(context)));
     alarm(1); /* in case the crash holds a lock that flushing needs */
     if (locate_crash != NULL && number != SIGABRT && signal_info->si_code > 0) {
         g_strlcpy(launch->crash_place, locate_crash(context), sizeof launch->crash_place);

@@ -2,11 +2,13 @@
  * process's page table only once a rank reads it. */
 #include "runtime/libc/envp.h"
 
+#include "runtime/binary/small_library.h"
 #include "runtime/libc/common/variables.h"
 
 #include <fcntl.h>
 #include <glib.h>
 #include <stdint.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -35,4 +37,14 @@ void envp_tell_if_read(void)
         variables_tell(EVERY_VARIABLE);
     }
     close(table);
+}
+
+void envp_drop_tls_room(void)
+{
+    const char *preloads = g_getenv("LD_PRELOAD");
+    if (g_strcmp0(preloads, TLS_ROOM_LIBRARY) == 0) {
+        g_unsetenv("LD_PRELOAD");
+    } else if (preloads != NULL && g_str_has_prefix(preloads, TLS_ROOM_LIBRARY ":")) {
+        g_setenv("LD_PRELOAD", preloads + strlen(TLS_ROOM_LIBRARY ":"), TRUE);
+    }
 }

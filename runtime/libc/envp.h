@@ -5,3 +5,7 @@ char **envp_for_main(void);
 
 /* At the run's end: if a rank has read it, tells the supervisor that any variable may matter. */
 void envp_tell_if_read(void);
+
+/* The command may have put TLS_ROOM_LIBRARY first in LD_PRELOAD, which is not the program's affair.
+ */
+void envp_drop_tls_room(void);

@@ -20,13 +20,16 @@ typedef struct libc_state {
     char *strtok_rest;
     struct generators *generators;
     GRand *entropy;
-    struct exit_handler *exit_handlers;
+    struct exit_handler *thread_handlers, *exit_handlers; /* the first are for thread_local */
 } libc_state_t;
 
 /* Without `isolates`, for built-in programs, ranks share the standard streams and getopt. */
 void shims_init(int ranks, bool isolates);
 void shims_switch_to(int rank);
 void shims_flush_rank(void);
+
+/* Makes it the running rank's working folder, and first creates it if need be. */
+bool shims_enter_folder(const char *folder);
 
 /* The running rank's, if its program is the caller; otherwise NULL. */
 libc_state_t *shims_caller(void);

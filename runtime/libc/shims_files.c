@@ -47,12 +47,9 @@ void shims_init(int ranks, bool isolates)
     }
 }
 
-void shims_switch_to(int rank)
+/* It is not inlined, since the addresses of the C library's variables change around the call. */
+__attribute__((noinline)) static void switch_state(libc_state_t *next)
 {
-    libc_state_t *next = &states[rank];
-    if (!is_isolating || next == current) {
-        return;
-    }
     FILE **streams[] = {&stdin, &stdout, &stderr};
     for (size_t i = 0; i < G_N_ELEMENTS(streams); i++) {
         current->streams[i] = *streams[i];
@@ -69,6 +66,21 @@ void shims_switch_to(int rank)
         current_folder = next->folder;
     }
     current = next;
+}
+
+void shims_switch_to(int rank)
+{
+    if (is_isolating && &states[rank] != current) {
+        program_leave();
+        switch_state(&states[rank]);
+        program_enter(rank);
+    }
+}
+
+bool shims_enter_folder(const char *folder)
+{
+    has_changed_folder = true;
+    return g_mkdir_with_parents(folder, 0777) == 0 && syscall(SYS_chdir, folder) == 0;
 }
 
 void shims_flush_rank(void)

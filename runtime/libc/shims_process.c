@@ -12,6 +12,7 @@ typedef int main_t(int, char **, char **);
 EXPORT int __libc_start_main(main_t *main_function, int argc, char **argv, void *init, void *fini,
                              void *loader_fini, void *stack_end);
 EXPORT int __cxa_atexit(void (*function)(void *), void *argument, void *module);
+EXPORT int __cxa_thread_atexit_impl(void (*function)(void *), void *argument, void *module);
 
 typedef struct exit_handler {
     void (*function)(void *);
@@ -35,18 +36,43 @@ int __libc_start_main(main_t *main_function, int argc, char **argv, void *init, 
     return real(main_function, argc, argv, init, fini, loader_fini, stack_end);
 }
 
+/* NULL unless the module is the calling rank's. A shared library outlives any one rank. */
+static libc_state_t *owner_of(const void *module)
+{
+    return shims_caller() != NULL && loader_locate(module).module != NULL ? shims_caller() : NULL;
+}
+
+static int add_handler(exit_handler_t **list, void (*function)(void *), void *argument)
+{
+    exit_handler_t handler = {function, argument, *list};
+    *list = g_memdup2(&handler, sizeof handler);
+    return 0;
+}
+
+static void run_handlers(exit_handler_t **list)
+{
+    while (*list != NULL) {
+        g_autofree exit_handler_t *handler = *list;
+        *list = handler->next;
+        handler->function(handler->argument);
+    }
+}
+
 /* Serves atexit() and C++ destructors, which must run while their rank can still call MPI. */
 int __cxa_atexit(void (*function)(void *), void *argument, void *module)
 {
     FIND_REAL(__cxa_atexit);
-    libc_state_t *state = shims_caller();
-    /* A shared library outlives any one rank. */
-    if (state == NULL || program_locate(module).module == NULL) {
-        return real(function, argument, module);
-    }
-    exit_handler_t handler = {function, argument, state->exit_handlers};
-    state->exit_handlers = g_memdup2(&handler, sizeof handler);
-    return 0;
+    libc_state_t *state = owner_of(module);
+    return state != NULL ? add_handler(&state->exit_handlers, function, argument)
+                         : real(function, argument, module);
+}
+
+int __cxa_thread_atexit_impl(void (*function)(void *), void *argument, void *module)
+{
+    FIND_REAL(__cxa_thread_atexit_impl);
+    libc_state_t *state = owner_of(module);
+    return state != NULL ? add_handler(&state->thread_handlers, function, argument)
+                         : real(function, argument, module);
 }
 
 /* A child that the program has forked is a real process, and really exits. */
@@ -63,11 +89,8 @@ EXPORT void exit(int status)
         real(status);
         abort();
     }
-    while (state->exit_handlers != NULL) {
-        g_autofree exit_handler_t *handler = state->exit_handlers;
-        state->exit_handlers = handler->next;
-        handler->function(handler->argument);
-    }
+    run_handlers(&state->thread_handlers);
+    run_handlers(&state->exit_handlers);
     rank_exit(status);
 }
 

@@ -1,5 +1,6 @@
 /* The memory of the copies. Those after the first lie side by side, each laid out as the template.
- * A module takes two memory maps in each: one for its code and constants, and one for its data. */
+ * A module takes two memory maps in each: one for its code and constants, and one for its data.
+ * Large data takes a third, through which copies share the pages that they do not write. */
 #include "runtime/loader/internal.h"
 
 #include <errno.h>
@@ -9,32 +10,39 @@
 
 #define FRESH_MEMORY (MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE)
 
-char *loader_base(const loader_t *loader, int copy, const module_t *module)
+enum {
+    MOST_BYTES_COPIED = 256 << 10
+};
+
+char *loader_base(const module_t *module, int copy)
 {
+    const loader_t *loader = module->loader;
     if (copy == 0) {
         return module->linked;
     }
     return loader->later_copies + (size_t)(copy - 1) * loader->copy_bytes + module->offset;
 }
 
-location_t loader_locate(const loader_t *loader, const void *address)
+location_t loader_locate(const void *address)
 {
-    size_t distance = (uintptr_t)address - (uintptr_t)loader->later_copies;
-    bool is_later = distance < loader->copy_bytes * (size_t)(loader->copies - 1);
-    int copy = is_later ? (int)(distance / loader->copy_bytes) + 1 : 0;
-    FOR_EACH_MODULE (module, loader) {
-        size_t offset = (uintptr_t)address - (uintptr_t)loader_base(loader, copy, module);
-        if (offset < module->bytes) {
-            return (location_t){copy, module, offset};
+    FOR_EACH_LOADER (loader) {
+        size_t distance = (uintptr_t)address - (uintptr_t)loader->later_copies;
+        bool is_later = distance < loader->copy_bytes * (size_t)(loader->copies - 1);
+        int copy = is_later ? (int)(distance / loader->copy_bytes) + 1 : 0;
+        FOR_EACH_MODULE (module, loader) {
+            size_t offset = (uintptr_t)address - (uintptr_t)loader_base(module, copy);
+            if (offset < module->bytes) {
+                return (location_t){copy, module, offset};
+            }
         }
     }
     return (location_t){0};
 }
 
-void *loader_translate(const loader_t *loader, int copy, const void *address)
+void *loader_translate(int copy, const void *address)
 {
-    location_t at = loader_locate(loader, address);
-    return at.module != NULL ? loader_base(loader, copy, at.module) + at.offset : (void *)address;
+    location_t at = loader_locate(address);
+    return at.module != NULL ? loader_base(at.module, copy) + at.offset : (void *)address;
 }
 
 /* Returns the alignment that a copy needs. */
@@ -54,21 +62,26 @@ static size_t lay_out(loader_t *loader)
     return alignment;
 }
 
+static bool is_mapped_data(const Elf64_Phdr *segment)
+{
+    return (segment->p_flags & PF_W) != 0 && segment->p_filesz > MOST_BYTES_COPIED;
+}
+
 static void copy_data(const loader_t *loader, int copy, const module_t *module)
 {
     FOR_EACH_SEGMENT (segment, module, PT_LOAD) {
-        if ((segment->p_flags & PF_W) != 0) {
-            memcpy(loader_base(loader, copy, module) + segment->p_vaddr,
+        if ((segment->p_flags & PF_W) != 0 && !is_mapped_data(segment)) {
+            memcpy(loader_base(module, copy) + segment->p_vaddr,
                    loader->template + module->offset + segment->p_vaddr, segment->p_filesz);
         }
     }
 }
 
-/* Read-only segments that follow each other become one map. The others stay anonymous memory. */
-static bool map_code(const loader_t *loader, int copy, const module_t *module, int file)
+/* Read-only segments that follow each other become one map. Small data is anonymous memory. */
+static bool map_module(const module_t *module, int copy, int file)
 {
     size_t page = (size_t)getpagesize();
-    char *base = loader_base(loader, copy, module);
+    char *base = loader_base(module, copy);
     int protection = PROT_READ | PROT_EXEC | (module->has_text_relocations ? PROT_WRITE : 0);
     size_t start = 0;
     FOR_EACH_SEGMENT (segment, module, PT_LOAD) {
@@ -78,9 +91,15 @@ static bool map_code(const loader_t *loader, int copy, const module_t *module, i
         bool goes_on = next < module->segments + module->segment_count && next->p_type == PT_LOAD &&
                        (next->p_flags & PF_W) == 0;
         bool is_done = true;
+        if (is_mapped_data(segment)) {
+            is_done = mmap(base + first, segment->p_vaddr + segment->p_filesz - first,
+                           PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, file,
+                           (off_t)(module->offset + first)) != MAP_FAILED;
+        }
         if ((segment->p_flags & PF_W) != 0) {
-            is_done = (segment->p_flags & PF_X) == 0 ||
-                      mprotect(base + first, end - first, protection | PROT_WRITE) == 0;
+            is_done =
+                is_done && ((segment->p_flags & PF_X) == 0 ||
+                            mprotect(base + first, end - first, protection | PROT_WRITE) == 0);
             start = end;
         } else if (!goes_on) {
             is_done = mmap(base + start, end - start, protection, MAP_PRIVATE | MAP_FIXED, file,
@@ -112,7 +131,7 @@ static bool make_template(loader_t *loader, int file)
         }
         if (mmap(module->linked, module->bytes, PROT_READ | PROT_WRITE, FRESH_MEMORY | MAP_FIXED,
                  -1, 0) == MAP_FAILED ||
-            !map_code(loader, 0, module, file)) {
+            !map_module(module, 0, file)) {
             return false;
         }
         copy_data(loader, 0, module);
@@ -130,7 +149,7 @@ bool copies_map(loader_t *loader, GError **error)
     loader->later_copies = is_mapped ? room + -(uintptr_t)room % alignment : NULL;
     for (int copy = 1; is_mapped && copy < loader->copies; copy++) {
         FOR_EACH_MODULE (module, loader) {
-            is_mapped = is_mapped && map_code(loader, copy, module, file);
+            is_mapped = is_mapped && map_module(module, copy, file);
         }
     }
     int cause = errno;
@@ -148,5 +167,7 @@ void loader_relocate(const loader_t *loader, int copy)
         copy_data(loader, copy, module);
     }
     fixups_apply(loader, copy);
+    variables_copy(loader, copy);
     tls_start(loader, copy);
+    loader->is_relocated[copy] = true;
 }

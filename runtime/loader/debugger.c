@@ -18,7 +18,7 @@ void debugger_announce(const loader_t *loader, const char *folder)
     struct link_map *previous = NULL;
     for (int copy = 0; copy < MIN(loader->copies, LISTED_COPIES); copy++) {
         FOR_EACH_MODULE (module, loader) {
-            char *base = loader_base(loader, copy, module);
+            char *base = loader_base(module, copy);
             struct link_map *map = g_malloc0(LINK_MAP_BYTES);
             *map = (struct link_map){(uintptr_t)base, module->path, .l_prev = previous};
             FOR_EACH_SEGMENT (segment, module, PT_DYNAMIC) {
@@ -33,8 +33,8 @@ void debugger_announce(const loader_t *loader, const char *folder)
     first->base.r_version = 2; /* the first that has namespaces */
 
     /* It reads all the lists again when a library is closed. */
-    g_autofree char *path = g_build_filename(folder, "debugger", NULL);
-    void *handle = elf_open_empty_library(path, 0, 1, &(static_tls_t){0});
+    g_autofree char *path = libraries_new_path(folder, "debugger");
+    void *handle = small_library_open(&(small_library_t){0}, path, 0);
     if (handle != NULL) {
         dlclose(handle);
     }

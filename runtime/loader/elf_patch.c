@@ -1,8 +1,6 @@
 /* The files that the dynamic linker is given, and the relocations in them. */
 #include "runtime/loader/internal.h"
 
-#include <dlfcn.h>
-#include <link.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -30,7 +28,7 @@ GArray *elf_relocations(const elf_image_t *image)
     GArray *relocations = g_array_new(FALSE, FALSE, sizeof(elf_relocation_t));
     unpack_relocations(elf_image_loaded_section(image, SHT_RELR, sizeof(size_t)), relocations);
     elf_table_t sections = elf_image_sections(image);
-    elf_table_t symbols = elf_image_loaded_section(image, SHT_DYNSYM, sizeof(Elf64_Sym));
+    elf_table_t symbols = elf_image_symbols(image);
     for (size_t i = 0; i < sections.count; i++) {
         const Elf64_Shdr *section = (const Elf64_Shdr *)sections.entries + i;
         bool is_wanted = section->sh_type == SHT_RELA && (section->sh_flags & SHF_ALLOC) != 0;
@@ -51,10 +49,37 @@ GArray *elf_relocations(const elf_image_t *image)
     return relocations;
 }
 
+/* The entry after that one, which may be NULL for the first; NULL after the last. */
+static const Elf64_Verneed *next_need(const elf_image_t *image, const Elf64_Verneed *need)
+{
+    elf_table_t table = elf_image_loaded_section(image, SHT_GNU_verneed, 1);
+    size_t at = need != NULL ? (size_t)((char *)need - (char *)table.entries) + need->vn_next : 0;
+    bool is_there = (need == NULL || need->vn_next != 0) && at + sizeof *need <= table.count;
+    return is_there ? (void *)((char *)table.entries + at) : NULL;
+}
+
+/* The dynamic linker has read the same tables, so they are sound. */
+const char *elf_needed_version(const elf_image_t *image, const Elf64_Sym *symbol)
+{
+    elf_table_t versions = elf_image_loaded_section(image, SHT_GNU_versym, sizeof(Elf64_Versym));
+    size_t index = (size_t)(symbol - (const Elf64_Sym *)elf_image_symbols(image).entries);
+    Elf64_Versym wanted = index < versions.count ? ((Elf64_Versym *)versions.entries)[index] : 0;
+    for (const Elf64_Verneed *need = NULL; (need = next_need(image, need)) != NULL;) {
+        const Elf64_Vernaux *version = (const void *)((const char *)need + need->vn_aux);
+        for (int i = 0; i < need->vn_cnt; i++) {
+            if (version->vna_other == wanted) {
+                return elf_image_string(image, version->vna_name);
+            }
+            version = (const void *)((const char *)version + version->vna_next);
+        }
+    }
+    return NULL;
+}
+
 /* A file in the making. A new last segment holds the segment table, the call stub and new names. */
 typedef struct patch {
     const elf_image_t *original;
-    loader_t *loader;
+    const module_t *module;
     char *bytes;
     GString *added;
     size_t added_address;
@@ -66,16 +91,18 @@ static void *patched(const patch_t *patch, const void *in_original)
 }
 
 /* A name is an offset from the string table, and the dynamic linker lets it lie beyond the end. */
+static size_t add_name(patch_t *patch, const char *text)
+{
+    size_t address = patch->added_address + patch->added->len;
+    g_string_append_len(patch->added, text, (gssize)strlen(text) + 1);
+    return address - elf_image_dynamic_value(patch->original, DT_STRTAB, 0);
+}
+
 static size_t rename_library(patch_t *patch, size_t name)
 {
     const char *text = elf_image_string(patch->original, name);
-    const module_t *module = text != NULL ? *loader_find_module(patch->loader, text) : NULL;
-    if (module == NULL) {
-        return name;
-    }
-    size_t address = patch->added_address + patch->added->len;
-    g_string_append_len(patch->added, module->linked_path, (gssize)strlen(module->linked_path) + 1);
-    return address - elf_image_dynamic_value(patch->original, DT_STRTAB, 0);
+    const module_t *module = text != NULL ? loader_find(patch->module->loader, text) : NULL;
+    return module != NULL ? add_name(patch, module->linked_path) : name;
 }
 
 static void patch_dynamic_entries(patch_t *patch)
@@ -86,6 +113,9 @@ static void patch_dynamic_entries(patch_t *patch)
         long tag = entry->d_tag;
         if (tag == DT_NEEDED) {
             entry->d_un.d_val = rename_library(patch, entry->d_un.d_val);
+        } else if (tag == DT_RPATH || tag == DT_RUNPATH) {
+            g_autofree char *path = libraries_search_path(patch->module, tag);
+            entry->d_un.d_val = add_name(patch, path != NULL ? path : "");
         } else if (tag == DT_FLAGS_1) {
             entry->d_un.d_val &= ~(Elf64_Xword)DF_1_PIE;
         } else if (tag == DT_SONAME || tag == DT_PREINIT_ARRAY || tag == DT_INIT ||
@@ -93,20 +123,18 @@ static void patch_dynamic_entries(patch_t *patch)
             entry->d_tag = DT_CHECKSUM; /* which the dynamic linker ignores */
         }
     }
-    table = elf_image_loaded_section(patch->original, SHT_GNU_verneed, 1);
-    for (size_t at = 0, step = 1; step != 0 && at + sizeof(Elf64_Verneed) <= table.count;
-         at += step) {
-        Elf64_Verneed *need = patched(patch, (char *)table.entries + at);
-        need->vn_file = (Elf64_Word)rename_library(patch, need->vn_file);
-        step = need->vn_next;
+    for (const Elf64_Verneed *need = NULL; (need = next_need(patch->original, need)) != NULL;) {
+        ((Elf64_Verneed *)patched(patch, need))->vn_file =
+            (Elf64_Word)rename_library(patch, need->vn_file);
     }
 }
 
 /* A unique symbol would be shared with the whole process. A TLS descriptor would take static TLS,
- * and hide which module it refers to. */
+ * and hide which module it refers to. The dynamic linker makes copy relocations only for the main
+ * program. */
 static void patch_symbols(const patch_t *patch)
 {
-    elf_table_t symbols = elf_image_loaded_section(patch->original, SHT_DYNSYM, sizeof(Elf64_Sym));
+    elf_table_t symbols = elf_image_symbols(patch->original);
     for (size_t i = 0; i < symbols.count; i++) {
         Elf64_Sym *symbol = patched(patch, (Elf64_Sym *)symbols.entries + i);
         if (ELF64_ST_BIND(symbol->st_info) == STB_GNU_UNIQUE) {
@@ -120,11 +148,13 @@ static void patch_symbols(const patch_t *patch)
         if (relocation->type == RELOCATION_TLS_DESCRIPTOR) {
             Elf64_Rela *entry = patched(patch, relocation->entry);
             entry->r_info = ELF64_R_INFO(ELF64_R_SYM(entry->r_info), RELOCATION_TLS_MODULE);
+        } else if (relocation->type == RELOCATION_COPY) {
+            ((Elf64_Rela *)patched(patch, relocation->entry))->r_info = RELOCATION_NONE;
         }
     }
 }
 
-bool elf_write_template(loader_t *loader, module_t *module, GError **error)
+bool elf_write_template(module_t *module, GError **error)
 {
     const elf_image_t *image = &module->image;
     size_t page = (size_t)getpagesize();
@@ -146,7 +176,7 @@ bool elf_write_template(loader_t *loader, module_t *module, GError **error)
     g_autoptr(GString) file = g_string_new_len((const char *)image->bytes, (gssize)image->size);
     g_autoptr(GString) added = g_string_new_len(CALL_STUB_CODE, sizeof CALL_STUB_CODE);
     module->call_stub = address + table_bytes;
-    patch_t patch = {image, loader, file->str, added, module->call_stub};
+    patch_t patch = {image, module, file->str, added, module->call_stub};
     patch_dynamic_entries(&patch);
     patch_symbols(&patch);
 
@@ -162,53 +192,4 @@ bool elf_write_template(loader_t *loader, module_t *module, GError **error)
     g_string_append_len(file, added->str, (gssize)added->len);
     return g_file_set_contents_full(module->linked_path, file->str, (gssize)file->len, 0, 0700,
                                     error);
-}
-
-char *elf_base_of(void *handle)
-{
-    struct link_map *map = NULL;
-    dlinfo(handle, RTLD_DI_LINKMAP, &map);
-    return (char *)map->l_addr; /* NOLINT(performance-no-int-to-ptr): it is only a number */
-}
-
-void *elf_open_empty_library(const char *path, size_t tls_bytes, size_t alignment,
-                             static_tls_t *tls)
-{
-    struct library {
-        Elf64_Ehdr header;
-        Elf64_Phdr segments[4];
-        Elf64_Dyn dynamic[6];
-        Elf64_Sym symbol;
-        Elf64_Rela relocation;
-        ptrdiff_t offset;
-    };
-#define AT(member) offsetof(struct library, member)
-    size_t page = (size_t)getpagesize();
-    const struct library file = {
-        .header = {{ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT},
-                   ET_DYN,
-                   ELF_MACHINE,
-                   EV_CURRENT,
-                   .e_phoff = AT(segments),
-                   .e_phentsize = sizeof(Elf64_Phdr),
-                   .e_phnum = 4},
-        .segments = {{PT_LOAD, PF_R | PF_W, 0, 0, 0, sizeof file, page + tls_bytes, page},
-                     {PT_DYNAMIC, PF_R | PF_W, AT(dynamic), AT(dynamic), 0, sizeof file.dynamic,
-                      sizeof file.dynamic, 1},
-                     {PT_TLS, PF_R, 0, page, page, tls_bytes, tls_bytes, alignment},
-                     {.p_type = PT_GNU_STACK, .p_flags = PF_R | PF_W}},
-        .dynamic = {{DT_SYMTAB, {AT(symbol)}},
-                    {DT_STRTAB, {AT(symbol)}},
-                    {DT_RELA, {AT(relocation)}},
-                    {DT_RELASZ, {sizeof(Elf64_Rela)}},
-                    {DT_RELAENT, {sizeof(Elf64_Rela)}}},
-        .relocation = {AT(offset), tls_bytes > 0 ? RELOCATION_TLS_STATIC : RELOCATION_NONE, 0}};
-    g_file_set_contents_full(path, (const char *)&file, sizeof file, 0, 0700, NULL);
-    void *handle = dlopen(path, RTLD_NOW);
-    unlink(path);
-    if (handle != NULL) {
-        memcpy(&tls->offset, elf_base_of(handle) + AT(offset), sizeof tls->offset);
-        tls->image = elf_base_of(handle) + page;
-    }
-    return handle;
 }

@@ -13,11 +13,13 @@ typedef struct fixup {
     size_t tls_id;                   /* of a descriptor without a target */
 } fixup_t;
 
-static module_t *module_with_tls_id(const loader_t *loader, size_t id)
+static module_t *module_with_tls_id(size_t id)
 {
-    FOR_EACH_MODULE (module, loader) {
-        if (module->tls.segment != NULL && module->tls.linked_id == id) {
-            return module;
+    FOR_EACH_LOADER (loader) {
+        FOR_EACH_MODULE (module, loader) {
+            if (module->tls.segment != NULL && module->tls.linked_id == id) {
+                return module;
+            }
         }
     }
     return NULL;
@@ -28,13 +30,15 @@ static size_t offset_in_block(size_t id, const char *variable)
     return (uintptr_t)variable - (uintptr_t)__tls_get_addr(&(tls_index_t){id, 0});
 }
 
-static module_t *module_with_variable(const loader_t *loader, const char *variable, size_t *offset)
+static module_t *module_with_variable(const char *variable, size_t *offset)
 {
-    FOR_EACH_MODULE (module, loader) {
-        if (module->tls.segment != NULL) {
-            *offset = offset_in_block(module->tls.linked_id, variable);
-            if (*offset < module->tls.segment->p_memsz) {
-                return module;
+    FOR_EACH_LOADER (loader) {
+        FOR_EACH_MODULE (module, loader) {
+            if (module->tls.segment != NULL) {
+                *offset = offset_in_block(module->tls.linked_id, variable);
+                if (*offset < module->tls.segment->p_memsz) {
+                    return module;
+                }
             }
         }
     }
@@ -43,7 +47,7 @@ static module_t *module_with_variable(const loader_t *loader, const char *variab
 
 static void *replacement_of(const loader_t *loader, const char *symbol)
 {
-    const replacement_t *tables[] = {tls_replacements, loader->replacements};
+    const replacement_t *tables[] = {tls_replacements, thread_replacements, loader->replacements};
     for (size_t i = 0; i < G_N_ELEMENTS(tables) && tables[i] != NULL; i++) {
         for (const replacement_t *entry = tables[i]; entry->symbol != NULL; entry++) {
             if (strcmp(entry->symbol, symbol) == 0) {
@@ -57,10 +61,10 @@ static void *replacement_of(const loader_t *loader, const char *symbol)
 void *loader_translate_symbol(const loader_t *loader, int copy, const char *symbol, void *found)
 {
     size_t offset = 0;
-    if (found == NULL || loader_locate(loader, found).module != NULL) {
-        return loader_translate(loader, copy, found);
+    if (found == NULL || loader_locate(found).module != NULL) {
+        return loader_translate(copy, found);
     }
-    const module_t *module = module_with_variable(loader, found, &offset);
+    const module_t *module = module_with_variable(found, &offset);
     if (module != NULL) {
         return tls_find(&(tls_index_t){module->tls.first_id + (size_t)copy, offset});
     }
@@ -72,7 +76,7 @@ static bool bind_symbol(const loader_t *loader, const elf_relocation_t *relocati
 {
     size_t addend = relocation->type == RELOCATION_ABSOLUTE ? relocation->addend : 0;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the linker gives only a number */
-    location_t at = loader_locate(loader, (void *)(fixup->value - addend));
+    location_t at = loader_locate((void *)(fixup->value - addend));
     fixup->type = RELOCATION_ABSOLUTE;
     fixup->target = at.module;
     fixup->value = at.module != NULL ? at.offset + addend
@@ -85,8 +89,8 @@ static bool bind_static_tls(const loader_t *loader, const elf_relocation_t *relo
 {
     char *variable =
         (char *)__builtin_thread_pointer() + (ptrdiff_t)(fixup->value - relocation->addend);
-    module_t *target = module_with_variable(loader, variable, &fixup->value);
-    if (target != NULL) {
+    module_t *target = module_with_variable(variable, &fixup->value);
+    if (target != NULL && target->loader == loader) {
         target->tls.is_static = true;
     }
     fixup->target = target;
@@ -99,7 +103,7 @@ static bool bind_descriptor(const loader_t *loader, const elf_relocation_t *relo
                             fixup_t *fixup)
 {
     fixup->tls_id = fixup->value;
-    fixup->target = module_with_tls_id(loader, fixup->tls_id);
+    fixup->target = module_with_tls_id(fixup->tls_id);
     fixup->value = relocation->symbol->st_value;
     if (fixup->target != fixup->module && fixup->tls_id != 0) {
         fixup->value = offset_in_block(fixup->tls_id, dlsym(loader->handle, relocation->name));
@@ -108,7 +112,8 @@ static bool bind_descriptor(const loader_t *loader, const elf_relocation_t *relo
     return true;
 }
 
-static bool add_fixup(loader_t *loader, module_t *module, const elf_relocation_t *relocation)
+static bool add_fixup(loader_t *loader, module_t *module, const elf_relocation_t *relocation,
+                      GError **error)
 {
     fixup_t fixup = {relocation->type, module, module, relocation->offset, 0, 0};
     memcpy(&fixup.value, module->linked + relocation->offset, sizeof fixup.value);
@@ -118,6 +123,10 @@ static bool add_fixup(loader_t *loader, module_t *module, const elf_relocation_t
     case RELOCATION_SIZE:
     case RELOCATION_TLS_OFFSET:
         return true;
+    case RELOCATION_COPY:
+        return variables_add(loader, module, relocation) ||
+               LOADER_FAIL(error, LOADER_ERROR_LINKING, "%s: undefined symbol: %s", module->path,
+                           relocation->name);
     case RELOCATION_RELATIVE:
         fixup.type = RELOCATION_ABSOLUTE;
         fixup.value -= (uintptr_t)module->linked;
@@ -131,18 +140,27 @@ static bool add_fixup(loader_t *loader, module_t *module, const elf_relocation_t
         is_needed = bind_symbol(loader, relocation, &fixup);
         break;
     case RELOCATION_TLS_MODULE:
-        fixup.target = module_with_tls_id(loader, fixup.value);
+        fixup.target = module_with_tls_id(fixup.value);
         is_needed = fixup.target != NULL;
         break;
     case RELOCATION_TLS_STATIC:
         is_needed = bind_static_tls(loader, relocation, &fixup);
+        if (is_needed && !fixup.target->tls.is_static) {
+            return LOADER_FAIL(error, LOADER_ERROR_PROGRAM,
+                               "'%s' needs %s in static TLS; link it with the program, or compile "
+                               "it without -ftls-model=initial-exec",
+                               module->path, relocation->name);
+        }
         break;
     case RELOCATION_TLS_DESCRIPTOR:
         is_needed = bind_descriptor(loader, relocation, &fixup);
         break;
     default:
-        return false;
+        return LOADER_FAIL(error, LOADER_ERROR_PROGRAM,
+                           "'%s' has a relocation of type %zu; compile it with -fPIC", module->path,
+                           relocation->type);
     }
+    libraries_note_use(loader, fixup.target);
     FOR_EACH_SEGMENT (segment, module, PT_LOAD) {
         module->has_text_relocations |=
             (segment->p_flags & PF_W) == 0 && fixup.offset - segment->p_vaddr < segment->p_memsz;
@@ -156,24 +174,23 @@ bool fixups_list(loader_t *loader, GError **error)
 {
     loader->fixups = g_array_new(FALSE, FALSE, sizeof(fixup_t));
     loader->ifuncs = g_array_new(FALSE, FALSE, sizeof(fixup_t));
+    loader->copied_variables = g_ptr_array_new();
+    loader->visiting_variables = g_ptr_array_new();
     FOR_EACH_MODULE (module, loader) {
         g_autoptr(GArray) relocations = elf_relocations(&module->image);
         for (guint i = 0; i < relocations->len; i++) {
             const elf_relocation_t *relocation = &g_array_index(relocations, elf_relocation_t, i);
-            if (!add_fixup(loader, module, relocation)) {
-                return LOADER_FAIL(error, LOADER_ERROR_PROGRAM,
-                                   "'%s' has a relocation of type %zu; compile it with -fPIC",
-                                   module->path, relocation->type);
+            if (!add_fixup(loader, module, relocation, error)) {
+                return false;
             }
         }
     }
     return true;
 }
 
-static void write_word(const loader_t *loader, int copy, const fixup_t *fixup, size_t nth,
-                       uintptr_t word)
+static void write_word(int copy, const fixup_t *fixup, size_t nth, uintptr_t word)
 {
-    memcpy(loader_base(loader, copy, fixup->module) + fixup->offset + nth * sizeof word, &word,
+    memcpy(loader_base(fixup->module, copy) + fixup->offset + nth * sizeof word, &word,
            sizeof word);
 }
 
@@ -186,16 +203,16 @@ void fixups_apply(const loader_t *loader, int copy)
         uintptr_t word = fixup->value;
         if (fixup->type == RELOCATION_TLS_DESCRIPTOR) {
             tls_request_t request = {tls_find, {tls_id, fixup->value}};
-            write_word(loader, copy, fixup, 1, (uintptr_t)g_memdup2(&request, sizeof request));
+            write_word(copy, fixup, 1, (uintptr_t)g_memdup2(&request, sizeof request));
             word = (uintptr_t)tls_descriptor_resolve;
         } else if (fixup->type == RELOCATION_TLS_MODULE) {
             word = tls_id;
         } else if (target != NULL && fixup->type == RELOCATION_TLS_STATIC) {
-            word += (uintptr_t)tls_static_offset(loader, copy, target);
+            word += (uintptr_t)tls_static_offset(target, copy);
         } else if (target != NULL) {
-            word += (uintptr_t)loader_base(loader, copy, target);
+            word += (uintptr_t)loader_base(target, copy);
         }
-        write_word(loader, copy, fixup, 0, word);
+        write_word(copy, fixup, 0, word);
     }
 }
 
@@ -204,7 +221,7 @@ void fixups_resolve_ifuncs(const loader_t *loader, int copy)
     for (guint i = 0; i < loader->ifuncs->len; i++) {
         const fixup_t *fixup = &g_array_index(loader->ifuncs, fixup_t, i);
         uintptr_t (*resolver)(void) = NULL;
-        *(void **)&resolver = loader_base(loader, copy, fixup->module) + fixup->value;
-        write_word(loader, copy, fixup, 0, resolver());
+        *(void **)&resolver = loader_base(fixup->module, copy) + fixup->value;
+        write_word(copy, fixup, 0, resolver());
     }
 }

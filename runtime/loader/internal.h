@@ -1,16 +1,24 @@
 /* Between the loader's files. */
 #pragma once
 
+#include "runtime/binary/small_library.h"
 #include "runtime/loader/loader.h"
 #include "runtime/x86_64/abi.h"
+#include "support/list.h"
 
 #define ROUND_UP(bytes, unit) (((bytes) + (unit)-1) / (unit) * (unit))
 
 /* Sets the error, and is false. */
 #define LOADER_FAIL(error, code, ...) (g_set_error(error, LOADER_ERROR, code, __VA_ARGS__), false)
 
-/* The link to the module of that name; or else the NULL that ends the list. */
-module_t **loader_find_module(loader_t *loader, const char *name);
+/* The module's DT_RPATH or DT_RUNPATH, with $ORIGIN replaced, for the caller to free; or NULL. */
+char *libraries_search_path(const module_t *module, long tag);
+
+/* A path in that folder that the dynamic linker has not seen, for the caller to free. */
+char *libraries_new_path(const char *folder, const char *name);
+
+/* Notes that the loader's copies cannot run without that module's. */
+void libraries_note_use(loader_t *loader, const module_t *module);
 
 /* Lists the words in which copies differ. Call it while the linked modules are still in place. */
 bool fixups_list(loader_t *loader, GError **error);
@@ -22,11 +30,6 @@ bool copies_map(loader_t *loader, GError **error);
 /* Lists the first copies where a debugger looks for libraries. */
 void debugger_announce(const loader_t *loader, const char *folder);
 
-char *libraries_list(const char *program, GError **error);
-
-/* The path of a library of which each rank needs a copy, for the caller to free; or else NULL. */
-char *libraries_find_private(const char *listing, const char *name);
-
 typedef struct elf_relocation {
     size_t type, offset, addend;
     const Elf64_Sym *symbol; /* all zero if it has none */
@@ -36,16 +39,18 @@ typedef struct elf_relocation {
 
 GArray *elf_relocations(const elf_image_t *image);
 
+/* The version of a library's symbol that the file asks for; NULL for none. */
+const char *elf_needed_version(const elf_image_t *image, const Elf64_Sym *symbol);
+
 /* Writes the module without its constructors, destructors and SONAME, so that dlopen() runs none of
  * it and gives it to nobody else. Sets `call_stub`. */
-bool elf_write_template(loader_t *loader, module_t *module, GError **error);
+bool elf_write_template(module_t *module, GError **error);
 
-/* Loads a library that has nothing but that many bytes of static TLS, which may be none. */
-void *elf_open_empty_library(const char *path, size_t tls_bytes, size_t alignment,
-                             static_tls_t *tls);
+/* For a copy relocation. False if no library has the variable. */
+bool variables_add(loader_t *loader, const module_t *module, const elf_relocation_t *relocation);
 
-/* Of a library that dlopen() has loaded. */
-char *elf_base_of(void *handle);
+/* Gives those variables their first values, once the copy's libraries have been relocated. */
+void variables_copy(const loader_t *loader, int copy);
 
 /* Gives each module of each copy an ID, and static TLS if its variables need that. */
 bool tls_reserve(loader_t *loader, const char *folder, GError **error);
@@ -54,9 +59,18 @@ bool tls_reserve(loader_t *loader, const char *folder, GError **error);
 void tls_start(const loader_t *loader, int copy);
 
 /* From the thread pointer. */
-ptrdiff_t tls_static_offset(const loader_t *loader, int copy, const module_t *module);
+ptrdiff_t tls_static_offset(const module_t *module, int copy);
+
+/* Gives the module's static TLS its first values, in the thread with that pointer. */
+void tls_fill(const module_t *module, int copy, char *thread_pointer);
+
+/* The calling thread's keys and dynamic TLS. */
+GPtrArray **tls_values(void);
 
 /* In place of __tls_get_addr(). */
 void *tls_find(tls_index_t *index);
 
-extern const replacement_t tls_replacements[];
+/* Gives each copy a thread pointer of its own, below which lies the TLS of that room. */
+bool threads_create(loader_t *loader, small_library_tls_t room, GError **error);
+
+extern const replacement_t tls_replacements[], thread_replacements[];

@@ -1,118 +1,75 @@
-/* Reads the modules, and has the dynamic linker load them once. */
+/* Has the dynamic linker load the modules once. */
 #include "runtime/loader/internal.h"
 
 #include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <string.h>
 #include <unistd.h>
 
-/* An executable may take short cuts that hold only where it is the main program. */
-static const char *find_obstacle(const module_t *module)
+loader_t *loaders;
+
+static void add_to_scope(GPtrArray *paths, const loader_t *loader)
 {
-    if (elf_image_header(&module->image)->e_type != ET_DYN) {
-        return "is not position-independent";
+    LIST_FOR_EACH (const char, name, loader->scope) {
+        const module_t *module = loader_find(loader, name);
+        if (strcmp(name, LIBC_SO) == 0 && loader->before_libc != NULL) {
+            list_add(paths, loader->before_libc);
+        }
+        list_add(paths, module != NULL ? module->linked_path : name);
     }
-    if ((elf_image_dynamic_value(&module->image, DT_FLAGS_1, 0) & DF_1_PIE) != 0 &&
-        module->tls.segment != NULL) {
-        return "was linked as a plain executable, and has thread-local variables";
-    }
-    g_autoptr(GArray) relocations = elf_relocations(&module->image);
-    for (guint i = 0; i < relocations->len; i++) {
-        if (g_array_index(relocations, elf_relocation_t, i).type == RELOCATION_COPY) {
-            return "has code that was compiled without -fPIC";
+}
+
+/* It is opened through a library that needs the whole scope. The libraries of `before_libc` would
+ * otherwise come before those that the program needs only indirectly. */
+static void *open_scope(const loader_t *loader, const char *folder)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    FOR_EACH_LOADER (other) {
+        if (other->program == loader->program && (other == other->program || other->is_global)) {
+            add_to_scope(paths, other);
         }
     }
-    return NULL;
-}
-
-module_t **loader_find_module(loader_t *loader, const char *name)
-{
-    module_t **link = &loader->modules;
-    while (*link != NULL && strcmp((*link)->name, name) != 0) {
-        link = &(*link)->next;
-    }
-    return link;
-}
-
-static bool add_module(loader_t *loader, const char *name, const char *path, GError **error)
-{
-    module_t *module = g_new0(module_t, 1);
-    *loader_find_module(loader, name) = module;
-    module->name = g_strdup(name);
-    module->path = g_canonicalize_filename(path, NULL);
-    if (!g_file_get_contents(path, (char **)&module->image.bytes, &module->image.size, error)) {
-        return false;
-    }
-    module->segments = elf_image_segments(&module->image).entries;
-    module->segment_count = elf_image_segments(&module->image).count;
-    FOR_EACH_SEGMENT (segment, module, PT_LOAD) {
-        module->bytes = ROUND_UP(segment->p_vaddr + segment->p_memsz, (size_t)getpagesize());
-    }
-    FOR_EACH_SEGMENT (segment, module, PT_TLS) {
-        module->tls.segment = segment->p_memsz > 0 ? segment : NULL;
-    }
-    const char *obstacle = find_obstacle(module);
-    if (obstacle != NULL) {
-        return LOADER_FAIL(
-            error, LOADER_ERROR_PROGRAM,
-            "'%s' %s; build it with the wrapper as the compiler, as in CC=orrery-cc cmake ...",
-            path, obstacle);
-    }
-    return true;
-}
-
-/* NULL after the last. */
-static const char *needed_library(const module_t *module, int nth)
-{
-    size_t name = elf_image_dynamic_value(&module->image, DT_NEEDED, nth);
-    return name != 0 ? elf_image_string(&module->image, name) : NULL;
-}
-
-loader_t *loader_read(const char *program, GError **error)
-{
-    loader_t *loader = g_new0(loader_t, 1);
-    g_autofree char *listing =
-        add_module(loader, program, program, error) ? libraries_list(program, error) : NULL;
-    if (listing == NULL) {
-        return NULL;
-    }
-    FOR_EACH_MODULE (module, loader) {
-        const char *name = NULL;
-        for (int i = 0; (name = needed_library(module, i)) != NULL; i++) {
-            g_autofree char *path = *loader_find_module(loader, name) == NULL
-                                        ? libraries_find_private(listing, name)
-                                        : NULL;
-            if (path != NULL && !add_module(loader, name, path, error)) {
-                return NULL;
-            }
-        }
-    }
-    return loader;
+    add_to_scope(paths, loader);
+    g_autofree char *rpath = libraries_search_path(loader->program->modules, DT_RPATH);
+    g_autofree char *path = libraries_new_path(folder, "scope");
+    return small_library_open(&(small_library_t){.rpath = rpath, .needed = paths}, path,
+                              LOADER_BINDING);
 }
 
 /* Each module gets a path of its own, as the process may have loaded the library already. */
 static bool link_template(loader_t *loader, const char *folder, GError **error)
 {
-    int number = 0;
     FOR_EACH_MODULE (module, loader) {
-        module->linked_path =
-            g_strdup_printf("%s/%d-%s", folder, number++, strrchr(module->path, '/') + 1);
+        module->linked_path = libraries_new_path(folder, strrchr(module->path, '/') + 1);
     }
     FOR_EACH_MODULE (module, loader) {
-        if (!elf_write_template(loader, module, error)) {
+        if (!elf_write_template(module, error)) {
             return false;
         }
     }
-    loader->handle = dlopen(loader->modules->linked_path, LOADER_BINDING);
+    loader->handle = open_scope(loader, folder);
     if (loader->handle == NULL) {
-        return LOADER_FAIL(error, LOADER_ERROR_LINKING, "%s", dlerror());
+        g_autoptr(GString) cause = g_string_new(dlerror());
+        FOR_EACH_MODULE (module, loader) {
+            g_string_replace(cause, module->linked_path, module->path, 0);
+        }
+        return LOADER_FAIL(error, LOADER_ERROR_LINKING, "%s", cause->str);
     }
     FOR_EACH_MODULE (module, loader) {
         void *handle = dlopen(module->linked_path, RTLD_NOW | RTLD_NOLOAD);
         dlinfo(handle, RTLD_DI_TLS_MODID, &module->tls.linked_id);
-        module->linked = elf_base_of(handle);
+        module->linked = library_base(handle);
         unlink(module->linked_path);
     }
     return true;
+}
+
+void *loader_call_from(const module_t *module, void (*function)(void), const void *first,
+                       const void *second, const void *third)
+{
+    void *(*stub)(const void *, const void *, const void *, void (*)(void)) = NULL;
+    *(void **)&stub = module->linked + module->call_stub;
+    return stub(first, second, third, function);
 }
 
 /* Appends the function and then the array that those dynamic entries give. */
@@ -133,12 +90,12 @@ static void add_calls(GPtrArray *calls, const module_t *module, long function_ta
 /* A module's constructors follow those of its libraries. */
 static void list_calls(loader_t *loader, module_t *module, GHashTable *seen)
 {
-    if (module == NULL || !g_hash_table_add(seen, module)) {
+    if (module == NULL || module->loader != loader || !g_hash_table_add(seen, module)) {
         return;
     }
     const char *name = NULL;
-    for (int i = 0; (name = needed_library(module, i)) != NULL; i++) {
-        list_calls(loader, *loader_find_module(loader, name), seen);
+    for (int i = 0; (name = elf_image_needed_library(&module->image, i)) != NULL; i++) {
+        list_calls(loader, loader_find(loader, name), seen);
     }
     add_calls(loader->constructors, module, DT_INIT, DT_INIT_ARRAY, DT_INIT_ARRAYSZ);
     add_calls(loader->destructors, module, DT_FINI, DT_FINI_ARRAY, DT_FINI_ARRAYSZ);
@@ -157,9 +114,15 @@ bool loader_link(loader_t *loader, int copies, const char *folder, GError **erro
 {
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     loader->copies = copies;
+    loader->is_relocated = g_new0(bool, (size_t)copies);
     if (!link_template(loader, absolute, error)) {
         return false;
     }
+    loader_t **last = &loaders;
+    while (*last != NULL) {
+        last = &(*last)->next;
+    }
+    *last = loader;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     loader->constructors = g_ptr_array_new();
     loader->destructors = g_ptr_array_new();
@@ -178,7 +141,7 @@ void loader_construct(const loader_t *loader, int copy, char **argv)
     fixups_resolve_ifuncs(loader, copy);
     for (guint i = 0; i < loader->constructors->len; i++) {
         void (*constructor)(int, char **, char **) = NULL;
-        *(void **)&constructor = loader_translate(loader, copy, loader->constructors->pdata[i]);
+        *(void **)&constructor = loader_translate(copy, loader->constructors->pdata[i]);
         constructor((int)g_strv_length(argv), argv, environ);
     }
 }
@@ -187,7 +150,7 @@ void loader_destruct(const loader_t *loader, int copy)
 {
     for (guint i = loader->destructors->len; i-- > 0;) {
         void (*destructor)(void) = NULL;
-        *(void **)&destructor = loader_translate(loader, copy, loader->destructors->pdata[i]);
+        *(void **)&destructor = loader_translate(copy, loader->destructors->pdata[i]);
         destructor();
     }
 }

@@ -17,7 +17,6 @@ enum {
 
 typedef struct slot {
     void (*destroy)(void *value); /* of a key; the rest is of a block */
-    const loader_t *loader;
     const module_t *module;
     int copy;
 } slot_t;
@@ -58,44 +57,55 @@ static void end_thread(void *unused)
     g_clear_pointer(&values, g_ptr_array_unref);
 }
 
-static void **own_value(uintptr_t number)
+GPtrArray **tls_values(void)
 {
     static GPrivate at_thread_end = G_PRIVATE_INIT(end_thread);
     if (values == NULL) {
         values = g_ptr_array_new();
         g_private_set(&at_thread_end, values);
     }
-    if (number - FIRST_NUMBER >= values->len) {
+    return &values;
+}
+
+static void **own_value(uintptr_t number)
+{
+    if (number - FIRST_NUMBER >= (*tls_values())->len) {
         g_ptr_array_set_size(values, (int)(number - FIRST_NUMBER) + 1);
     }
     return &values->pdata[number - FIRST_NUMBER];
 }
 
-ptrdiff_t tls_static_offset(const loader_t *loader, int copy, const module_t *module)
+ptrdiff_t tls_static_offset(const module_t *module, int copy)
 {
-    return loader->static_tls.offset +
-           (ptrdiff_t)((size_t)copy * loader->static_tls.copy_bytes + module->tls.offset);
+    const static_tls_t *all = &module->loader->static_tls;
+    return all->offset + (ptrdiff_t)((size_t)copy * all->copy_bytes + module->tls.offset);
 }
 
-static void *fill_block(void *block, const loader_t *loader, int copy, const module_t *module)
+static void *fill_block(void *block, const module_t *module, int copy)
 {
     const Elf64_Phdr *segment = module->tls.segment;
     memset(block, 0, segment->p_memsz);
-    return memcpy(block, loader_base(loader, copy, module) + segment->p_vaddr, segment->p_filesz);
+    return memcpy(block, loader_base(module, copy) + segment->p_vaddr, segment->p_filesz);
+}
+
+void tls_fill(const module_t *module, int copy, char *thread_pointer)
+{
+    if (module->tls.is_static) {
+        fill_block(thread_pointer + tls_static_offset(module, copy), module, copy);
+    }
 }
 
 static void *make_block(slot_t slot)
 {
     if (slot.module->tls.is_static) {
-        return (char *)__builtin_thread_pointer() +
-               tls_static_offset(slot.loader, slot.copy, slot.module);
+        return (char *)__builtin_thread_pointer() + tls_static_offset(slot.module, slot.copy);
     }
     const Elf64_Phdr *segment = slot.module->tls.segment;
     void *block = NULL;
     if (posix_memalign(&block, MAX(segment->p_align, sizeof block), segment->p_memsz) != 0) {
         g_error("there is no memory for thread-local variables");
     }
-    return fill_block(block, slot.loader, slot.copy, slot.module);
+    return fill_block(block, slot.module, slot.copy);
 }
 
 void *tls_find(tls_index_t *index)
@@ -110,39 +120,67 @@ void *tls_find(tls_index_t *index)
     return (char *)*block + index->offset;
 }
 
-/* All ranks run on one host thread, so each copy needs offsets of its own. One library holds the
- * room for them all, and the C library then gives it to every thread. */
-bool tls_reserve(loader_t *loader, const char *folder, GError **error)
+/* Copies that share a thread pointer each need offsets of their own. One library holds the room for
+ * them all, and the C library then gives it to every thread. */
+static bool reserve_side_by_side(loader_t *loader, const char *folder, GError **error)
 {
     size_t bytes = 0;
     size_t alignment = 1;
     FOR_EACH_MODULE (module, loader) {
-        for (int copy = 0; module->tls.segment != NULL && copy < loader->copies; copy++) {
-            module->tls.first_id = add_slot((slot_t){NULL, loader, module, copy}) - (size_t)copy;
-        }
-        if (module->tls.segment != NULL && module->tls.is_static) {
+        if (module->tls.is_static) {
             alignment = MAX(alignment, module->tls.segment->p_align);
             module->tls.offset = ROUND_UP(bytes, alignment);
             bytes = module->tls.offset + module->tls.segment->p_memsz;
         }
     }
-    loader->static_tls.copy_bytes = ROUND_UP(bytes, alignment);
-    bytes = loader->static_tls.copy_bytes * (size_t)loader->copies;
-    g_autofree char *path = g_build_filename(folder, "static-tls", NULL);
-    if (bytes > 0 && elf_open_empty_library(path, bytes, alignment, &loader->static_tls) == NULL) {
+    if (bytes == 0) {
+        return true;
+    }
+    bytes = ROUND_UP(bytes, alignment);
+    g_autofree char *path = libraries_new_path(folder, "static-tls");
+    small_library_t room = {.tls_bytes = bytes * (size_t)loader->copies,
+                            .tls_alignment = alignment};
+    void *handle = small_library_open(&room, path, 0);
+    if (handle == NULL) {
         return LOADER_FAIL(error, LOADER_ERROR_LINKING, "%s", dlerror());
     }
+    small_library_tls_t tls = small_library_tls(handle);
+    loader->static_tls = (static_tls_t){tls.image, tls.offset, bytes};
     return true;
+}
+
+bool tls_reserve(loader_t *loader, const char *folder, GError **error)
+{
+    FOR_EACH_MODULE (module, loader) {
+        for (int copy = 0; module->tls.segment != NULL && copy < loader->copies; copy++) {
+            module->tls.first_id = add_slot((slot_t){NULL, module, copy}) - (size_t)copy;
+        }
+    }
+    void *room =
+        loader == loader->program ? dlopen(TLS_ROOM_LIBRARY, RTLD_NOW | RTLD_NOLOAD) : NULL;
+    if (room != NULL) {
+        return threads_create(loader, small_library_tls(room), error);
+    }
+    const module_t *first = loader->modules;
+    if (first->tls.segment != NULL && elf_image_is_executable(&first->image)) {
+        return LOADER_FAIL(error, LOADER_ERROR_LINKING,
+                           "no room was kept for the thread-local variables of '%s'", first->path);
+    }
+    return reserve_side_by_side(loader, folder, error);
 }
 
 void tls_start(const loader_t *loader, int copy)
 {
+    char *const *pointers = loader->program->thread_pointers;
+    char *thread_pointer = pointers != NULL ? pointers[copy] : __builtin_thread_pointer();
     FOR_EACH_MODULE (module, loader) {
         if (module->tls.is_static) {
-            ptrdiff_t offset = tls_static_offset(loader, copy, module);
-            fill_block((char *)__builtin_thread_pointer() + offset, loader, copy, module);
-            fill_block(loader->static_tls.image + (offset - loader->static_tls.offset), loader,
-                       copy, module);
+            tls_fill(module, copy, thread_pointer);
+            *own_value(module->tls.first_id + (size_t)copy) =
+                thread_pointer + tls_static_offset(module, copy);
+        }
+        if (module->tls.is_static && loader->static_tls.image != NULL) {
+            tls_fill(module, copy, loader->static_tls.image - loader->static_tls.offset);
         }
     }
 }

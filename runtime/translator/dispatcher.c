@@ -79,7 +79,7 @@ static bool dispatch(uint64_t *registers)
         if (meter_is_patient() && !is_spin(exit->trace, address) && meter_extend_turn()) {
             break;
         }
-        ends_turn = meter_reach_limit(address, exit->trace->is_private);
+        ends_turn = meter_reach_limit(address, exit->trace);
         is_spinning = ends_turn && is_spin(exit->trace, address);
         break;
     case EXIT_OUTDATED:

@@ -13,7 +13,7 @@ extern translator_host_t translator_host;
 /* traces.c */
 extern trace_store_t trace_store;
 void traces_init(void);
-uint64_t traces_base_of(int copy);
+uint64_t traces_base_of(int copy); /* of the running program */
 
 /* Translates it if need be. NULL if the program may not run what is there. */
 trace_t *traces_find(uintptr_t address, bool is_sampled);
@@ -38,7 +38,7 @@ const code_region_t *code_map_find(uintptr_t address);
 bool code_map_drop(uintptr_t start, uintptr_t end);
 
 /* meter.c. The first returns true if the turn is over. */
-bool meter_reach_limit(uintptr_t address, bool may_end_turn);
+bool meter_reach_limit(uintptr_t address, const trace_t *trace);
 void meter_move_string(uintptr_t address, string_move_t move);
 page_faults_t *meter_page_faults(void);
 bool meter_follows_caller(void); /* the calling thread of the host */

@@ -99,6 +99,7 @@ void meter_start(meter_t *meter, uint64_t turn)
     running.count = 1;
     running.piece_time = SHORTEST_PIECE;
     running.pieces[0] = (work_t){0};
+    guest->state.program = meter->program;
     guest->state.base = traces_base_of(meter->copy);
     guest->state.call_site = meter->call_site;
     start_slice(meter->call_site, true);
@@ -132,10 +133,12 @@ bool meter_extend_turn(void)
     return state->count < state->limit;
 }
 
-bool meter_reach_limit(uintptr_t address, bool may_end_turn)
+/* A rank in an endless loop may be waiting for another to abort the run. */
+bool meter_reach_limit(uintptr_t address, const trace_t *trace)
 {
     end_slice(trace_store.instructions, false);
-    if (may_end_turn && running.meter->instructions >= running.turn_end) {
+    if (trace->is_private &&
+        (trace->is_endless || running.meter->instructions >= running.turn_end)) {
         guest->state.is_void = true;
         guest->state.call_site = address;
         return true;
@@ -194,7 +197,9 @@ page_faults_t *meter_page_faults(void)
 
 bool meter_follows_caller(void)
 {
-    return running.host_thread == __builtin_thread_pointer();
+    const void *own = __builtin_thread_pointer();
+    return running.host_thread == own ||
+           (running.meter != NULL && running.meter->thread_pointer == own);
 }
 
 void meter_expect_faults(meter_t *meter, const void *start, size_t bytes)

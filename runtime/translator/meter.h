@@ -6,20 +6,23 @@
 
 #define TURN_ENDLESS ((uint64_t)1 << 62)
 
-/* It starts zeroed, but for `copy` and `spec`. What every slice needs comes first. */
 /* A turn grows with the work since the last call, so a long computation is seldom stopped, and a
  * spin overshoots by at most the least turn or 1 / TURN_GROWTH of its length. */
 #define TURN_GROWTH 32
 
+/* It starts zeroed, but for what is given of the thread, and `spec`. What every slice needs comes
+ * first. */
 typedef struct meter {
     int copy;              /* of the program, that the thread runs */
+    uint8_t program;       /* which that is, by its number */
     bool may_fault;        /* new pages are being watched */
     uint64_t instructions; /* up to the slice under way */
     uint64_t call_site;
     sampler_t sampler;
     core_spec_t spec;
     page_faults_t page_faults;
-    uint64_t patience; /* up to so many instructions, a turn ends only in a spin */
+    uint64_t patience;    /* up to so many instructions, a turn ends only in a spin */
+    void *thread_pointer; /* NULL if it is the host thread's */
 } meter_t;
 
 /* Call before guest_enter(). The translator's end_turn() is called after `turn` instructions. */

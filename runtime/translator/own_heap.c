@@ -129,9 +129,15 @@ static bool take_arena(void *state)
 /* The arena is made here, uncounted, since that work depends on its address. Once there are no new
  * arenas, malloc() reuses the others in turn. The emulator's must be skipped, because the cache
  * model counts every access to it as a hit. */
-void own_heap_create(void *state)
+void own_heap_create(void *state, void *thread_pointer)
 {
     if (!take_arena(state)) {
         take_arena(state);
+    }
+    for (size_t i = 0; thread_pointer != NULL && i < heap.count; i++) {
+        if ((size_t)(heap.places[i] - heap.variables) < heap.variable_count) {
+            ptrdiff_t offset = (char *)heap.places[i] - (char *)__builtin_thread_pointer();
+            memcpy((char *)thread_pointer + offset, (uintptr_t *)state + i, sizeof(uintptr_t));
+        }
     }
 }

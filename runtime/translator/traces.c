@@ -33,11 +33,14 @@ trace_store_t trace_store;
 static memory_t *memory;
 static trace_t *next_trace;
 static double seconds_translating;
-static struct {
+
+typedef struct copies {
     uintptr_t first;
     size_t bytes, count;
     bool are_shared;
-} copies;
+} copies_t;
+
+static copies_t programs[UINT8_MAX + 1];
 
 void traces_init(void)
 {
@@ -52,19 +55,21 @@ void traces_init(void)
     madvise(memory, sizeof *memory, MADV_NOHUGEPAGE);
     next_trace = memory->traces;
     trace_store =
-        (trace_store_t){memory->code,   memory->exits,        memory->exits + 1,   memory->points,
-                        memory->points, memory->instructions, memory->instructions};
+        (trace_store_t){memory->code,   memory->exits,        memory->exits + 1,    memory->points,
+                        memory->points, memory->instructions, memory->instructions, false};
 }
 
-void translator_share_copies(const void *first, size_t bytes, int count)
+void translator_share_copies(int program, const void *first, size_t bytes, int count)
 {
-    copies = (__typeof__(copies)){(uintptr_t)first, bytes, (size_t)count, bytes < INT32_MAX};
+    programs[program] = (copies_t){(uintptr_t)first, bytes, (size_t)count, bytes < INT32_MAX};
+    trace_store.has_several_programs |= program > 0;
 }
 
 uint64_t traces_base_of(int copy)
 {
-    bool is_later = copy > 0 && (size_t)copy <= copies.count;
-    return is_later ? copies.first + (size_t)(copy - 1) * copies.bytes : NO_BASE;
+    const copies_t *copies = &programs[guest->state.program];
+    bool is_later = copy > 0 && (size_t)copy <= copies->count;
+    return is_later ? copies->first + (size_t)(copy - 1) * copies->bytes : NO_BASE;
 }
 
 /* Only measured time has the time of translating taken off. */
@@ -93,8 +98,8 @@ static void check_room(void)
 static bool translate(trace_t *trace, uintptr_t address)
 {
     double start = host_seconds();
-    const code_region_t *region =
-        code_map_find(trace->is_relative ? copies.first + trace->address : address);
+    const code_region_t *region = code_map_find(
+        trace->is_relative ? programs[trace->program].first + trace->address : address);
     if (region != NULL) {
         check_room();
         trace->is_free = region->is_free;
@@ -111,18 +116,21 @@ static bool translate(trace_t *trace, uintptr_t address)
 
 trace_t *traces_find(uintptr_t address, bool is_sampled)
 {
-    bool is_relative = copies.are_shared && address - guest->state.base < copies.bytes;
+    const copies_t *copies = &programs[guest->state.program];
+    bool is_relative = copies->are_shared && address - guest->state.base < copies->bytes;
+    uint8_t program = is_relative ? guest->state.program : 0;
     uintptr_t key = is_relative ? address - guest->state.base : address;
     trace_t **bucket = &memory->buckets[key * 0x9e3779b97f4a7c15U >> (64 - BUCKET_BITS)];
     trace_t *trace = *bucket;
     while (trace != NULL && (trace->address != key || trace->is_relative != is_relative ||
-                             trace->is_sampled != is_sampled)) {
+                             trace->program != program || trace->is_sampled != is_sampled)) {
         trace = trace->next;
     }
     if (trace == NULL) {
         trace = next_trace++;
         *trace = (trace_t){.address = key,
                            .is_relative = is_relative,
+                           .program = program,
                            .is_sampled = is_sampled,
                            .is_outdated = true,
                            .next = *bucket};
@@ -134,17 +142,20 @@ trace_t *traces_find(uintptr_t address, bool is_sampled)
 /* Once a rank has changed its own copy's code, each gets translations of its own. */
 void traces_drop(uintptr_t start, uintptr_t end)
 {
-    size_t distance = start - copies.first;
-    uintptr_t in_first = copies.first + (copies.are_shared ? distance % copies.bytes : 0);
-    bool ends_sharing = copies.are_shared && distance < copies.count * copies.bytes &&
+    copies_t *copies = &programs[guest->state.program];
+    size_t distance = start - copies->first;
+    uintptr_t in_first = copies->first + (copies->are_shared ? distance % copies->bytes : 0);
+    bool ends_sharing = copies->are_shared && distance < copies->count * copies->bytes &&
                         code_map_drop(in_first, in_first + (end - start));
     if (!code_map_drop(start, end) && !ends_sharing) {
         return;
     }
-    copies.are_shared = copies.are_shared && !ends_sharing;
+    copies->are_shared = copies->are_shared && !ends_sharing;
     for (trace_t *trace = memory->traces; trace < next_trace; trace++) {
         bool is_there = trace->address < end && start < trace->address + trace->bytes;
-        if (!trace->is_outdated && (trace->is_relative ? ends_sharing : is_there)) {
+        if (!trace->is_outdated &&
+            (trace->is_relative ? ends_sharing && trace->program == guest->state.program
+                                : is_there)) {
             check_room();
             trace_retire(&trace_store, trace);
         }

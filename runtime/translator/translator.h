@@ -21,8 +21,9 @@ typedef struct translator_host {
 
 void translator_init(const translator_host_t *host);
 
-/* Copies 1 and up of the program lie side by side from there, and can share translations. */
-void translator_share_copies(const void *first, size_t bytes, int count);
+/* Copies 1 and up of the program with that number, which is below 256, lie side by side from there,
+ * and can share translations. */
+void translator_share_copies(int program, const void *first, size_t bytes, int count);
 
 /* For a signal that will end the process: makes the context the program's own. */
 void translator_show_program(ucontext_t *context);

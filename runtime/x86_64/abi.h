@@ -2,6 +2,7 @@
 #pragma once
 
 #include <elf.h>
+#include <stddef.h>
 
 #define ELF_INTERPRETER "/lib64/ld-linux-x86-64.so.2"
 #define ELF_MACHINE EM_X86_64
@@ -23,6 +24,23 @@ enum {
 
 /* A function that calls its fourth argument with the first three: push, call *%rcx, pop, ret. */
 #define CALL_STUB_CODE "\x51\xff\xd1\x59\xc3"
+
+/* A function that passes a text, which lies so many bytes before it, on to another function:
+ * lea text(%rip), %rdi; movabs $function, %rax; jmp *%rax. */
+typedef struct __attribute__((packed)) named_call {
+    unsigned char load_text[3];
+    int32_t distance;
+    unsigned char load_function[2];
+    void (*function)(const char *text);
+    unsigned char jump[2];
+} named_call_t;
+
+#define NAMED_CALL(bytes_before, function)                                                         \
+    ((named_call_t){{0x48, 0x8d, 0x3d},                                                            \
+                    -(int32_t)((bytes_before) + offsetof(named_call_t, load_function)),            \
+                    {0x48, 0xb8},                                                                  \
+                    function,                                                                      \
+                    {0xff, 0xe0}})
 
 typedef struct tls_index {
     uintptr_t module, offset;

@@ -36,6 +36,7 @@ typedef struct guest_state {
     uint64_t homes[2], spills[2], saved_rax;
     uint64_t base;      /* of the running rank's copy of the program */
     uint64_t call_site; /* the return address of the program's last call */
+    uint8_t program;    /* the number of the running rank's */
     bool is_void;       /* the slice has been charged, and only runs on to the next trace */
 } guest_state_t;
 

@@ -467,9 +467,18 @@ void trace_add_lookup(trace_store_t *store, trace_t *trace)
     const void *former = *bucket;
     start_writing(store, trace, 0);
     *bucket = store->code;
+    code_t if_other_program = NULL;
+    if (trace->is_relative && store->has_several_programs) {
+        put_memory(out.code, COMPARE_BYTE, 7, STATE(program));
+        PUT(out.code, trace->program);
+        if_other_program = put_jump(out.code, IF_NOT_EQUAL, NULL);
+    }
     put_address(R10, trace->address);
     put_memory(out.code, COMPARE_WITH, R10, STATE(target));
     put_jump(out.code, IF_NOT_EQUAL ^ 1, trace->entry);
+    if (if_other_program != NULL) {
+        aim_jump(if_other_program, *out.code);
+    }
     if (former == guest_missed) {
         put_number(out.code, R10, (uintptr_t)former);
         PUT(out.code, 0x41, 0xff, 0xe2); /* jmp r10 */

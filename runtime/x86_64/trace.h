@@ -14,14 +14,16 @@ typedef struct trace {
     /* Set by whoever asks for it. */
     uintptr_t address; /* relative to the guest's base, if `is_relative` */
     bool is_relative;  /* so it serves every copy of the program */
+    uint8_t program;   /* which that is; 0 unless it is relative */
     bool is_sampled;
     bool is_free;     /* it is not counted, being the emulator's own */
     bool is_volatile; /* it may be rewritten at any time, so it checks itself */
     bool is_private;  /* to a rank, which can be stopped in it */
     bool is_stamped;  /* its accesses stamp their lines */
 
-    size_t bytes; /* of the program's */
-    code_t entry; /* of its first translation, which jumps to any later one */
+    size_t bytes;    /* of the program's */
+    code_t entry;    /* of its first translation, which jumps to any later one */
+    bool is_endless; /* it is a loop with no way out */
     bool is_outdated;
     int temporary, counter; /* r10 and r11, unless the program's code needs those */
     bool can_be_looked_up;
@@ -64,6 +66,7 @@ typedef struct trace_store {
     trace_exit_t *exits, *next_exit;
     trace_point_t *points, *next_point;
     instruction_t *instructions, *next_instruction;
+    bool has_several_programs;
 } trace_store_t;
 
 /* `base` is that of the copy that is read, or 0 if the trace is not relative. */

@@ -114,8 +114,10 @@ void trace_plan(trace_plan_t *plan, trace_t *trace, const unsigned char *bytes)
     trace->temporary = take_register(&used, R10);
     trace->counter = take_register(&used, R11);
     plan->is_loop = last->flow == FLOW_BRANCH && last->target == (uintptr_t)bytes;
+    trace->is_endless = last->flow == FLOW_JUMP && last->target == (uintptr_t)bytes;
     plan->copies = 1;
     for (int i = 0; i < plan->count; i++) {
+        trace->is_endless &= plan->instructions[i].flow != FLOW_BRANCH;
         plan->instructions[i].timing.is_tracked =
             trace->is_stamped && !trace->is_free && should_track(plan, i);
         plan->periods[i] = 1;

@@ -115,8 +115,6 @@ UNLESS_SANITIZED(ranks_get_their_variables_folder_and_arguments)
 TEST(what_cannot_be_obeyed_is_refused_by_name)
 {
     static const char *const cases[][2] = {
-        {"-n 2 pingpong : -n 2 pingpong", "':' cannot be obeyed"},
-        {"-configfile f", "-configfile cannot be obeyed"},
         {"--output tag pingpong", "--output cannot be obeyed"},
         {"-l pingpong", "-l cannot be obeyed"},
         {"--map-by seq pingpong", "--map-by seq cannot be obeyed"},

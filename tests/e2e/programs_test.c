@@ -53,6 +53,7 @@ TEST(failures_explain_themselves)
         {"head-to-head", 1,
          "rank 0: MPI_Send, sending to rank 1, tag 0 (100000 bytes, over mpi.eager_limit)"},
         {"abort", 7, "rank 3 called MPI_Abort with code 7"},
+        {"abort-the-idle", 7, "rank 2 called MPI_Abort with code 7"},
         {"exit", 5, "rank 3 exited with status 5"},
         {"return", 9, "rank 3 exited with status 9"},
         {"unfinished", 1, "rank 3 exited with status 0 without calling MPI_Finalize"},
@@ -92,15 +93,15 @@ UNLESS_SANITIZED(on_the_smpi_stack_too_a_failure_is_no_result)
 TEST(a_call_that_orrery_lacks_fails_by_name)
 {
     write_text("use.c",
-               "int MPI_Comm_disconnect(int *); int use(void) { return MPI_Comm_disconnect(0); }");
+               "int MPI_Comm_lacking(int *); int use(void) { return MPI_Comm_lacking(0); }");
     write_text("main.c", "int use(void); int main(void) { return use(); }");
     ran_t ran = shell("orrery-cc main.c use.c");
     CHECK(ran.status != 0);
-    CHECK_HAS(ran.err, "MPI_Comm_disconnect");
+    CHECK_HAS(ran.err, "MPI_Comm_lacking");
     ran = shell("orrery-cc -shared -o libuse.so use.c && orrery-cc main.c -L. -luse "
                 "-Wl,-rpath,$PWD && " EXEC "./a.out");
     CHECK_EQUAL(ran.status, 2);
-    CHECK_HAS(ran.err, "calls MPI_Comm_disconnect, which Orrery does not provide");
+    CHECK_HAS(ran.err, "calls MPI_Comm_lacking, which Orrery does not provide");
 }
 
 TEST(a_programs_own_libraries_are_private_and_may_exit)
@@ -143,7 +144,7 @@ UNLESS_SANITIZED(fortran_runs_through_the_module_and_the_header)
 UNLESS_SANITIZED(cmake_finds_mpi_through_the_wrappers)
 {
     static const char *const ways[] = {"-DCMAKE_C_COMPILER=orrery-cc",
-                                       "-DMPI_C_COMPILER=orrery-cc -DCMAKE_C_FLAGS=-fPIC"};
+                                       "-DMPI_C_COMPILER=orrery-cc"};
     write_text("CMakeLists.txt",
                "cmake_minimum_required(VERSION 3.25)\nproject(p C)\nfind_package(MPI "
                "REQUIRED)\nenable_testing()\n"

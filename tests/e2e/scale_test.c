@@ -49,17 +49,11 @@ UNLESS_SANITIZED(openmp_runs_on_more_ranks_than_the_c_library_has_keys)
     exec_ok("-p t3e -n 1100 ./a.out");
 }
 
-UNLESS_SANITIZED(a_lack_of_static_tls_is_named_with_its_remedy)
+UNLESS_SANITIZED(static_tls_may_be_large)
 {
     write_text("big.c", "_Thread_local char big[9999]; int main(void) { return big[0]++; }");
-    ran_t ran =
-        shell("orrery-cc -ftls-model=initial-exec big.c && orrery exec -p t3e -n 4 ./a.out");
-    CHECK_EQUAL(ran.status, 1);
-    CHECK_HAS(ran.err, "glibc.rtld.optional_static_tls=BYTES");
-    CHECK_EQUAL(
-        shell("GLIBC_TUNABLES=glibc.rtld.optional_static_tls=60000 orrery exec -p t3e -n 4 ./a.out")
-            .status,
-        0);
+    INSIST(shell("orrery-cc -ftls-model=initial-exec big.c").status == 0);
+    exec_ok("-p t3e -n 4 ./a.out");
 }
 
 UNLESS_SANITIZED(copies_throw_exceptions_and_keep_fortrans_state_apart)

@@ -83,6 +83,14 @@ int main(int argc, char **argv)
         MPI_Barrier(rank == 3 ? twin : MPI_COMM_WORLD);
     } else if (is("head-to-head")) {
         MPI_Send(buffer, sizeof buffer, MPI_CHAR, rank ^ 1, 0, MPI_COMM_WORLD);
+    } else if (is("abort-the-idle")) {
+        if (rank == 2) {
+            MPI_Abort(MPI_COMM_WORLD, 7);
+        }
+        while (rank == 0 && MPI_Wtime() < 1e6) {
+        }
+        for (;;) {
+        }
     } else if (rank == 3) {
         fail_alone();
     }

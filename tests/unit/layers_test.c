@@ -39,11 +39,12 @@ static const struct {
     {"cape_sim",
      HARDWARE "|support|models/libraries/(library.h|mpi)|runtime/(libc/common|translator|x86_64)"},
 
-    {"runtime/loader", "support/elf_image.h|runtime/x86_64"},
-    {"runtime/libc", "models/(engine|hardware/core)|runtime/(launch|loader)"},
+    {"runtime/binary", "support|runtime/x86_64"},
+    {"runtime/loader", "support|runtime/(binary|x86_64)"},
+    {"runtime/libc", "models/(engine|hardware/core)|runtime/(binary|launch|loader)"},
     {"runtime/libc/common", "runtime/libc/common"},
-    {"runtime/launch",
-     "config/(params|catalog)|models|offload_sim|cape_sim|runtime/(libc|loader|translator|x86_64)"},
+    {"runtime/launch", "config/(params|catalog)|models|offload_sim|cape_sim|runtime/"
+                       "(binary|libc|loader|translator|x86_64)"},
     {"runtime/supervisor", "support|runtime/(launch/contract.h|libc/common|x86_64)"},
 
     {"reports/study", "support|config/params|study"},
@@ -54,8 +55,9 @@ static const struct {
     {"reports", "support|study|reports/(study|plot|account|fit|claims)"},
     {"reports/html", "support|study|reports/(study|plot|fit|claims|report.h)"},
 
-    {"tools/orrery/run", INPUT "|runtime/(launch/contract.h|libc/common|x86_64/abi.h)"},
-    {"tools/orrery/plan", INPUT "|reports/(plot|fit|claims)|tools/orrery/run"},
+    {"tools/orrery/run", INPUT "|runtime/(binary|launch/contract.h|libc/common)"},
+    {"tools/orrery/plan",
+     INPUT "|reports/(plot|fit|claims)|runtime/launch/contract.h|tools/orrery/run"},
     {"tools/orrery/explain", INPUT "|tools/orrery/(run|plan)"},
     {"tools/orrery/sweep", "support|study|tools/orrery/(run|plan|explain)"},
     {"tools/orrery/calibrate",

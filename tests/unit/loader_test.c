@@ -77,11 +77,11 @@ TEST(there_may_be_more_copies_than_the_c_library_has_keys)
     const loader_t *loader = check_copies(1100);
     for (int copy = 0; copy < 1100; copy += 1099) {
         void *numbers = symbol(loader, copy, "library_numbers");
-        location_t at = loader_locate(loader, numbers);
+        location_t at = loader_locate(numbers);
         CHECK(at.copy == copy && at.module == loader->modules->next);
-        CHECK(loader_translate(loader, 7, numbers) == symbol(loader, 7, "library_numbers"));
+        CHECK(loader_translate(7, numbers) == symbol(loader, 7, "library_numbers"));
     }
-    CHECK(loader_locate(loader, &loader).module == NULL);
+    CHECK(loader_locate(&loader).module == NULL);
 }
 
 TEST(a_debugger_finds_the_first_copies_under_their_original_paths)
@@ -94,7 +94,7 @@ TEST(a_debugger_finds_the_first_copies_under_their_original_paths)
     for (int copy = 0; copy < 16; copy++) {
         FOR_EACH_MODULE (module, loader) {
             INSIST(map != NULL);
-            CHECK(map->l_addr == (uintptr_t)loader_base(loader, copy, module));
+            CHECK(map->l_addr == (uintptr_t)loader_base(module, copy));
             CHECK(g_file_test(map->l_name, G_FILE_TEST_IS_REGULAR));
             map = map->l_next;
         }
@@ -106,9 +106,9 @@ TEST(what_cannot_be_loaded_gives_its_cause)
 {
     static const char *const cases[][2] = {
         {"true", "No such file"},
-        {"echo 'int main() {}' | gcc -no-pie -o program -xc -", "is not position-independent"},
+        {"echo 'int main() {}' | gcc -no-pie -o program -xc -", "is linked for a fixed address"},
         {"echo '__thread int n; int main() { return n; }' | gcc -pie -fPIE -o program -xc -",
-         "has thread-local variables"},
+         "no room was kept"},
         {"echo 'int f(); int g() { return f(); }' | gcc -fPIC -shared -o program -xc -",
          "undefined symbol: f"},
         {"echo '__thread char n[99]; int g() { return *n; }' | gcc -fPIC -shared "

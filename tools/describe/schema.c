@@ -149,8 +149,8 @@ static bool is_of_a_block(const struct key *key)
 
 static bool is_of_a_layer(const struct key *key)
 {
-    return g_strv_contains((const char *const[]){"AXIS", "SETTINGS", "PARAMETERS", NULL},
-                           key->form);
+    return g_strv_contains(
+        (const char *const[]){"AXIS", "PROGRAMS", "SETTINGS", "PARAMETERS", NULL}, key->form);
 }
 
 static json_t *entries_with(const char *const *names)
@@ -172,6 +172,11 @@ static json_t *definitions(void)
     json_t *metric =
         mapping(json_pack("{so so}", "regex", refer_to("SCALAR"), "unit", refer_to("SCALAR")),
                 json_false());
+    json_t *program =
+        mapping(json_pack("{so so so so so}", "program", refer_to("SCALAR"), "args",
+                          refer_to("WORDS"), "ranks", refer_to("SCALAR"), "folder",
+                          refer_to("SCALAR"), "env", mapping(json_object(), refer_to("SCALAR"))),
+                json_false());
     const struct {
         const char *name;
         json_t *schema;
@@ -181,6 +186,7 @@ static json_t *definitions(void)
         {"SUBSTITUTION", json_pack("{ss ss}", "type", "string", "pattern", "\\$\\{")},
         {"WORDS", one_or_more(refer_to("SCALAR"))},
         {"AXIS", one_or_more(either(refer_to("SCALAR"), range))},
+        {"PROGRAMS", list_of(program)},
         {"SETTINGS", of_app_settings()},
         {"PARAMETERS", of_parameters()},
         {"LAYER", mapping(properties_of(is_of_a_layer), refer_to("AXIS"))},

@@ -10,8 +10,11 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Each rank must be able to load a copy, liborrery has PVM, and CAPE's translator needs files. */
-#define DROPPED_ARGUMENTS "-pie -no-pie -static -static-pie -lpvm3 -lgpvm3 -pipe"
+/* Each rank must be able to load a copy, liborrery stands in for PVM and MPICH, and CAPE's
+ * translator needs files. */
+#define DROPPED_ARGUMENTS                                                                          \
+    "-pie -no-pie -static -static-pie -lpvm3 -lgpvm3 -lmpi -lmpich -lmpifort -lmpichfort "         \
+    "-lmpicxx -lmpichcxx -pipe"
 
 typedef struct command {
     GPtrArray *user_arguments;

@@ -47,6 +47,15 @@ void counted_init(translator_host_t host)
     }
 }
 
+void counted_add_rank(int rank, void *thread_pointer)
+{
+    const job_program_t *program = job_rank(rank)->program;
+    meter_t *meter = &counted.meters[rank];
+    meter->program = (uint8_t)program->number;
+    meter->copy = rank - program->first_rank;
+    meter->thread_pointer = thread_pointer;
+}
+
 static void *own_heap(void)
 {
     return counted.heaps + (size_t)rank_self() * counted.heap_bytes;
@@ -58,9 +67,8 @@ meter_t *counted_meter(void)
     /* The stratum is tested first because it is in a cache line that every slice uses. */
     if (counted.is_timed && meter->sampler.stratum == NULL && meter->spec.clock == 0) {
         meter->spec = core_spec_read();
-        own_heap_create(own_heap());
+        own_heap_create(own_heap(), meter->thread_pointer);
     }
-    meter->copy = rank_self();
     return meter;
 }
 

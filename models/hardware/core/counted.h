@@ -7,6 +7,9 @@
 /* Fills in how the host fails. */
 void counted_init(translator_host_t host);
 
+/* Its code runs with that thread pointer, or with the host thread's if that is NULL. */
+void counted_add_rank(int rank, void *thread_pointer);
+
 /* The running rank's, which is made when it is first asked for. */
 meter_t *counted_meter(void);
 

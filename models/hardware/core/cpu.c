@@ -5,13 +5,15 @@
 #include "models/hardware/core/turns.h"
 #include "runtime/translator/measured.h"
 #include "runtime/x86_64/float_state.h"
+#include "runtime/x86_64/thread_pointer.h"
 
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 /* A rank that reads its clock this often in a row, with no other call and next to no work between,
- * is waiting for a time to come. Each further reading then takes a tick, so that it ends soon. */
+ * is waiting for a time to come. Each further reading then takes a tick, so that it ends soon.
+ * After every so many more, the others catch up, since one of them may end the run. */
 #define IDLE_READINGS 1000
 #define IDLE_OPERATIONS 100
 #define IDLE_TICK 1e-6
@@ -38,6 +40,7 @@ static struct {
     bool counts_code, times_code, keeps_counter, declared_only, translates;
     double host_speed;
     cpu_program_t program;
+    void *host_thread_pointer; /* NULL unless ranks have their own */
 } cpu;
 
 static _Thread_local bool has_control __attribute__((tls_model("initial-exec")));
@@ -66,9 +69,25 @@ void cpu_init(const params_t *params, bool declared_only)
     pthread_atfork(NULL, NULL, on_forked);
 }
 
+static void *thread_pointer_of(int rank)
+{
+    const job_program_t *program = job_rank(rank)->program;
+    char *const *pointers = cpu.program.copies[program->number].thread_pointers;
+    return pointers != NULL ? pointers[rank - program->first_rank] : NULL;
+}
+
+/* A function apart, so that it finds the variables anew once the thread pointer has changed. */
+__attribute__((noinline)) static void mark_own_thread(void)
+{
+    is_rank_thread = has_control = true;
+}
+
 static void take_control(core_t *core)
 {
     has_control = false;
+    if (cpu.host_thread_pointer != NULL) {
+        thread_pointer_set(cpu.host_thread_pointer);
+    }
     double measured = cpu.times_code ? measured_stop() : 0;
     core->float_state = float_state_swap(FLOAT_STATE_DEFAULT);
     core->pauses_since_reading = core->pauses_since_reading > 0 ? 2 : 1;
@@ -108,7 +127,12 @@ static void give_control(core_t *core, uint64_t turn)
     if (cpu.times_code) {
         measured_start();
     }
-    has_control = true;
+    if (cpu.host_thread_pointer != NULL) {
+        thread_pointer_set(thread_pointer_of(rank_self()));
+        mark_own_thread();
+    } else {
+        has_control = true;
+    }
 }
 
 void cpu_resume(bool program_has_control)
@@ -144,12 +168,23 @@ static void start_translating(void)
                                      .end_turn = end_turn,
                                      .is_private = cpu.program.is_private,
                                      .describe = cpu.program.describe});
-    translator_share_copies(cpu.program.later_copies, cpu.program.copy_bytes, job_size() - 1);
+    for (int rank = 0; rank < job_size(); rank++) {
+        const job_program_t *program = job_rank(rank)->program;
+        const cpu_copies_t *copies = &cpu.program.copies[program->number];
+        if (rank == program->first_rank) {
+            translator_share_copies(program->number, copies->later_copies, copies->copy_bytes,
+                                    program->ranks - 1);
+        }
+        counted_add_rank(rank, thread_pointer_of(rank));
+    }
 }
 
 void cpu_load_program(const cpu_program_t *program)
 {
     cpu.program = *program;
+    if (program->copies->thread_pointers != NULL) {
+        cpu.host_thread_pointer = __builtin_thread_pointer();
+    }
     if (cpu.counts_code || cpu.keeps_counter) {
         start_translating();
     }
@@ -262,8 +297,12 @@ double cpu_read_clock(void)
     }
     bool is_idle = core->pauses_since_reading == 1 && work < IDLE_OPERATIONS;
     bool is_stuck = thread_self->clock == core->last_reading;
-    core->idle_readings = is_idle || is_stuck ? MIN(core->idle_readings + 1, IDLE_READINGS) : 0;
-    thread_advance(core->idle_readings == IDLE_READINGS ? IDLE_TICK : 0);
+    core->idle_readings = is_idle || is_stuck ? core->idle_readings + 1 : 0;
+    thread_advance(core->idle_readings >= IDLE_READINGS ? IDLE_TICK : 0);
+    if (core->idle_readings == 2 * IDLE_READINGS) {
+        core->idle_readings = IDLE_READINGS;
+        thread_sync();
+    }
     core->pauses_since_reading = 0;
     core->work_since_reading = 0;
     core->last_reading = thread_self->clock;

@@ -18,14 +18,20 @@ bool cpu_is_rank_thread(void);
 /* Ends the run unless that call of a library comes from a running rank's first thread. */
 void cpu_check_caller(const char *call, const char *library);
 
-typedef struct cpu_program {
-    const void *later_copies; /* rank 1's, and the others' after it */
+typedef struct cpu_copies {
+    const void *later_copies; /* its second rank's, and the others' after it */
     size_t copy_bytes;
+    char *const *thread_pointers; /* with which its ranks run; NULL for the host thread's */
+} cpu_copies_t;
+
+typedef struct cpu_program {
+    const cpu_copies_t *copies;              /* for each of the job's programs; they are kept */
     bool (*is_private)(const void *address); /* whether it is in any rank's copy */
     const char *(*describe)(const void *address);
 } cpu_program_t;
 
-/* A user's program has been loaded, and none of its code has run. */
+/* A user's programs have been loaded, and none of their code has run. Either all have thread
+ * pointers, or none has. */
 void cpu_load_program(const cpu_program_t *program);
 
 /* That memory is the running rank's, and the system has yet to supply its pages. */

@@ -13,8 +13,17 @@ typedef struct shard {
     guint number, count; /* from 1; both 0 for the whole sweep */
 } shard_t;
 
+/* One of the programs on a command line. */
+typedef struct program_request {
+    GPtrArray *words;     /* the program and its arguments */
+    const char *ranks;    /* NULL for those that the others leave */
+    GPtrArray *variables; /* NAME=VALUE; may be NULL */
+    const char *folder;   /* or NULL */
+} program_request_t;
+
 typedef struct options {
     GPtrArray *operands;
+    GPtrArray *programs; /* from mpiexec, in place of those that exec finds in the operands */
     guint operands_before_dashes;                        /* G_MAXUINT if there is no "--" */
     const char *output, *platform, *stack, *ranks, *ppn; /* NULL where not given */
     GPtrArray *settings;                                 /* each --set, as written */

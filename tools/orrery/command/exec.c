@@ -8,6 +8,7 @@
 #include "support/files.h"
 #include "support/grid.h"
 #include "support/list.h"
+#include "support/pattern.h"
 #include "tools/orrery/command/command.h"
 #include "tools/orrery/command/output_folder.h"
 #include "tools/orrery/explain/explain.h"
@@ -56,22 +57,20 @@ static bool put_app_settings(yaml_t *params, const app_t *app, const GPtrArray *
     return true;
 }
 
-static bool put_program(yaml_t *scenario, yaml_t *params, const options_t *options, GError **error)
+static bool check_not_both(const char *name, GError **error)
 {
-    const GPtrArray *words = options->operands;
+    return !g_file_test(name, G_FILE_TEST_IS_REGULAR) ||
+           !g_file_test(name, G_FILE_TEST_IS_EXECUTABLE) ||
+           FAIL(error,
+                "'%s' is both a file here and a built-in program; write ./%s for the file, or "
+                "run the built-in one from another folder",
+                name, name);
+}
+
+static bool put_program(yaml_t *map, const GPtrArray *words, GError **error)
+{
     const char *name = words->pdata[0];
-    bool is_here = g_file_test(name, G_FILE_TEST_IS_REGULAR);
-    if (app_find(name) != NULL && is_here && g_file_test(name, G_FILE_TEST_IS_EXECUTABLE)) {
-        return FAIL(error,
-                    "'%s' is both a file here and a built-in program; write ./%s for the file, or "
-                    "run the built-in one from another folder",
-                    name, name);
-    }
-    if (app_find(name) != NULL) {
-        put_option(scenario, "app", name, NULL);
-        return put_app_settings(params, app_find(name), words, error);
-    }
-    if (!is_here && strchr(name, '/') == NULL) {
+    if (!g_file_test(name, G_FILE_TEST_IS_REGULAR) && strchr(name, '/') == NULL) {
         char *on_path = g_find_program_in_path(name);
         if (on_path == NULL) {
             return FAIL(error, "'%s' is neither a file nor a built-in program; %s", name,
@@ -79,16 +78,89 @@ static bool put_program(yaml_t *scenario, yaml_t *params, const options_t *optio
         }
         name = arena_take(on_path);
     }
-    if (options->ranks == NULL) {
-        return FAIL(error, "say how many ranks to run, with -n");
-    }
     yaml_t *args = yaml_new(YAML_LIST, PLACE_NONE);
     for (guint i = 1; i < words->len; i++) {
         list_add(args->items, literal(words->pdata[i], NULL));
     }
-    put_option(scenario, "program", name, NULL);
-    yaml_put(scenario, "args", 0, args);
+    put_option(map, "program", name, NULL);
+    yaml_put(map, "args", 0, args);
     return true;
+}
+
+static bool add_program(yaml_t *list, const program_request_t *request, GError **error)
+{
+    const char *name = request->words->pdata[0];
+    yaml_t *map = yaml_new(YAML_MAP, PLACE_NONE);
+    list_add(list->items, map);
+    if (app_find(name) != NULL) {
+        return FAIL(
+            error,
+            "%s is built in, and needs all the ranks; run it alone, or write ./%s for a file", name,
+            name);
+    }
+    put_option(map, "ranks", request->ranks, "-n");
+    put_option(map, "folder", request->folder, "-wdir");
+    yaml_t *variables = yaml_new(YAML_MAP, PLACE_NONE);
+    LIST_FOR_EACH (const char, pair, request->variables) {
+        const char *variable = arena_take(g_strndup(pair, strcspn(pair, "=")));
+        g_ptr_array_remove(variables->items, (void *)yaml_get(variables, variable));
+        put_option(variables, variable, strchr(pair, '=') + 1, "-env");
+    }
+    if (variables->items->len > 0) {
+        yaml_put(map, "env", 0, variables);
+    }
+    return put_program(map, request->words, error);
+}
+
+/* A ':' starts another program only if "-n RANKS PROGRAM" follows. Any other is an argument. */
+static GPtrArray *split_operands(const options_t *options)
+{
+    const char *const *words = (void *)options->operands->pdata;
+    guint count = options->operands->len;
+    GPtrArray *programs = arena_list();
+    program_request_t *request =
+        ARENA_MAKE(program_request_t, .words = NAMES(words[0]), .ranks = options->ranks);
+    list_add(programs, request);
+    for (guint i = 1; i < count; i++) {
+        if (strcmp(words[i], ":") == 0 && i + 3 < count &&
+            pattern_matches("^--?(np?|ranks)$", words[i + 1])) {
+            request = ARENA_MAKE(program_request_t, .words = arena_list(), .ranks = words[i + 2]);
+            list_add(programs, request);
+            i += i + 4 < count && strcmp(words[i + 3], "--") == 0 ? 4 : 3;
+        }
+        list_add(request->words, words[i]);
+    }
+    return programs;
+}
+
+static bool put_what_runs(yaml_t *scenario, yaml_t *params, const options_t *options,
+                          GError **error)
+{
+    const GPtrArray *programs =
+        options->programs != NULL ? options->programs : split_operands(options);
+    const GPtrArray *words = ((const program_request_t *)programs->pdata[0])->words;
+    const app_t *app = app_find(words->pdata[0]);
+    if (programs->len == 1 || options->programs != NULL) {
+        put_option(scenario, "ranks", options->ranks, "-n");
+    }
+    if (programs->len == 1 && app != NULL) {
+        put_option(scenario, "app", words->pdata[0], NULL);
+        return check_not_both(words->pdata[0], error) &&
+               put_app_settings(params, app, words, error);
+    }
+    if (programs->len == 1 && !put_program(scenario, words, error)) {
+        return false;
+    }
+    if (programs->len > 1) {
+        yaml_t *list = yaml_new(YAML_LIST, PLACE_NONE);
+        LIST_FOR_EACH (const program_request_t, request, programs) {
+            if (!add_program(list, request, error)) {
+                return false;
+            }
+        }
+        yaml_put(scenario, "programs", 0, list);
+    }
+    return options->ranks != NULL || FAIL(error, "say how many ranks to run, with -n");
 }
 
 plan_t *exec_plan(const options_t *options, GError **error)
@@ -102,9 +174,8 @@ plan_t *exec_plan(const options_t *options, GError **error)
     yaml_t *params = recipe_read_settings(options->settings, error);
     put_option(scenario, "platform", options->platform, "-p");
     put_option(scenario, "stack", options->stack, "-s");
-    put_option(scenario, "ranks", options->ranks, "-n");
     put_option(scenario, "ppn", options->ppn, "--ppn");
-    if (params == NULL || !put_program(scenario, params, options, error)) {
+    if (params == NULL || !put_what_runs(scenario, params, options, error)) {
         return NULL;
     }
     yaml_put(scenario, "params", 0, params);

@@ -32,6 +32,9 @@ static bool check_inputs_apart(const plan_t *plan, const char *folder, GError **
 {
     LIST_FOR_EACH (const run_t, run, plan->runs) {
         GPtrArray *paths = NAMES(run->argv->pdata[0], run->stdin_path);
+        LIST_FOR_EACH (const part_t, part, run->parts) {
+            list_add(paths, part->program->path);
+        }
         LIST_FOR_EACH (const input_t, input, run->inputs) {
             list_add(paths, input->path);
         }

@@ -40,8 +40,8 @@ const command_t command_table[] = {
      .execute = command_exec,
      .options = LAUNCH_OPTIONS " --platform --set --output --format --trace --memory",
      .usage = "-p PLATFORM [-s STACK] -n RANKS [--ppn N] [--set KEY=VALUE]... [-o DIR] -- PROGRAM "
-              "[ARG]...",
-     .summary = "Run one program, like mpirun",
+              "[ARG]... [: -n RANKS PROGRAM [ARG]...]...",
+     .summary = "Run a program, like mpirun",
      .details =
          "  -p PLATFORM      a shipped name, or a SimGrid XML file\n"
          "  -s STACK         a name, or the path of your own device; by default the platform's "
@@ -50,7 +50,9 @@ const command_t command_table[] = {
          "  --ppn N          ranks on each node; by default 1\n"
          "  --set KEY=VALUE  change a parameter\n"
          "  -o DIR           also write results.csv and a report there\n" TRACE_HELP MEMORY_HELP
-         "  PROGRAM          one built with orrery-cc, or a built-in one: pingpong --bytes 1KiB\n",
+         "  PROGRAM          one built with MPICH or orrery-cc, or a built-in one: pingpong "
+         "--bytes 1KiB\n"
+         "  : -n RANKS ...   another program, on further ranks of the same MPI_COMM_WORLD\n",
      .takes_program = true},
     {.name = "explain",
      .execute = command_explain,

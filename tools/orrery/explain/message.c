@@ -58,6 +58,7 @@ static run_t *make_pingpong(const run_t *from, const account_t *account)
     run_t *run = explain_copy(from);
     run->app = app_find("pingpong");
     run->program = NULL;
+    run->parts = NULL;
     run->stack = run->mpi_stack;
     run->stdin_path = NULL;
     run->argv =

@@ -3,6 +3,7 @@
 #include "support/arena.h"
 #include "support/list.h"
 #include "support/pattern.h"
+#include "support/source.h"
 #include "tools/orrery/mpiexec/hosts.h"
 
 #include <getopt.h>
@@ -15,6 +16,7 @@ typedef struct given {
     const char *value, *second; /* NULL where it takes none */
     const char *detail;         /* from the table */
     command_line_t *line;
+    context_t *context;
 } given_t;
 
 typedef bool reader_t(const given_t *given, GError **error);
@@ -32,7 +34,7 @@ static bool read_count(const given_t *given, const char *text, int *count, GErro
 
 static bool read_ranks(const given_t *given, GError **error)
 {
-    return read_count(given, given->value, &given->line->request.ranks, error);
+    return read_count(given, given->value, &given->context->ranks, error);
 }
 
 static bool read_cores_per_rank(const given_t *given, GError **error)
@@ -135,17 +137,18 @@ static bool read_ranking(const given_t *given, GError **error)
 /* Open MPI lets a list pick from a file, and MPICH refuses the two together. */
 static bool read_hosts(const given_t *given, GError **error)
 {
-    command_line_t *line = given->line;
+    context_t *context = given->context;
     bool is_file = given->detail != NULL;
-    if (line->host_option != NULL && (is_file || strcmp(line->host_option, given->name) != 0)) {
-        return FAIL(error, "%s and %s both name the hosts; give one of them", line->host_option,
+    if (context->host_option != NULL &&
+        (is_file || strcmp(context->host_option, given->name) != 0)) {
+        return FAIL(error, "%s and %s both name the hosts; give one of them", context->host_option,
                     given->name);
     }
-    line->host_option = given->name;
+    context->host_option = given->name;
     if (is_file) {
-        return hosts_read_file(given->value, given->name, line->request.hosts, error);
+        return hosts_read_file(given->value, given->name, context->hosts, error);
     }
-    return hosts_read_list(given->value, given->name, line->request.hosts, error);
+    return hosts_read_list(given->value, given->name, context->hosts, error);
 }
 
 /* Open MPI's own parameters. Most choose a transport, which is the platform's business here. */
@@ -201,7 +204,21 @@ static bool read_global(const given_t *given, GError **error)
 
 static bool read_local(const given_t *given, GError **error)
 {
-    return add_variable(given, given->line->local, error);
+    return add_variable(given, given->context->variables, error);
+}
+
+static bool read_folder(const given_t *given, GError **error)
+{
+    (void)error;
+    given->context->folder = given->value;
+    return true;
+}
+
+static bool read_path(const given_t *given, GError **error)
+{
+    (void)error;
+    given->context->path = given->value;
+    return true;
 }
 
 static bool read_inherited(const given_t *given, GError **error)
@@ -291,8 +308,11 @@ static const option_row_t rows[] = {
     {"mca gmca omca prtemca pmixmca gpmixmca", TWO_VALUES, .read = read_mca},
     {"stdin", ONE_VALUE, .read = read_stdin},
     {"timeout", ONE_VALUE, .read = read_timeout},
-    {"wdir wd gwdir", ONE_VALUE, STORED_IN(folder)},
-    {"path gpath", ONE_VALUE, STORED_IN(path)},
+    {"wdir wd", ONE_VALUE, .read = read_folder},
+    {"path", ONE_VALUE, .read = read_path},
+    {"gwdir", ONE_VALUE, STORED_IN(folder)},
+    {"gpath", ONE_VALUE, STORED_IN(path)},
+    {"configfile app", ONE_VALUE, STORED_IN(file)},
     {"merge-stderr-to-stdout", NO_VALUE, STORED_IN(merges_stderr)},
     {"h help", NO_VALUE, STORED_IN(wants_help)},
     {"V version info", NO_VALUE, STORED_IN(wants_version)},
@@ -313,8 +333,8 @@ static const option_row_t rows[] = {
      "get-stack-traces report-state-on-timeout leave-session-attached debug-daemons silent-abort",
      .values = NO_VALUE},
 
-    {"configfile app file", .read = refuse,
-     .detail = "Orrery runs one program on all ranks; give it on the command line"},
+    {"file", .read = refuse,
+     .detail = "give the programs on the command line, or with -configfile"},
     {"rf rankfile ppr order-nodes soft arch", .read = refuse,
      .detail = "Orrery fills equal nodes; use -n with -ppn or --map-by"},
     {"l prepend-rank prepend-pattern tag-output timestamp-output xml xterm", .read = refuse,
@@ -377,12 +397,9 @@ static bool read_option(const option_row_t *row, given_t *given, char **argv, GE
     return row->read == NULL || row->read(given, error);
 }
 
-bool command_line_read(char **argv, command_line_t *line, GError **error)
+/* Reads the options from argv[1] on, and leaves `optind` after them. */
+static bool read_options(char **argv, command_line_t *line, context_t *context, GError **error)
 {
-    *line = (command_line_t){.request.hosts = arena_list(),
-                             .for_exec = arena_list(),
-                             .global = arena_list(),
-                             .local = arena_list()};
     GPtrArray *names = arena_list();
     g_autoptr(GArray) known = describe_to_getopt(names);
     int argc = (int)g_strv_length(argv);
@@ -400,11 +417,78 @@ bool command_line_read(char **argv, command_line_t *line, GError **error)
                                         : "see 'orrery-mpiexec --help'");
         }
         const option_row_t *row = &rows[(code == ':' ? optopt : code) - GETOPT_FIRST_ROW];
-        given_t given = {name, code == ':' ? NULL : optarg, NULL, row->detail, line};
+        given_t given = {name, code == ':' ? NULL : optarg, NULL, row->detail, line, context};
         if (!read_option(row, &given, argv, error)) {
             return false;
         }
     }
-    line->program = names_from((const char *const *)argv + optind);
     return true;
+}
+
+/* Each line of the file is a context. Returns a command line of its words, or NULL. */
+static char **read_file(const char *path, GError **error)
+{
+    const char *text = source_read(path, PLACE_NONE, error);
+    if (text == NULL) {
+        return NULL;
+    }
+    GPtrArray *words = NAMES(path);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (int i = 0; lines[i] != NULL; i++) {
+        g_auto(GStrv) own = NULL;
+        if (pattern_matches("^\\s*(#.*)?$", lines[i])) {
+            continue;
+        }
+        if (!g_shell_parse_argv(lines[i], NULL, &own, error)) {
+            error_locate(error, (place_t){path, i + 1}, NULL);
+            return NULL;
+        }
+        if (words->len > 1 && strcmp(words->pdata[words->len - 1], ":") != 0) {
+            list_add(words, ":");
+        }
+        for (char **word = own; *word != NULL; word++) {
+            list_add(words, arena_text(*word));
+        }
+    }
+    list_add(words, NULL);
+    return (char **)words->pdata;
+}
+
+static context_t *add_context(command_line_t *line)
+{
+    context_t *context = ARENA_MAKE(context_t, .program = arena_list(), .variables = arena_list(),
+                                    .hosts = arena_list());
+    list_add(line->contexts, context);
+    return context;
+}
+
+bool command_line_read(char **argv, command_line_t *line, GError **error)
+{
+    *line = (command_line_t){
+        .for_exec = arena_list(), .contexts = arena_list(), .global = arena_list()};
+    context_t *context = add_context(line);
+    bool is_in_file = false;
+    while (argv != NULL && read_options(argv, line, context, error)) {
+        argv += optind;
+        if (line->file != NULL && (*argv != NULL || is_in_file)) {
+            return FAIL(error,
+                        "'%s' is to give the programs; end the command line after the options, and "
+                        "name no file in it",
+                        line->file);
+        }
+        if (line->file != NULL) {
+            argv = read_file(g_steal_pointer(&line->file), error);
+            is_in_file = true;
+            continue;
+        }
+        /* A program that was started by hand keeps its colons. */
+        for (; *argv != NULL && (line->is_by_hand || strcmp(*argv, ":") != 0); argv++) {
+            list_add(context->program, *argv);
+        }
+        if (*argv == NULL) {
+            return true;
+        }
+        context = add_context(line);
+    }
+    return false;
 }

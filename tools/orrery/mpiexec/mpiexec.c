@@ -5,6 +5,7 @@
 #include "support/list.h"
 #include "tools/orrery/command/command.h"
 #include "tools/orrery/mpiexec/command_line.h"
+#include "tools/orrery/mpiexec/contexts.h"
 #include "tools/orrery/mpiexec/hosts.h"
 #include "tools/orrery/run/run.h"
 
@@ -25,7 +26,9 @@ const char mpiexec_details[] =
     "  -hosts LIST      as a:4,b:4; the names only tell the nodes apart\n"
     "  -hostfile FILE   lines of NAME, NAME:4 or NAME slots=4\n"
     "  -x NAME=VALUE    set a variable; also -env and -genv NAME VALUE\n"
-    "  -wdir DIR        where the ranks start\n";
+    "  -wdir DIR        where the ranks start\n"
+    "  A : -n N B       another program, with its own -n, -env, -x, -wdir, -path and -host\n"
+    "  -configfile FILE the same, with a line for each program; also --app\n";
 
 static const char *variable_or_null(const char *name)
 {
@@ -52,7 +55,6 @@ static void set_environment(const command_line_t *line)
         }
     }
     set_variables(line->global);
-    set_variables(line->local);
 }
 
 /* A real launcher would take the number from the allocation, which is the host's and not the
@@ -107,7 +109,6 @@ static bool read_exec_options(const command_line_t *line, options_t *options, GE
         const char *platform = variable_or_null("ORRERY_PLATFORM");
         options->platform = platform != NULL ? arena_text(platform) : USUAL_PLATFORM;
     }
-    options->operands = line->program;
     options->is_quiet = true;
     return true;
 }
@@ -211,33 +212,68 @@ static bool redirect(const command_line_t *line, GError **error)
     return true;
 }
 
+/* A program is sought from the folder in which it starts. */
+static bool add_program(const command_line_t *line, const context_t *context, options_t *options,
+                        GError **error)
+{
+    const char *folder = context->folder != NULL ? path_absolute(context->folder) : NULL;
+    const char *start = path_absolute(".");
+    if (folder != NULL && chdir(folder) != 0) {
+        return FAIL(error, "-wdir: cannot enter '%s': %s", context->folder, g_strerror(errno));
+    }
+    GPtrArray *words = context->program;
+    const char *name =
+        find_program(words->pdata[0], context->path != NULL ? context->path : line->path);
+    words->pdata[0] =
+        (void *)(folder != NULL && strchr(name, '/') != NULL ? path_absolute(name) : name);
+    if (folder != NULL) {
+        list_add(context->variables, arena_printf("PWD=%s", folder));
+    }
+    list_add(options->programs,
+             ARENA_MAKE(program_request_t, words, arena_printf("%d", context->ranks),
+                        context->variables, folder));
+    return folder == NULL || chdir(start) == 0 ||
+           FAIL(error, "cannot return to '%s': %s", start, g_strerror(errno));
+}
+
 static bool prepare(command_line_t *line, options_t *options, GError **error)
 {
-    GPtrArray *program = line->program;
-    if (program->len == 0) {
-        return FAIL(error,
-                    "give a program, as in: mpiexec -n 4 ./solver; --help lists the options");
+    bool has_several = line->contexts->len > 1;
+    LIST_FOR_EACH (const context_t, context, line->contexts) {
+        if (context->program->len == 0) {
+            return FAIL(
+                error,
+                has_several
+                    ? "give a program on each side of ':', as in: mpiexec -n 1 ./ice : -n 4 "
+                      "./ocean; if it is an argument, use 'orrery exec'"
+                    : "give a program, as in: mpiexec -n 4 ./solver; --help lists the options");
+        }
     }
     if (!read_exec_options(line, options, error)) {
         return false;
     }
+    options->operands = ((context_t *)line->contexts->pdata[0])->program;
+    options->programs = arena_list();
     if (line->is_by_hand) {
         options->ranks = "1";
+        list_add(options->programs, ARENA_MAKE(program_request_t, .words = options->operands));
         return true;
     }
-    if (names_contain(program, ":")) {
-        return FAIL(error, "':' cannot be obeyed: Orrery runs one program on all ranks; if it is "
-                           "an argument of that program, use 'orrery exec'");
+    if (!contexts_join(line, error)) {
+        return false;
     }
     /* The launcher's own variables count if -genv gives them, and also if -genvnone hides them. */
     set_variables(line->global);
-    set_variables(line->local);
     if (!complete_request(&line->request, error) ||
         (line->folder != NULL && !enter_folder(line->folder, options, error))) {
         return false;
     }
     set_environment(line);
-    program->pdata[0] = (void *)find_program(program->pdata[0], line->path);
+    LIST_FOR_EACH (const context_t, context, line->contexts) {
+        if (!add_program(line, context, options, error)) {
+            return false;
+        }
+    }
     return place_ranks(&line->request, options, error) && redirect(line, error);
 }
 
@@ -249,8 +285,8 @@ int mpiexec_run(char **argv, GError **error)
         return EXIT_BAD_INPUT;
     }
     if (line.wants_help) {
-        printf("Usage: mpiexec [OPTION]... PROGRAM [ARG]...\n\n"
-               "Run one program on an emulated cluster.\n\n%s",
+        printf("Usage: mpiexec [OPTION]... PROGRAM [ARG]... [: [OPTION]... PROGRAM [ARG]...]...\n\n"
+               "Run MPI programs on an emulated cluster.\n\n%s",
                mpiexec_details);
         return EXIT_DONE;
     }

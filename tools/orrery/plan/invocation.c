@@ -79,31 +79,6 @@ bool resolve_app_arguments(choice_t *choice, run_t *run, GError **error)
     return true;
 }
 
-/* Text is split into words as a shell would, but no shell runs and nothing else is expanded. */
-static bool resolve_arguments(choice_t *choice, run_t *run, const yaml_t *args, GError **error)
-{
-    LIST_FOR_EACH (const yaml_t, item, yaml_as_list(args)) {
-        if (item->kind != YAML_SCALAR) {
-            return FAIL_AT(error, item->place, "each item of 'args' must be one word");
-        }
-        const char *text = choice_substitute(choice, item->text, error);
-        g_auto(GStrv) words = NULL;
-        if (text != NULL && args->kind == YAML_LIST) {
-            list_add(run->argv, text);
-        } else if (text == NULL || (text[strspn(text, " \t\n")] != '\0' &&
-                                    !g_shell_parse_argv(text, NULL, &words, error))) {
-            return FAIL_WITHIN(error, item->place, "args");
-        }
-        for (char **word = words; word != NULL && *word != NULL; word++) {
-            list_add(run->argv, arena_text(*word));
-        }
-    }
-    g_autoptr(GPtrArray) words = g_ptr_array_copy(run->argv, NULL, NULL);
-    g_ptr_array_remove_index(words, 0);
-    result_set_cell(run->result, "args", names_join(words, " "));
-    return true;
-}
-
 bool resolve_program(choice_t *choice, run_t *run, GError **error)
 {
     value_t app;
@@ -119,19 +94,15 @@ bool resolve_program(choice_t *choice, run_t *run, GError **error)
                FAIL_AT(error, app.place, "unknown app '%s'; %s (your own goes under 'program')",
                        app.text, names_suggest(app_names(), app.text));
     }
+    const pick_t *list = choice_find(choice, "programs");
+    if (list != NULL && list->binding->kind == BINDING_FIELD) {
+        return resolve_parts(choice, run, list, error);
+    }
     if (program.text == NULL) {
         return FAIL_AT(error, app.place, "nothing to run; add 'app' (%s) or your own 'program'",
                        names_join(app_names(), ", "));
     }
-    const char *path = source_path_beside(program.pick->binding->beside, program.text);
-    run->program = program_inspect(path, program.place, error);
-    if (run->program == NULL) {
-        return false;
-    }
-    result_set_cell(run->result, "app", program.text);
-    list_add(run->argv, run->program->path);
-    const pick_t *args = choice_find(choice, "args");
-    return args == NULL || resolve_arguments(choice, run, pick_node(args), error);
+    return resolve_one_part(choice, run, &program, error);
 }
 
 static bool check_exists(const char *path, place_t place, GError **error)

@@ -66,9 +66,9 @@ static json_t *write_recipe(const plan_t *plan, const GPtrArray *scenarios,
         }
     }
     LIST_FOR_EACH (const run_t, run, plan->runs) {
-        if (run->program != NULL) {
-            json_object_set_new(programs, source_key(run->program->path),
-                                json_string(run->program->sha256));
+        LIST_FOR_EACH (const part_t, part, run->parts) {
+            json_object_set_new(programs, source_key(part->program->path),
+                                json_string(part->program->sha256));
         }
         if (run->stack->plugin != NULL) {
             json_object_set_new(programs, source_key(run->stack->plugin->path),

@@ -34,8 +34,9 @@ static known_metrics_t metrics_of(const plan_t *plan, const GPtrArray *results)
         LIST_FOR_EACH (const output_metric_t, metric, run->metrics) {
             add_known(&known, metric->name, metric->unit);
         }
-        known.is_complete =
-            known.is_complete && (run->app != NULL || !run->program->reports_metrics);
+        LIST_FOR_EACH (const part_t, part, run->parts) {
+            known.is_complete = known.is_complete && !part->program->reports_metrics;
+        }
     }
     add_known(&known, "time", "s");
     add_known(&known, "compute", "s");

@@ -65,25 +65,27 @@ static bool settle_stack(choice_t *choice, run_t *run, GError **error)
     /* In a sweep "native" keeps its name, since it may equal another of the values. */
     bool keeps_name = is_native && stack.pick != NULL && stack.pick->binding->values->len > 1;
     result_set_cell(run->result, "stack", keeps_name ? STACK_NATIVE : run->stack->name);
-    return run->app != NULL
-               ? app_check_stack(run->app, run->stack, stack.place, error)
-               : program_check_stack(run->program, run->stack,
-                                     pick_node(choice_find(choice, "program"))->place, error);
+    return run->app != NULL ? app_check_stack(run->app, run->stack, stack.place, error)
+                            : resolve_check_parts(run, error);
+}
+
+bool resolve_parse_count(const value_t *value, const char *name, int *count, GError **error)
+{
+    setting_value_t parsed;
+    if (!setting_parse(&rank_count, value->text, false, &parsed, error)) {
+        return FAIL_WITHIN(error, value->place, name);
+    }
+    *count = (int)parsed.number;
+    return true;
 }
 
 static bool resolve_count(choice_t *choice, run_t *run, const char *name, int *count,
                           GError **error)
 {
     value_t value;
-    setting_value_t parsed;
-    if (!choice_read(choice, name, &value, error)) {
+    if (!choice_read(choice, name, &value, error) ||
+        (value.text != NULL && !resolve_parse_count(&value, name, count, error))) {
         return false;
-    }
-    if (value.text != NULL) {
-        if (!setting_parse(&rank_count, value.text, false, &parsed, error)) {
-            return FAIL_WITHIN(error, value.place, name);
-        }
-        *count = (int)parsed.number;
     }
     result_set_cell(run->result, name, arena_printf("%d", *count));
     return *count > 0 || FAIL_AT(error, value.place, "'ranks' is missing; say how many to run");
@@ -93,12 +95,13 @@ static bool resolve_machine(choice_t *choice, run_t *run, GError **error)
 {
     machine_t *machine = &run->machine;
     const pick_t *ranks = choice_find(choice, "ranks");
-    machine->ranks = run->app != NULL ? run->app->usual_ranks : 0;
+    machine->ranks = run->app != NULL ? run->app->usual_ranks : machine->ranks;
     machine->ppn = 1;
     machine->ranks_place = ranks != NULL ? pick_node(ranks)->place : choice->block->place;
     machine->changes = arena_list();
     if (!resolve_count(choice, run, "ranks", &machine->ranks, error) ||
-        !resolve_count(choice, run, "ppn", &machine->ppn, error)) {
+        !resolve_count(choice, run, "ppn", &machine->ppn, error) ||
+        (run->parts != NULL && !resolve_share_ranks(choice, run, error))) {
         return false;
     }
     for (guint i = 0; i < choice->count; i++) {

@@ -10,3 +10,13 @@ run_t *resolve_run(choice_t *choice, GError **error);
 bool resolve_program(choice_t *choice, run_t *run, GError **error);
 bool resolve_app_arguments(choice_t *choice, run_t *run, GError **error);
 bool resolve_files(choice_t *choice, run_t *run, GError **error);
+
+/* A number of ranks, whose text is not NULL. */
+bool resolve_parse_count(const value_t *value, const char *name, int *count, GError **error);
+
+/* In parts.c. One of the first two comes first. The second gives the machine the ranks that the
+ * list states, and the last divides those that it has in the end. */
+bool resolve_one_part(choice_t *choice, run_t *run, const value_t *program, GError **error);
+bool resolve_parts(choice_t *choice, run_t *run, const pick_t *list, GError **error);
+bool resolve_check_parts(const run_t *run, GError **error);
+bool resolve_share_ranks(choice_t *choice, run_t *run, GError **error);

@@ -8,6 +8,7 @@
 #include "support/pattern.h"
 #include "tools/orrery/run/contents.h"
 #include "tools/orrery/run/fingerprint.h"
+#include "tools/orrery/run/libraries.h"
 #include "tools/orrery/run/plugin.h"
 
 #include <string.h>
@@ -93,7 +94,7 @@ static void note_import(const char *symbol, void *variables)
 
 static void add_unseen_variables(json_t *variables, const char *code)
 {
-    LIST_FOR_EACH (const char, path, contents_list_code(code)) {
+    LIST_FOR_EACH (const char, path, libraries_list_code(code)) {
         g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
         if (file != NULL) {
             elf_image_t image = {(unsigned char *)g_mapped_file_get_contents(file),
@@ -129,8 +130,8 @@ json_t *accesses_collect(const run_t *run, const launch_t *launch)
         add_row(accesses, rows->pdata[i], rows->pdata[i + 1], rows->pdata[i + 2]);
     }
     json_t *variables = json_object_get(accesses, ACCESS_VARIABLE);
-    if (run->program != NULL) {
-        add_unseen_variables(variables, run->program->path);
+    LIST_FOR_EACH (const part_t, part, run->parts) {
+        add_unseen_variables(variables, part->program->path);
     }
     if (run->stack->plugin != NULL) {
         add_unseen_variables(variables, run->stack->plugin->path);

@@ -7,7 +7,6 @@
 #include "support/list.h"
 #include "support/pattern.h"
 #include "tools/orrery/run/accesses.h"
-#include "tools/orrery/run/contents.h"
 #include "tools/orrery/run/environment.h"
 #include "tools/orrery/run/outcome.h"
 #include "tools/orrery/run/plugin.h"
@@ -93,9 +92,12 @@ static bool describe_files(const child_t *child, launch_t *launch, GError **erro
     set_path(launch->originals_folder, run->originals);
     launch->copies_program = run->program != NULL && run->stack->interface != INTERFACE_OPENMP;
     if (stack_is_smpi(run->stack)) {
-        GPtrArray *libraries = list_copy(contents_list_code(run->program->path));
+        GPtrArray *libraries = list_copy(libraries_list_code(run->program->path));
         g_ptr_array_remove_index(libraries, 0);
         g_strlcpy(launch->own_libraries, names_join(libraries, ";"), sizeof launch->own_libraries);
+    }
+    if (scratch != NULL && !environment_prepare(run, launch, error)) {
+        return false;
     }
     if (run->is_private) {
         launch->files = FILES_PRIVATE;
@@ -103,6 +105,31 @@ static bool describe_files(const child_t *child, launch_t *launch, GError **erro
         launch->files = FILES_WATCHED;
     }
     return scratch != NULL && (!run->is_explained || run->originals != NULL);
+}
+
+static void describe_programs(const run_t *run, launch_t *launch)
+{
+    launch->programs[0] = (launch_program_t){run->machine.ranks, (int)run->argv->len, 0, false};
+    launch->program_count = run->parts == NULL;
+    LIST_FOR_EACH (const part_t, part, run->parts) {
+        launch->has_plain_executable |= part->program->is_plain_executable;
+        launch->programs[launch->program_count++] = (launch_program_t){
+            part->ranks, (int)part->argv->len, (int)part->variables->len, part->folder != NULL};
+    }
+}
+
+static void add_program_words(const run_t *run, GPtrArray *words)
+{
+    if (run->parts == NULL) {
+        list_extend(words, run->argv);
+    }
+    LIST_FOR_EACH (const part_t, part, run->parts) {
+        list_extend(words, part->argv);
+        list_extend(words, part->variables);
+        if (part->folder != NULL) {
+            list_add(words, part->folder);
+        }
+    }
 }
 
 static bool open_launch(child_t *child, int *fds, GError **error)
@@ -118,6 +145,7 @@ static bool open_launch(child_t *child, int *fds, GError **error)
                        .runner = getpid(),
                        .has_detail = run->is_explained || run->is_traced,
                        .running_rank = -1};
+    describe_programs(run, &launch);
     if (run->stack->plugin != NULL) {
         describe_plugin(run, &launch);
     }
@@ -214,9 +242,9 @@ static bool spawn(child_t *child, const int *fds, GError **error)
         list_add(argv, install_path("lib/orrery/supervise"));
     }
     list_add(argv, launcher);
-    list_extend(argv, child->run->argv);
+    add_program_words(child->run, argv);
     list_add(argv, NULL);
-    g_auto(GStrv) environment = environment_for(child->launch);
+    g_auto(GStrv) environment = environment_for(child->run, child->launch);
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     plan_files(child, fds, &actions);

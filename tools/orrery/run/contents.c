@@ -1,10 +1,10 @@
 #include "tools/orrery/run/contents.h"
 
-#include "runtime/x86_64/abi.h"
 #include "support/arena.h"
 #include "support/elf_image.h"
 #include "support/files.h"
 #include "support/list.h"
+#include "tools/orrery/run/libraries.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -70,45 +70,9 @@ void contents_add_tree(GChecksum *sum, const char *path)
     contents_add_text(sum, "/");
 }
 
-/* The dynamic linker runs none of the code. The system's libraries are left out, since they may
- * differ from node to node of a cluster. */
-static GPtrArray *list_own_libraries(const char *path)
-{
-    const char *argv[] = {ELF_INTERPRETER, "--list", path, NULL};
-    g_autofree char *listing = NULL;
-    g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &listing, NULL,
-                 NULL, NULL);
-    g_autoptr(GRegex) line =
-        g_regex_new("^\\t(?!liborrery(?:_cape)?\\.so )(?:.* => )?(.*/.*) \\(0x",
-                    G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    GPtrArray *libraries = arena_list();
-    for (g_regex_match(line, listing != NULL ? listing : "", 0, &match);
-         g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        const char *library = arena_take(g_match_info_fetch(match, 1));
-        if (!g_regex_match_simple("^(/usr)?/lib(64)?/", library, G_REGEX_RAW, 0)) {
-            list_add(libraries, library);
-        }
-    }
-    return libraries;
-}
-
-const GPtrArray *contents_list_code(const char *path)
-{
-    static GHashTable *listed;
-    listed = listed != NULL ? listed : g_hash_table_new(g_str_hash, g_str_equal);
-    GPtrArray *files = g_hash_table_lookup(listed, path);
-    if (files == NULL) {
-        files = list_own_libraries(path);
-        g_ptr_array_insert(files, 0, (void *)arena_text(path));
-        g_hash_table_insert(listed, files->pdata[0], files);
-    }
-    return files;
-}
-
 void contents_add_code(GChecksum *sum, const char *path)
 {
-    LIST_FOR_EACH (const char, file, contents_list_code(path)) {
+    LIST_FOR_EACH (const char, file, libraries_list_code(path)) {
         contents_add_text(sum, contents_of_file(file));
     }
 }

@@ -11,8 +11,7 @@ const char *contents_of_file(const char *path);
 /* A file with its permissions, or a folder with all in it. */
 void contents_add_tree(GChecksum *sum, const char *path);
 
-/* A user's program or device, with the libraries that are neither the system's nor Orrery's. */
-const GPtrArray *contents_list_code(const char *path);
+/* A user's program or device, with the libraries of libraries_list_code(). */
 void contents_add_code(GChecksum *sum, const char *path);
 
 /* One of Orrery's own binaries, by its build ID if it has one. */

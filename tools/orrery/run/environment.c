@@ -1,34 +1,66 @@
 #include "tools/orrery/run/environment.h"
 
+#include "runtime/binary/small_library.h"
 #include "support/arena.h"
+#include "support/files.h"
 #include "support/install.h"
+#include "support/list.h"
 
-#define STATIC_TLS_BYTES_PER_RANK 256
-
-char **environment_for(const launch_t *launch)
+/* It has no bytes if no program needs it. */
+static small_library_t tls_room(const run_t *run, const launch_t *launch)
 {
-    const char *own = g_getenv("LD_LIBRARY_PATH");
-    const char *path = arena_printf("%s%s%s", install_path("lib/orrery/runtime"),
-                                    own != NULL && *own != '\0' ? ":" : "", own != NULL ? own : "");
+    size_t bytes = 0;
+    size_t alignment = 1;
+    bool is_needed = false;
+    LIST_FOR_EACH (const part_t, part, run->parts) {
+        const needs_t *needs = &part->program->needs;
+        bytes = MAX(bytes, needs->tls_bytes);
+        alignment = MAX(alignment, needs->tls_alignment);
+        is_needed |= needs->needs_tls_room && launch->copies_program && !stack_is_smpi(run->stack);
+    }
+    return (small_library_t){.tls_bytes = is_needed ? (bytes / alignment + 1) * alignment : 0,
+                             .tls_alignment = alignment};
+}
+
+bool environment_prepare(const run_t *run, const launch_t *launch, GError **error)
+{
+    small_library_t room = tls_room(run, launch);
+    return room.tls_bytes == 0 ||
+           small_library_write(&room, path_join(launch->scratch_folder, TLS_ROOM_LIBRARY), error);
+}
+
+/* Puts the item before those that the user has given the variable. */
+static char **prepend(char **environment, const char *name, const char *item)
+{
+    const char *own = g_environ_getenv(environment, name);
+    return g_environ_setenv(environment, name,
+                            own != NULL && *own != '\0' ? arena_printf("%s:%s", item, own) : item,
+                            TRUE);
+}
+
+char **environment_for(const run_t *run, const launch_t *launch)
+{
     /* Fortran would otherwise hold a rank's output back until every rank had ended. */
     char **environment =
         g_environ_setenv(g_get_environ(), "GFORTRAN_UNBUFFERED_PRECONNECTED", "y", FALSE);
+    environment = prepend(environment, "LD_LIBRARY_PATH", install_path("lib/orrery/runtime"));
     if (!launch->copies_program) {
-        return g_environ_setenv(environment, "LD_LIBRARY_PATH", path, TRUE);
+        return environment;
     }
     /* Only a rank's own thread is charged, so all OpenMP work goes there. */
     if (g_getenv("OMP_THREAD_LIMIT") == NULL) {
         environment = g_environ_setenv(environment, "OMP_THREAD_LIMIT", "1", TRUE);
         environment = g_environ_setenv(environment, "OMP_NUM_THREADS", "1", TRUE);
     }
-    /* Each rank's OpenMP runtime needs room that glibc sets aside only at the start. */
-    const char *tunables = g_getenv("GLIBC_TUNABLES");
-    environment = g_environ_setenv(environment, "GLIBC_TUNABLES",
-                                   arena_printf("glibc.rtld.optional_static_tls=%d%s%s",
-                                                STATIC_TLS_BYTES_PER_RANK * (launch->ranks + 2),
-                                                tunables != NULL ? ":" : "",
-                                                tunables != NULL ? tunables : ""),
-                                   TRUE);
-    return g_environ_setenv(environment, "LD_LIBRARY_PATH",
-                            arena_printf("%s:%s", launch->scratch_folder, path), TRUE);
+    /* Each rank's OpenMP runtime needs room that glibc sets aside only at the start, and so does
+     * each program's template. */
+    size_t room = tls_room(run, launch).tls_bytes;
+    size_t spare = STATIC_TLS_BYTES_PER_RANK * (size_t)(launch->ranks + 2 * launch->program_count) +
+                   room * (size_t)launch->program_count;
+    environment = prepend(environment, "GLIBC_TUNABLES",
+                          arena_printf("glibc.rtld.optional_static_tls=%zu", spare));
+    if (room > 0) {
+        environment = prepend(environment, "LD_PRELOAD", TLS_ROOM_LIBRARY);
+    }
+    return prepend(environment, "LD_LIBRARY_PATH", launch->scratch_folder);
 }

@@ -20,13 +20,37 @@ static void add_number(GChecksum *sum, double number)
     g_checksum_update(sum, (const guchar *)&number, sizeof number);
 }
 
+static void add_command(GChecksum *sum, int ranks, const GPtrArray *argv)
+{
+    add_number(sum, ranks);
+    add_number(sum, argv->len);
+    contents_add_text(sum, path_name(argv->pdata[0]));
+    for (guint i = 1; i < argv->len; i++) {
+        contents_add_text(sum, argv->pdata[i]);
+    }
+}
+
 static void add_workload(GChecksum *sum, const run_t *run)
 {
-    add_number(sum, run->machine.ranks);
-    add_number(sum, run->argv->len);
-    contents_add_text(sum, path_name(run->argv->pdata[0]));
-    for (guint i = 1; i < run->argv->len; i++) {
-        contents_add_text(sum, run->argv->pdata[i]);
+    if (run->parts == NULL) {
+        add_command(sum, run->machine.ranks, run->argv);
+    }
+    LIST_FOR_EACH (const part_t, part, run->parts) {
+        add_command(sum, part->ranks, part->argv);
+        LIST_FOR_EACH (const char, variable, part->variables) {
+            contents_add_text(sum, variable);
+        }
+        if (part->folder != NULL) {
+            contents_add_text(sum, part->folder);
+        }
+    }
+}
+
+static void add_paths(GChecksum *sum, const run_t *run)
+{
+    contents_add_text(sum, run->argv->pdata[0]);
+    for (guint i = 1; run->parts != NULL && i < run->parts->len; i++) {
+        contents_add_text(sum, ((const part_t *)run->parts->pdata[i])->program->path);
     }
 }
 
@@ -87,7 +111,7 @@ static const char *digest_setup(const run_t *run)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     contents_add_text(sum, run->fingerprint.settings);
-    contents_add_text(sum, run->argv->pdata[0]);
+    add_paths(sum, run);
     contents_add_text(sum, run->stack->plugin != NULL ? run->stack->plugin->path : "");
     contents_add_text(sum, run->stdin_path != NULL ? path_absolute(run->stdin_path) : "");
     LIST_FOR_EACH (const input_t, input, run->inputs) {
@@ -109,8 +133,9 @@ static const char *digest_all(const run_t *run)
     }
     if (run->app != NULL) {
         contents_add_build(sum, run->argv->pdata[0]);
-    } else {
-        contents_add_code(sum, run->argv->pdata[0]);
+    }
+    LIST_FOR_EACH (const part_t, part, run->parts) {
+        contents_add_code(sum, part->program->path);
     }
     if (run->stack->plugin != NULL) {
         contents_add_code(sum, run->stack->plugin->path);
@@ -127,7 +152,7 @@ static const char *digest_all(const run_t *run)
 void fingerprint_take(run_t *run)
 {
     g_autoptr(GChecksum) workload = g_checksum_new(G_CHECKSUM_SHA256);
-    contents_add_text(workload, run->argv->pdata[0]);
+    add_paths(workload, run);
     add_workload(workload, run);
     run->fingerprint.workload = fingerprint_finish(workload);
     run->fingerprint.settings = digest_settings(run);

@@ -1,8 +1,10 @@
 #include "tools/orrery/run/program.h"
 
+#include "runtime/binary/mpi_abi.h"
 #include "support/arena.h"
 #include "support/elf_image.h"
 #include "support/files.h"
+#include "support/pattern.h"
 #include "support/source.h"
 
 #include <string.h>
@@ -51,8 +53,10 @@ static program_t *read_program(const char *path, place_t place, GError **error)
         program_t, .name = path, .path = path_absolute(path),
         .sha256 =
             arena_take(g_compute_checksum_for_data(G_CHECKSUM_SHA256, image.bytes, image.size)),
-        .built_for_orrery =
-            elf_image_names(&image, "liborrery.so") && elf_image_names(&image, "__libc_start_main"),
+        .needs = libraries_inspect(path, &image), .links_orrery = mpi_abi_is_needed_by(&image),
+        .has_main = elf_image_names(&image, "__libc_start_main"),
+        .is_plain_executable = elf_image_is_executable(&image),
+        .opens_libraries = elf_image_names(&image, "dlopen"),
         .built_for_smpi = elf_image_names(&image, SIMGRID_SONAME),
         .reports_metrics = elf_image_names(&image, "orrery_metric"));
     elf_image_visit_imports(&image, note_import, program);
@@ -80,6 +84,26 @@ static bool check_for_cape(const program_t *program, place_t place, GError **err
                    program->name, program->thread_call);
 }
 
+/* One that links no MPI may open a library that does. A shell would start its commands outside the
+ * emulator. */
+static bool check_for_orrery(const program_t *program, place_t place, GError **error)
+{
+    if (program->needs.obstacle != NULL) {
+        return FAIL_AT(error, place, "%s", program->needs.obstacle);
+    }
+    if (!program->has_main) {
+        return FAIL_AT(error, place, "'%s' is a library; give a program that uses it",
+                       program->name);
+    }
+    bool may_open_mpi =
+        program->opens_libraries && !pattern_matches("/(r?ba|da|z|m?k|t?c|fi)?sh$", program->path);
+    return program->needs.links_mpi || may_open_mpi ||
+           FAIL_AT(error, place,
+                   "'%s' links no MPI library; give a program that was built with orrery-cc, or "
+                   "with MPICH's mpicc",
+                   program->name);
+}
+
 bool program_check_stack(const program_t *program, const stack_entry_t *stack, place_t place,
                          GError **error)
 {
@@ -104,19 +128,17 @@ bool program_check_stack(const program_t *program, const stack_entry_t *stack, p
                        path, program->starts_mpi ? STACK_NATIVE : "shmem");
     }
     if (stack_is_smpi(stack)) {
-        return (program->built_for_smpi && !program->built_for_orrery) ||
+        return (program->built_for_smpi && !program->links_orrery) ||
                FAIL_AT(error, place,
                        "'%s' was not built for the smpi stack; compile it with smpicc", path);
     }
-    if (program->built_for_smpi && !program->built_for_orrery) {
+    if (program->built_for_smpi && !program->links_orrery) {
         return FAIL_AT(error, place,
                        "'%s' was built with smpicc; run it on the smpi stack, or compile it with "
                        "orrery-cc for %s",
                        path, stack->name);
     }
-    return program->built_for_orrery ||
-           FAIL_AT(error, place,
-                   "'%s' was not built for Orrery; compile and link it with orrery-cc", path);
+    return check_for_orrery(program, place, error);
 }
 
 const program_t *program_inspect(const char *path, place_t place, GError **error)

@@ -2,12 +2,15 @@
 #pragma once
 
 #include "config/catalog/stacks.h"
+#include "tools/orrery/run/libraries.h"
 
 typedef struct program {
     const char *name; /* its path as the user gave it */
     const char *path; /* absolute */
     const char *sha256;
-    bool built_for_orrery, built_for_smpi;
+    needs_t needs;
+    bool links_orrery, built_for_smpi;
+    bool has_main, is_plain_executable, opens_libraries;
     bool uses_shmem, starts_mpi;
     const char *thread_call; /* of a CAPE program: one of POSIX threads; or NULL */
     interface_t interface;   /* the one that decides its stack */

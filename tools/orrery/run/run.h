@@ -22,6 +22,17 @@ typedef struct fingerprint {
     const char *setup;    /* that and the files' paths, so the same after a recompilation */
 } fingerprint_t;
 
+/* A user's program, and the block of ranks that run it. */
+typedef struct part {
+    const char *name; /* as it was written, */
+    place_t place;    /* and where */
+    const program_t *program;
+    GPtrArray *argv;      /* starting with the program's path */
+    GPtrArray *variables; /* NAME=VALUE, for these ranks alone */
+    const char *folder;   /* in which they start; NULL for the run's */
+    int ranks;
+} part_t;
+
 typedef struct run {
     result_t *result;
     machine_t machine;
@@ -30,6 +41,7 @@ typedef struct run {
     const app_t *app;               /* a built-in program, */
     const program_t *program;       /* or else the user's */
     GPtrArray *argv;                /* starting with the program's path */
+    GPtrArray *parts;               /* NULL for an app; the two above are those of the first */
     const char *stdin_path;         /* or NULL */
     GPtrArray *inputs;              /* of input_t */
     GPtrArray *metrics;             /* of output_metric_t */

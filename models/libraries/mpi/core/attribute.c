@@ -266,7 +266,7 @@ static bool is_predefined(int keyval)
 static void *predefined_value(int handle, int keyval)
 {
     static int unified = MPI_WIN_UNIFIED;
-    static int numbers[(MPI_APPNUM - MPI_TAG_UB) / 2 + 1];
+    static int numbers[(MPI_APPNUM - MPI_TAG_UB) / 2];
     window_t *window = handle_object(HANDLE_WINDOW, handle);
     if (window != NULL) {
         return keyval == MPI_WIN_SIZE            ? (void *)&window->size
@@ -275,10 +275,13 @@ static void *predefined_value(int handle, int keyval)
                : keyval == MPI_WIN_MODEL         ? &unified
                                                  : NULL;
     }
-    const int current[] = {
-        G_MAXINT, MPI_PROC_NULL, MPI_ANY_SOURCE, 1, job_size(), error_last_code(), 0};
+    if (keyval == MPI_APPNUM) {
+        return (void *)&job_rank(rank_self())->program->number;
+    }
+    const int current[] = {G_MAXINT, MPI_PROC_NULL, MPI_ANY_SOURCE,
+                           1,        job_size(),    error_last_code()};
     memcpy(numbers, current, sizeof numbers);
-    return keyval <= MPI_APPNUM ? &numbers[(keyval - MPI_TAG_UB) / 2] : NULL;
+    return keyval < MPI_APPNUM ? &numbers[(keyval - MPI_TAG_UB) / 2] : NULL;
 }
 
 static bool get_predefined(int handle, int keyval, void **value)

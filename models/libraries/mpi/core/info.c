@@ -3,16 +3,37 @@
 
 #include <string.h>
 
+static void add_entry(GPtrArray *entries, const char *key, const char *value)
+{
+    g_ptr_array_add(entries, g_strdup(key));
+    g_ptr_array_add(entries, g_strndup(value, MPI_MAX_INFO_VAL - 1));
+}
+
+/* Each program of the job has its own. */
+static GPtrArray *environment_info(void)
+{
+    static GHashTable *known;
+    known = known != NULL ? known : g_hash_table_new(NULL, NULL);
+    const job_program_t *program = job_rank(rank_self())->program;
+    GPtrArray *entries = g_hash_table_lookup(known, program);
+    if (entries == NULL) {
+        g_autofree char *arguments = g_strjoinv(" ", program->argv + 1);
+        g_autofree char *ranks = g_strdup_printf("%d", program->ranks);
+        entries = g_ptr_array_new();
+        add_entry(entries, "command", program->argv[0]);
+        if (*arguments != '\0') {
+            add_entry(entries, "argv", arguments);
+        }
+        add_entry(entries, "maxprocs", ranks);
+        g_hash_table_insert(known, (void *)program, entries);
+    }
+    return entries;
+}
+
 /* Keys and values in turn, in the order set. */
 static GPtrArray *info_find(MPI_Info handle)
 {
-    static GPtrArray *environment;
-    if (handle == MPI_INFO_ENV && environment == NULL) {
-        environment = g_ptr_array_new_with_free_func(g_free);
-        g_ptr_array_add(environment, g_strdup("maxprocs"));
-        g_ptr_array_add(environment, g_strdup_printf("%d", job_size()));
-    }
-    return handle == MPI_INFO_ENV ? environment : handle_object(HANDLE_INFO, handle);
+    return handle == MPI_INFO_ENV ? environment_info() : handle_object(HANDLE_INFO, handle);
 }
 
 static GPtrArray *own_info_find(MPI_Info handle)

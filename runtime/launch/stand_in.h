@@ -1,0 +1,12 @@
+/* Makes liborrery the only MPI that a user's code can reach. */
+#pragma once
+
+#include "runtime/loader/loader.h"
+
+/* From now on MPICH's libraries seem to be loaded, and SimGrid seems to have no MPI. Files pass
+ * through `folder`. */
+void stand_in_init(const char *folder);
+
+/* Large libraries import calls that they never make. So each MPI function that the modules import
+ * and Orrery lacks gets a stub, which ends the run. Call it before linking. */
+void stand_in_add_stubs(const loader_t *loader, const char *folder);

@@ -1,0 +1,40 @@
+// As a plain executable, it has its own copies of the C++ library's streams and type information.
+#include <mpi.h>
+
+#include <iostream>
+#include <mutex>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+
+namespace
+{
+struct Farewell {
+    int rank = -1;
+    ~Farewell()
+    {
+        MPI_Finalize();
+        std::cout << rank << std::flush;
+    }
+};
+
+thread_local Farewell farewell;
+} // namespace
+
+int main()
+{
+    static std::once_flag once;
+    std::call_once(once, [] { MPI_Init(nullptr, nullptr); });
+    MPI_Comm_rank(MPI_COMM_WORLD, &farewell.rank);
+    const std::ostringstream text;
+    std::streambuf *usual = std::cout.rdbuf(text.rdbuf());
+    MPI_Barrier(MPI_COMM_WORLD);
+    try {
+        std::cout << std::stoi("none");
+    } catch (const std::invalid_argument &) {
+        std::cout << farewell.rank;
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+    std::cout.rdbuf(usual);
+    return text.str() == std::to_string(farewell.rank) ? 0 : 1;
+}
