@@ -18,7 +18,8 @@ typedef struct variable {
 } variable_t;
 
 /* They are in the part of each library that is made read-only after relocation. */
-static int find_references(struct dl_phdr_info *library, size_t size, void *data)
+__attribute__((no_sanitize_address)) static int find_references(struct dl_phdr_info *library,
+                                                                size_t size, void *data)
 {
     variable_t *variable = data;
     (void)size;
