@@ -5,6 +5,7 @@
 #include "runtime/x86_64/abi.h"
 #include "support/list.h"
 
+#include <errno.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,7 +57,7 @@ static int run_linker(const char *binary, int output)
     int status = -1;
     if (posix_spawn(&child, argv[0], &actions, NULL, (char **)argv, environment) == 0) {
         status = 0; /* it stays so where SIGCHLD is ignored */
-        waitpid(child, &status, 0);
+        TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
     }
     posix_spawn_file_actions_destroy(&actions);
     for (guint i = 0; i < files->len; i++) {

@@ -23,7 +23,7 @@ typedef struct head {
 static size_t append(GByteArray *file, const void *bytes, size_t count)
 {
     static const guint8 padding[sizeof(Elf64_Xword)];
-    g_byte_array_append(file, padding, -file->len % sizeof padding);
+    g_byte_array_append(file, padding, -file->len % (guint)sizeof padding);
     g_byte_array_append(file, bytes, (guint)count);
     return file->len - count;
 }

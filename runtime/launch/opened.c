@@ -53,6 +53,9 @@ static module_t *load(const module_t *caller, const char *name, int flags)
         program_link(loader, loader->program->copies, &error)) {
         return loader->modules;
     }
+    if (loader != NULL && loader->handle != NULL) {
+        program_fail_to_load(name, error); /* the dynamic linker cannot be made to forget it */
+    }
     if (error != NULL) {
         check_failure(caller, name, flags, error);
     }

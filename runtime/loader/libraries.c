@@ -24,7 +24,11 @@ static const char *find_loaded(const char *name)
 {
     struct link_map *library = NULL;
     void *handle = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
-    return handle != NULL && dlinfo(handle, RTLD_DI_LINKMAP, &library) == 0 ? library->l_name : "";
+    if (handle != NULL) {
+        dlinfo(handle, RTLD_DI_LINKMAP, &library);
+        dlclose(handle);
+    }
+    return library != NULL ? library->l_name : "";
 }
 
 static bool is_shared(const char *path)

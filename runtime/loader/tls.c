@@ -127,7 +127,7 @@ static bool reserve_side_by_side(loader_t *loader, const char *folder, GError **
     size_t bytes = 0;
     size_t alignment = 1;
     FOR_EACH_MODULE (module, loader) {
-        if (module->tls.is_static) {
+        if (module->tls.segment != NULL && module->tls.is_static) {
             alignment = MAX(alignment, module->tls.segment->p_align);
             module->tls.offset = ROUND_UP(bytes, alignment);
             bytes = module->tls.offset + module->tls.segment->p_memsz;

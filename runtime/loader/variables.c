@@ -30,7 +30,8 @@ __attribute__((no_sanitize_address)) static int find_references(struct dl_phdr_i
         if (segment->p_type != PT_GNU_RELRO || loader_locate(words).module != NULL) {
             continue;
         }
-        for (char **word = words; word < words + segment->p_memsz / sizeof *words; word++) {
+        size_t count = segment->p_memsz / sizeof *words;
+        for (char **word = words; word < words + count; word++) {
             if (*word == variable->home) {
                 char *page = (char *)word - (uintptr_t)word % (size_t)getpagesize();
                 mprotect(page, 1, PROT_READ | PROT_WRITE);

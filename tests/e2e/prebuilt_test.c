@@ -94,6 +94,23 @@ UNLESS_SANITIZED(a_cxx_program_may_link_the_bindings_but_not_use_them)
     check_refused(PROGRAM "use.cpp -lmpicxx && " EXEC "./a.out", "lacks the C++ bindings");
 }
 
+UNLESS_SANITIZED(fortran_finds_mpi_in_place_through_a_copy_relocation)
+{
+    build_mpi("libmpi.so.12");
+    write_text("fort.c", "int mpipriv1_[7] = {1};\n"
+                         "void mpi_init_() {} void mpi_allreduce_() {} void mpi_finalize_() {}");
+    write_text("sum.f90",
+               "include 'mpif.h'\nn = 2\ncall mpi_init(i)\n"
+               "call mpi_allreduce(MPI_IN_PLACE, n, 1, MPI_INTEGER, MPI_SUM, MPI_COMM_WORLD, i)\n"
+               "print '(i1)', n\ncall mpi_finalize(i)\nend\n");
+    check_prints(
+        LIBRARY
+        "-o lib/libmpifort.so -Wl,-soname,libmpifort.so.12 fort.c && gfortran -fPIE -pie" FLAGS
+        "sum.f90 -lmpifort && " EXEC "./a.out",
+        "8888");
+    CHECK_HAS(shell("readelf -rW a.out | grep COPY").out, "mpipriv1_");
+}
+
 UNLESS_SANITIZED(each_rank_has_a_copy_of_an_opened_library_that_calls_mpi)
 {
     build_part("libmpi.so.12");

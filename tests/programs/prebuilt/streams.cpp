@@ -9,32 +9,32 @@
 
 namespace
 {
+thread_local int rank = -1;
+
 struct Farewell {
-    int rank = -1;
     ~Farewell()
     {
         MPI_Finalize();
         std::cout << rank << std::flush;
     }
 };
-
-thread_local Farewell farewell;
 } // namespace
 
 int main()
 {
+    thread_local const Farewell farewell;
     static std::once_flag once;
     std::call_once(once, [] { MPI_Init(nullptr, nullptr); });
-    MPI_Comm_rank(MPI_COMM_WORLD, &farewell.rank);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     const std::ostringstream text;
     std::streambuf *usual = std::cout.rdbuf(text.rdbuf());
     MPI_Barrier(MPI_COMM_WORLD);
     try {
         std::cout << std::stoi("none");
     } catch (const std::invalid_argument &) {
-        std::cout << farewell.rank;
+        std::cout << rank;
     }
     MPI_Barrier(MPI_COMM_WORLD);
     std::cout.rdbuf(usual);
-    return text.str() == std::to_string(farewell.rank) ? 0 : 1;
+    return text.str() == std::to_string(rank) ? 0 : 1;
 }
