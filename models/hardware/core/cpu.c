@@ -301,7 +301,9 @@ double cpu_read_clock(void)
     thread_advance(core->idle_readings >= IDLE_READINGS ? IDLE_TICK : 0);
     if (core->idle_readings == 2 * IDLE_READINGS) {
         core->idle_readings = IDLE_READINGS;
-        thread_sync();
+        if (!cpu.declared_only) {
+            thread_sync();
+        }
     }
     core->pauses_since_reading = 0;
     core->work_since_reading = 0;
