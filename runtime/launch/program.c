@@ -308,6 +308,7 @@ void program_start_copy(const loader_t *loader)
     if (loader == loader->program) {
         program_enter(rank);
     }
+    stand_in_restrain_ucx(loader);
     FOR_EACH_MODULE (module, loader) {
         FOR_EACH_SEGMENT (part, module, PT_LOAD) {
             cpu_expect_page_faults(loader_base(module, copy) + part->p_vaddr + part->p_filesz,

@@ -113,3 +113,14 @@ void stand_in_add_stubs(const loader_t *loader, const char *folder)
                      RTLD_GLOBAL);
     }
 }
+
+/* It would rewrite the C library's mmap() to call one rank's copy, and handle every crash. */
+void stand_in_restrain_ucx(const loader_t *loader)
+{
+    FOR_EACH_MODULE (module, loader) {
+        if (strstr(module->path, "/libucm.so") != NULL) {
+            g_setenv("UCX_MEM_EVENTS", "no", TRUE);
+            g_setenv("UCX_HANDLE_ERRORS", "none", TRUE);
+        }
+    }
+}

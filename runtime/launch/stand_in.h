@@ -10,3 +10,7 @@ void stand_in_init(const char *folder);
 /* Large libraries import calls that they never make. So each MPI function that the modules import
  * and Orrery lacks gets a stub, which ends the run. Call it before linking. */
 void stand_in_add_stubs(const loader_t *loader, const char *folder);
+
+/* Some libraries link UCX themselves, and its constructors would take over the whole process. Call
+ * this before the running rank's copy is constructed. */
+void stand_in_restrain_ucx(const loader_t *loader);

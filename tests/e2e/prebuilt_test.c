@@ -134,6 +134,18 @@ UNLESS_SANITIZED(a_large_frame_does_not_reach_another_ranks_stack)
     exec_ok("-p t3e -n 4 --set process.stack=16MiB ./a.out");
 }
 
+TEST(ucx_is_told_to_leave_the_c_library_alone)
+{
+    build_part("libmpi.so.12");
+    write_text(
+        "ucm.c",
+        "#include <stdio.h>\n#include <stdlib.h>\n"
+        "__attribute__((constructor)) void start(void) { puts(getenv(\"UCX_MEM_EVENTS\")); }");
+    check_prints(LIBRARY "-o lib/libucm.so ucm.c && " PROGRAM SOURCES
+                         "indirect.c -lpart -Wl,--no-as-needed -lucm" RPATH "&& " EXEC "./a.out",
+                 "0123nnnnoooo");
+}
+
 TEST(a_changed_library_outdates_a_run)
 {
     build_part("libmpi.so.12");
