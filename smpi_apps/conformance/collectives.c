@@ -13,9 +13,10 @@ static int root;
 #define CALL_FORM(form, blocking, nonblocking, ...)                                                \
     do {                                                                                           \
         MPI_Request request = MPI_REQUEST_NULL;                                                    \
-        (void)(style == BLOCKING      ? blocking##form(__VA_ARGS__, WORLD)                         \
-               : style == NONBLOCKING ? nonblocking##form(__VA_ARGS__, WORLD, &request)            \
-                                      : blocking##_init##form(__VA_ARGS__, WORLD, MPI_INFO_NULL, &request)); \
+        (void)(style == BLOCKING ? blocking##form(__VA_ARGS__, WORLD)                              \
+               : style == NONBLOCKING                                                              \
+                   ? nonblocking##form(__VA_ARGS__, WORLD, &request)                               \
+                   : blocking##_init##form(__VA_ARGS__, WORLD, MPI_INFO_NULL, &request));          \
         finish(&request);                                                                          \
     } while (0)
 
@@ -96,12 +97,14 @@ static void move_irregular_pieces(void)
     }
     int own[2] = {rank + 1, rank + 1};
     int back[2] = {0};
-    CALL_FORM(, MPI_Gatherv, MPI_Igatherv, own, rank % 3, MPI_INT, all[0], counts, offsets, MPI_INT, root);
-    CALL_FORM(, MPI_Scatterv, MPI_Iscatterv, all[0], counts, offsets, MPI_INT, back, rank % 3, MPI_INT,
-         root);
-    CALL_FORM(, MPI_Allgatherv, MPI_Iallgatherv, own, rank % 3, MPI_INT, all[1], counts, offsets, MPI_INT);
-    CALL_FORM(, MPI_Alltoallv, MPI_Ialltoallv, own, own_counts, (int[MOST_RANKS]){0}, MPI_INT, all[2],
-         counts, offsets, MPI_INT);
+    CALL_FORM(, MPI_Gatherv, MPI_Igatherv, own, rank % 3, MPI_INT, all[0], counts, offsets, MPI_INT,
+              root);
+    CALL_FORM(, MPI_Scatterv, MPI_Iscatterv, all[0], counts, offsets, MPI_INT, back, rank % 3,
+              MPI_INT, root);
+    CALL_FORM(, MPI_Allgatherv, MPI_Iallgatherv, own, rank % 3, MPI_INT, all[1], counts, offsets,
+              MPI_INT);
+    CALL_FORM(, MPI_Alltoallv, MPI_Ialltoallv, own, own_counts, (int[MOST_RANKS]){0}, MPI_INT,
+              all[2], counts, offsets, MPI_INT);
     CHECK(memcmp(back, own, sizeof(int) * (size_t)(rank % 3)) == 0);
     for (int i = rank != root; i < 3; i++) {
         CHECK(memcmp(all[i], expected, sizeof expected) == 0);

@@ -24,8 +24,8 @@ static void pass_right(int bytes, bool is_expected)
     }
     inbox_expect(&inbox, bytes, left);
     finish(&send);
-    CHECK_THAT(has_pattern(sent, bytes, rank),
-               "the device changed the buffer of a %d-byte send", bytes);
+    CHECK_THAT(has_pattern(sent, bytes, rank), "the device changed the buffer of a %d-byte send",
+               bytes);
 }
 
 void test_delivery(void)

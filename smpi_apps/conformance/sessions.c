@@ -8,8 +8,9 @@ static bool has_value(MPI_Info info, const char *key, const char *expected)
     int is_set = false;
     MPI_Info_get_string(info, key, &room, value, &is_set);
     MPI_Info_free(&info);
-    return expected == NULL ? !is_set
-                            : is_set && strcmp(value, expected) == 0 && room == (int)strlen(value) + 1;
+    return expected == NULL
+               ? !is_set
+               : is_set && strcmp(value, expected) == 0 && room == (int)strlen(value) + 1;
 }
 
 static MPI_Info hints_of(MPI_Comm comm)

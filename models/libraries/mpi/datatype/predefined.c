@@ -69,7 +69,7 @@ static const struct element {
                 ELEMENT(MPI_INTEGER4, I32, 4),
                 ELEMENT(MPI_INTEGER8, I64, 8),
                 ELEMENT(MPI_INTEGER16, I128, 16),
-ELEMENT(MPI_REAL4, FLOAT, 4),
+                ELEMENT(MPI_REAL4, FLOAT, 4),
                 ELEMENT(MPI_REAL8, DOUBLE, 8),
                 ELEMENT(MPI_REAL16, QUAD, 16),
                 ELEMENT(MPI_COMPLEX8, FLOAT_COMPLEX, 8),

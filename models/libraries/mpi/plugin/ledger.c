@@ -175,7 +175,8 @@ static fault_t fault_of(int rank, const pending_t *pending)
 
 static char *describe_lost_message(int rank, const in_transit_t *message, const char *seeker)
 {
-    return g_strdup_printf("the device lost a message: rank %d sent a %zu-byte message to rank %d, whose %s matches it but never got it",
+    return g_strdup_printf("the device lost a message: rank %d sent a %zu-byte message to rank %d, "
+                           "whose %s matches it but never got it",
                            message->sender, message->bytes, rank, seeker);
 }
 
@@ -187,16 +188,20 @@ static char *describe(int rank, const pending_t *pending)
                                                   : "send";
     switch (fault_of(rank, pending)) {
     case FAULT_UNREPORTED:
-        return g_strdup_printf("the device set is_done on a request of rank %d, but went on waiting; progress must return after each event",
+        return g_strdup_printf("the device set is_done on a request of rank %d, but went on "
+                               "waiting; progress must return after each event",
                                rank);
     case FAULT_CANCEL:
-        return g_strdup_printf("the device never finished a cancel: rank %d cancelled a %zu-byte %s, but is_done was never set",
+        return g_strdup_printf("the device never finished a cancel: rank %d cancelled a %zu-byte "
+                               "%s, but is_done was never set",
                                rank, request->capacity, kind);
     case FAULT_RECEIVE:
-        return g_strdup_printf("the device lost the completion of a receive: on rank %d, one matched a %zu-byte message, but is_done was never set",
+        return g_strdup_printf("the device lost the completion of a receive: on rank %d, one "
+                               "matched a %zu-byte message, but is_done was never set",
                                rank, request->bytes);
     case FAULT_SEND:
-        return g_strdup_printf("the device lost the completion of a send: rank %d received a %zu-byte %s from rank %d, but the send's is_done was never set",
+        return g_strdup_printf("the device lost the completion of a send: rank %d received a "
+                               "%zu-byte %s from rank %d, but the send's is_done was never set",
                                request->target, request->capacity, kind, rank);
     case FAULT_MESSAGE:
         return describe_lost_message(rank, oldest_message(rank, &request->envelope), "receive");
