@@ -71,12 +71,30 @@ void *loader_translate_symbol(const loader_t *loader, int copy, const char *symb
     return replacement_of(loader, symbol) != NULL ? replacement_of(loader, symbol) : found;
 }
 
+/* liborrery has these for Cray's Fortran, but any library may use such plain names for routines of
+ * its own. Its definition wins, even if the dynamic linker came to liborrery first. */
+static location_t find_own_routine(const loader_t *loader, const char *name)
+{
+    static const char *const plain_names[] = {"barrier_", "my_pe_", "num_pes_", NULL};
+    if (g_strv_contains(plain_names, name)) {
+        FOR_EACH_MODULE (module, loader) {
+            void *handle = dlopen(module->linked_path, RTLD_NOW | RTLD_NOLOAD);
+            location_t at = loader_locate(dlsym(handle, name));
+            if (at.module != NULL) {
+                return at;
+            }
+        }
+    }
+    return (location_t){0};
+}
+
 /* Each of these returns whether copies need the fixup. `fixup->value` starts as the linked word. */
 static bool bind_symbol(const loader_t *loader, const elf_relocation_t *relocation, fixup_t *fixup)
 {
     size_t addend = relocation->type == RELOCATION_ABSOLUTE ? relocation->addend : 0;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the linker gives only a number */
     location_t at = loader_locate((void *)(fixup->value - addend));
+    at = at.module != NULL ? at : find_own_routine(loader, relocation->name);
     fixup->type = RELOCATION_ABSOLUTE;
     fixup->target = at.module;
     fixup->value = at.module != NULL ? at.offset + addend

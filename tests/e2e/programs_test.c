@@ -248,6 +248,19 @@ UNLESS_SANITIZED(a_library_is_each_ranks_own_whatever_its_name)
                 0);
 }
 
+UNLESS_SANITIZED(a_deep_library_keeps_routines_that_have_crays_names)
+{
+    write_text("deep.c", "int my_pe_(void) { return 42; }\n");
+    write_text("near.c", "int my_pe_(void);\nint ask(void) { return my_pe_(); }\n");
+    write_text("main.c", "#include <mpi.h>\nint ask(void);\nint main(void) {\n"
+                         "MPI_Init(0, 0); MPI_Finalize(); return ask() != 42; }\n");
+    INSIST(shell("gcc -shared -fPIC -o libdeep.so deep.c && "
+                 "gcc -shared -fPIC -o libnear.so near.c -L. -ldeep -Wl,-rpath,$PWD && "
+                 "orrery-cc -o main main.c -L. -lnear -Wl,-rpath,$PWD")
+               .status == 0);
+    exec_ok("-p t3e -n 3 ./main");
+}
+
 TEST(a_built_in_program_does_not_stand_in_for_a_users_own)
 {
     ran_t ran = shell("cp $PROGRAMS/files matmul; orrery exec -p t3e -n 2 matmul");

@@ -62,6 +62,7 @@ contains
     integer(MPI_ADDRESS_KIND) :: extent, state, lower
     integer :: ierror
     call MPI_Type_get_extent(datatype, lower, extent, ierror)
+    if (state == 0) ierror = MPI_ERR_ARG
   end subroutine
 end module
 

@@ -25,11 +25,12 @@ integer function get_narrow(comm, key)
 end
 
 subroutine multiply(comm, key, factor, old, new, keep, ierror)
+  use mpi, only: MPI_COMM_NULL, MPI_KEYVAL_INVALID
   integer :: comm
   integer(8) :: factor, old, new
   logical :: keep
   new = factor*old
-  keep = .true.
+  keep = comm /= MPI_COMM_NULL .and. key /= MPI_KEYVAL_INVALID
   ierror = 0
 end
 
