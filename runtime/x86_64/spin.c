@@ -6,7 +6,8 @@
 
 enum {
     MOST_INSTRUCTIONS = 32,
-    ROUNDS = 3 /* in which a value that is loaded anew gets to the branch that tests it */
+    MOST_DECODED = 1000, /* on all the ways that are tried */
+    ROUNDS = 3           /* in which a value that is loaded anew gets to the branch that tests it */
 };
 
 typedef struct loop {
@@ -14,22 +15,26 @@ typedef struct loop {
     decoded_t instructions[MOST_INSTRUCTIONS];
 } loop_t;
 
-/* Branches are followed backwards, and passed by otherwise. */
-static bool read_loop(const unsigned char *start, loop_t *loop)
+/* Seeks a way from `next` back to the start. A branch that leads backwards is first tried as taken,
+ * and any other as not, but compilers also put a loop's exit before it. */
+static bool read_loop(uintptr_t start, uintptr_t next, loop_t *loop, int *budget)
 {
-    const unsigned char *next = start;
-    for (loop->count = 0; loop->count < MOST_INSTRUCTIONS;) {
-        const decoded_t *decoded = &loop->instructions[loop->count];
-        loop->instructions[loop->count++] = decode(next);
-        if (decoded->flow == FLOW_JUMP ||
-            (decoded->flow == FLOW_BRANCH && decoded->target <= (uintptr_t)next)) {
-            next = (const unsigned char *)decoded->target; /* NOLINT(*-no-int-to-ptr) */
-        } else if (decoded->flow == FLOW_ON || decoded->flow == FLOW_BRANCH) {
-            next += decoded->timing.length;
-        } else {
-            return false;
-        }
-        if (next == start) {
+    int count = loop->count;
+    if (count > 0 && next == start) {
+        return true;
+    }
+    if (count == MOST_INSTRUCTIONS || --*budget < 0) {
+        return false;
+    }
+    const decoded_t *decoded = &loop->instructions[count];
+    loop->instructions[count] = decode((const unsigned char *)next); /* NOLINT(*-no-int-to-ptr) */
+    bool is_branch = decoded->flow == FLOW_BRANCH;
+    bool jumps = decoded->flow == FLOW_JUMP || (is_branch && decoded->target <= next);
+    int ways = is_branch ? 2 : jumps || decoded->flow == FLOW_ON;
+    for (int way = 0; way < ways; way++, jumps = !jumps) {
+        loop->count = count + 1;
+        if (read_loop(start, jumps ? decoded->target : next + decoded->timing.length, loop,
+                      budget)) {
             return true;
         }
     }
@@ -70,9 +75,9 @@ static bool reads_what_varies(const loop_t *loop, const decoded_t *decoded, cons
 /* In round 0, all that the loop writes is taken to vary. */
 bool code_is_spin(const unsigned char *start)
 {
-    loop_t loop;
+    loop_t loop = {0};
     bool varies[REGISTER_COUNT + MOST_INSTRUCTIONS] = {false};
-    if (!read_loop(start, &loop)) {
+    if (!read_loop((uintptr_t)start, (uintptr_t)start, &loop, &(int){MOST_DECODED})) {
         return false;
     }
     for (int round = 0; round <= ROUNDS; round++) {

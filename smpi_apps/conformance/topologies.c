@@ -137,6 +137,19 @@ static void try_grid(void)
     MPI_Comm_free(&grid);
 }
 
+static void try_open_chain(void)
+{
+    int before = rank > 0 ? rank - 1 : MPI_PROC_NULL;
+    int after = rank < ranks - 1 ? rank + 1 : MPI_PROC_NULL;
+    int got = -1;
+    MPI_Comm chain = MPI_COMM_NULL;
+    MPI_Dist_graph_create_adjacent(WORLD, 1, &before, MPI_UNWEIGHTED, 1, &after, MPI_UNWEIGHTED,
+                                   MPI_INFO_NULL, false, &chain);
+    MPI_Neighbor_allgather(&rank, 1, MPI_INT, &got, 1, MPI_INT, chain);
+    CHECK_THAT(got == rank - 1, "a chain with open ends passed on %d", got);
+    MPI_Comm_free(&chain);
+}
+
 static void try_dimensions(int nodes)
 {
     int least = nodes;
@@ -159,6 +172,7 @@ void test_topologies(void)
     try_graph(false, 8);
     try_graph(false, 0);
     try_grid();
+    try_open_chain();
     for (int nodes = 1; rank == 0 && nodes <= 400; nodes++) {
         try_dimensions(nodes);
     }

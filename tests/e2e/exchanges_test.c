@@ -37,3 +37,9 @@ TEST(sessions_need_no_mpi_init_and_may_follow_each_other)
     CHECK_HAS(shell("orrery exec -p qsnet -n 2 $PROGRAMS/exchanges sessions late").err,
               "called MPI_Barrier after MPI_Session_finalize");
 }
+
+TEST(a_doubled_spin_ends_in_a_program_that_has_only_a_session)
+{
+    exec_ok("-p infiniband -n 2 --set timeout=20s $PROGRAMS/exchanges spin");
+    CHECK(value_of("took") > 1e-3 && value_of("took") < 1.5e-3);
+}

@@ -24,3 +24,9 @@ TEST(views_of_very_many_blocks_are_quick_and_leave_the_file_sparse)
 {
     exec_ok("-p t3e -n 2 --set timeout=20s $PROGRAMS/mpi_io vast");
 }
+
+TEST(a_rank_that_polls_a_file_sees_a_later_write)
+{
+    exec_ok("-p t3e -n 2 --set cpu.model=none --set timeout=20s $PROGRAMS/mpi_io poll");
+    CHECK(value_of("seen") > 1e-3 && value_of("seen") < 1.2e-3);
+}

@@ -60,18 +60,24 @@ static void persistent(void)
     report_since(0);
 }
 
+static MPI_Comm open_session(MPI_Session *session)
+{
+    MPI_Group group = MPI_GROUP_NULL;
+    MPI_Comm comm = MPI_COMM_NULL;
+    MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, session);
+    MPI_Group_from_session_pset(*session, "mpi://WORLD", &group);
+    MPI_Comm_create_from_group(group, "pair", MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &comm);
+    MPI_Comm_rank(comm, &rank);
+    return comm;
+}
+
 /* Without MPI_Init, and twice. Each send is let go of, so ending the session must finish it. */
 static void sessions(void)
 {
     for (int round = 0; round < 2; round++) {
         MPI_Session session = MPI_SESSION_NULL;
-        MPI_Group group = MPI_GROUP_NULL;
-        MPI_Comm comm = MPI_COMM_NULL;
+        MPI_Comm comm = open_session(&session);
         MPI_Request request = MPI_REQUEST_NULL;
-        MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
-        MPI_Group_from_session_pset(session, "mpi://WORLD", &group);
-        MPI_Comm_create_from_group(group, "pair", MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &comm);
-        MPI_Comm_rank(comm, &rank);
         if (rank == 0) {
             memset(sent, 'a' + round, sizeof sent);
             MPI_Issend(sent, sizeof sent, MPI_CHAR, 1, 0, comm, &request);
@@ -85,8 +91,41 @@ static void sessions(void)
     }
 }
 
+/* As gcc -O2 may write it: doubled, and with its first exit before the loop. */
+static void spin_until_set(const volatile int *flag)
+{
+    __asm__ volatile("jmp 1f; 2: jmp 3f;"
+                     "1: cmpl $0, (%0); jne 2b; cmpl $0, (%0); je 1b; 3:" ::"r"(flag)
+                     : "cc", "memory");
+}
+
+/* Rank 1 must serve the put that ends its spin, and has only a session. */
+static void spin_in_session(void)
+{
+    MPI_Session session = MPI_SESSION_NULL;
+    MPI_Comm comm = open_session(&session);
+    MPI_Win window = MPI_WIN_NULL;
+    int flag = 0;
+    MPI_Win_create(&flag, sizeof flag, 1, MPI_INFO_NULL, comm, &window);
+    if (rank == 0) {
+        usleep(1000);
+        MPI_Win_lock(MPI_LOCK_SHARED, 1, 0, window);
+        MPI_Put(&(int){1}, 1, MPI_INT, 1, 0, 1, MPI_INT, window);
+        MPI_Win_unlock(1, window);
+    } else {
+        spin_until_set(&flag);
+        report_since(0);
+    }
+    MPI_Win_free(&window);
+    MPI_Session_finalize(&session);
+}
+
 int main(int argc, char **argv)
 {
+    if (strcmp(argv[1], "spin") == 0) {
+        spin_in_session();
+        return 0;
+    }
     if (strcmp(argv[1], "sessions") == 0) {
         sessions();
         return argc > 2 ? MPI_Barrier(WORLD) : 0;

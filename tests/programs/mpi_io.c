@@ -90,6 +90,20 @@ static void use_vast_views(void)
     CHECK(status.st_size == 16000000000 && status.st_blocks * 512 < 100000000);
 }
 
+/* Rank 0 reads until it finds what rank 1 writes after a millisecond. */
+static void poll_file(void)
+{
+    int flag = rank;
+    if (rank == 1) {
+        usleep(1000);
+        MPI_File_write_at(file, 0, &flag, 1, MPI_INT, MPI_STATUS_IGNORE);
+    }
+    while (flag == 0) {
+        MPI_File_read_at(file, 0, &flag, 1, MPI_INT, MPI_STATUS_IGNORE);
+    }
+    orrery_metric("seen", MPI_Wtime(), "s", ORRERY_MAX);
+}
+
 int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
@@ -100,6 +114,8 @@ int main(int argc, char **argv)
         time_shared_write();
     } else if (strcmp(argv[1], "full") == 0) {
         run_out_of_room();
+    } else if (strcmp(argv[1], "poll") == 0) {
+        poll_file();
     } else {
         use_vast_views();
     }

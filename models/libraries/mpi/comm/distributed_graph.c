@@ -2,13 +2,16 @@
 #include "models/libraries/mpi/comm/topology.h"
 #include "models/libraries/mpi/core/info.h"
 
-static int check_edges(const comm_t *comm, int count, const int *ranks, const int *weights)
+/* A rank that gives its own edges may have MPI_PROC_NULL for some, as at the edge of a grid. */
+static int check_edges(const comm_t *comm, bool are_own, int count, const int *ranks,
+                       const int *weights)
 {
     REQUIRE(count >= 0, MPI_ERR_ARG, "a degree is negative (%d)", count);
     REQUIRE(count == 0 || (ranks != NULL && weights != NULL && weights != MPI_WEIGHTS_EMPTY),
             MPI_ERR_ARG, "the ranks or the weights of %d edges are missing", count);
     for (int i = 0; i < count; i++) {
-        TRY(comm_check_rank(comm, ranks[i], MPI_ERR_RANK));
+        TRY(are_own && ranks[i] == MPI_PROC_NULL ? MPI_SUCCESS
+                                                 : comm_check_rank(comm, ranks[i], MPI_ERR_RANK));
         REQUIRE(weights == MPI_UNWEIGHTED || weights[i] >= 0, MPI_ERR_ARG,
                 "the weight of edge %d is negative", i);
     }
@@ -45,8 +48,8 @@ int MPI_Dist_graph_create_adjacent(MPI_Comm comm_old, int indegree, const int *s
     USE_COMM(parent, comm_old);
     REQUIRE_POINTER(comm_dist_graph);
     (void)reorder;
-    TRY(check_edges(parent, indegree, sources, sourceweights));
-    TRY(check_edges(parent, outdegree, destinations, destweights));
+    TRY(check_edges(parent, true, indegree, sources, sourceweights));
+    TRY(check_edges(parent, true, outdegree, destinations, destweights));
     bool is_weighted = sourceweights != MPI_UNWEIGHTED && destweights != MPI_UNWEIGHTED;
     comm_t *graph = NULL;
     TRY(create_without_edges(parent, info, is_weighted, &graph));
@@ -136,12 +139,12 @@ int MPI_Dist_graph_create(MPI_Comm comm_old, int n, const int *sources, const in
     USE_COMM(parent, comm_old);
     REQUIRE_POINTER(comm_dist_graph);
     (void)reorder;
-    TRY(check_edges(parent, n, sources, degrees));
+    TRY(check_edges(parent, false, n, sources, degrees));
     int edges = 0;
     for (int i = 0; i < n; i++) {
         edges += degrees[i];
     }
-    TRY(check_edges(parent, edges, destinations, weights));
+    TRY(check_edges(parent, false, edges, destinations, weights));
     g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(edge_end_t));
     for (int i = 0, edge = 0; i < n; i++) {
         for (int last = edge + degrees[i]; edge < last; edge++) {

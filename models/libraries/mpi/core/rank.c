@@ -22,7 +22,7 @@ HOT call_frame_t call_enter(const char *name, bool needs_init)
             trace_enter_call(name);
         }
     }
-    if (needs_init && self->phase != PHASE_ACTIVE && self->open_sessions == 0) {
+    if (needs_init && !mpi_is_usable(self)) {
         engine_fail(1, "rank %d called %s %s", rank_self(), self->call,
                     self->phase == PHASE_FINALIZED ? "after MPI_Finalize"
                     : self->has_had_session        ? "after MPI_Session_finalize"

@@ -62,6 +62,11 @@ static inline mpi_rank_t *mpi_self(void)
     return &mpi_job.ranks[rank_self()];
 }
 
+static inline bool mpi_is_usable(const mpi_rank_t *rank)
+{
+    return rank->phase == PHASE_ACTIVE || rank->open_sessions > 0;
+}
+
 typedef struct call_frame {
     const char *outer_call; /* calls nest when MPI calls back into the program */
     error_route_t outer_errors;

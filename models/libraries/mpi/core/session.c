@@ -39,7 +39,8 @@ int MPI_Session_finalize(MPI_Session *session)
     REQUIRE_POINTER(session);
     USE_SESSION(found, *session);
     buffered_detach(*session);
-    if (--mpi_self()->open_sessions == 0 && mpi_self()->phase != PHASE_ACTIVE) {
+    mpi_self()->open_sessions--;
+    if (!mpi_is_usable(mpi_self())) {
         environment_finish_sends();
     }
     hints_forget(*session);

@@ -3,6 +3,8 @@
  * back. No other rank runs in between. */
 #include "models/libraries/mpi/io/storage.h"
 
+#include "models/libraries/mpi/core/progress.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -19,6 +21,28 @@ enum {
 static int outcome_of(int status)
 {
     return status >= 0 ? 0 : -errno;
+}
+
+/* Storage takes no time, so a rank that polls a file would never let the writer run. After many
+ * uses at one instant, each takes a poll's time. */
+static void catch_up(void)
+{
+    enum {
+        MOST_FREE_USES = 1000
+    };
+    static struct {
+        const thread_t *thread;
+        double clock;
+        int uses;
+    } last;
+    int uses = last.thread == thread_self && last.clock == thread_self->clock ? last.uses + 1 : 0;
+    if (uses >= MOST_FREE_USES) {
+        progress_charge_poll();
+    }
+    thread_sync();
+    last.thread = thread_self;
+    last.clock = thread_self->clock;
+    last.uses = MIN(uses, MOST_FREE_USES);
 }
 
 int storage_error_class(int result)
@@ -45,7 +69,7 @@ int storage_open(const char *path, int amode, unsigned permissions, storage_t **
                  : (amode & MPI_MODE_WRONLY) ? O_WRONLY
                                              : O_RDWR;
     int creation = (amode & MPI_MODE_CREATE) ? O_CREAT | ((amode & MPI_MODE_EXCL) ? O_EXCL : 0) : 0;
-    thread_sync();
+    catch_up();
     int descriptor = open(path, access | creation | O_CLOEXEC, permissions);
     if (descriptor < 0) {
         return -errno;
@@ -74,27 +98,27 @@ int storage_close(storage_t *storage)
 
 int storage_delete(const char *path)
 {
-    thread_sync();
+    catch_up();
     return outcome_of(unlink(path));
 }
 
 MPI_Offset storage_size(const storage_t *storage)
 {
     struct stat status;
-    thread_sync();
+    catch_up();
     return fstat(storage->descriptor, &status) == 0 ? status.st_size : -errno;
 }
 
 int storage_resize(const storage_t *storage, MPI_Offset size)
 {
-    thread_sync();
+    catch_up();
     return outcome_of(ftruncate(storage->descriptor, size));
 }
 
 /* Where the file system cannot set space aside, the file only grows. */
 int storage_reserve(const storage_t *storage, MPI_Offset size)
 {
-    thread_sync();
+    catch_up();
     int result = size > 0 ? outcome_of(fallocate(storage->descriptor, 0, 0, size)) : 0;
     if (result != -EOPNOTSUPP) {
         return result;
@@ -226,7 +250,7 @@ int storage_move(storage_t *storage, const view_t *view, MPI_Offset position, co
                  size_t *moved)
 {
     mover_t mover = {.visitor = {gather_block, false}, .storage = storage, .image = image};
-    thread_sync();
+    catch_up();
     view_walk(view, position, image->size, &mover.visitor);
     flush(&mover);
     *moved = mover.moved;

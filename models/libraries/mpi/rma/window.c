@@ -58,7 +58,7 @@ static void leave_directory(directory_t *directory)
 /* A rank that spins on its memory waits for other ranks, so it serves them as in a call. */
 static void serve_while_spinning(bool wait)
 {
-    if (mpi_self()->phase == PHASE_ACTIVE) {
+    if (mpi_is_usable(mpi_self())) {
         if (wait) {
             progress_wait();
         }
