@@ -60,6 +60,9 @@ struct datatype {
 datatype_t *datatype_find(MPI_Datatype handle);
 #define USE_TYPE(name, handle) USE_HANDLE(datatype_t, name, datatype_find, HANDLE_TYPE, handle)
 
+/* It needs no rank, but finds nothing before the first datatype_find(). */
+datatype_t *datatype_find_predefined(MPI_Datatype handle);
+
 /* Takes over `runs`, which come from g_new(), and holds their items. */
 datatype_t *datatype_new(run_t *runs, size_t run_count);
 datatype_t *datatype_of_run(run_t run);

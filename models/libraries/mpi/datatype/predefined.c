@@ -146,13 +146,19 @@ COLD static void define_all(void)
     }
 }
 
+datatype_t *datatype_find_predefined(MPI_Datatype handle)
+{
+    datatype_t *type = *place_of(handle);
+    return type != NULL && type->handle == handle ? type : NULL;
+}
+
 datatype_t *datatype_find(MPI_Datatype handle)
 {
     if (*place_of(MPI_CHAR) == NULL) {
         define_all();
     }
-    datatype_t *type = *place_of(handle);
-    return type != NULL && type->handle == handle ? type : handle_object(HANDLE_TYPE, handle);
+    datatype_t *type = datatype_find_predefined(handle);
+    return type != NULL ? type : handle_object(HANDLE_TYPE, handle);
 }
 
 int MPI_Type_get_value_index(MPI_Datatype value_type, MPI_Datatype index_type,

@@ -10,6 +10,22 @@ int MPI_Type_size_c(MPI_Datatype datatype, MPI_Count *size)
     return MPI_SUCCESS;
 }
 
+/* Programs ask this for each element that they handle, so the common case skips the call's frame.
+ */
+int MPI_Type_size(MPI_Datatype datatype, int *size)
+{
+    const datatype_t *predefined = datatype_find_predefined(datatype);
+    if (predefined != NULL && size != NULL) {
+        *size = (int)predefined->size;
+        return MPI_SUCCESS;
+    }
+    ENTER();
+    USE_TYPE(type, datatype);
+    REQUIRE_POINTER(size);
+    *size = NARROWED(int, type->size);
+    return MPI_SUCCESS;
+}
+
 #define DEFINE_EXTENT_CALL(name, lower, upper)                                                     \
     int name(MPI_Datatype datatype, MPI_Count *lb, MPI_Count *extent)                              \
     {                                                                                              \

@@ -47,7 +47,9 @@ static void define_plain_form(const function_t *function)
 void write_c_interface(const GArray *table)
 {
     g_string_append(output_header("mpi_functions.h"),
-                    "/* Generated from functions.txt. Include mpi.h, which includes this. */\n");
+                    "/* Generated from functions.txt. Include mpi.h, which includes this. */\n"
+                    "/* One macro may define calls whose parameters the standard names apart.\n"
+                    " * NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */\n");
     g_string_append(output_source("plain_forms.c"),
                     "#include \"models/libraries/mpi/core/rank.h\"\n");
     FOR_EACH_FUNCTION (function, table) {
@@ -59,4 +61,6 @@ void write_c_interface(const GArray *table)
             define_plain_form(function);
         }
     }
+    g_string_append(output_header("mpi_functions.h"),
+                    "/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */\n");
 }
