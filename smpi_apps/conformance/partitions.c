@@ -90,9 +90,29 @@ static void try_cuts(int sent, int received, int unit)
     CHECK(got == left);
 }
 
+/* The items that the sender does not reach keep their zeros. */
+static void send_less(void)
+{
+    end_t out = open_end(2, 6, true);
+    end_t in = open_end(2, 8, false);
+    MPI_Status status;
+    int count = 0;
+    MPI_Start(&in.request);
+    MPI_Start(&out.request);
+    send_partition(&out, 0, 0);
+    send_partition(&out, 1, 0);
+    MPI_Wait(&in.request, &status);
+    MPI_Wait(&out.request, MPI_STATUS_IGNORE);
+    MPI_Get_count(&status, MPI_INT, &count);
+    CHECK(count == 6 && in.items[5 * in.step] == item(left, 0, 5) && in.items[6 * in.step] == 0);
+    MPI_Request_free(&out.request);
+    MPI_Request_free(&in.request);
+}
+
 void test_partitions(void)
 {
     try_cuts(2, 2, 1);
+    send_less();
     try_cuts(3 + draw(4), 3 + draw(4), 1 + draw(9));
     try_cuts(3, 2, greatest_size() / 8 + 1);
 }

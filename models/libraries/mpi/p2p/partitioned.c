@@ -121,6 +121,13 @@ static int restart(request_t *request)
     return MPI_SUCCESS;
 }
 
+/* The sender may have less than there is room for, as in MPICH. */
+static size_t bytes_sent(const partitioned_t *own)
+{
+    const layout_t *layout = &own->greeting->layout;
+    return (size_t)layout->partitions * layout->bytes;
+}
+
 /* Data with gaps goes through a packed copy, one of the caller's partitions at a time. */
 static void mark(const partitioned_t *own, int partition)
 {
@@ -133,6 +140,7 @@ static void mark(const partitioned_t *own, int partition)
         if (own->request.is_send) {
             datatype_pack(whole->type, place, whole->bytes + start, bytes);
         } else {
+            bytes = MIN(bytes, bytes_sent(own) - MIN(start, bytes_sent(own)));
             datatype_unpack(whole->type, place, whole->bytes + start, bytes);
         }
         memory_charge_copy(bytes);
@@ -166,9 +174,10 @@ static int conclude(request_t *request, MPI_Status *status)
         status_set(status, MPI_PROC_NULL, MPI_ANY_TAG, 0);
         return MPI_SUCCESS;
     }
-    size_t sent = (size_t)own->greeting->layout.partitions * own->greeting->layout.bytes;
-    status_set(status, own->address.envelope.source, own->address.envelope.tag, own->whole.size);
-    REQUIRE(sent == own->whole.size, MPI_ERR_TRUNCATE,
+    size_t sent = bytes_sent(own);
+    status_set(status, own->address.envelope.source, own->address.envelope.tag,
+               MIN(sent, own->whole.size));
+    REQUIRE(sent <= own->whole.size, MPI_ERR_TRUNCATE,
             "the sender's partitions have %zu bytes in all, but the receiver's %zu", sent,
             own->whole.size);
     for (int i = 0; i < own->partitions; i++) {
