@@ -68,12 +68,13 @@ static void shift_without_blocking(MPI_Comm comm)
     int bytes = greatest_size();
     unsigned char *data = pattern(bytes, rank);
     MPI_Request request = MPI_REQUEST_NULL;
-    MPI_Status status;
+    MPI_Status status = {.MPI_ERROR = MPI_ERR_OTHER};
     MPI_Isendrecv_replace(data, bytes, MPI_BYTE, right, 3, MPI_ANY_SOURCE, 3, comm, &request);
     for (int is_done = false; !is_done;) {
         MPI_Request_get_status_all(1, &request, &is_done, &status);
     }
-    CHECK(request != MPI_REQUEST_NULL && status.MPI_SOURCE == left);
+    CHECK(request != MPI_REQUEST_NULL && status.MPI_SOURCE == left &&
+          status.MPI_ERROR == MPI_SUCCESS);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     CHECK(has_pattern(data, bytes, left));
 }
@@ -117,7 +118,9 @@ void test_sessions(void)
     MPI_Comm children = WORLD;
     CHECK(MPI_Comm_spawn("any", MPI_ARGV_NULL, 1, info, 0, comm, &children, MPI_ERRCODES_IGNORE) ==
           MPI_ERR_UNSUPPORTED_OPERATION);
-    CHECK(children == MPI_COMM_NULL);
+    char name[MPI_MAX_OBJECT_NAME];
+    MPI_Comm_get_name(children, name, &(int){0});
+    CHECK(strcmp(name, "MPI_COMM_NULL") == 0);
     if (ranks > 1) {
         join_even_and_odd(all);
     }

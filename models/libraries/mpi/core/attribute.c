@@ -342,8 +342,20 @@ static int set_name(int handle, const char *name)
     return MPI_SUCCESS;
 }
 
-static int get_name(int handle, char *name, int *resultlen)
+/* NULL for a handle that is not null, or is the null of another kind. */
+static const char *name_of_null(handle_kind_t kind, int handle)
 {
+    return handle_kind(handle) != kind   ? NULL
+           : handle == MPI_COMM_NULL     ? "MPI_COMM_NULL"
+           : handle == MPI_DATATYPE_NULL ? "MPI_DATATYPE_NULL"
+           : handle == MPI_WIN_NULL      ? "MPI_WIN_NULL"
+                                         : NULL;
+}
+
+static int get_name(handle_kind_t kind, int handle, char *name, int *resultlen)
+{
+    const char *null_name = name_of_null(kind, handle);
+    TRY(null_name != NULL ? MPI_SUCCESS : check_object(kind, handle));
     REQUIRE_POINTER(name);
     REQUIRE_POINTER(resultlen);
     GHashTable *names = mpi_self()->names;
@@ -352,6 +364,7 @@ static int get_name(int handle, char *name, int *resultlen)
     if (text == NULL) {
         text = handle == MPI_COMM_WORLD             ? "MPI_COMM_WORLD"
                : handle == MPI_COMM_SELF            ? "MPI_COMM_SELF"
+               : null_name != NULL                  ? null_name
                : type != NULL && type->name != NULL ? type->name
                                                     : "";
     }
@@ -402,8 +415,7 @@ static int get_name(int handle, char *name, int *resultlen)
     int MPI_##Kind##_get_name(int object, char *name, int *resultlen)                              \
     {                                                                                              \
         ENTER();                                                                                   \
-        TRY(check_object(kind, object));                                                           \
-        return get_name(object, name, resultlen);                                                  \
+        return get_name(kind, object, name, resultlen);                                            \
     }
 
 DEFINE_ATTRIBUTE_CALLS(Comm, comm, HANDLE_COMM)

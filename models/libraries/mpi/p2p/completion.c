@@ -51,19 +51,15 @@ static int peek(MPI_Request *handle, MPI_Status *status)
 
 typedef int ending_t(MPI_Request *handle, MPI_Status *status);
 
-/* For calls with an array of statuses, where each has its own error. */
+/* For calls with an array of statuses, where each has its own error. The standard sets that only
+ * after a failure, but programs that were written for MPICH read it after a success too. */
 static void complete_into(ending_t *end, MPI_Request *handle, MPI_Status *statuses, int position,
                           int *code)
 {
     MPI_Status *status = status_is_wanted(statuses) ? &statuses[position] : NULL;
     int own = end(handle, status);
-    if (own != MPI_SUCCESS && *code == MPI_SUCCESS) {
-        *code = MPI_ERR_IN_STATUS;
-        for (int i = 0; status_is_wanted(statuses) && i < position; i++) {
-            statuses[i].MPI_ERROR = MPI_SUCCESS;
-        }
-    }
-    if (status != NULL && *code != MPI_SUCCESS) {
+    *code = own != MPI_SUCCESS ? MPI_ERR_IN_STATUS : *code;
+    if (status != NULL) {
         status->MPI_ERROR = own;
     }
 }
