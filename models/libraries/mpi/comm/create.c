@@ -186,6 +186,21 @@ int MPI_Comm_create(MPI_Comm comm, MPI_Group group, MPI_Comm *newcomm)
     return create_for_group(parent, members, newcomm);
 }
 
+/* Only the members make the call, and they borrow the contexts that `lender` keeps for subgroups.
+ */
+static int create_among(group_t *members, const comm_t *lender, int tag, MPI_Errhandler errors,
+                        MPI_Comm *newcomm)
+{
+    comm_t deciders = {.context = lender->context + CONTEXT_SUBGROUP,
+                       .local = members,
+                       .peers = members,
+                       .collectives = tag,
+                       .errors = errors};
+    *newcomm = MPI_COMM_NULL;
+    return members->rank == MPI_UNDEFINED ? MPI_SUCCESS
+                                          : create_for_group(&deciders, members, newcomm);
+}
+
 int MPI_Comm_create_group(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *newcomm)
 {
     ENTER();
@@ -195,14 +210,7 @@ int MPI_Comm_create_group(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *new
     REQUIRE_INTRA(parent);
     REQUIRE(tag >= 0, MPI_ERR_TAG, "the tag is negative (%d)", tag);
     TRY(check_subgroup(parent, members));
-    comm_t deciders = {.context = parent->context + CONTEXT_SUBGROUP,
-                       .local = members,
-                       .peers = members,
-                       .collectives = tag,
-                       .errors = parent->errors};
-    *newcomm = MPI_COMM_NULL;
-    return members->rank == MPI_UNDEFINED ? MPI_SUCCESS
-                                          : create_for_group(&deciders, members, newcomm);
+    return create_among(members, parent, tag, parent->errors, newcomm);
 }
 
 static int tag_of(const char *stringtag)
@@ -222,17 +230,8 @@ int MPI_Comm_create_from_group(MPI_Group group, const char *stringtag, MPI_Info 
     REQUIRE_POINTER(stringtag);
     REQUIRE_POINTER(newcomm);
     TRY(info_check(info));
-    *newcomm = MPI_COMM_NULL;
-    if (members->rank == MPI_UNDEFINED) {
-        return MPI_SUCCESS;
-    }
-    comm_t deciders = {.context = mpi_self()->self->context + CONTEXT_SUBGROUP,
-                       .local = members,
-                       .peers = members,
-                       .collectives = tag_of(stringtag),
-                       .errors = errhandler};
-    TRY(create_for_group(&deciders, members, newcomm));
-    return hints_accept(*newcomm, info);
+    TRY(create_among(members, mpi_self()->self, tag_of(stringtag), errhandler, newcomm));
+    return *newcomm != MPI_COMM_NULL ? hints_accept(*newcomm, info) : MPI_SUCCESS;
 }
 
 int MPI_Intercomm_create(MPI_Comm local_comm, int local_leader, MPI_Comm peer_comm,
