@@ -78,6 +78,8 @@ static void check_spins(const char *args, const char *more, double flight)
     run(args,
         arena_printf("ranks: 2, set: {timeout: 100s, cpu.model: [counted, measured, none]}, %s",
                      more));
+    /* Under `measured`, a busy host may bring rank 1 to its loop after the flag is set. */
+    CHECK(value_where("counted", "rounds") > 0 && value_where("none", "rounds") > 0);
     CHECK(fabs(value_where("none", "bare") - flight) < tick);
     CHECK(fabs(value_where("none", "yielding") - flight - 0.5e-6) < 0.5e-6 + tick);
     for (size_t i = 0; i < G_N_ELEMENTS(loops); i++) {

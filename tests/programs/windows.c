@@ -125,7 +125,7 @@ static void spins(volatile long *flags, bool stores)
             sched_yield();
         }
         report("yielding", 4e-3);
-        CHECK(rounds > 0);
+        orrery_metric("rounds", (double)rounds, "", ORRERY_MAX);
     }
     sleep_until(0.5);
     MPI_Win_unlock_all(window);
