@@ -84,6 +84,7 @@ typedef struct launch_program {
     int ranks;
     int argc, variables;
     bool has_folder;
+    int threads; /* each rank gets that many cores, as far as its node has them */
 } launch_program_t;
 
 typedef struct launch {
