@@ -65,7 +65,8 @@ typedef enum launch_part {
     PART_TRANSFER,
     PART_CONTENTION,
     PART_PAUSED,
-    PART_CORE, /* these split the first */
+    PART_THREADS, /* waiting for others of the rank: locks, barriers, joins and spinning */
+    PART_CORE,    /* these split the first */
     PART_CACHE,
     PART_MEMORY,
     PART_TRAFFIC,
@@ -123,7 +124,9 @@ typedef struct launch {
     int metric_count;
     launch_metric_t metrics[LAUNCH_MOST_METRICS];
     bool has_account;
-    double parts[PART_COUNT]; /* as the mean over ranks */
+    double parts[PART_COUNT];        /* as the mean over the ranks' first threads */
+    int other_threads;               /* how many more the run had */
+    double thread_parts[PART_COUNT]; /* as the mean over those, of each one's lifetime */
     launch_resource_t busiest[RESOURCE_KINDS];
 } launch_t;
 
@@ -131,7 +134,7 @@ typedef struct launch_detail {
     traffic_t traffic;
     timeline_t timeline;
     trace_buffer_t trace;
-    double parts[][PART_COUNT]; /* by rank */
+    double parts[][PART_COUNT]; /* of each rank's first thread */
 } launch_detail_t;
 
 static inline launch_detail_t *launch_detail(launch_t *launch)

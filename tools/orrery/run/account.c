@@ -3,7 +3,7 @@
 #include "support/arena.h"
 #include "support/list.h"
 
-_Static_assert(PART_CORE == ACCOUNT_PARTS && PART_COUNT == PART_CORE + ACCOUNT_COMPUTE_PARTS,
+_Static_assert(PART_THREADS == ACCOUNT_PARTS && PART_COUNT == PART_CORE + ACCOUNT_COMPUTE_PARTS,
                "a report names each part");
 
 static int compare_busiest_first(const void *a, const void *b)
