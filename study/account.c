@@ -30,6 +30,27 @@ static json_t *pack_numbers(const void *item)
     return array;
 }
 
+size_t account_count_parts(const numbers_t *parts)
+{
+    return parts->at[ACCOUNT_PART_THREADS] > 0 ? ACCOUNT_PARTS : ACCOUNT_PART_THREADS;
+}
+
+static json_t *pack_parts(const void *item)
+{
+    const numbers_t *parts = item;
+    return parts != NULL ? pack_numbers(numbers_new(parts->at, account_count_parts(parts))) : NULL;
+}
+
+static json_t *pack_threads(const account_t *account)
+{
+    if (account->threads.count == 0) {
+        return NULL;
+    }
+    return json_pack("{si so so}", "count", account->threads.count, "parts",
+                     pack_parts(account->threads.parts), "compute",
+                     pack_numbers(account->threads.compute));
+}
+
 static json_t *pack_timed(const void *item)
 {
     const timed_t *timed = item;
@@ -67,13 +88,13 @@ static json_t *pack_message(const account_t *account)
 json_t *account_pack(const account_t *account)
 {
     json_t *value = account != &account_unknown ? json_object() : NULL;
-    json_object_set_new(value, "parts",
-                        account->parts != NULL ? pack_numbers(account->parts) : NULL);
+    json_object_set_new(value, "parts", pack_parts(account->parts));
     json_object_set_new(value, "compute",
                         account->compute != NULL ? pack_numbers(account->compute) : NULL);
     json_object_set_new(value, "ranks_compute", pack_list(account->ranks_compute, pack_numbers));
+    json_object_set_new(value, "threads", pack_threads(account));
     json_object_set_new(value, "busiest", pack_list(account->busiest, pack_timed));
-    json_object_set_new(value, "ranks", pack_list(account->ranks, pack_numbers));
+    json_object_set_new(value, "ranks", pack_list(account->ranks, pack_parts));
     json_object_set_new(value, "traffic",
                         json_pack("{si so}", "group", account->traffic.group, "bytes",
                                   pack_list(account->traffic.bytes, pack_numbers)));
@@ -107,7 +128,13 @@ static const void *unpack_numbers(json_t *array)
 
 static const void *unpack_parts(json_t *array)
 {
-    return json_array_size(array) == ACCOUNT_PARTS ? unpack_numbers(array) : NULL;
+    const numbers_t *stored = unpack_numbers(array);
+    if (stored == NULL || stored->count < ACCOUNT_PART_THREADS || stored->count > ACCOUNT_PARTS) {
+        return NULL;
+    }
+    numbers_t *parts = numbers_new(NULL, ACCOUNT_PARTS);
+    memcpy(parts->at, stored->at, stored->count * sizeof *stored->at);
+    return parts;
 }
 
 static const void *unpack_compute(json_t *array)
@@ -185,6 +212,18 @@ static bool unpack_split(json_t *value, account_t *account)
            ranks == (account->ranks_compute != NULL ? account->ranks_compute->len : 0);
 }
 
+static bool unpack_threads(json_t *threads, account_t *account)
+{
+    if (threads == NULL) {
+        return true;
+    }
+    account->threads.parts = unpack_parts(json_object_get(threads, "parts"));
+    account->threads.compute = unpack_compute(json_object_get(threads, "compute"));
+    return json_unpack(threads, "{si}", "count", &account->threads.count) == 0 &&
+           account->threads.count > 0 && account->threads.parts != NULL &&
+           account->threads.compute != NULL && account->parts != NULL;
+}
+
 const account_t *account_unpack(json_t *value)
 {
     if (value == NULL) {
@@ -206,6 +245,7 @@ const account_t *account_unpack(json_t *value)
         unpack_list(value, "busiest", unpack_busy, &account->busiest) &&
         unpack_list(value, "ranks", unpack_parts, &account->ranks) &&
         unpack_split(value, account) &&
+        unpack_threads(json_object_get(value, "threads"), account) &&
         unpack_list(json_object_get(value, "traffic"), "bytes", unpack_numbers,
                     &account->traffic.bytes) &&
         unpack_list(json_object_get(value, "timeline"), "rows", unpack_text,

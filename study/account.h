@@ -5,7 +5,8 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-#define ACCOUNT_PARTS 6
+#define ACCOUNT_PARTS 7
+#define ACCOUNT_PART_THREADS 6 /* the last, which runs without threads do not store */
 #define ACCOUNT_COMPUTE_PARTS 5
 #define ACCOUNT_SLOWDOWN 0.05
 
@@ -31,9 +32,13 @@ typedef struct idle_setting {
 } idle_setting_t;
 
 typedef struct account {
-    const numbers_t *parts;   /* the ranks' mean time in each */
+    const numbers_t *parts;   /* the mean time in each, of the ranks' first threads */
     const numbers_t *compute; /* the parts of the first of those, unless it is zero */
     GPtrArray *busiest;       /* of timed_t */
+    struct {
+        int count;                        /* of those that were not a rank's first */
+        const numbers_t *parts, *compute; /* their means; NULL if there were none */
+    } threads;
     struct {
         GPtrArray *rows; /* of texts, with a letter for each bin */
         int stride;
@@ -62,6 +67,9 @@ extern const account_t account_unknown;
 
 /* A copy of `values`, or zeros for NULL. */
 numbers_t *numbers_new(const double *values, size_t count);
+
+/* ACCOUNT_PARTS, or one fewer if no rank waited for its threads. */
+size_t account_count_parts(const numbers_t *parts);
 
 /* NULL if nothing is known. */
 json_t *account_pack(const account_t *account);

@@ -11,18 +11,51 @@ enum {
     MOST_TIMELINES = 8
 };
 
-const char *const account_part_names[] = {"compute",    "overhead",        "late peer", "transfer",
-                                          "contention", "sleep and noise", NULL};
+const char *const account_part_names[] = {"compute",     "overhead",   "late peer",
+                                          "transfer",    "contention", "sleep and noise",
+                                          "thread wait", NULL};
+
+bool account_shows_part(const account_t *account, size_t part)
+{
+    return part + 1 < ACCOUNT_PART_THREADS || account->parts->at[part] > 0 ||
+           (account->threads.count > 0 && account->threads.parts->at[part] > 0);
+}
+
+/* The columns of the table of runs. */
+typedef struct columns {
+    const GPtrArray *keys;
+    bool has_part[ACCOUNT_PARTS];
+} columns_t;
+
+static GPtrArray *add_shares(grid_t *grid, const study_t *study, const result_t *result,
+                             const columns_t *columns, bool is_of_others)
+{
+    const account_t *account = result->account;
+    const numbers_t *parts = is_of_others ? account->threads.parts : account->parts;
+    double time =
+        is_of_others ? account_thread_lifetime(account) : result_metric(result, "time")->value;
+    GPtrArray *row = grid_add_row(
+        grid,
+        is_of_others ? arena_printf("%d, %s", result->id, account_name_threads(account))
+                     : arena_printf("%d", result->id),
+        NULL);
+    study_add_cells(row, study, result, columns->keys);
+    for (size_t part = 0; part < ACCOUNT_PARTS; part++) {
+        if (columns->has_part[part]) {
+            list_add(row, arena_printf("%.1f%%", 100 * parts->at[part] / time));
+        }
+    }
+    return row;
+}
 
 static void add_row(grid_t *grid, const study_t *study, const result_t *result,
-                    const GPtrArray *keys, size_t parts)
+                    const columns_t *columns)
 {
     double time = result_metric(result, "time")->value;
     const account_t *account = result->account;
-    GPtrArray *row = grid_add_row(grid, arena_printf("%d", result->id), NULL);
-    study_add_cells(row, study, result, keys);
-    for (size_t part = 0; part < parts; part++) {
-        list_add(row, arena_printf("%.1f%%", 100 * account->parts->at[part] / time));
+    GPtrArray *row = add_shares(grid, study, result, columns, false);
+    if (account_thread_lifetime(account) > 0) {
+        list_extend(add_shares(grid, study, result, columns, true), NAMES("", "", ""));
     }
     if (account->busiest == NULL || account->busiest->len == 0) {
         list_extend(row, NAMES("", "", ""));
@@ -37,23 +70,34 @@ static void add_row(grid_t *grid, const study_t *study, const result_t *result,
 static void tabulate(const study_t *study, const GPtrArray *results, const GPtrArray *keys,
                      section_t *section)
 {
-    size_t parts = ACCOUNT_PARTS - 1;
+    columns_t columns = {.keys = keys};
+    bool has_threads = false;
     LIST_FOR_EACH (const result_t, result, results) {
-        parts = result->account->parts->at[ACCOUNT_PARTS - 1] > 0 ? ACCOUNT_PARTS : parts;
+        has_threads |= result->account->threads.count > 0;
+        for (size_t part = 0; part < ACCOUNT_PARTS; part++) {
+            columns.has_part[part] |= account_shows_part(result->account, part);
+        }
     }
     grid_t *grid = grid_new();
     GPtrArray *header = grid_add_row(grid, "run", NULL);
     list_extend(header, keys);
-    for (size_t part = 0; part < parts; part++) {
-        list_add(header, account_part_names[part]);
+    for (size_t part = 0; part < ACCOUNT_PARTS; part++) {
+        if (columns.has_part[part]) {
+            list_add(header, account_part_names[part]);
+        }
     }
     list_extend(header, NAMES("busiest hardware", "busy", "limited by"));
     LIST_FOR_EACH (const result_t, result, results) {
-        add_row(grid, study, result, keys, parts);
+        add_row(grid, study, result, &columns);
     }
     section->grid = grid;
     section->method = "Shares of the run's time, as the mean over its ranks. 'orrery explain' "
                       "gives each rank's, and what would shorten the run.";
+    if (has_threads) {
+        section->method = arena_printf("%s A rank counts as its first thread, and the other "
+                                       "threads' shares are of their own lifetime.",
+                                       section->method);
+    }
     section->is_detail = results->len > MOST_OPEN_ROWS || study->sections->len > 0;
     section->is_for_page = true;
 }

@@ -8,6 +8,9 @@
 
 extern const char *const account_part_names[ACCOUNT_PARTS + 1];
 
+/* Sleep and the wait for threads are shown only where there is some. */
+bool account_shows_part(const account_t *account, size_t part);
+
 /* Adds a table of the experiment's runs, and the sections of each that was traced or explained. */
 void account_describe(const study_t *study, const experiment_t *experiment, GPtrArray *sections);
 
@@ -21,6 +24,14 @@ size_t account_compute_parts_shown(const account_t *account);
 /* NULL if no run's compute is split. */
 grid_t *account_tabulate_compute(const study_t *study, const GPtrArray *results,
                                  const GPtrArray *keys);
+
+/* threads.c, about those that were not a rank's first. The texts are NULL if there were none. */
+double account_thread_lifetime(const account_t *account);
+const char *account_name_threads(const account_t *account);
+const char *account_describe_threads(const account_t *account);
+
+/* That, after the first threads' wait for them. */
+const char *account_summarise_threads(const result_t *result);
 
 /* explanation.c: the sections of one that was explained. */
 void account_explain(const result_t *result, GPtrArray *sections);

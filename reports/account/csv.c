@@ -17,13 +17,27 @@ static void append_row(GString *text, const result_t *result, const char *topic,
     }
 }
 
+static void append_threads(GString *text, const result_t *result)
+{
+    const account_t *account = result->account;
+    append_row(text, result, "threads", "", "count", account->threads.count, "");
+    for (size_t part = 0; part < ACCOUNT_PARTS; part++) {
+        append_row(text, result, "threads", "", account_part_names[part],
+                   account->threads.parts->at[part], "s");
+    }
+    for (size_t part = 0; part < ACCOUNT_COMPUTE_PARTS; part++) {
+        append_row(text, result, "threads", "compute", account_compute_names[part],
+                   account->threads.compute->at[part], "s");
+    }
+}
+
 static void append_run(GString *text, const result_t *result)
 {
     const account_t *account = result->account;
     int rank = 0;
     LIST_FOR_EACH (const numbers_t, parts, account->ranks) {
         const char *name = arena_printf("%d", rank++);
-        for (size_t part = 0; part < ACCOUNT_PARTS; part++) {
+        for (size_t part = 0; part < account_count_parts(account->parts); part++) {
             append_row(text, result, "rank", name, account_part_names[part], parts->at[part], "s");
         }
     }
@@ -34,6 +48,9 @@ static void append_run(GString *text, const result_t *result)
             append_row(text, result, "compute", name, account_compute_names[part], parts->at[part],
                        "s");
         }
+    }
+    if (account->threads.count > 0) {
+        append_threads(text, result);
     }
     size_t from = 0;
     size_t group = (size_t)account->traffic.group;

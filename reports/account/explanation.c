@@ -77,7 +77,7 @@ static void describe_parts(const writer_t *writer)
     grid_t *grid = grid_with_header(NAMES("part", "mean", "share", "least", "most"));
     for (size_t part = 0; part < ACCOUNT_PARTS; part++) {
         double mean = writer->account->parts->at[part];
-        if (mean > 0 || part + 1 < ACCOUNT_PARTS) {
+        if (account_shows_part(writer->account, part)) {
             add_part(grid, writer, account_part_names[part], mean, ranks, part);
         }
     }
@@ -88,11 +88,19 @@ static void describe_parts(const writer_t *writer)
                       "message to or from it is "
                       "under way, in contention while all of those are overdue, and otherwise "
                       "waits for a late peer.";
+    if (writer->account->threads.count > 0) {
+        section->finding = arena_printf("The table has each rank's first thread. The %s.",
+                                        account_describe_threads(writer->account));
+    }
+    size_t parts = account_count_parts(writer->account->parts);
     grid = grid_new();
-    list_extend(grid_add_row(grid, "rank", NULL), names_from(account_part_names));
+    GPtrArray *header = grid_add_row(grid, "rank", NULL);
+    for (size_t part = 0; part < parts; part++) {
+        list_add(header, account_part_names[part]);
+    }
     for (size_t rank = 0; rank < MIN(ranks->len, MOST_RANK_ROWS); rank++) {
         GPtrArray *row = grid_add_row(grid, arena_printf("%zu", rank), NULL);
-        for (size_t part = 0; part < ACCOUNT_PARTS; part++) {
+        for (size_t part = 0; part < parts; part++) {
             list_add(row, units_format_time(((const numbers_t *)ranks->pdata[rank])->at[part]));
         }
     }

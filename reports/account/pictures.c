@@ -5,11 +5,13 @@
 #include <string.h>
 
 enum {
-    MOST_BARS = 128
+    MOST_BARS = 128,
+    RANKS_FOR_EACH_WIDTH = 16, /* of the other threads' bar */
+    MOST_TICKS_BESIDE_THREADS = 8
 };
 
 static const char *const part_colours[] = {"#009E73", "#E69F00", "#C9CED4", "#0072B2",
-                                           "#D55E00", "#CC79A7", NULL};
+                                           "#D55E00", "#CC79A7", "#F0E442", NULL};
 
 static const char *const compute_colours[] = {"#009E73", "#7FD8B8", "#005240", "#7B4FA3",
                                               "#7A6A53"};
@@ -17,6 +19,7 @@ static const char *const compute_colours[] = {"#009E73", "#7FD8B8", "#005240", "
 /* One colour of the ranks' bars. */
 typedef struct layer {
     const GPtrArray *ranks;
+    const numbers_t *threads; /* NULL if the ranks started none */
     size_t part;
 } layer_t;
 
@@ -40,23 +43,50 @@ static GPtrArray *choose_layers(const account_t *account, tiles_t *tiles)
     GPtrArray *layers = arena_list();
     tiles->legend = arena_list();
     tiles->colours = arena_list();
-    bool is_split =
-        account->ranks_compute != NULL && account->compute->at[0] < account->parts->at[0];
+    const numbers_t *others = account->threads.compute;
+    bool is_split = account->ranks_compute != NULL &&
+                    (account->compute->at[0] < account->parts->at[0] ||
+                     (others != NULL && others->at[0] < account->threads.parts->at[0]));
     for (size_t part = 0; is_split && part < ACCOUNT_COMPUTE_PARTS; part++) {
-        if (account->compute->at[part] > 0) {
-            list_add(layers, ARENA_MAKE(layer_t, account->ranks_compute, part));
+        if (account->compute->at[part] > 0 || (others != NULL && others->at[part] > 0)) {
+            list_add(layers, ARENA_MAKE(layer_t, account->ranks_compute, others, part));
             list_add(tiles->legend, account_compute_names[part]);
             list_add(tiles->colours, compute_colours[part]);
         }
     }
     for (size_t part = is_split; part < ACCOUNT_PARTS; part++) {
-        if (part + 1 < ACCOUNT_PARTS || account->parts->at[part] > 0) {
-            list_add(layers, ARENA_MAKE(layer_t, account->ranks, part));
+        if (account_shows_part(account, part)) {
+            list_add(layers, ARENA_MAKE(layer_t, account->ranks, account->threads.parts, part));
             list_add(tiles->legend, account_part_names[part]);
             list_add(tiles->colours, part_colours[part]);
         }
     }
     return layers;
+}
+
+/* It stands apart, to the right of the ranks'. */
+static void add_bar_of_threads(tiles_t *tiles, const GPtrArray *layers, size_t ranks)
+{
+    double width = MAX(1, (double)ranks / RANKS_FOR_EACH_WIDTH);
+    double left = tiles->x.most + width / 2;
+    double top = 0;
+    for (guint i = 0; i < layers->len; i++) {
+        const layer_t *layer = layers->pdata[i];
+        double bottom = top;
+        top += layer->threads->at[layer->part];
+        if (top > bottom) {
+            tiles_add(tiles, (point_t){left, bottom}, (point_t){left + width, top}, i);
+        }
+    }
+    /* Its label is long, and a crowded axis would lose some. */
+    while (tiles->x.ticks->len > MOST_TICKS_BESIDE_THREADS) {
+        for (guint i = 1; i < tiles->x.ticks->len; i++) {
+            g_ptr_array_remove_index(tiles->x.ticks, i);
+        }
+    }
+    list_add(tiles->x.ticks, ARENA_MAKE(tick_t, left + width / 2, "threads"));
+    tiles->x.most = left + width;
+    tiles->x.label = "rank, and the mean of the other threads";
 }
 
 /* Of many ranks, neighbours share a bar. */
@@ -84,6 +114,9 @@ const tiles_t *account_draw_ranks(const result_t *result)
                           (point_t){(double)end - 0.5 - gap, top}, i);
             }
         }
+    }
+    if (result->account->threads.count > 0) {
+        add_bar_of_threads(tiles, layers, count);
     }
     return tiles;
 }
@@ -126,6 +159,7 @@ const tiles_t *account_draw_timeline(const result_t *result)
     tiles->y = tiles_axis_of_ranks("rank", (int)(stride * (double)rows->len), true);
     tiles->legend = NAMES("compute", "overhead or sleep", "blocked");
     tiles->colours = names_from(part_colours);
+    g_ptr_array_set_size(tiles->colours, ACCOUNT_PART_THREADS);
     for (size_t row = 0; row < rows->len; row++) {
         const char *text = rows->pdata[row];
         double top = (double)row * stride - 0.5;

@@ -2,6 +2,7 @@
 #include "tests/harness/harness.h"
 
 #define PARTS "[1.0, 2.0, 0.0, 0.0, 0.0, 0.0]"
+#define WAITING "[1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0]"
 #define SPLIT "[0.5, 0.0, 0.25, 0.25, 0.0]"
 
 static json_t *parse(const char *text)
@@ -16,6 +17,8 @@ TEST(an_account_is_stored_as_it_was_read)
         "{'parts': " PARTS ", 'busiest': []}",
         "{'parts': " PARTS ", 'compute': " SPLIT ", 'ranks': [" PARTS "], 'ranks_compute': [" SPLIT
         "]}",
+        "{'parts': " WAITING ", 'ranks': [" PARTS ", " WAITING
+        "], 'threads': {'count': 2, 'parts': " WAITING ", 'compute': " SPLIT "}}",
         "{'ideal': 0.0, 'tolerance': null, 'explained': true}",
         "{'parts': " PARTS ", 'ranks': [" PARTS "], 'message': {'bytes': 8.0, 'peer': 1}}",
         "{'parts': " PARTS
@@ -38,15 +41,17 @@ TEST(an_account_is_stored_as_it_was_read)
 
 TEST(a_missing_key_never_reads_as_zero)
 {
-    static const char *const damaged[] = {"{'parts': [1.0]}",
-                                          "{'compute': " SPLIT "}",
-                                          "{'parts': " PARTS ", 'compute': " SPLIT
-                                          ", 'ranks': [" PARTS "]}",
-                                          "{'ranks': [" PARTS "]}",
-                                          "{'busiest': [{'name': 'a', 'limit': 'b'}]}",
-                                          "{'message': {'peer': 1}}",
-                                          "{'message': {'bytes': 8.0, 'peer': 1, 'stages': []}}",
-                                          "{'timeline': {'stride': 1, 'rows': []}}"};
+    static const char *const damaged[] = {
+        "{'parts': [1.0]}",
+        "{'compute': " SPLIT "}",
+        "{'parts': " PARTS ", 'compute': " SPLIT ", 'ranks': [" PARTS "]}",
+        "{'ranks': [" PARTS "]}",
+        "{'parts': " PARTS ", 'threads': {'count': 2}}",
+        "{'threads': {'count': 2, 'parts': " PARTS ", 'compute': " SPLIT "}}",
+        "{'busiest': [{'name': 'a', 'limit': 'b'}]}",
+        "{'message': {'peer': 1}}",
+        "{'message': {'bytes': 8.0, 'peer': 1, 'stages': []}}",
+        "{'timeline': {'stride': 1, 'rows': []}}"};
     CHECK(isnan(account_unpack(parse("{'explained': true}"))->ideal));
     for (size_t i = 0; i < G_N_ELEMENTS(damaged); i++) {
         const result_t *result =

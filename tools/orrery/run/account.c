@@ -3,7 +3,8 @@
 #include "support/arena.h"
 #include "support/list.h"
 
-_Static_assert(PART_THREADS == ACCOUNT_PARTS && PART_COUNT == PART_CORE + ACCOUNT_COMPUTE_PARTS,
+_Static_assert(PART_THREADS == ACCOUNT_PART_THREADS && PART_CORE == ACCOUNT_PARTS &&
+                   PART_COUNT == PART_CORE + ACCOUNT_COMPUTE_PARTS,
                "a report names each part");
 
 static int compare_busiest_first(const void *a, const void *b)
@@ -74,6 +75,12 @@ const account_t *account_from_launch(launch_t *launch, bool is_explained)
     account->parts = numbers_new(launch->parts, ACCOUNT_PARTS);
     if (launch->parts[PART_COMPUTE] > 0) {
         account->compute = numbers_new(launch->parts + PART_CORE, ACCOUNT_COMPUTE_PARTS);
+    }
+    if (launch->other_threads > 0) {
+        account->threads.count = launch->other_threads;
+        account->threads.parts = numbers_new(launch->thread_parts, ACCOUNT_PARTS);
+        account->threads.compute =
+            numbers_new(launch->thread_parts + PART_CORE, ACCOUNT_COMPUTE_PARTS);
     }
     account->busiest = list_busiest(launch, is_explained ? RESOURCE_KINDS : 1);
     if (is_explained) {
