@@ -42,6 +42,11 @@ bool stack_is_smpi(const stack_entry_t *stack)
     return stack->interface == INTERFACE_SMPI;
 }
 
+bool stack_has_threads(const stack_entry_t *stack)
+{
+    return !stack_is_smpi(stack) && stack->interface != INTERFACE_OPENMP;
+}
+
 const char *interface_title(interface_t interface)
 {
     static const char *const titles[] = {

@@ -43,5 +43,8 @@ const stack_entry_t *stack_offering(interface_t interface);
 
 bool stack_is_smpi(const stack_entry_t *stack);
 
+/* Whether it emulates threads inside a rank. */
+bool stack_has_threads(const stack_entry_t *stack);
+
 /* As users write it: "PVM". */
 const char *interface_title(interface_t interface);

@@ -7,6 +7,7 @@ typedef struct machine {
     /* The caller fills in these. */
     const platform_t *platform;
     int ranks, ppn;
+    int threads; /* of the ranks that have most */
     place_t ranks_place;
     GPtrArray *changes; /* of param_change_t, at most one for each parameter */
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 const char *const binding_fields[] = {"platform", "stack", "app", "program", "args",
-                                      "stdin",    "ranks", "ppn", NULL};
+                                      "stdin",    "ranks", "ppn", "threads", NULL};
 
 /* The other columns of results.csv. */
 static const char *const reserved[] = {"run",    "status", "experiment", "variant", "source",
@@ -184,6 +184,10 @@ static bool add_section(GPtrArray *layer, const yaml_t *section, const char *bes
         if (is_set ? !add_parameter(layer, entry->key, entry, beside, error)
                    : !add_by_name(layer, entry, beside, error)) {
             return false;
+        }
+        /* Here it may be just a name for ${...}, as for the size of CAPE's team. */
+        if (!is_set && strcmp(entry->key, "threads") == 0) {
+            layer_find(layer, entry->key)->kind = BINDING_VARIABLE;
         }
     }
     return true;

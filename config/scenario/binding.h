@@ -10,7 +10,7 @@ enum {
 };
 
 typedef enum binding_kind {
-    BINDING_FIELD,     /* platform, stack, app, program(s), args, stdin, ranks, ppn */
+    BINDING_FIELD,     /* platform, stack, app, program(s), args, stdin, ranks, ppn, threads */
     BINDING_PARAMETER, /* from the parameter table */
     BINDING_VARIABLE   /* a built-in program's setting, or a name for ${...} */
 } binding_kind_t;

@@ -106,7 +106,8 @@ static const char *usual_size(const fit_t *fit)
     }
     GPtrArray *sizes = arena_list();
     GPtrArray *plain = arena_list();
-    LIST_FOR_EACH (const char, name, select_keys(fit->study, fit->runs, NAMES(fit->ranks, "ppn"))) {
+    LIST_FOR_EACH (const char, name,
+                   select_keys(fit->study, fit->runs, NAMES(fit->ranks, "ppn", "threads"))) {
         dimension_t dimension = study_column(fit->study, name)->dimension;
         if (!names_contain(param_names(), name) && !names_contain(fit->pooled, name) &&
             strcmp(name, "ranks") != 0 &&

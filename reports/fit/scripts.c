@@ -40,7 +40,7 @@ static GPtrArray *subjects_for(const fit_t *fit, const char *op, double ranks)
 
 static GPtrArray *machine_columns(const fit_t *fit)
 {
-    const char *const fields[] = {SOURCE_COLUMN, "platform", "stack", "ppn", NULL};
+    const char *const fields[] = {SOURCE_COLUMN, "platform", "stack", "ppn", "threads", NULL};
     GPtrArray *parameters = param_names();
     GPtrArray *columns = arena_list();
     LIST_FOR_EACH (const column_t, column, fit->study->columns) {

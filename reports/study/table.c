@@ -61,10 +61,21 @@ static const char *format_change(const result_t *result, const result_t *partner
     return arena_printf("%+.1f%%", 100 * (metric->value / other->value - 1));
 }
 
+/* Where ranks are traded for threads, either tells the runs apart, but a reader wants both. */
+static GPtrArray *with_threads(const study_t *study, const GPtrArray *results, GPtrArray *keys)
+{
+    int ranks = names_find(keys, "ranks");
+    if (ranks >= 0 && study_column(study, "threads") != NULL && !names_contain(keys, "threads") &&
+        select_groups_by(results, "threads")->len > 1) {
+        g_ptr_array_insert(keys, ranks + 1, (void *)"threads");
+    }
+    return keys;
+}
+
 static grid_t *tabulate_runs(const study_t *study, const experiment_t *experiment, bool in_full)
 {
     GPtrArray *results = study_results_of(study, experiment->name);
-    GPtrArray *keys = select_keys(study, results, NULL);
+    GPtrArray *keys = with_threads(study, results, select_keys(study, results, NULL));
     GPtrArray *metrics = results_headline_metrics(results);
     guint compared = metrics->len;
     names_add(metrics, "time");
@@ -160,7 +171,10 @@ grid_t *table_in_brief(const study_t *study, const experiment_t *experiment)
         for (guint i = 0; i < keys->len; i++) {
             if (select_groups_by(results, keys->pdata[i])->len * metrics <= MOST_COLUMNS_ACROSS) {
                 const char *across = g_ptr_array_remove_index(keys, i);
-                return tabulate_across(study, results, keys, across);
+                return tabulate_across(
+                    study, results,
+                    strcmp(across, "threads") != 0 ? with_threads(study, results, keys) : keys,
+                    across);
             }
         }
     }

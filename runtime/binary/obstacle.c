@@ -24,12 +24,9 @@ static bool needs(const elf_image_t *image, const char *pattern)
 static const char *find_in_format(const elf_image_t *image)
 {
     const Elf64_Ehdr *header = elf_image_header(image);
-    if (starts_with(image, "#!")) {
-        return "is a script; give the MPI program that it starts, or run the script itself with "
-               "Orrery's mpiexec on the PATH";
-    }
     if (!starts_with(image, ELFMAG) || image->size < sizeof *header) {
-        return "is not a Linux executable; give a compiled and linked MPI program";
+        return "is not a Linux executable; give a compiled and linked MPI program, or a "
+               "script's interpreter before the script";
     }
     if (header->e_machine != ELF_MACHINE) {
         return "was built for another architecture; use a build for x86-64";
@@ -68,6 +65,11 @@ const char *obstacle_find(const elf_image_t *image)
         return "holds an MPI library, and Orrery can stand in only for MPICH's shared one; link "
                "the "
                "program with libmpi.so.12, or with orrery-cc";
+    }
+    if (elf_image_header(image)->e_type == ET_EXEC && elf_image_names(image, "Py_BytesMain")) {
+        return "is a Python that is linked for a fixed address, so ranks cannot each have a copy; "
+               "use a position-independent one, such as conda-forge's: conda create -n orrery -c "
+               "conda-forge python mpi4py mpich, and then conda activate orrery";
     }
     if (elf_image_header(image)->e_type == ET_EXEC) {
         return "is linked for a fixed address, so ranks cannot each have a copy; compile it with "

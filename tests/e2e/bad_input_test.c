@@ -45,7 +45,7 @@ TEST(scenarios)
         {"version: 2\n" START, "s.yaml:1:", "upgrade Orrery"},
         {"platform: ./pp.xml\napp: pingpong", "s.yaml:1:", "p.xml'?"},
         {"platform: p.xml\napp: halo\nranks: 5", "s.yaml:3:", "or ppn 2"},
-        {"platform: t3e\nranks: 2\nprogram: /bin/sh", "s.yaml:3:", "orrery-cc"},
+        {"platform: t3e\nranks: 2\nprogram: /bin/sh", "s.yaml:3:", "is a shell"},
         {"# nothing", "s.yaml:1:", "the file is empty"}};
     write_cluster(4, "");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -167,7 +167,7 @@ TEST(what_cannot_run_gets_its_cause_and_remedy)
         {"cp good a.out; printf '\\267' | dd of=a.out bs=1 seek=18 conv=notrunc",
          "another architecture"},
         {"head -c 2000 good >a.out", "is cut short"},
-        {"echo '#!/bin/sh' >a.out", "is a script"},
+        {"echo '#!/bin/sh' >a.out", "is a shell script"},
         {": >a.out", "is not a Linux executable"},
         {"cp lib/libpart.so a.out", "is a library"},
         {"echo 'void PMPI_Comm_rank() {}' | gcc -rdynamic main.c -xc -", "holds an MPI library"},

@@ -172,11 +172,11 @@ static json_t *definitions(void)
     json_t *metric =
         mapping(json_pack("{so so}", "regex", refer_to("SCALAR"), "unit", refer_to("SCALAR")),
                 json_false());
-    json_t *program =
-        mapping(json_pack("{so so so so so}", "program", refer_to("SCALAR"), "args",
-                          refer_to("WORDS"), "ranks", refer_to("SCALAR"), "folder",
-                          refer_to("SCALAR"), "env", mapping(json_object(), refer_to("SCALAR"))),
-                json_false());
+    json_t *program = mapping(json_pack("{so so so so so so}", "program", refer_to("SCALAR"),
+                                        "args", refer_to("WORDS"), "ranks", refer_to("SCALAR"),
+                                        "threads", refer_to("SCALAR"), "folder", refer_to("SCALAR"),
+                                        "env", mapping(json_object(), refer_to("SCALAR"))),
+                              json_false());
     const struct {
         const char *name;
         json_t *schema;

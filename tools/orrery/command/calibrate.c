@@ -79,6 +79,9 @@ static bool read_request(calibrating_t *state, GError **error)
         (state->files->len > 0 || options->anchor != NULL || options->is_here)) {
         return FAIL(error, "say where to write the platform, as in -o mine.xml");
     }
+    if (options->threads != NULL && options->anchor == NULL) {
+        return FAIL(error, "--threads is for the run that --anchor times; leave it out");
+    }
     if (options->anchor != NULL && state->program->len == 0) {
         return FAIL(
             error,

@@ -19,6 +19,7 @@ typedef struct program_request {
     const char *ranks;    /* NULL for those that the others leave */
     GPtrArray *variables; /* NAME=VALUE; may be NULL */
     const char *folder;   /* or NULL */
+    const char *threads;  /* NULL for the run's */
 } program_request_t;
 
 typedef struct options {
@@ -26,6 +27,7 @@ typedef struct options {
     GPtrArray *programs; /* from mpiexec, in place of those that exec finds in the operands */
     guint operands_before_dashes;                        /* G_MAXUINT if there is no "--" */
     const char *output, *platform, *stack, *ranks, *ppn; /* NULL where not given */
+    const char *threads;                                 /* likewise */
     GPtrArray *settings;                                 /* each --set, as written */
     GPtrArray *choices;                                  /* each --only */
     GPtrArray *formats;

@@ -1,6 +1,7 @@
 /* orrery exec: one run, attached to the terminal. Its options are turned into a scenario, so that
  * it is checked, stored and repeated like any other. */
 #include "config/scenario/expression.h"
+#include "reports/account/account.h"
 #include "reports/report.h"
 #include "study/archive.h"
 #include "study/store.h"
@@ -99,6 +100,7 @@ static bool add_program(yaml_t *list, const program_request_t *request, GError *
             name);
     }
     put_option(map, "ranks", request->ranks, "-n");
+    put_option(map, "threads", request->threads, "--threads");
     put_option(map, "folder", request->folder, "-wdir");
     yaml_t *variables = yaml_new(YAML_MAP, PLACE_NONE);
     LIST_FOR_EACH (const char, pair, request->variables) {
@@ -126,6 +128,13 @@ static GPtrArray *split_operands(const options_t *options)
             pattern_matches("^--?(np?|ranks)$", words[i + 1])) {
             request = ARENA_MAKE(program_request_t, .words = arena_list(), .ranks = words[i + 2]);
             list_add(programs, request);
+            if (i + 5 < count && pattern_matches("^--?threads$", words[i + 3])) {
+                request->threads = words[i + 4];
+                i += 2;
+            } else if (i + 4 < count && pattern_matches("^--?threads=", words[i + 3])) {
+                request->threads = strchr(words[i + 3], '=') + 1;
+                i++;
+            }
             i += i + 4 < count && strcmp(words[i + 3], "--") == 0 ? 4 : 3;
         }
         list_add(request->words, words[i]);
@@ -175,6 +184,7 @@ plan_t *exec_plan(const options_t *options, GError **error)
     put_option(scenario, "platform", options->platform, "-p");
     put_option(scenario, "stack", options->stack, "-s");
     put_option(scenario, "ppn", options->ppn, "--ppn");
+    put_option(scenario, "threads", options->threads, "--threads");
     if (params == NULL || !put_what_runs(scenario, params, options, error)) {
         return NULL;
     }
@@ -206,13 +216,20 @@ static void print_summary(const plan_t *plan)
         fprintf(stderr, "orrery: %s\n", result->message);
         return;
     }
-    fprintf(stderr, "orrery: %s on %s with %s\n", text_count((size_t)run->machine.ranks, "rank"),
+    fprintf(stderr, "orrery: %s%s on %s with %s\n", text_count((size_t)run->machine.ranks, "rank"),
+            run->machine.threads > 1
+                ? arena_printf(" of %s threads", result_cell(result, "threads"))
+                : "",
             text_printable(result_cell(result, "platform")), run->stack->name);
     grid_t *grid = grid_new();
     LIST_FOR_EACH (const metric_t, metric, result->metrics) {
         grid_add_row(grid, metric->name, arena_printf(" %s", metric_format(metric)), NULL);
     }
     grid_print(grid, stderr, "  ");
+    const char *threads = account_summarise_threads(result);
+    if (threads != NULL) {
+        fprintf(stderr, "orrery: %s\n", threads);
+    }
 }
 
 static bool prepare_folder(const plan_t *plan, const char *folder, GError **error)

@@ -142,6 +142,7 @@ static const option_entry_t option_table[] = {
     {"--ranks", "-n", read_ranks, FIELD(ranks)},
     {"--np", NULL, read_ranks, FIELD(ranks)},
     {"--ppn", NULL, read_text, FIELD(ppn)},
+    {"--threads", NULL, read_text, FIELD(threads)},
     {"--set", NULL, read_item, FIELD(settings)},
     {"--format", NULL, read_formats, FIELD(formats)},
     {"--markdown", NULL, NULL, FIELD(markdown)},

@@ -52,7 +52,8 @@ int command_explain(const options_t *options, GError **error)
         return command_exec(&explaining, error);
     }
     if (options->operands->len == 0 || options->operands_before_dashes == 0 ||
-        options->ranks != NULL || options->stack != NULL || options->ppn != NULL) {
+        options->ranks != NULL || options->stack != NULL || options->ppn != NULL ||
+        options->threads != NULL) {
         error_set(error, PLACE_NONE,
                   "give a scenario, or a platform and a program, as in: orrery explain -p "
                   "infiniband -n 16 -- ./solver");

@@ -34,6 +34,9 @@ static bool check_inputs_apart(const plan_t *plan, const char *folder, GError **
         GPtrArray *paths = NAMES(run->argv->pdata[0], run->stdin_path);
         LIST_FOR_EACH (const part_t, part, run->parts) {
             list_add(paths, part->program->path);
+            if (part->script != NULL) {
+                list_add(paths, part->script);
+            }
         }
         LIST_FOR_EACH (const input_t, input, run->inputs) {
             list_add(paths, input->path);

@@ -8,7 +8,7 @@
 #define RUN_OPTIONS                                                                                \
     "--output --jobs --set --format --trace --only --fresh --memory --shard --on --partition "     \
     "--account --time --tasks --sbatch"
-#define LAUNCH_OPTIONS "--stack --ranks --np --ppn"
+#define LAUNCH_OPTIONS "--stack --ranks --np --ppn --threads"
 #define SET_HELP "  --set KEY=VALUE  change a parameter or setting; [a, b] sweeps it\n"
 #define ONLY_HELP                                                                                  \
     "  --only KEY=VALUE pick the runs with that value in a column; [a, b] picks either\n"
@@ -39,8 +39,8 @@ const command_t command_table[] = {
     {.name = "exec",
      .execute = command_exec,
      .options = LAUNCH_OPTIONS " --platform --set --output --format --trace --memory",
-     .usage = "-p PLATFORM [-s STACK] -n RANKS [--ppn N] [--set KEY=VALUE]... [-o DIR] -- PROGRAM "
-              "[ARG]... [: -n RANKS PROGRAM [ARG]...]...",
+     .usage = "-p PLATFORM [-s STACK] -n RANKS [--ppn N] [--threads N] [--set KEY=VALUE]... "
+              "[-o DIR] -- PROGRAM [ARG]... [: -n RANKS PROGRAM [ARG]...]...",
      .summary = "Run a program, like mpirun",
      .details =
          "  -p PLATFORM      a shipped name, or a SimGrid XML file\n"
@@ -48,10 +48,12 @@ const command_t command_table[] = {
          "MPI\n"
          "  -n RANKS         how many ranks\n"
          "  --ppn N          ranks on each node; by default 1\n"
+         "  --threads N      cores and OpenMP threads of each rank; by default $OMP_NUM_THREADS, "
+         "or 1\n"
          "  --set KEY=VALUE  change a parameter\n"
          "  -o DIR           also write results.csv and a report there\n" TRACE_HELP MEMORY_HELP
-         "  PROGRAM          one built with MPICH or orrery-cc, or a built-in one: pingpong "
-         "--bytes 1KiB\n"
+         "  PROGRAM          one built with MPICH or orrery-cc, an interpreter or its script,\n"
+         "                   or a built-in one: pingpong --bytes 1KiB\n"
          "  : -n RANKS ...   another program, on further ranks of the same MPI_COMM_WORLD\n",
      .takes_program = true},
     {.name = "explain",
@@ -85,6 +87,7 @@ const command_t command_table[] = {
          "                   set cpu.speed so that this run takes the time that you measured\n"
          "  -n RANKS         also the ranks of an OSU collective, whose output does not say\n"
          "  --ppn N          ranks on each node, in that run and in collectives\n"
+         "  --threads N      threads of each rank in that run\n"
          "  --report DIR     by default NEW-calibration\n"
          "  -j N             runs at once\n" FORMAT_HELP},
     {.name = "check",

@@ -42,6 +42,13 @@ static bool read_cores_per_rank(const given_t *given, GError **error)
     return read_count(given, given->value, &given->line->request.cores_per_rank, error);
 }
 
+/* Only MPICH's core:N has a bearing. */
+static bool read_binding(const given_t *given, GError **error)
+{
+    const char *cores = pattern_find("^core:([1-9][0-9]*)$", given->value);
+    return cores == NULL || read_count(given, cores, &given->line->request.cores_per_rank, error);
+}
+
 /* So many ranks on each object. The last such option wins. */
 static bool read_share(const given_t *given, const char *count, const char *object, GError **error)
 {
@@ -291,7 +298,8 @@ static const option_row_t rows[] = {
     {"ppn perhost grr N npernode", ONE_VALUE, .read = read_per_node},
     {"pernode", NO_VALUE, .read = read_per_node, .detail = "1"},
     {"npersocket", ONE_VALUE, .read = read_per_socket},
-    {"cpus-per-proc cpus-per-rank", ONE_VALUE, .read = read_cores_per_rank},
+    {"cpus-per-proc cpus-per-rank cpus-per-task", ONE_VALUE, .read = read_cores_per_rank},
+    {"bind-to", ONE_VALUE, .read = read_binding},
     {"map-by", ONE_VALUE, .read = read_mapping},
     {"bynode rr", NO_VALUE, .read = read_mapping, .detail = "node"},
     {"byslot bycore", NO_VALUE, .read = read_mapping, .detail = "core"},
@@ -318,11 +326,11 @@ static const option_row_t rows[] = {
     {"V version info", NO_VALUE, STORED_IN(wants_version)},
     /* From a program that was started with no launcher. */
     {"by-hand", NO_VALUE, STORED_IN(is_by_hand)},
-    {"p platform s stack set o format memory", ONE_VALUE, .read = read_for_exec},
+    {"p platform s stack set o format memory threads", ONE_VALUE, .read = read_for_exec},
     {"trace", NO_VALUE, .read = read_for_exec},
 
     /* Binding, remote start-up, transports and diagnostics have no bearing on an emulated run. */
-    {"bind-to binding membind cpu-set cpu-list topolib launcher launcher-exec bootstrap "
+    {"binding membind cpu-set cpu-list topolib launcher launcher-exec bootstrap "
      "bootstrap-exec bootstrap-exec-args launch-agent rmk demux iface localhost prefix "
      "branch-count display",
      .values = ONE_VALUE},

@@ -61,7 +61,9 @@ static int usual_slots(const layout_request_t *request, const machine_t *machine
     if (!fills_cores(request)) {
         return 1;
     }
-    return MAX(cores_of(machine) / MAX(request->cores_per_rank, 1), 1);
+    return MAX(cores_of(machine) /
+                   (request->cores_per_rank > 0 ? request->cores_per_rank : machine->threads),
+               1);
 }
 
 static nodes_t list_nodes(const layout_request_t *request, const machine_t *machine)
@@ -173,8 +175,7 @@ bool layout_find(const layout_request_t *request, const machine_t *machine, layo
                  GError **error)
 {
     order_t order = request->ranking != ORDER_UNSAID ? request->ranking : request->mapping;
-    layout->is_spread = request->per_socket > 0 || request->cores_per_rank > 1 ||
-                        request->mapping == ORDER_BY_SOCKET;
+    layout->is_spread = request->per_socket > 0 || request->mapping == ORDER_BY_SOCKET;
     if (request->hosts->len == 0) {
         /* There are as many nodes as the ranks need, or one if nothing counts the ranks. */
         int per_node = wished_per_node(request, machine);

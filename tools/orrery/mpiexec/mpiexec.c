@@ -22,6 +22,7 @@ const char mpiexec_details[] =
     "  -p PLATFORM      by default $ORRERY_PLATFORM, or else " USUAL_PLATFORM "\n"
     "  -n RANKS         also -np; by default one for each slot of the hosts, or else 1\n"
     "  -ppn N           ranks on each node; also -N, -npernode and -perhost\n"
+    "  --threads N      cores and OpenMP threads of each rank; also --map-by slot:PE=N\n"
     "  --map-by WHAT    node, core, ppr:N:node or ppr:N:socket\n"
     "  -hosts LIST      as a:4,b:4; the names only tell the nodes apart\n"
     "  -hostfile FILE   lines of NAME, NAME:4 or NAME slots=4\n"
@@ -154,25 +155,47 @@ static const char *find_program(const char *name, const char *path)
     return name;
 }
 
-/* The machine as the platform and --set make it, found by planning the run on one node. */
-static const machine_t *find_machine(const layout_request_t *request, const options_t *options,
-                                     GError **error)
+/* The run on one node, which tells what the platform, --set and the variables make of it. */
+static const run_t *plan_trial(const layout_request_t *request, const options_t *options,
+                               GError **error)
 {
     options_t trial = *options;
     trial.ranks = trial.ppn = arena_printf("%d", request->ranks > 0 ? request->ranks : 4);
     const plan_t *plan = exec_plan(&trial, error);
-    return plan != NULL ? &((const run_t *)plan->runs->pdata[0])->machine : NULL;
+    return plan != NULL ? plan->runs->pdata[0] : NULL;
+}
+
+/* Cores for each rank mean --threads, but must not change a team's size that the user has given.
+ * Returns whether the ranks get that many. */
+static bool give_cores(int cores, const run_t *trial, options_t *options)
+{
+    if (!stack_has_threads(trial->stack)) {
+        return false;
+    }
+    if (trial->threads.given == 0 && !trial->threads.is_in_variable) {
+        options->threads = arena_printf("%d", cores);
+        return true;
+    }
+    if (trial->machine.threads != cores) {
+        fprintf(stderr, "orrery: note: a rank gets a core for each of its threads, so %s, not %d\n",
+                result_cell(trial->result, "threads"), cores);
+    }
+    return trial->machine.threads >= cores;
 }
 
 static bool place_ranks(const layout_request_t *request, options_t *options, GError **error)
 {
-    const machine_t *machine = NULL;
-    if (layout_needs_machine(request)) {
-        machine = find_machine(request, options, error);
-        if (machine == NULL) {
+    const run_t *trial = NULL;
+    if (layout_needs_machine(request) || request->cores_per_rank > 1) {
+        trial = plan_trial(request, options, error);
+        if (trial == NULL) {
             return false;
         }
     }
+    const machine_t *machine =
+        trial != NULL && layout_needs_machine(request) ? &trial->machine : NULL;
+    bool leaves_gaps = trial != NULL && request->cores_per_rank > 1 &&
+                       !give_cores(request->cores_per_rank, trial, options);
     layout_t layout;
     if (!layout_find(request, machine, &layout, error)) {
         return false;
@@ -186,7 +209,7 @@ static bool place_ranks(const layout_request_t *request, options_t *options, GEr
     LIST_FOR_EACH (const char, setting, options->settings) {
         has_binding = has_binding || g_str_has_prefix(setting, "node.binding=");
     }
-    if (layout.is_spread && !has_binding) {
+    if ((layout.is_spread || leaves_gaps) && !has_binding) {
         list_add(options->settings, "node.binding=spread");
     }
     if (!layout.is_cyclic) {
@@ -231,7 +254,7 @@ static bool add_program(const command_line_t *line, const context_t *context, op
     }
     list_add(options->programs,
              ARENA_MAKE(program_request_t, words, arena_printf("%d", context->ranks),
-                        context->variables, folder));
+                        context->variables, folder, NULL));
     return folder == NULL || chdir(start) == 0 ||
            FAIL(error, "cannot return to '%s': %s", start, g_strerror(errno));
 }

@@ -35,6 +35,40 @@ const char *plan_origin_of(const machine_t *machine, param_id_t id)
     return is_scaled ? "set: through net.latency or net.bandwidth" : machine->platform->origins[id];
 }
 
+/* On the node that has most. */
+static double count_threads_of_node(const run_t *run)
+{
+    const machine_t *machine = &run->machine;
+    if (machine->threads == 1 || run->parts == NULL || run->parts->len == 1) {
+        return (double)MIN(machine->ppn, machine->ranks) * machine->threads;
+    }
+    g_autofree int *node_of_rank = machine_place_ranks(machine);
+    g_autofree double *threads = g_new0(double, (size_t)machine->nodes);
+    double most = 0;
+    int rank = 0;
+    LIST_FOR_EACH (const part_t, part, run->parts) {
+        for (int end = rank + part->ranks; rank < end; rank++) {
+            threads[node_of_rank[rank]] += part->threads;
+            most = MAX(most, threads[node_of_rank[rank]]);
+        }
+    }
+    return most;
+}
+
+static void note_shared_cores(study_t *study, const run_t *run)
+{
+    double cores = run->machine.params.values[PARAM_NODE_CORES];
+    double threads = count_threads_of_node(run);
+    if (threads > cores) {
+        names_add(study->notes,
+                  arena_printf("%s has %s a node, so a node's %.0f %s take turns to compute; "
+                               "set node.cores to give each its own",
+                               result_cell(run->result, "platform"),
+                               text_count((size_t)cores, "core"), threads,
+                               run->machine.threads > 1 ? "threads" : "ranks"));
+    }
+}
+
 static void note_departures(study_t *study, const run_t *run)
 {
     const machine_t *machine = &run->machine;
@@ -48,14 +82,12 @@ static void note_departures(study_t *study, const run_t *run)
                       arena_printf("%s is retired: %s", setting->name, setting->help));
         }
     }
-    double cores = machine->params.values[PARAM_NODE_CORES];
-    if (MIN(machine->ppn, machine->ranks) > cores) {
+    note_shared_cores(study, run);
+    if (run->threads.ignored != NULL) {
         names_add(study->notes,
-                  arena_printf("%s has %s a node, so a node's %d ranks take turns to compute; "
-                               "set node.cores to give each its own",
-                               result_cell(run->result, "platform"),
-                               text_count((size_t)cores, "core"),
-                               MIN(machine->ppn, machine->ranks)));
+                  arena_printf(THREADS_VARIABLE " is '%s', which OpenMP ignores, so a rank has one "
+                                                "core; give a number such as 4",
+                               run->threads.ignored));
     }
     if (stack_is_smpi(run->stack)) {
         names_add(study->notes, "the smpi stack models the platform's links and CPUs, but not its "

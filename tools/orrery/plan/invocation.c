@@ -5,6 +5,7 @@
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/list.h"
+#include "support/pattern.h"
 #include "support/source.h"
 
 #include <string.h>
@@ -135,6 +136,41 @@ static bool resolve_input(choice_t *choice, run_t *run, const yaml_t *yaml, GErr
     return check_exists(path, yaml->place, error);
 }
 
+static bool is_among_inputs(const run_t *run, const char *name)
+{
+    LIST_FOR_EACH (const input_t, input, run->inputs) {
+        if (g_str_has_prefix(arena_printf("%s/", path_absolute(name)),
+                             arena_printf("%s/", path_absolute(input->name)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* In "python solver.py", the script is relative to the scenario, as a program is. A run has a
+ * folder of its own, so it is given the whole path, unless it has a copy there. */
+static void find_script(const choice_t *choice, const run_t *run, part_t *part)
+{
+    if (part->script != NULL || part->program->needs.links_mpi || part->program->built_for_smpi) {
+        return;
+    }
+    for (guint i = 1; i < part->argv->len; i++) {
+        const char *word = part->argv->pdata[i];
+        if (!pattern_matches("\\.(py|jl|pl|rb|lua|tcl|R)$", word)) {
+            continue;
+        }
+        bool is_in_folder = part->folder != NULL && !g_path_is_absolute(word);
+        const char *seen = is_in_folder ? path_join(part->folder, word) : word;
+        const char *path =
+            g_path_is_absolute(seen) ? seen : source_path_beside(choice->block->file, word);
+        if (!is_among_inputs(run, seen) && g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+            part->script = path_absolute(path);
+            part->argv->pdata[i] = (void *)part->script;
+        }
+        return;
+    }
+}
+
 bool resolve_files(choice_t *choice, run_t *run, GError **error)
 {
     value_t input;
@@ -152,6 +188,9 @@ bool resolve_files(choice_t *choice, run_t *run, GError **error)
         if (!resolve_input(choice, run, yaml, error)) {
             return false;
         }
+    }
+    LIST_FOR_EACH (part_t, part, run->parts) {
+        find_script(choice, run, part);
     }
     return true;
 }

@@ -33,17 +33,27 @@ static bool add_arguments(choice_t *choice, GPtrArray *argv, const yaml_t *args,
     return true;
 }
 
+/* A bare name that is no file beside the scenario may be a command, such as python. */
+static const char *find_program(const value_t *name)
+{
+    const char *path = source_path_beside(name->pick->binding->beside, name->text);
+    char *command = strchr(name->text, '/') == NULL && !g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                        ? g_find_program_in_path(name->text)
+                        : NULL;
+    return command != NULL ? arena_take(command) : path;
+}
+
 /* The first is also the run's own `program`. NULL on error. */
 static part_t *add_part(choice_t *choice, run_t *run, const value_t *name, const yaml_t *args,
                         GError **error)
 {
-    const char *path = source_path_beside(name->pick->binding->beside, name->text);
-    const program_t *program = program_inspect(path, name->place, error);
+    const program_t *program = program_inspect(find_program(name), name->place, error);
     if (program == NULL) {
         return NULL;
     }
     part_t *part = ARENA_MAKE(part_t, .name = name->text, .place = name->place, .program = program,
-                              .argv = NAMES(program->path), .variables = arena_list());
+                              .argv = list_copy(program->command), .variables = arena_list(),
+                              .script = program->script);
     if (run->parts == NULL) {
         run->parts = arena_list();
         run->program = program;
@@ -67,7 +77,7 @@ static bool read_entry(choice_t *choice, const yaml_t *entry, value_t *value, GE
 
 static bool add_variables(choice_t *choice, part_t *part, const yaml_t *map, GError **error)
 {
-    if (!yaml_check_map(map, "{OMP_NUM_THREADS: 1}", error)) {
+    if (!yaml_check_map(map, "{DEPTH: 40}", error)) {
         return false;
     }
     LIST_FOR_EACH (const yaml_t, entry, map->items) {
@@ -92,13 +102,16 @@ static bool add_variables(choice_t *choice, part_t *part, const yaml_t *map, GEr
 static bool add_listed_part(choice_t *choice, run_t *run, const pick_t *list, const yaml_t *map,
                             GError **error)
 {
-    static const char *const keys[] = {"program", "args", "ranks", "env", "folder", NULL};
+    static const char *const keys[] = {"program", "args",   "ranks", "threads",
+                                       "env",     "folder", NULL};
     value_t name = {.pick = list};
     value_t ranks;
+    value_t threads;
     value_t folder;
     if (!yaml_check_map(map, EXAMPLE, error) || !yaml_check_keys(map, keys, error) ||
         !read_entry(choice, yaml_get(map, "program"), &name, error) ||
         !read_entry(choice, yaml_get(map, "ranks"), &ranks, error) ||
+        !read_entry(choice, yaml_get(map, "threads"), &threads, error) ||
         !read_entry(choice, yaml_get(map, "folder"), &folder, error)) {
         return false;
     }
@@ -111,6 +124,8 @@ static bool add_listed_part(choice_t *choice, run_t *run, const pick_t *list, co
     }
     part->folder = folder.text;
     return (ranks.text == NULL || resolve_parse_count(&ranks, "ranks", &part->ranks, error)) &&
+           (threads.text == NULL ||
+            resolve_parse_count(&threads, "threads", &part->threads, error)) &&
            (yaml_get(map, "env") == NULL ||
             add_variables(choice, part, yaml_get(map, "env"), error));
 }
@@ -118,7 +133,7 @@ static bool add_listed_part(choice_t *choice, run_t *run, const pick_t *list, co
 static const char *arguments_of(const part_t *part)
 {
     GPtrArray *words = list_copy(part->argv);
-    g_ptr_array_remove_index(words, 0);
+    g_ptr_array_remove_range(words, 0, part->program->command->len);
     return names_join(words, " ");
 }
 
@@ -215,7 +230,8 @@ bool resolve_share_ranks(choice_t *choice, run_t *run, GError **error)
     GPtrArray *texts = arena_list();
     LIST_FOR_EACH (const part_t, part, run->parts) {
         list_add(texts, arena_printf("-n %d %s%s%s", part->ranks, part->name,
-                                     part->argv->len > 1 ? " " : "", arguments_of(part)));
+                                     part->argv->len > part->program->command->len ? " " : "",
+                                     arguments_of(part)));
     }
     if (choice_find(choice, "program") == NULL) {
         result_set_cell(run->result, "programs", names_join(texts, " : "));

@@ -120,6 +120,9 @@ static bool expand_layer(planner_t *planner, const block_t *block, const GPtrArr
         }
         result_set_cell(run->result, "experiment", block->experiment->name);
         result_set_cell(run->result, "variant", variant->name);
+        if (run->threads.is_a_column) {
+            names_add(planner->columns, "threads");
+        }
         run->variant_layer = variant->layer;
         run->is_baseline = strcmp(variant->name, block->experiment->baseline) == 0;
         run->is_borrowed = planner->is_borrowing;

@@ -9,6 +9,7 @@
 #include "support/yaml_reader.h"
 #include "tools/orrery/plan/only.h"
 #include "tools/orrery/plan/uncertainty.h"
+#include "tools/orrery/run/contents.h"
 #include "tools/orrery/run/plugin.h"
 
 #include <string.h>
@@ -65,19 +66,26 @@ static json_t *write_recipe(const plan_t *plan, const GPtrArray *scenarios,
             json_array_append_new(files, pack_text(source_key(scenario->file)));
         }
     }
+    const char *threads = NULL;
     LIST_FOR_EACH (const run_t, run, plan->runs) {
+        threads = run_inherits_threads(run) ? g_getenv(THREADS_VARIABLE) : threads;
         LIST_FOR_EACH (const part_t, part, run->parts) {
             json_object_set_new(programs, source_key(part->program->path),
                                 json_string(part->program->sha256));
+            if (part->script != NULL) {
+                json_object_set_new(programs, source_key(part->script),
+                                    json_string(contents_of_file(part->script)));
+            }
         }
         if (run->stack->plugin != NULL) {
             json_object_set_new(programs, source_key(run->stack->plugin->path),
                                 json_string(run->stack->plugin->sha256));
         }
     }
-    return json_pack("{so so so so so}", "folder", pack_text(path_absolute(changes->folder)),
+    return json_pack("{so so so so so so*}", "folder", pack_text(path_absolute(changes->folder)),
                      "scenarios", files, "set", pack_list(changes->settings, pack_text), "only",
-                     pack_list(changes->choices, pack_text), "programs", programs);
+                     pack_list(changes->choices, pack_text), "programs", programs, THREADS_VARIABLE,
+                     threads != NULL ? pack_text(threads) : NULL);
 }
 
 /* A figure or claim may lack its runs only if --set is what removed them. */
@@ -184,6 +192,17 @@ static void note_differences(const study_t *earlier, study_t *study)
     }
 }
 
+/* A repeat has the threads that the runs had, whatever this shell says. */
+static void restore_threads(const json_t *recipe)
+{
+    const char *threads = json_string_value(json_object_get(recipe, THREADS_VARIABLE));
+    if (threads != NULL) {
+        g_setenv(THREADS_VARIABLE, threads, TRUE);
+    } else {
+        g_unsetenv(THREADS_VARIABLE);
+    }
+}
+
 static plan_t *plan_repeat(const char *manifest, const changes_t *added, GError **error)
 {
     const study_t *earlier = store_load(manifest, error);
@@ -211,6 +230,7 @@ static plan_t *plan_repeat(const char *manifest, const changes_t *added, GError 
         list_add(files, source_path_of_key(key));
     }
     list_extend(settings, added->settings);
+    restore_threads(earlier->recipe);
     plan_t *plan = plan_files(
         files, &(changes_t){settings, added->choices->len > 0 ? added->choices : choices, folder},
         error);

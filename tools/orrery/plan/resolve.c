@@ -202,7 +202,8 @@ run_t *resolve_run(choice_t *choice, GError **error)
                  resolve_device(run, error) &&
                  (run->stack->plugin == NULL || resolve_plugin_settings(choice, run, error)) &&
                  (run->app == NULL || resolve_app_arguments(choice, run, error)) &&
-                 resolve_files(choice, run, error) && add_variable_cells(choice, run, error);
+                 resolve_files(choice, run, error) && resolve_threads(choice, run, error) &&
+                 add_variable_cells(choice, run, error);
     run->metrics = run->app == NULL ? choice->block->metrics : arena_list();
     return valid ? run : NULL;
 }

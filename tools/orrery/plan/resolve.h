@@ -11,7 +11,10 @@ bool resolve_program(choice_t *choice, run_t *run, GError **error);
 bool resolve_app_arguments(choice_t *choice, run_t *run, GError **error);
 bool resolve_files(choice_t *choice, run_t *run, GError **error);
 
-/* A number of ranks, whose text is not NULL. */
+/* threads.c: after all that may use ${threads}. */
+bool resolve_threads(choice_t *choice, run_t *run, GError **error);
+
+/* A number of ranks or threads, whose text is not NULL. */
 bool resolve_parse_count(const value_t *value, const char *name, int *count, GError **error);
 
 /* In parts.c. One of the first two comes first. The second gives the machine the ranks that the

@@ -136,6 +136,9 @@ json_t *accesses_collect(const run_t *run, const launch_t *launch)
     if (run->stack->plugin != NULL) {
         add_unseen_variables(variables, run->stack->plugin->path);
     }
+    if (run->threads.given > 0) {
+        json_object_del(variables, THREADS_VARIABLE); /* it read the run's own value */
+    }
     /* SimGrid binds a program straight to the C library's getenv. */
     if (stack_is_smpi(run->stack)) {
         json_object_set_new(variables, EVERY_VARIABLE, json_null());

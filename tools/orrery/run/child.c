@@ -109,12 +109,14 @@ static bool describe_files(const child_t *child, launch_t *launch, GError **erro
 
 static void describe_programs(const run_t *run, launch_t *launch)
 {
-    launch->programs[0] = (launch_program_t){run->machine.ranks, (int)run->argv->len, 0, false, 1};
+    launch->programs[0] =
+        (launch_program_t){run->machine.ranks, (int)run->argv->len, 0, false, run->machine.threads};
     launch->program_count = run->parts == NULL;
     LIST_FOR_EACH (const part_t, part, run->parts) {
         launch->has_plain_executable |= part->program->is_plain_executable;
-        launch->programs[launch->program_count++] = (launch_program_t){
-            part->ranks, (int)part->argv->len, (int)part->variables->len, part->folder != NULL, 1};
+        launch->programs[launch->program_count++] =
+            (launch_program_t){part->ranks, (int)part->argv->len, (int)part->variables->len,
+                               part->folder != NULL, part->threads};
     }
 }
 

@@ -38,6 +38,19 @@ static char **prepend(char **environment, const char *name, const char *item)
                             TRUE);
 }
 
+static char **set_threads(char **environment, const run_t *run)
+{
+    int threads = run->threads.given;
+    /* SimGrid charges only a rank's own thread, so all OpenMP work goes there. */
+    if (stack_is_smpi(run->stack) && g_getenv("OMP_THREAD_LIMIT") == NULL) {
+        environment = g_environ_setenv(environment, "OMP_THREAD_LIMIT", "1", TRUE);
+        threads = 1;
+    }
+    return threads > 0
+               ? g_environ_setenv(environment, THREADS_VARIABLE, arena_printf("%d", threads), TRUE)
+               : environment;
+}
+
 char **environment_for(const run_t *run, const launch_t *launch)
 {
     /* Fortran would otherwise hold a rank's output back until every rank had ended. */
@@ -47,11 +60,7 @@ char **environment_for(const run_t *run, const launch_t *launch)
     if (!launch->copies_program) {
         return environment;
     }
-    /* Only a rank's own thread is charged, so all OpenMP work goes there. */
-    if (g_getenv("OMP_THREAD_LIMIT") == NULL) {
-        environment = g_environ_setenv(environment, "OMP_THREAD_LIMIT", "1", TRUE);
-        environment = g_environ_setenv(environment, "OMP_NUM_THREADS", "1", TRUE);
-    }
+    environment = set_threads(environment, run);
     /* Each rank's OpenMP runtime needs room that glibc sets aside only at the start, and so does
      * each program's template. */
     size_t room = tls_room(run, launch).tls_bytes;

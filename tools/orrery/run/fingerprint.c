@@ -20,9 +20,10 @@ static void add_number(GChecksum *sum, double number)
     g_checksum_update(sum, (const guchar *)&number, sizeof number);
 }
 
-static void add_command(GChecksum *sum, int ranks, const GPtrArray *argv)
+static void add_command(GChecksum *sum, int ranks, int threads, const GPtrArray *argv)
 {
     add_number(sum, ranks);
+    add_number(sum, threads);
     add_number(sum, argv->len);
     contents_add_text(sum, path_name(argv->pdata[0]));
     for (guint i = 1; i < argv->len; i++) {
@@ -33,10 +34,10 @@ static void add_command(GChecksum *sum, int ranks, const GPtrArray *argv)
 static void add_workload(GChecksum *sum, const run_t *run)
 {
     if (run->parts == NULL) {
-        add_command(sum, run->machine.ranks, run->argv);
+        add_command(sum, run->machine.ranks, run->machine.threads, run->argv);
     }
     LIST_FOR_EACH (const part_t, part, run->parts) {
-        add_command(sum, part->ranks, part->argv);
+        add_command(sum, part->ranks, part->threads, part->argv);
         LIST_FOR_EACH (const char, variable, part->variables) {
             contents_add_text(sum, variable);
         }
@@ -79,13 +80,16 @@ static void add_machine(GChecksum *sum, const run_t *run)
 }
 
 /* Those that Orrery's own libraries obey. What a user's code reads is known once it has run. */
-static void add_environment(GChecksum *sum)
+static void add_environment(GChecksum *sum, const run_t *run)
 {
     static const char *const names[] = {"OMP_SCHEDULE", "OMP_THREAD_LIMIT", "SHMEM_SYMMETRIC_SIZE",
                                         "SMA_SYMMETRIC_SIZE"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         contents_add_text(sum, g_getenv(names[i]) != NULL ? g_getenv(names[i]) : "");
     }
+    const char *threads = run_inherits_threads(run) ? g_getenv(THREADS_VARIABLE) : NULL;
+    contents_add_text(sum, threads != NULL ? threads : "");
+    add_number(sum, run->threads.given);
 }
 
 static const char *digest_settings(const run_t *run)
@@ -93,7 +97,7 @@ static const char *digest_settings(const run_t *run)
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     add_workload(sum, run);
     add_machine(sum, run);
-    add_environment(sum);
+    add_environment(sum, run);
     add_number(sum, run->is_explained);
     add_number(sum, run->is_traced);
     add_number(sum, run->monitors_device);
@@ -136,6 +140,7 @@ static const char *digest_all(const run_t *run)
     }
     LIST_FOR_EACH (const part_t, part, run->parts) {
         contents_add_code(sum, part->program->path);
+        contents_add_text(sum, part->script != NULL ? contents_of_file(part->script) : "");
     }
     if (run->stack->plugin != NULL) {
         contents_add_code(sum, run->stack->plugin->path);

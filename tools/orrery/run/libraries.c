@@ -85,6 +85,8 @@ needs_t libraries_inspect(const char *path, const elf_image_t *image)
     LIST_FOR_EACH (const listed_library_t, library, listed->libraries) {
         elf_image_t own;
         G_GNUC_UNUSED g_autoptr(GMappedFile) file = map_library(library, &own);
+        needs.links_interpreter |=
+            pattern_matches("^lib(python|pypy|julia|perl|ruby|lua|tcl|R\\.)", library->name);
         if (library->path == NULL) {
             missing = missing != NULL ? missing : library->name;
         } else if (needs.obstacle == NULL && (obstacle = obstacle_find(&own)) != NULL) {

@@ -9,8 +9,9 @@
 #define STATIC_TLS_BYTES_PER_RANK 256
 
 typedef struct needs {
-    const char *obstacle; /* a message with the cause and the remedy; NULL if it can be loaded */
-    bool links_mpi;       /* Orrery's library or MPICH's, itself or through another */
+    const char *obstacle;   /* a message with the cause and the remedy; NULL if it can be loaded */
+    bool links_mpi;         /* Orrery's library or MPICH's, itself or through another */
+    bool links_interpreter; /* such as libpython, which opens further libraries */
     /* The room that all its thread-local variables take, and whether each rank needs such a room of
      * its own; see TLS_ROOM_LIBRARY. */
     size_t tls_bytes, tls_alignment;

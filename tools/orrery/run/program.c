@@ -4,10 +4,15 @@
 #include "support/arena.h"
 #include "support/elf_image.h"
 #include "support/files.h"
-#include "support/pattern.h"
+#include "support/list.h"
 #include "support/source.h"
+#include "tools/orrery/run/script.h"
 
 #include <string.h>
+
+enum {
+    MOST_SCRIPT_LEVELS = 4 /* an interpreter may be a script itself */
+};
 
 static void note_import(const char *symbol, void *data)
 {
@@ -32,7 +37,7 @@ static void note_thread_call(const char *symbol, void *data)
     }
 }
 
-static program_t *read_program(const char *path, place_t place, GError **error)
+static program_t *read_binary(const char *path, place_t place, GError **error)
 {
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         return FAIL_NULL(error, place, "%s", source_describe_missing(path));
@@ -50,7 +55,7 @@ static program_t *read_program(const char *path, place_t place, GError **error)
             "'%s' was built by an earlier release's wrappers; compile and link it again", path);
     }
     program_t *program = ARENA_MAKE(
-        program_t, .name = path, .path = path_absolute(path),
+        program_t, .name = path, .path = path_absolute(path), .command = NAMES(path_absolute(path)),
         .sha256 =
             arena_take(g_compute_checksum_for_data(G_CHECKSUM_SHA256, image.bytes, image.size)),
         .needs = libraries_inspect(path, &image), .links_orrery = mpi_abi_is_needed_by(&image),
@@ -68,6 +73,35 @@ static program_t *read_program(const char *path, place_t place, GError **error)
     } else if (program->uses_shmem && program->interface == INTERFACE_MPI) {
         program->interface = INTERFACE_SHMEM;
     }
+    bool is_parallel =
+        program->needs.links_mpi || program->starts_mpi || program->interface != INTERFACE_MPI;
+    const char *wrapper = is_parallel ? NULL : script_describe_wrapper(path);
+    return wrapper == NULL ? program : FAIL_NULL(error, place, "'%s' %s", path, wrapper);
+}
+
+static program_t *read_program(const char *path, int level, place_t place, GError **error)
+{
+    const GPtrArray *line = script_read_command(path, place, error);
+    if (line == NULL || line->len == 0) {
+        return line != NULL ? read_binary(path, place, error) : NULL;
+    }
+    if (script_is_shell(line->pdata[0])) {
+        return FAIL_NULL(error, place, "'%s' %s", path, script_describe_for_shell(path));
+    }
+    if (level == MOST_SCRIPT_LEVELS) {
+        return FAIL_NULL(
+            error, place,
+            "the #! line of '%s' leads only to further scripts; name an interpreter there", path);
+    }
+    program_t *program = read_program(line->pdata[0], level + 1, place, error);
+    if (program == NULL) {
+        return NULL;
+    }
+    for (guint i = 1; i < line->len; i++) {
+        list_add(program->command, line->pdata[i]);
+    }
+    program->script = path_absolute(path);
+    list_add(program->command, program->script);
     return program;
 }
 
@@ -84,20 +118,20 @@ static bool check_for_cape(const program_t *program, place_t place, GError **err
                    program->name, program->thread_call);
 }
 
-/* One that links no MPI may open a library that does. A shell would start its commands outside the
- * emulator. */
+/* One that links no MPI may open a library that does. */
 static bool check_for_orrery(const program_t *program, place_t place, GError **error)
 {
     if (program->needs.obstacle != NULL) {
-        return FAIL_AT(error, place, "%s", program->needs.obstacle);
+        return FAIL_AT(error, place, "%s%s",
+                       program->script != NULL ? "the script's interpreter " : "",
+                       program->needs.obstacle);
     }
     if (!program->has_main) {
         return FAIL_AT(error, place, "'%s' is a library; give a program that uses it",
                        program->name);
     }
-    bool may_open_mpi =
-        program->opens_libraries && !pattern_matches("/(r?ba|da|z|m?k|t?c|fi)?sh$", program->path);
-    return program->needs.links_mpi || may_open_mpi ||
+    return program->needs.links_mpi || program->opens_libraries ||
+           program->needs.links_interpreter ||
            FAIL_AT(error, place,
                    "'%s' links no MPI library; give a program that was built with orrery-cc, or "
                    "with MPICH's mpicc",
@@ -149,7 +183,7 @@ const program_t *program_inspect(const char *path, place_t place, GError **error
     }
     program_t *program = g_hash_table_lookup(inspected, path);
     if (program == NULL) {
-        program = read_program(path, place, error);
+        program = read_program(path, 0, place, error);
         g_hash_table_insert(inspected, (void *)arena_text(path), program);
     }
     return program;

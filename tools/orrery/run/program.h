@@ -8,6 +8,9 @@ typedef struct program {
     const char *name; /* its path as the user gave it */
     const char *path; /* absolute */
     const char *sha256;
+    /* If the user gave a script, all else here is about its interpreter. */
+    const char *script; /* absolute; or NULL */
+    GPtrArray *command; /* the words before the user's arguments */
     needs_t needs;
     bool links_orrery, built_for_smpi;
     bool has_main, is_plain_executable, opens_libraries;
@@ -17,7 +20,7 @@ typedef struct program {
     bool reports_metrics;    /* through orrery_metric() */
 } program_t;
 
-/* Each file is read once. NULL on error. */
+/* Of a script with a #! line, it is the interpreter. Each file is read once. NULL on error. */
 const program_t *program_inspect(const char *path, place_t place, GError **error);
 
 /* Whether it was built for the stack. */

@@ -10,6 +10,8 @@
 /* As shells report a process that a signal ended. */
 #define EXIT_SIGNAL_BASE 128
 
+#define THREADS_VARIABLE "OMP_NUM_THREADS"
+
 /* What a run takes on the host. */
 typedef struct cost {
     double seconds, bytes;
@@ -30,12 +32,22 @@ typedef struct part {
     GPtrArray *argv;      /* starting with the program's path */
     GPtrArray *variables; /* NAME=VALUE, for these ranks alone */
     const char *folder;   /* in which they start; NULL for the run's */
-    int ranks;
+    const char *script;   /* the absolute path of the one that the program interprets, or NULL */
+    int ranks, threads;
 } part_t;
+
+/* Where a run's numbers of threads come from. */
+typedef struct thread_source {
+    int given;           /* by 'threads', for the whole run; 0 if not */
+    bool is_in_variable; /* for some program */
+    const char *ignored; /* a value of the variable that is no number; or NULL */
+    bool is_a_column;    /* results.csv shows them */
+} thread_source_t;
 
 typedef struct run {
     result_t *result;
     machine_t machine;
+    thread_source_t threads;
     const stack_entry_t *stack;
     const stack_entry_t *mpi_stack; /* whose MPI device it uses: the same, except under CAPE */
     const app_t *app;               /* a built-in program, */
@@ -68,6 +80,13 @@ typedef struct run {
 static inline bool run_has_users_code(const run_t *run)
 {
     return run->program != NULL || run->stack->plugin != NULL;
+}
+
+/* Whether the THREADS_VARIABLE of this process's environment can reach a user's program. */
+static inline bool run_inherits_threads(const run_t *run)
+{
+    return run->program != NULL && run->stack->interface != INTERFACE_OPENMP &&
+           run->threads.given == 0;
 }
 
 typedef struct input {
