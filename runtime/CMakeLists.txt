@@ -19,8 +19,8 @@ orrery_sources(sources loader)
 add_library(loader STATIC ${sources} x86_64/abi.c)
 target_link_libraries(loader PUBLIC binary)
 
-# liborrery: the models, the launcher and the shims. Programs link it, and never SimGrid.
-orrery_sources(sources launch libc)
+# liborrery: the models, the launcher and the emulated kernel. Programs link it, and never SimGrid.
+orrery_sources(sources kernel launch libc)
 list(FILTER sources EXCLUDE REGEX /main[a-z_]*\\.c$)
 add_library(liborrery SHARED ${sources})
 target_link_libraries(liborrery PRIVATE loader models adlib adlib_on_orrery offload cape libc_parts translator bridge)

@@ -129,7 +129,7 @@ elf_table_t elf_image_symbols(const elf_image_t *image)
     return elf_image_loaded_section(image, SHT_DYNSYM, sizeof(Elf64_Sym));
 }
 
-bool elf_image_defines(const elf_image_t *image, const char *name)
+const Elf64_Sym *elf_image_definition(const elf_image_t *image, const char *name)
 {
     elf_table_t symbols = elf_image_symbols(image);
     size_t count = elf_image_names(image, name) ? symbols.count : 0; /* which is far quicker */
@@ -137,10 +137,10 @@ bool elf_image_defines(const elf_image_t *image, const char *name)
         const Elf64_Sym *symbol = (const Elf64_Sym *)symbols.entries + i;
         const char *text = elf_image_string(image, symbol->st_name);
         if (symbol->st_shndx != SHN_UNDEF && text != NULL && strcmp(text, name) == 0) {
-            return true;
+            return symbol;
         }
     }
-    return false;
+    return NULL;
 }
 
 void elf_image_visit_imports(const elf_image_t *image,

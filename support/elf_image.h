@@ -44,8 +44,8 @@ const Elf64_Phdr *elf_image_tls(const elf_image_t *image);
 /* The dynamic symbols, of which the first is a blank. */
 elf_table_t elf_image_symbols(const elf_image_t *image);
 
-/* Whether it exports that symbol. */
-bool elf_image_defines(const elf_image_t *image, const char *name);
+/* NULL unless it exports that symbol. */
+const Elf64_Sym *elf_image_definition(const elf_image_t *image, const char *name);
 
 /* Whether the file imports or exports that symbol, or needs that library. */
 bool elf_image_names(const elf_image_t *image, const char *name);

@@ -1,11 +1,11 @@
 /* What a program gets from the emulator besides OpenMP: orrery.h, clocks, and the C library's
  * calls that remember something. */
 #include "cape_sim/runtime/calls.h"
+#include "cape_sim/runtime/generators.h"
 #include "cape_sim/runtime/heap.h"
 #include "cape_sim/runtime/locks.h"
 #include "models/hardware/core/include/orrery.h"
 #include "runtime/libc/common/clocks.h"
-#include "runtime/libc/common/generators.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -83,13 +83,14 @@ bool clocks_are_emulated(void)
     return monitor_link != NULL;
 }
 
-double clocks_read(void)
+double clocks_read(clockid_t clock_id)
 {
+    (void)clock_id;
     return monitor_call((call_t){.kind = CALL_CLOCK}).time;
 }
 
 void clocks_sleep(double seconds, bool is_absolute)
 {
-    seconds -= is_absolute ? clocks_read() : 0;
+    seconds -= is_absolute ? clocks_read(CLOCK_MONOTONIC) : 0;
     monitor_call((call_t){.kind = CALL_SLEEP, .value = fmax(seconds, 0)});
 }

@@ -196,5 +196,5 @@ CONSTANT(double, omp_get_wtick, 1e-9)
 
 double omp_get_wtime(void)
 {
-    return clocks_read();
+    return clocks_read(CLOCK_MONOTONIC);
 }

@@ -38,7 +38,7 @@ void timing_stop(void)
     } else if (is_running && monitor_link->counts_code) {
         float_state_t own = float_state_swap(FLOAT_STATE_DEFAULT);
         const work_t *pieces = NULL;
-        for (size_t i = meter_stop(&pieces); i-- > 0;) {
+        for (size_t i = meter_stop(&pieces, &(uint64_t){0}); i-- > 0;) {
             work_add(&thread_work.counted, &pieces[i], 1);
         }
         float_state_swap(own);

@@ -22,6 +22,7 @@ static struct {
     context_t *(*choose)(void); /* what runs after a thread has stopped */
     thread_t *first_ready, *last_ready;
     int idlers;
+    bool is_over;
     size_t flows; /* under way in the solver */
 } engine;
 
@@ -29,6 +30,9 @@ thread_t *thread_self;
 
 static void make_ready(thread_t *thread)
 {
+    if (thread->state == THREAD_ENDED) {
+        return;
+    }
     if (job_size() > RANKS_THAT_STAY_IN_CACHE) {
         prefetch(thread->context, 1);
         job_prefetch_rank(thread->rank);
@@ -45,8 +49,10 @@ static bool find_next_thread(void)
 {
     thread_self = NULL;
     engine.hooks->switched(NULL);
-    while (engine.first_ready == NULL) {
-        if (!events_fire_next(engine.horizon)) {
+    while (engine.first_ready == NULL || engine.first_ready->state == THREAD_ENDED) {
+        if (engine.first_ready != NULL) {
+            engine.first_ready = engine.first_ready->next_ready;
+        } else if (!events_fire_next(engine.horizon)) {
             return false;
         }
     }
@@ -74,7 +80,7 @@ static context_t *choose_caller(void)
 static bool take_turn_in_actor(void)
 {
     context_switch(&engine.caller, &engine.caller, choose_own_thread);
-    return thread_self->state != THREAD_ENDED;
+    return job_rank(rank_self())->threads_alive > 0;
 }
 
 static void run_to_horizon(void)
@@ -84,7 +90,7 @@ static void run_to_horizon(void)
         return;
     }
     while (find_next_thread()) {
-        engine.kernel->run_actor(thread_self->actor, take_turn_in_actor);
+        engine.kernel->run_actor(job_rank(rank_self())->actor, take_turn_in_actor);
     }
 }
 
@@ -111,13 +117,31 @@ void engine_run(void)
     }
 }
 
+static void wake_idler(void *data, void *unused)
+{
+    (void)unused;
+    thread_t *thread = data;
+    if (thread->is_idle) {
+        thread_wake(thread);
+        thread_rouse(thread, events_now);
+    }
+}
+
 void engine_wake_idlers(void)
 {
     for (int rank = 0; rank < job_size(); rank++) {
-        if (rank_thread(rank)->is_idle) {
-            thread_wake(rank_thread(rank));
-        }
+        wake_idler(rank_first_thread(rank), NULL);
     }
+    if (job_self->later_threads != NULL) {
+        g_ptr_array_foreach(job_self->later_threads, wake_idler, NULL);
+    }
+}
+
+void engine_borrow_thread(thread_t *thread)
+{
+    engine.is_over = true;
+    thread_self = thread;
+    engine.hooks->switched(thread);
 }
 
 void engine_fail(int exit_status, const char *format, ...)
@@ -165,15 +189,28 @@ void thread_start(thread_t *thread)
 
 void thread_end(void)
 {
-    thread_self->state = THREAD_ENDED;
+    thread_kill(thread_self);
     yield();
     abort();
+}
+
+/* One that has run ahead keeps its clock. */
+void thread_kill(thread_t *thread)
+{
+    if (thread->state != THREAD_RUNNABLE) {
+        thread_wait_until(thread, thread_self->clock);
+    }
+    engine.idlers -= thread->is_idle;
+    thread->is_idle = false;
+    thread->state = THREAD_ENDED;
+    job_rank(thread->rank)->threads_alive--;
 }
 
 void thread_sync(void)
 {
     thread_t *self = thread_self;
-    if (engine.first_ready != NULL || engine.flows > 0 || events_next_time() <= self->clock) {
+    if ((engine.first_ready != NULL || engine.flows > 0 || events_next_time() <= self->clock) &&
+        !engine.is_over) {
         events_schedule(&self->caught_up, self->clock);
         yield();
     }
@@ -192,7 +229,7 @@ void thread_suspend(void)
 
 void thread_resume(thread_t *thread)
 {
-    thread->clock = events_now;
+    thread->clock = thread->state != THREAD_ENDED ? events_now : thread->clock;
     make_ready(thread);
 }
 
@@ -213,6 +250,57 @@ void thread_wake(thread_t *thread)
 {
     if (thread->state == THREAD_BLOCKED) {
         thread_wait_until(thread, events_now);
+        make_ready(thread);
+    }
+}
+
+/* An event cannot be taken back. So a thread has one only for the earliest time that it has wanted,
+ * and that sets the next. */
+typedef struct alarm {
+    event_t event;
+    thread_t *thread;
+} alarm_t;
+
+static void on_alarm(event_t *event);
+
+static void set_alarm(thread_t *thread)
+{
+    if (thread->wakes_at < thread->alarm_at) {
+        alarm_t *alarm = pool_take(sizeof *alarm);
+        *alarm = (alarm_t){{on_alarm}, thread};
+        thread->alarm_at = thread->wakes_at;
+        events_schedule(&alarm->event, thread->alarm_at);
+    }
+}
+
+static void on_alarm(event_t *event)
+{
+    thread_t *thread = CONTAINER_OF(event, alarm_t, event)->thread;
+    pool_give(event, sizeof(alarm_t));
+    if (thread->alarm_at != events_now) {
+        return;
+    }
+    thread->alarm_at = INFINITY;
+    if (thread->wakes_at <= events_now) {
+        thread_rouse(thread, events_now);
+    } else if (thread->state != THREAD_ENDED) {
+        set_alarm(thread);
+    }
+}
+
+void thread_wait(thread_state_t state, double until)
+{
+    thread_self->state = state;
+    thread_self->wakes_at = MAX(until, thread_self->clock);
+    set_alarm(thread_self);
+    yield();
+}
+
+void thread_rouse(thread_t *thread, double time)
+{
+    if (thread->state == THREAD_WAITING || thread->state == THREAD_ASLEEP) {
+        thread->wakes_at = INFINITY;
+        thread_wait_until(thread, time);
         make_ready(thread);
     }
 }

@@ -20,6 +20,10 @@ void engine_run(void);
 
 COLD G_NORETURN void engine_fail(int exit_status, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* The run is over, and that thread's code is to be run a last time, on the caller's stack. It no
+ * longer waits for others to catch up. */
+void engine_borrow_thread(thread_t *thread);
+
 /* Ends every thread_idle(). */
 void engine_wake_idlers(void);
 

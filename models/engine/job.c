@@ -1,5 +1,8 @@
 #include "models/engine/job.h"
 
+#include "models/engine/noise.h"
+#include "models/engine/trace.h"
+
 #include <assert.h>
 
 enum {
@@ -15,8 +18,42 @@ void job_create(int size, const host_t *const *hosts)
                         .ranks = pool_keep((size_t)size * sizeof(rank_t)),
                         .first_threads = pool_keep((size_t)size * sizeof(thread_t))};
     for (int rank = 0; rank < size; rank++) {
-        job_rank(rank)->host = hosts[rank];
-        *rank_thread(rank) = thread_make(rank);
+        *job_rank(rank) = (rank_t){.host = hosts[rank],
+                                   .caller = rank_first_thread(rank),
+                                   .cores = 1,
+                                   .threads_made = 1,
+                                   .threads_alive = 1,
+                                   .threads_awake = 1};
+        *rank_first_thread(rank) = thread_make(rank, events_now);
+    }
+}
+
+thread_t *rank_add_thread(void)
+{
+    rank_t *rank = job_rank(rank_self());
+    thread_t *thread = pool_keep(sizeof *thread);
+    *thread = thread_make(rank_self(), thread_self->clock);
+    thread->number = rank->threads_made++;
+    rank->threads_alive++;
+    noise_add_thread(thread);
+    if (job_self->later_threads == NULL) {
+        job_self->later_threads = g_ptr_array_new();
+    }
+    g_ptr_array_add(job_self->later_threads, thread);
+    if (trace_is_on) {
+        trace_add_thread(thread);
+    }
+    return thread;
+}
+
+void rank_take_messages(void)
+{
+    rank_t *rank = job_rank(rank_self());
+    if (rank->caller != thread_self) {
+        thread_self->waits.under_way = rank->caller->waits.under_way;
+        thread_self->waits.due = rank->caller->waits.due;
+        thread_self->is_notified |= rank->caller->is_notified;
+        rank->caller = thread_self;
     }
 }
 

@@ -14,6 +14,7 @@ typedef struct job_program {
     int number; /* from 0 */
     int first_rank, ranks;
     char **argv; /* starting with its path */
+    int threads; /* for which each rank wants cores */
 } job_program_t;
 
 typedef struct rank {
@@ -21,12 +22,20 @@ typedef struct rank {
     const host_t *host;
     struct node *node;
     const void *globals; /* where its program finds the functions that it calls; may be NULL */
+    thread_t *caller;    /* see rank_thread() */
+    void *actor;         /* SimGrid's, while that schedules its threads */
+    int cores;           /* that it is bound to */
+    int threads_made, threads_alive, threads_awake;
 } rank_t;
 
 typedef struct job {
     int size;
     rank_t *ranks;
-    thread_t *first_threads; /* by rank */
+    thread_t *first_threads;  /* by rank */
+    GPtrArray *later_threads; /* of all ranks, also those that have ended; NULL for none */
+    /* The running rank's own function or variable of that name. NULL where ranks have none. */
+    void *(*find_own)(const char *symbol);
+    int (*find_descriptor)(int number); /* the host's for one of the running rank's; or -1 */
     struct nodes *nodes;
     struct ports *ports;
     int array_count;
@@ -60,10 +69,28 @@ static inline rank_t *job_rank(int rank)
 }
 
 /* The thread that runs its main function. */
-static inline thread_t *rank_thread(int rank)
+static inline thread_t *rank_first_thread(int rank)
 {
     return &job_self->first_threads[rank];
 }
+
+/* The thread that its messages wake: the one that is in a library, or that was there last. */
+static inline thread_t *rank_thread(int rank)
+{
+    return job_self->later_threads == NULL ? rank_first_thread(rank) : job_rank(rank)->caller;
+}
+
+/* Makes that the running thread. */
+void rank_take_messages(void);
+
+/* Another for the running rank, at the running thread's time. It has yet to start. */
+thread_t *rank_add_thread(void);
+
+/* A function or variable of the C library, as the running rank has it. A user's program has its own
+ * C library, whose functions may be called only while the program has control. */
+#define RANKS_OWN(symbol)                                                                          \
+    (*(job_self->find_own != NULL ? __extension__(__typeof__(&(symbol))) job_self->find_own(#symbol) \
+                                  : &(symbol)))
 
 static inline int rank_self(void)
 {

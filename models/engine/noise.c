@@ -1,4 +1,4 @@
-/* Each rank has detours of its own: fixed in length, with exponential gaps between them. Work that
+/* Each thread has detours of its own: fixed in length, with exponential gaps between them. Work that
  * a detour falls into ends that much later. A wait absorbs those that are over when it ends.
  *
  * So work takes 1 + duration / period times as long on average. */
@@ -24,7 +24,14 @@ void noise_init(uint32_t seed, double mean_period, double duration)
     noise.duration = duration;
     for (int rank = 0; rank < job_size(); rank++) {
         noise.streams[rank] = random_stream(seed, (uint32_t)rank);
-        rank_thread(rank)->detour_at = random_gap(&noise.streams[rank], mean_period);
+        noise_add_thread(rank_first_thread(rank));
+    }
+}
+
+void noise_add_thread(thread_t *thread)
+{
+    if (noise.streams != NULL) {
+        thread->detour_at = thread->clock + random_gap(&noise.streams[thread->rank], noise.mean_period);
     }
 }
 

@@ -1,4 +1,4 @@
-/* The operating system takes each rank's CPU away now and then. */
+/* The operating system takes each thread's CPU away now and then. */
 #pragma once
 
 #include "models/engine/engine.h"
@@ -7,6 +7,7 @@
 
 /* Call before any thread has run. */
 void noise_init(uint32_t seed, double mean_period, double duration);
+void noise_add_thread(thread_t *thread);
 
-/* The rank's clock has passed its next detour while it waited. */
+/* The thread's clock has passed its next detour while it waited. */
 COLD void noise_end_wait(thread_t *thread);

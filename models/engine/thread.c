@@ -14,30 +14,34 @@ enum {
     STACK_OFFSETS = 61
 };
 
-thread_t thread_make(int rank)
+thread_t thread_make(int rank, double clock)
 {
-    return (thread_t){.clock = events_now, .rank = rank, .detour_at = INFINITY};
+    return (thread_t){.clock = clock,
+                      .rank = rank,
+                      .detour_at = INFINITY,
+                      .started_at = clock,
+                      .alarm_at = INFINITY};
 }
 
-bool thread_make_stack(thread_t *thread, void (*run)(void), size_t bytes, size_t gap,
-                       bool may_take_maps)
+char *thread_make_stack(thread_t *thread, void (*run)(void), size_t bytes, size_t above, size_t gap,
+                        bool may_take_maps)
 {
     size_t mapped = (bytes / HOST_PAGE_BYTES + 3) * HOST_PAGE_BYTES;
-    char *start = mmap(NULL, gap + mapped, PROT_READ | PROT_WRITE,
+    char *start = mmap(NULL, gap + mapped + above, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (start == MAP_FAILED) {
-        return false;
+        return NULL;
     }
     char *guard = start + gap;
     /* At the same offset in a page, all stacks' tops would share a few sets of the host's caches.
      */
     size_t offset = (size_t)(thread->rank % STACK_OFFSETS) * CACHE_LINE_BYTES;
     thread->context = context_new(guard + mapped - offset, run);
-    if (gap > 0) {
-        return mprotect(start, gap + HOST_PAGE_BYTES, PROT_NONE) == 0;
-    }
-    return madvise(guard, HOST_PAGE_BYTES, MADV_GUARD_INSTALL) == 0 || !may_take_maps ||
-           mprotect(guard, HOST_PAGE_BYTES, PROT_NONE) == 0;
+    bool is_guarded = gap > 0 ? mprotect(start, gap + HOST_PAGE_BYTES, PROT_NONE) == 0
+                              : madvise(guard, HOST_PAGE_BYTES, MADV_GUARD_INSTALL) == 0 ||
+                                    !may_take_maps ||
+                                    mprotect(guard, HOST_PAGE_BYTES, PROT_NONE) == 0;
+    return is_guarded ? guard + mapped : NULL;
 }
 
 void thread_sleep(double seconds)
@@ -52,15 +56,24 @@ void thread_wait_until(thread_t *thread, double time)
     if (time <= thread->clock) {
         return;
     }
-    if (trace_is_on) {
-        trace_span(thread->rank, ACTIVITY_WAIT, thread->clock, time);
+    if (trace_is_on && thread->state != THREAD_ASLEEP) {
+        trace_span(thread, ACTIVITY_WAIT, thread->clock, time);
     }
     waits_settle(thread, time);
-    thread->waits.total += time - thread->clock;
+    *(thread->state == THREAD_WAITING  ? &thread->for_threads
+      : thread->state == THREAD_ASLEEP ? &thread->paused
+                                       : &thread->waits.total) += time - thread->clock;
     thread->clock = time;
     if (thread->detour_at < time) {
         noise_end_wait(thread);
     }
+}
+
+void thread_linger(double seconds)
+{
+    thread_self->state = THREAD_WAITING;
+    thread_wait_until(thread_self, thread_self->clock + seconds);
+    thread_self->state = THREAD_RUNNABLE;
 }
 
 void thread_await_event(void)

@@ -13,7 +13,9 @@
 
 typedef enum thread_state {
     THREAD_RUNNABLE, /* running, or certain to run again */
-    THREAD_BLOCKED,
+    THREAD_BLOCKED,  /* in a library */
+    THREAD_WAITING,  /* for another thread of its rank */
+    THREAD_ASLEEP,
     THREAD_ENDED
 } thread_state_t;
 
@@ -31,27 +33,40 @@ typedef struct thread {
     waits_t waits;    /* up to here is one cache line, and all that other ranks' messages need */
     double detour_at; /* when OS noise next takes its CPU */
     bool is_idle, is_notified;
+    int number; /* within its rank, in order of creation */
     struct thread *next_ready;
     context_t *context; /* where it last stopped */
-    void *actor;        /* SimGrid's, while that schedules it */
     event_t caught_up;
-    double paused; /* by sleeps and detours */
+    struct core *core; /* these three belong to models/hardware */
+    struct compute_account *account;
+    struct seat *seat;
+    const char *may_use; /* 'y' or 'n' for each core of its rank; NULL for all */
+    double started_at;
+    double paused;      /* by sleeps and detours */
+    double for_threads; /* the time that it has waited for others of its rank */
+    double wakes_at, alarm_at;
+    struct trace_call *traced_call;
+    struct kernel_thread *in_kernel; /* what the emulated kernel keeps of it */
 } thread_t;
 
 /* The running thread; NULL while events fire. Only the scheduler writes it. */
 extern thread_t *thread_self;
 
-thread_t thread_make(int rank);
+thread_t thread_make(int rank, double clock);
 
-/* Gives it a stack, on which it will call `run`. Before Linux 6.13 a guard page takes two of the
+/* Gives it a stack, on which it will call `run`, with `above` bytes of memory after it. Returns
+ * those, or NULL if memory or maps ran out. Before Linux 6.13 a guard page takes two of the
  * process's memory maps, and is left out unless `may_take_maps`. A gap widens the guard, and always
- * takes maps. False if memory or maps ran out. */
-bool thread_make_stack(thread_t *thread, void (*run)(void), size_t bytes, size_t gap,
-                       bool may_take_maps);
+ * takes maps. */
+char *thread_make_stack(thread_t *thread, void (*run)(void), size_t bytes, size_t above, size_t gap,
+                        bool may_take_maps);
 
 /* Lets it run, and its last call. */
 void thread_start(thread_t *thread);
 G_NORETURN void thread_end(void);
+
+/* Another thread ends wherever it is, at the running thread's time. */
+void thread_kill(thread_t *thread);
 
 /* noise.c */
 COLD void thread_take_detours(thread_t *thread);
@@ -68,7 +83,10 @@ static inline void thread_advance(double seconds)
 /* It leaves its CPU alone for that long. */
 void thread_sleep(double seconds);
 
-/* Moves a blocked thread's clock up to that time, if it is behind. */
+/* It waits that long for another thread of its rank. */
+void thread_linger(double seconds);
+
+/* Moves the clock of a thread that has stopped up to that time, if it is behind. */
 void thread_wait_until(thread_t *thread, double time);
 
 /* Returns once everything up to this thread's clock has happened. */
@@ -94,3 +112,8 @@ void thread_wake(thread_t *thread);
 /* Like thread_block(), except that it returns at once if thread_notify() came before it. */
 void thread_await_event(void);
 void thread_notify(thread_t *thread);
+
+/* Outside the libraries, a thread stops as THREAD_WAITING or THREAD_ASLEEP. It goes on at that
+ * time, which may be infinite, or at the one that thread_rouse() gives. */
+void thread_wait(thread_state_t state, double until);
+void thread_rouse(thread_t *thread, double time);

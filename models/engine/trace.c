@@ -1,4 +1,4 @@
-/* A node is a process, with a thread for each rank and tracks for its NIC and its memory. A message
+/* A node is a process, with the threads of its ranks and tracks for its NIC and its memory. A message
  * is a slice on one of those two, and an arrow between marks on its ranks. */
 #include "models/engine/trace.h"
 
@@ -14,7 +14,8 @@ enum {
 };
 
 /* A call is written only once it has taken time, which most queries never do. */
-typedef struct open_call {
+typedef struct trace_call {
+    int track; /* its thread's */
     const char *name;
     double since;
     bool is_written;
@@ -24,7 +25,7 @@ static struct {
     int fd;
     bool has_failed;
     int (*node_of)(int rank);
-    open_call_t *calls;
+    int later_threads;
     unsigned long events, messages;
     trace_buffer_t *buffer;
 } trace;
@@ -45,10 +46,10 @@ static double microseconds(double time)
     return rint(time * 1e9) / 1e3;
 }
 
-static void emit(int rank, const char *phase, const char *name, double time, const char *format,
+static void emit(const thread_t *thread, const char *phase, const char *name, double time, const char *format,
                  ...) G_GNUC_PRINTF(5, 6);
 
-static void emit(int rank, const char *phase, const char *name, double time, const char *format,
+static void emit(const thread_t *thread, const char *phase, const char *name, double time, const char *format,
                  ...)
 {
     char rest[LONGEST_EVENT / 2];
@@ -64,7 +65,20 @@ static void emit(int rank, const char *phase, const char *name, double time, con
         (size_t)snprintf(trace.buffer->bytes + trace.buffer->used, LONGEST_EVENT,
                          "%s{\"ph\":\"%s\",\"name\":\"%s\",\"pid\":%d,\"tid\":%d,\"ts\":%.3f,%s}",
                          trace.events++ > 0 ? ",\n" : "", phase, name,
-                         job_size() + 1 + trace.node_of(rank), rank + 1, microseconds(time), rest);
+                         job_size() + 1 + trace.node_of(thread->rank), thread->traced_call->track, microseconds(time), rest);
+}
+
+static void give_track(thread_t *thread, int track)
+{
+    thread->traced_call = g_memdup2(&(open_call_t){.track = track}, sizeof(open_call_t));
+}
+
+/* Its number comes after those of the ranks and the nodes. */
+void trace_add_thread(thread_t *thread)
+{
+    give_track(thread, 2 * job_size() + ++trace.later_threads);
+    emit(thread, "M", "thread_name", 0, "\"args\":{\"name\":\"rank %d, thread %d, id\"}",
+         thread->rank, thread->number);
 }
 
 bool trace_open(const char *path, trace_buffer_t *buffer, int (*node_of)(int rank))
@@ -72,17 +86,18 @@ bool trace_open(const char *path, trace_buffer_t *buffer, int (*node_of)(int ran
     trace.fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     trace.buffer = buffer;
     trace.node_of = node_of;
-    trace.calls = g_new0(open_call_t, (size_t)job_size());
     trace.buffer->used =
         (size_t)sprintf(trace.buffer->bytes, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
     trace_is_on = buffer->is_open = trace.fd >= 0;
     timeline_init(job_size());
     /* Viewers put their own number after each name. */
     for (int rank = 0, nodes = 0; trace_is_on && rank < job_size(); rank++) {
+        thread_t *thread = rank_first_thread(rank);
+        give_track(thread, rank + 1);
         if (node_of(rank) == nodes) {
-            emit(rank, "M", "process_name", 0, "\"args\":{\"name\":\"node %d, id\"}", nodes++);
+            emit(thread, "M", "process_name", 0, "\"args\":{\"name\":\"node %d, id\"}", nodes++);
         }
-        emit(rank, "M", "thread_name", 0, "\"args\":{\"name\":\"rank %d, id\"}", rank);
+        emit(thread, "M", "thread_name", 0, "\"args\":{\"name\":\"rank %d, id\"}", rank);
     }
     return trace_is_on;
 }
@@ -96,35 +111,41 @@ bool trace_close(void)
     return close(trace.fd) == 0 && !trace.has_failed;
 }
 
-static void write_open_call(int rank)
+static void write_open_call(const thread_t *thread)
 {
-    open_call_t *call = &trace.calls[rank];
+    open_call_t *call = thread->traced_call;
     if (call->name != NULL && !call->is_written) {
-        emit(rank, "B", call->name, call->since, "\"cat\":\"call\"");
+        emit(thread, "B", call->name, call->since, "\"cat\":\"call\"");
         call->is_written = true;
     }
 }
 
-void trace_span(int rank, activity_t activity, double from, double to)
+void trace_span(const thread_t *thread, activity_t activity, double from, double to)
 {
-    write_open_call(rank);
-    emit(rank, "X", activity == ACTIVITY_COMPUTE ? "compute" : "wait", from,
-         "\"cat\":\"rank\",\"dur\":%.3f", microseconds(to) - microseconds(from));
-    timeline_add(rank, activity, from, to);
+    const char *name = activity == ACTIVITY_COMPUTE        ? "compute"
+                       : thread->state == THREAD_WAITING ? "wait for a thread"
+                                                           : "wait";
+    write_open_call(thread);
+    emit(thread, "X", name, from, "\"cat\":\"rank\",\"dur\":%.3f",
+         microseconds(to) - microseconds(from));
+    if (thread->number == 0) {
+        timeline_add(thread->rank, activity, from, to);
+    }
 }
 
 void trace_enter_call(const char *name)
 {
     trace_leave_call(); /* one that has called back into the program */
-    trace.calls[rank_self()] = (open_call_t){name, thread_self->clock, false};
+    open_call_t *call = thread_self->traced_call;
+    *call = (open_call_t){call->track, name, thread_self->clock, false};
 }
 
 void trace_leave_call(void)
 {
-    open_call_t *call = &trace.calls[rank_self()];
+    open_call_t *call = thread_self->traced_call;
     if (call->name != NULL && (call->is_written || thread_self->clock > call->since)) {
-        write_open_call(rank_self());
-        emit(rank_self(), "E", call->name, thread_self->clock, "\"cat\":\"call\"");
+        write_open_call(thread_self);
+        emit(thread_self, "E", call->name, thread_self->clock, "\"cat\":\"call\"");
     }
     call->name = NULL;
 }
@@ -132,13 +153,15 @@ void trace_leave_call(void)
 void trace_message(int source, int target, size_t bytes, double sent_at)
 {
     const char *through = trace.node_of(source) == trace.node_of(target) ? "memory" : "NIC";
+    const thread_t *sender = rank_thread(source);
+    const thread_t *receiver = rank_thread(target);
     unsigned long id = ++trace.messages;
-    emit(source, "b", through, sent_at,
+    emit(sender, "b", through, sent_at,
          "\"cat\":\"message\",\"id\":%lu,\"args\":{\"from\":%d,\"to\":%d,\"bytes\":%zu}", id,
          source, target, bytes);
-    emit(source, "e", through, events_now, "\"cat\":\"message\",\"id\":%lu", id);
-    emit(source, "X", "send", sent_at, "\"cat\":\"message\",\"dur\":0");
-    emit(source, "s", "message", sent_at, "\"cat\":\"arrow\",\"id\":%lu", id);
-    emit(target, "X", "arrive", events_now, "\"cat\":\"message\",\"dur\":0");
-    emit(target, "f", "message", events_now, "\"cat\":\"arrow\",\"id\":%lu,\"bp\":\"e\"", id);
+    emit(sender, "e", through, events_now, "\"cat\":\"message\",\"id\":%lu", id);
+    emit(sender, "X", "send", sent_at, "\"cat\":\"message\",\"dur\":0");
+    emit(sender, "s", "message", sent_at, "\"cat\":\"arrow\",\"id\":%lu", id);
+    emit(receiver, "X", "arrive", events_now, "\"cat\":\"message\",\"dur\":0");
+    emit(receiver, "f", "message", events_now, "\"cat\":\"arrow\",\"id\":%lu,\"bp\":\"e\"", id);
 }

@@ -1,7 +1,7 @@
 /* A run's timeline, written as it happens in the Trace Event Format, which Perfetto opens. */
 #pragma once
 
-#include "models/engine/events.h"
+#include "models/engine/thread.h"
 #include "models/engine/timeline.h"
 
 #include <stdbool.h>
@@ -30,9 +30,12 @@ bool trace_open(const char *path, trace_buffer_t *buffer, int (*node_of)(int ran
 /* False if some of it could not be written. */
 bool trace_close(void);
 
-COLD void trace_span(int rank, activity_t activity, double from, double to);
+/* One that a rank has created. */
+void trace_add_thread(thread_t *thread);
 
-/* A library call of the running rank. The name must need no escaping, and last. */
+COLD void trace_span(const thread_t *thread, activity_t activity, double from, double to);
+
+/* A library call of the running thread. The name must need no escaping, and last. */
 COLD void trace_enter_call(const char *name);
 COLD void trace_leave_call(void);
 

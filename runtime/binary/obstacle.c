@@ -61,7 +61,7 @@ const char *obstacle_find(const elf_image_t *image)
         return "was built for Open MPI, and Orrery has MPICH's ABI; use its build for MPICH, or "
                "compile it with orrery-cc";
     }
-    if (elf_image_defines(image, "PMPI_Comm_rank")) {
+    if (elf_image_definition(image, "PMPI_Comm_rank") != NULL) {
         return "holds an MPI library, and Orrery can stand in only for MPICH's shared one; link "
                "the "
                "program with libmpi.so.12, or with orrery-cc";

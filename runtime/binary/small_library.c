@@ -5,6 +5,7 @@
 #include "support/list.h"
 
 #include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <link.h>
 #include <string.h>
 #include <unistd.h>
@@ -121,17 +122,18 @@ gboolean small_library_write(const small_library_t *library, const char *path, G
 
 void *small_library_open(const small_library_t *library, const char *path, int flags)
 {
+    /* AddressSanitizer's dlopen() refuses deep binding, lest two allocators meet. */
+    void *(*open_library)(const char *, int) = NULL;
+    *(void **)&open_library = dlsym(dlopen(LIBC_SO, RTLD_NOW | RTLD_NOLOAD), "dlopen");
     small_library_write(library, path, NULL);
-    void *handle = dlopen(path, RTLD_NOW | flags);
+    void *handle = open_library(path, RTLD_NOW | flags);
     unlink(path);
     return handle;
 }
 
-small_library_tls_t small_library_tls(void *handle)
+ptrdiff_t small_library_tls_offset(void *handle)
 {
-    char *base = library_base(handle);
-    const head_t *head = (void *)base;
-    return (small_library_tls_t){head->tls_offset, base + head->segments[2].p_vaddr};
+    return ((const head_t *)(void *)library_base(handle))->tls_offset;
 }
 
 char *library_base(void *handle)

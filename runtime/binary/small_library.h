@@ -14,12 +14,6 @@ typedef struct small_library {
     void (*handler)(const char *function);
 } small_library_t;
 
-/* Where a loaded one has its static TLS. */
-typedef struct small_library_tls {
-    ptrdiff_t offset; /* from the thread pointer */
-    char *image;      /* from which each new thread starts */
-} small_library_tls_t;
-
 /* The file's content. */
 GBytes *small_library_make(const small_library_t *library);
 
@@ -28,7 +22,8 @@ gboolean small_library_write(const small_library_t *library, const char *path, G
 /* Loads it by way of a file at that path. On NULL, dlerror() has the cause. */
 void *small_library_open(const small_library_t *library, const char *path, int flags);
 
-small_library_tls_t small_library_tls(void *handle);
+/* Where a loaded one has its static TLS, from the thread pointer. */
+ptrdiff_t small_library_tls_offset(void *handle);
 
 /* Of any library that dlopen() has loaded. */
 char *library_base(void *handle);

@@ -19,7 +19,7 @@ static int node_number(int rank)
 
 static double end_of_rank(int rank)
 {
-    return rank_thread(rank)->clock;
+    return rank_first_thread(rank)->clock;
 }
 
 void account_start(void)
@@ -33,39 +33,62 @@ void account_start(void)
     }
 }
 
-/* A rank that has ended waits for the last. One that is ahead of a sudden end is cut back to it. */
-static void split_time(int rank, double run_time, double *parts)
+/* A thread that has ended waits until `end`. One that is ahead of that is cut back to it. */
+static void split_time(const thread_t *thread, double end, double *parts)
 {
-    const thread_t *thread = rank_thread(rank);
     const waits_t *waits = &thread->waits;
-    double active = MAX(0, thread->clock - waits->total - thread->paused);
-    double kept = thread->clock > run_time ? run_time / thread->clock : 1;
-    parts[PART_COMPUTE] = MIN(active, cpu_compute_time(rank));
+    double life = thread->clock - thread->started_at;
+    double active = MAX(0, life - waits->total - thread->paused - thread->for_threads);
+    double kept = thread->clock > end ? MAX(0, end - thread->started_at) / life : 1;
+    double computed = cpu_compute_time(thread);
+    parts[PART_COMPUTE] = MIN(active, computed);
     parts[PART_OVERHEAD] = active - parts[PART_COMPUTE];
     parts[PART_LATE] =
-        waits->total - waits->transfer - waits->contention + MAX(0, run_time - thread->clock);
+        waits->total - waits->transfer - waits->contention + MAX(0, end - thread->clock);
     parts[PART_TRANSFER] = waits->transfer;
     parts[PART_CONTENTION] = waits->contention;
     parts[PART_PAUSED] = thread->paused;
+    parts[PART_THREADS] = thread->for_threads;
     for (int part = 0; part < COMPUTE_PARTS; part++) {
-        double own = cpu_compute_parts(rank)[part];
-        parts[PART_CORE + part] = own > 0 ? own / cpu_compute_time(rank) * parts[PART_COMPUTE] : 0;
+        double own = cpu_compute_parts(thread)[part];
+        parts[PART_CORE + part] = own > 0 ? own / computed * parts[PART_COMPUTE] : 0;
     }
     for (int part = 0; part < PART_COUNT; part++) {
-        parts[part] = parts[part] > LEAST_SHARE * run_time ? kept * parts[part] : 0;
+        parts[part] = parts[part] > LEAST_SHARE * end ? kept * parts[part] : 0;
+    }
+}
+
+/* A rank's computation is that of its busiest thread. */
+static void split_later_threads(double run_time, double *computed)
+{
+    const GPtrArray *threads = job_self->later_threads;
+    launch->other_threads = threads != NULL ? (int)threads->len : 0;
+    for (int i = 0; i < launch->other_threads; i++) {
+        const thread_t *thread = threads->pdata[i];
+        double parts[PART_COUNT];
+        split_time(thread, MIN(thread->clock, run_time), parts);
+        computed[thread->rank] = MAX(computed[thread->rank], parts[PART_COMPUTE]);
+        for (int part = 0; part < PART_COUNT; part++) {
+            launch->thread_parts[part] += parts[part] / launch->other_threads;
+        }
     }
 }
 
 void account_finish(double run_time)
 {
+    g_autofree double *computed = g_new0(double, (size_t)launch->ranks);
+    double all_computed = 0;
+    split_later_threads(run_time, computed);
     for (int rank = 0; rank < launch->ranks; rank++) {
         double own[PART_COUNT];
         double *parts = launch->has_detail ? launch_detail(launch)->parts[rank] : own;
-        split_time(rank, run_time, parts);
+        split_time(rank_first_thread(rank), run_time, parts);
+        all_computed += MAX(computed[rank], cpu_compute_time(rank_first_thread(rank)));
         for (int part = 0; part < PART_COUNT; part++) {
             launch->parts[part] += parts[part] / launch->ranks;
         }
     }
+    launch->compute = all_computed / launch->ranks;
     for (resource_kind_t kind = 0; kind < RESOURCE_KINDS; kind++) {
         g_autoptr(GString) name = g_string_new("");
         launch->busiest[kind].time = resources_find_busiest(kind, name);

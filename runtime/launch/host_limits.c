@@ -1,6 +1,7 @@
 #include "runtime/launch/host_limits.h"
 
 #include "runtime/launch/launcher.h"
+#include "runtime/x86_64/host.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -10,7 +11,8 @@
 
 enum {
     STACK_GAP_BYTES = 256 << 20,
-    RANKS_WITH_GAPS = 1024
+    RANKS_WITH_GAPS = 1024,
+    RANKS_WITH_ROOM = 4096
 };
 
 /* 0 if it cannot be read. */
@@ -61,6 +63,24 @@ size_t host_limits_stack_gap(int rank)
     bool has_gap =
         launch->has_plain_executable && rank < RANKS_WITH_GAPS && limit_of_address_space() == NULL;
     return has_gap ? STACK_GAP_BYTES : 0;
+}
+
+/* An equal share of some address space, within which all ranks' lines have stamps of their own. */
+static size_t share_of(size_t all, size_t most)
+{
+    size_t bytes = MIN(all / (size_t)launch->ranks, most);
+    return limit_of_address_space() == NULL ? bytes - bytes % HOST_PAGE_BYTES : 0;
+}
+
+size_t host_limits_heap_bytes(void)
+{
+    return share_of((size_t)32 << 30, (size_t)1 << 30);
+}
+
+/* Between the copies, it takes a map for each. */
+size_t host_limits_room_bytes(void)
+{
+    return launch->ranks <= RANKS_WITH_ROOM ? share_of((size_t)64 << 30, (size_t)1 << 30) : 0;
 }
 
 const char *host_limits_advise(void)

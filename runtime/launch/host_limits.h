@@ -11,3 +11,7 @@ const char *host_limits_advise(void);
 
 /* How much to widen the guard below that rank's stack. */
 size_t host_limits_stack_gap(int rank);
+
+/* The address space for each rank's heap, and for the libraries that it opens. Either may be 0. */
+size_t host_limits_heap_bytes(void);
+size_t host_limits_room_bytes(void);

@@ -10,6 +10,7 @@
 #include "models/libraries/mpi/plugin/monitor.h"
 #include "models/libraries/shmem/remote.h"
 #include "models/libraries/shmem/shmem_layer.h"
+#include "runtime/kernel/kernel.h"
 #include "runtime/launch/account.h"
 #include "runtime/launch/devices.h"
 #include "runtime/launch/host_limits.h"
@@ -18,7 +19,7 @@
 #include "runtime/launch/program.h"
 #include "runtime/libc/common/variables.h"
 #include "runtime/libc/envp.h"
-#include "runtime/libc/shims.h"
+#include "runtime/libc/own_library.h"
 #include "runtime/translator/translator.h"
 #include "runtime/x86_64/host.h"
 
@@ -29,7 +30,7 @@
 #include <unistd.h>
 
 enum {
-    MOST_RANKS_LISTED = 32,
+    MOST_LISTED = 32,
     GUARDED_BUILT_IN_RANKS = 1024
 };
 
@@ -89,7 +90,6 @@ static void check_for_failure(void)
 G_NORETURN static void finish(double time)
 {
     launch->time = time;
-    launch->compute = cpu_mean_compute_time();
     launch->messages = mpi_layer_messages() + shmem_layer_messages() + total(library()->messages);
     launch->bytes = mpi_layer_bytes() + shmem_layer_bytes() + total(library()->bytes);
     mpi_layer_report_algorithms(report_metric);
@@ -106,6 +106,8 @@ G_NORETURN static void finish(double time)
     } else if (launch->files != FILES_UNWATCHED) {
         envp_tell_if_read();
     }
+    program_finish_all();
+    own_library_flush_all();
     launcher_finish();
     exit(0);
 }
@@ -140,8 +142,7 @@ static const char *locate_crash(void *context)
 static size_t variable_bytes(const char *symbol)
 {
     void *entry = NULL;
-    void *address = dlsym(program_running().module->loader->handle, symbol);
-    dlerror(); /* or the program would see it */
+    void *address = dlsym(program_loader()->handle, symbol);
     bool is_found = address != NULL && dladdr1(address, &(Dl_info){0}, &entry, RTLD_DL_SYMENT) != 0;
     return is_found && entry != NULL ? ((const Elf64_Sym *)entry)->st_size : 0;
 }
@@ -160,7 +161,6 @@ static void make_models(void)
     shmem_layer_init(&shmem_hooks);
     used_device = device();
     mpi_layer_init(&launch->params, used_device);
-    shims_init(launch->ranks, !launch->is_built_in);
     if (library()->init != NULL) {
         static library_program_t program;
         program = (library_program_t){job_rank(0)->program->argv, launch->is_built_in,
@@ -173,40 +173,69 @@ HOT static void on_switched(const thread_t *thread)
 {
     launch->running_rank = thread != NULL ? thread->rank : -1;
     if (thread != NULL) {
-        shims_switch_to(thread->rank);
+        program_switch_to(thread->rank);
         mpi_layer_switch_to(thread->rank);
     }
 }
 
-static bool describe_wait(int rank, GString *text)
+/* False if it only waits to be started. */
+static bool describe_wait(const thread_t *thread, GString *text)
 {
-    if (shmem_layer_call(rank) != NULL) {
-        g_string_append(text, shmem_layer_call(rank));
+    if (thread->in_kernel != NULL && kernel_describe_wait(thread, text)) {
+        return true;
+    }
+    if (shmem_layer_call(thread->rank) != NULL) {
+        g_string_append(text, shmem_layer_call(thread->rank));
     } else if (library()->describe_wait != NULL) {
-        return library()->describe_wait(rank, text);
+        return library()->describe_wait(thread->rank, text);
     } else {
-        mpi_layer_describe_wait(rank, text);
+        mpi_layer_describe_wait(thread->rank, text);
     }
     return true;
 }
 
+static int compare_threads(const void *one, const void *other)
+{
+    const thread_t *a = *(const thread_t *const *)one;
+    const thread_t *b = *(const thread_t *const *)other;
+    return a->rank != b->rank ? a->rank - b->rank : a->number - b->number;
+}
+
 static void check_for_deadlock(void)
 {
+    g_autoptr(GPtrArray) threads = g_ptr_array_new();
+    for (int rank = 0; rank < launch->ranks; rank++) {
+        g_ptr_array_add(threads, rank_first_thread(rank));
+    }
+    if (job_self->later_threads != NULL) {
+        g_ptr_array_extend(threads, job_self->later_threads, NULL, NULL);
+        g_ptr_array_sort(threads, compare_threads);
+    }
     g_autoptr(GString) lines = g_string_new("");
     int blocked = 0;
-    for (int rank = 0; rank < launch->ranks; rank++) {
+    int ranks = 0;
+    for (int i = 0, last_rank = -1; i < (int)threads->len; i++) {
+        const thread_t *thread = threads->pdata[i];
         g_autoptr(GString) wait = g_string_new("");
-        if (rank_thread(rank)->state != THREAD_ENDED && describe_wait(rank, wait) &&
-            ++blocked <= MOST_RANKS_LISTED) {
-            g_string_append_printf(lines, "\n  rank %d: %s", rank, wait->str);
+        if (thread->state == THREAD_ENDED || !describe_wait(thread, wait)) {
+            continue;
+        }
+        ranks += thread->rank != last_rank;
+        last_rank = thread->rank;
+        if (++blocked <= MOST_LISTED) {
+            g_string_append_printf(lines, "\n  rank %d", thread->rank);
+            if (job_rank(thread->rank)->threads_made > 1) {
+                g_string_append_printf(lines, ", thread %d", thread->number);
+            }
+            g_string_append_printf(lines, ": %s", wait->str);
         }
     }
-    if (blocked > MOST_RANKS_LISTED) {
-        g_string_append_printf(lines, "\n  and %d more", blocked - MOST_RANKS_LISTED);
+    if (blocked > MOST_LISTED) {
+        g_string_append_printf(lines, "\n  and %d more", blocked - MOST_LISTED);
     }
     if (blocked > 0) {
         monitor_blame_device();
-        engine_fail(1, "deadlock: %d of %d ranks wait, and no message is under way%s", blocked,
+        engine_fail(1, "deadlock: %d of %d ranks wait, and no message is under way%s", ranks,
                     launch->ranks, lines->str);
     }
 }
@@ -219,7 +248,7 @@ static void run_job(void)
     check_for_deadlock();
     double time = 0;
     for (int rank = 0; rank < launch->ranks; rank++) {
-        time = MAX(time, rank_thread(rank)->clock);
+        time = MAX(time, rank_first_thread(rank)->clock);
     }
     finish(time);
 }
@@ -227,9 +256,12 @@ static void run_job(void)
 void rank_exit(int status)
 {
     cpu_pause();
-    shims_flush_rank();
     int rank = rank_self();
     status &= 0xff;
+    if (thread_self->in_kernel != NULL) {
+        kernel_end_process();
+    }
+    rank_take_messages();
     if (mpi_layer_is_active(rank)) {
         engine_fail(MAX(status, 1), "rank %d exited with status %d without calling MPI_Finalize",
                     rank, status);
@@ -245,25 +277,14 @@ void rank_exit(int status)
         library()->leave();
     }
     shmem_layer_leave();
+    thread_wait_until(rank_first_thread(rank), thread_self->clock); /* which stands for the rank */
     thread_end();
 }
 
-void rank_run_main(int (*main_function)(int, char **, char **))
+char **rank_arguments(void)
 {
-    cpu_pause();
     char **given = job_rank(rank_self())->program->argv;
-    given = library()->main_starts != NULL ? library()->main_starts(given) : given;
-    /* Programs change theirs. On the stack, they lie at the same place in every run. */
-    guint count = g_strv_length(given);
-    char **argv = g_newa(char *, count + 1);
-    for (guint i = 0; i <= count; i++) {
-        argv[i] = i < count ? strdupa(given[i]) : NULL;
-    }
-    char **environment = launch->files != FILES_UNWATCHED && !program_has_own_variables()
-                             ? envp_for_main()
-                             : environ;
-    cpu_resume(true);
-    exit(main_function((int)count, argv, environment));
+    return library()->main_starts != NULL ? library()->main_starts(given) : given;
 }
 
 static void run_rank(void)
@@ -276,8 +297,8 @@ static void run_rank(void)
 
 static void start_rank(int rank, void *actor)
 {
-    rank_thread(rank)->actor = actor;
-    thread_start(rank_thread(rank));
+    job_rank(rank)->actor = actor;
+    thread_start(rank_first_thread(rank));
 }
 
 static void make_stacks(void)
@@ -286,11 +307,13 @@ static void make_stacks(void)
     for (int rank = 0; rank < job_size(); rank++) {
         /* A built-in program uses every rank's stack alike, so guarding some of them is enough. */
         bool needs_guard = !launch->is_built_in || rank < GUARDED_BUILT_IN_RANKS;
-        if (!thread_make_stack(rank_thread(rank), run_rank,
-                               (size_t)launcher_param(PARAM_PROCESS_STACK),
-                               host_limits_stack_gap(rank), needs_guard)) {
+        char *memory = thread_make_stack(
+            rank_first_thread(rank), run_rank, (size_t)launcher_param(PARAM_PROCESS_STACK),
+            program_memory_bytes(), host_limits_stack_gap(rank), needs_guard);
+        if (memory == NULL) {
             engine_fail(1, "cannot make the stack of rank %d%s", rank, host_limits_advise());
         }
+        program_give_memory(rank, memory);
     }
 }
 
@@ -338,8 +361,8 @@ int orrery_launch(int argc, char **argv)
                         .schedule = run_job};
     engine_init(&hooks, kernel(job.keeps_actors));
     job_create(job.size, job.hosts);
-    make_stacks();
     program_prepare(argv + 1, launch->copies_program ? launch->scratch_folder : NULL);
+    make_stacks();
     launch->has_started = true;
     variables_forget();
     bridge_run_job(&job);

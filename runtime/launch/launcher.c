@@ -19,6 +19,7 @@ enum {
 };
 
 launch_t *launch;
+void (*launcher_flush_ranks)(void);
 
 static crash_locator_t *locate_crash;
 
@@ -98,6 +99,14 @@ void launcher_finish(void)
     launch->state = launch->state == LAUNCH_RUNNING ? LAUNCH_FINISHED : launch->state;
 }
 
+static void flush_all(void)
+{
+    fflush(NULL);
+    if (launcher_flush_ranks != NULL) {
+        launcher_flush_ranks();
+    }
+}
+
 void launcher_fail(int exit_status, const char *message)
 {
     if (launch->state != LAUNCH_FAILED) {
@@ -105,7 +114,7 @@ void launcher_fail(int exit_status, const char *message)
         launch->exit_status = exit_status;
         launch->state = LAUNCH_FAILED;
     }
-    fflush(NULL);
+    flush_all();
     exit_process(launch->exit_status);
 }
 
@@ -127,7 +136,7 @@ static void on_crash(int number, siginfo_t *signal_info, void *context)
     if (locate_crash != NULL && number != SIGABRT && signal_info->si_code > 0) {
         g_strlcpy(launch->crash_place, locate_crash(context), sizeof launch->crash_place);
     }
-    fflush(NULL); /* NOLINT(bugprone-signal-handler,cert-sig30-c) */
+    flush_all(); /* NOLINT(bugprone-signal-handler,cert-sig30-c) */
     raise(number);
 }
 

@@ -28,6 +28,9 @@ void launcher_close_inputs(void);
 void launcher_finish(void);
 G_NORETURN void launcher_fail(int exit_status, const char *message);
 
+/* Saves the output that ranks hold, before a failure ends the process. It may be NULL. */
+extern void (*launcher_flush_ranks)(void);
+
 /* Reports a crash to the orrery command as that of the running rank, and saves buffered output. */
 typedef const char *crash_locator_t(void *context);
 void launcher_catch_crashes(crash_locator_t *locate); /* which may be NULL */

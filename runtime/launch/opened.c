@@ -1,82 +1,75 @@
 #include "runtime/launch/opened.h"
 
-#include "models/engine/engine.h"
-#include "runtime/binary/mpi_abi.h"
+#include "runtime/kernel/kernel.h"
 #include "runtime/launch/program.h"
+#include "runtime/launch/stand_in.h"
 
 #include <dlfcn.h>
+#include <string.h>
 
-typedef struct uses {
-    const loader_t *program;
-    bool has_any;
-} uses_t;
-
-static void note_import(const char *symbol, void *data)
+/* NULL if it is the emulator's own, or on error. */
+static module_t *load(const module_t *caller, const char *name, int flags, GError **error)
 {
-    uses_t *uses = data;
-    uses->has_any |= mpi_abi_has_name(symbol);
-    FOR_EACH_LOADER (loader) {
-        if (!uses->has_any && loader->program == uses->program &&
-            (loader == loader->program || loader->is_global)) {
-            uses->has_any = loader_locate(dlsym(loader->handle, symbol)).module != NULL;
-        }
-    }
-}
-
-static bool needs_copies(const loader_t *loader)
-{
-    uses_t uses = {loader->program, loader->used->len > 0};
-    FOR_EACH_MODULE (module, loader) {
-        elf_image_visit_imports(&module->image, note_import, &uses);
-    }
-    return uses.has_any;
-}
-
-/* A program may try one name after another, so a library that cannot be linked is for it to
- * handle. If only lazy binding would let it load, the ranks would share it unawares. */
-static void check_failure(const module_t *caller, const char *name, int flags, const GError *error)
-{
-    bool is_fatal = error->domain == LOADER_ERROR && error->code != LOADER_ERROR_LINKING;
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is passed on in a register */
-    if (is_fatal || loader_call_from(caller, (void (*)(void))dlopen, name, GINT_TO_POINTER(flags),
-                                     NULL) != NULL) {
-        program_fail_to_load(name, error);
-    }
-}
-
-static module_t *load(const module_t *caller, const char *name, int flags)
-{
-    g_autoptr(GError) error = NULL;
     module_t *known = NULL;
-    loader_t *loader = loader_read_library(caller, name, program_scratch_folder(), &known, &error);
-    if (loader != NULL && needs_copies(loader) &&
-        program_link(loader, loader->program->copies, &error)) {
+    loader_t *loader = loader_read_library(caller, name, program_scratch_folder(), &known, error);
+    if (loader != NULL && loader->modules != NULL &&
+        program_link(loader, loader->program->copies, error)) {
         return loader->modules;
     }
-    if (loader != NULL && loader->handle != NULL) {
-        program_fail_to_load(name, error); /* the dynamic linker cannot be made to forget it */
+    /* A program may try one name after another, so a library that cannot be linked is for it to
+     * handle. But the dynamic linker cannot be made to forget one that it has loaded. */
+    bool is_fatal = *error != NULL &&
+                    ((loader != NULL && loader->handle != NULL) ||
+                     ((*error)->domain == LOADER_ERROR && (*error)->code != LOADER_ERROR_LINKING));
+    if (is_fatal) {
+        program_fail_to_load(name, *error);
     }
-    if (error != NULL) {
-        check_failure(caller, name, flags, error);
-    }
+    bool tries_again = *error != NULL && loader != NULL && (flags & RTLD_NOW) == 0 &&
+                       stand_in_add_lazy_stub(loader, (*error)->message, program_scratch_folder());
     g_clear_pointer(&loader, loader_free);
+    if (tries_again) {
+        g_clear_error(error);
+        return load(caller, name, flags, error);
+    }
     return known;
 }
 
-const module_t *opened_find(const module_t *caller, const char *name, int flags)
+/* A failure is remembered, so that only the first rank has to find it out. */
+static module_t *load_once(const module_t *caller, const char *name, int flags,
+                           const char **message)
 {
-    static GHashTable *shared; /* so that only the first rank has to find that out */
-    shared = shared != NULL ? shared : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autofree char *request = g_strdup_printf("%s %s", caller->linked_path, name);
-    if (g_hash_table_contains(shared, request)) {
-        return NULL;
-    }
-    module_t *module = load(caller, name, flags);
-    if (module != NULL) {
-        module->loader->is_global |= (flags & RTLD_GLOBAL) != 0;
-        program_start_copy(module->loader);
-    } else if (!g_path_is_absolute(name) || g_file_test(name, G_FILE_TEST_EXISTS)) {
-        g_hash_table_add(shared, g_steal_pointer(&request)); /* a file may yet be made */
+    static GHashTable *failures;
+    failures = failures != NULL ? failures : g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *request = g_strdup_printf("%s %d %s", caller->linked_path, flags, name);
+    g_autoptr(GError) error = NULL;
+    *message = g_hash_table_lookup(failures, request);
+    module_t *module = *message == NULL ? load(caller, name, flags, &error) : NULL;
+    *message = error != NULL ? g_intern_string(error->message) : *message;
+    /* A file may yet be made, and a symbol may yet be loaded. */
+    if (error != NULL && !g_path_is_absolute(name) &&
+        strstr(*message, "undefined symbol") == NULL) {
+        g_hash_table_insert(failures, g_steal_pointer(&request), (void *)*message);
     }
     return module;
+}
+
+const char *opened_find(const module_t *caller, const char *name, int flags, const char **message)
+{
+    g_autofree char *expanded = loader_expand_origin(caller, name);
+    g_autofree char *wanted = strchr(expanded, '/') != NULL
+                                  ? g_canonicalize_filename(expanded, NULL)
+                                  : g_strdup(expanded);
+    bool may_load = (flags & RTLD_NOLOAD) == 0;
+    module_t *module =
+        may_load ? load_once(caller, wanted, flags, message) : loader_find(caller->loader, wanted);
+    if (!may_load &&
+        (module == NULL || !module->loader->is_relocated[kernel_thread_storage()->copy])) {
+        *message = "the library has not been loaded";
+    }
+    if (module == NULL || *message != NULL) {
+        return name;
+    }
+    module->loader->is_global |= (flags & RTLD_GLOBAL) != 0;
+    program_start_library(module->loader);
+    return module->linked_path;
 }

@@ -2,33 +2,53 @@
 
 #include "config/catalog/stacks.h"
 #include "models/libraries/mpi/mpi_layer.h"
+#include "runtime/kernel/kernel.h"
 #include "runtime/launch/host_limits.h"
 #include "runtime/launch/launcher.h"
 #include "runtime/launch/stand_in.h"
-#include "runtime/libc/shims.h"
+#include "runtime/libc/common/variables.h"
+#include "runtime/libc/envp.h"
+#include "runtime/libc/own_library.h"
 #include "runtime/x86_64/host.h"
-#include "runtime/x86_64/thread_pointer.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
+/* A program prefers its own symbols to SimGrid's, but AddressSanitizer refuses deep binding. */
+#ifdef __SANITIZE_ADDRESS__
+#define BUILT_IN_BINDING RTLD_NOW
+#else
+#define BUILT_IN_BINDING (RTLD_NOW | RTLD_DEEPBIND)
+#endif
+
+#define HOST_VARIABLE "HOSTNAME="
+#define HOST_NAME_BYTES 256
+
 typedef struct program {
     job_program_t in_job;
-    const char *folder;  /* in which its ranks start; or NULL */
-    char **environment;  /* in use only if programs differ in that */
+    const char *folder; /* in which its ranks start; or NULL */
+    char **environment;
     loader_t *loader;    /* NULL for a built-in program */
     GHashTable *symbols; /* that have been sought in it */
 } program_t;
 
+/* Above a rank's stack lie its environment, the buffer of its output, and what the kernel needs. */
+typedef struct rank_start {
+    char ***environment; /* its C library's variable; NULL until it has started */
+    char *memory;
+    main_t *main_function;
+} rank_start_t;
+
 static struct {
     program_t *programs;
+    rank_start_t *ranks;
     const char *scratch_folder;
     GHashTable *imports;
     bool has_own_variables;
-    int entered_rank; /* -1 for none */
-} run = {.entered_rank = -1};
+    size_t environment_bytes, heap_bytes;
+} run;
 
 static program_t *program_of(int rank)
 {
@@ -40,15 +60,16 @@ static int copy_of(int rank)
     return rank - job_rank(rank)->program->first_rank;
 }
 
-location_t program_running(void)
+const loader_t *program_loader(void)
 {
-    int rank = MAX(run.entered_rank, 0);
-    return (location_t){copy_of(rank), program_of(rank)->loader->modules, 0};
+    return program_of(rank_self())->loader;
 }
 
+/* A thread that stopped in the C library could hold a lock of the dynamic linker's. */
 static bool is_private(const void *address)
 {
-    return loader_locate(address).module != NULL;
+    const module_t *module = loader_locate(address).module;
+    return module != NULL && module != module->loader->program->c_library;
 }
 
 const char *program_describe(const void *address)
@@ -120,14 +141,18 @@ static char **read_words(program_t *program, const launch_program_t *shape, char
     program->in_job.argv = g_new0(char *, (size_t)shape->argc + 1);
     memcpy(program->in_job.argv, words, (size_t)shape->argc * sizeof *words);
     words += shape->argc;
-    program->environment =
-        launch->program_count > 1 || shape->variables > 0 ? g_get_environ() : NULL;
+    program->environment = g_get_environ();
     for (int i = 0; i < shape->variables; i++) {
         g_auto(GStrv) sides = g_strsplit(*words++, "=", 2);
         program->environment = g_environ_setenv(program->environment, sides[0], sides[1], TRUE);
         run.has_own_variables = true;
     }
     program->folder = shape->has_folder ? *words++ : NULL;
+    size_t bytes = sizeof(char *) + sizeof HOST_VARIABLE + HOST_NAME_BYTES;
+    for (char **entry = program->environment; *entry != NULL; entry++) {
+        bytes += sizeof *entry + strlen(*entry) + 1;
+    }
+    run.environment_bytes = MAX(run.environment_bytes, ROUND_TO_PAGES(bytes));
     return words;
 }
 
@@ -147,6 +172,8 @@ static void read_files(program_t *program)
 void program_prepare(char **words, const char *scratch_folder)
 {
     run.programs = g_new0(program_t, (size_t)launch->program_count);
+    run.ranks = g_new0(rank_start_t, (size_t)job_size());
+    run.heap_bytes = host_limits_heap_bytes();
     run.scratch_folder = scratch_folder;
     run.imports = g_hash_table_new(g_str_hash, g_str_equal);
     if (scratch_folder != NULL) {
@@ -154,7 +181,8 @@ void program_prepare(char **words, const char *scratch_folder)
     }
     for (int number = 0, rank = 0; number < launch->program_count; number++) {
         program_t *program = &run.programs[number];
-        program->in_job = (job_program_t){number, rank, launch->programs[number].ranks, NULL};
+        program->in_job = (job_program_t){number, rank, launch->programs[number].ranks, NULL,
+                                          launch->programs[number].threads};
         words = read_words(program, &launch->programs[number], words);
         for (int i = 0; i < program->in_job.ranks; i++) {
             job_rank(rank++)->program = &program->in_job;
@@ -171,6 +199,9 @@ void program_list_segments(segment_sink_t add)
     const loader_t *loader = launch->program_count == 1 ? run.programs->loader : NULL;
     for (int rank = 0; loader != NULL && rank < job_size(); rank++) {
         FOR_EACH_MODULE (module, loader) {
+            if (module == loader->c_library) {
+                continue;
+            }
             char *base = loader_base(module, rank);
             FOR_EACH_SEGMENT (part, module, PT_GNU_RELRO) {
                 add(rank, (segment_t){base + part->p_vaddr, part->p_memsz, false});
@@ -183,141 +214,229 @@ void program_list_segments(segment_sink_t add)
     }
 }
 
-void program_leave(void)
+size_t program_memory_bytes(void)
 {
-    if (run.entered_rank < 0) {
-        return;
-    }
-    program_t *program = program_of(run.entered_rank);
-    loader_leave(program->loader, copy_of(run.entered_rank));
-    /* The next setenv() would reuse the array that the last one made. */
-    if (run.has_own_variables && environ != program->environment) {
-        program->environment =
-            environ != NULL ? g_memdup2(environ, (g_strv_length(environ) + 1) * sizeof *environ)
-                            : NULL;
-    }
-    run.entered_rank = -1;
+    return run.scratch_folder != NULL
+               ? run.environment_bytes + PIPE_BUF + kernel_process_bytes(run.heap_bytes)
+               : 0;
 }
 
-void program_enter(int rank)
+void program_give_memory(int rank, char *memory)
 {
-    const program_t *program = program_of(rank);
-    const loader_t *loader = program->loader;
-    if (loader != NULL && loader->is_relocated != NULL && loader->is_relocated[copy_of(rank)]) {
-        if (run.has_own_variables) {
-            environ = program->environment;
-        }
-        loader_enter(loader, copy_of(rank));
-        run.entered_rank = rank;
+    run.ranks[rank].memory = memory;
+}
+
+void program_switch_to(int rank)
+{
+    if (loaders != NULL) {
+        variables_source =
+            run.ranks[rank].environment != NULL ? run.ranks[rank].environment : &environ;
+        kernel_switch_to(rank);
     }
 }
+
+/* Programs change theirs. On the stack, they lie at the same place in every run. */
+#define COPY_TO_STACK(copy, words)                                                                 \
+    char **const given = (words);                                                                  \
+    const guint count = g_strv_length(given);                                                      \
+    char **copy = g_newa(char *, count + 1);                                                       \
+    for (guint i = 0; i <= count; i++) {                                                           \
+        (copy)[i] = i < count ? strdupa(given[i]) : NULL;                                          \
+    }
 
 G_NORETURN static void run_built_in(const char *path)
 {
     static void *handle;
     if (handle == NULL) {
         cpu_resume(true);
-        handle = dlopen(path, LOADER_BINDING);
+        handle = dlopen(path, BUILT_IN_BINDING);
         cpu_pause();
     }
     if (handle == NULL) {
         engine_fail(1, "cannot load '%s': %s", path, dlerror());
     }
-    int (*main_function)(int, char **, char **) = NULL;
+    main_t *main_function = NULL;
     *(void **)&main_function = dlsym(handle, "main");
-    rank_run_main(main_function);
+    COPY_TO_STACK(argv, rank_arguments())
+    cpu_resume(true);
+    exit(main_function((int)count, argv, environ));
 }
 
 /* The libraries that were opened last go first. */
-static void destruct_from(const loader_t *loader, const loader_t *program, int copy)
+static void destruct_from(const loader_t *loader, const tls_thread_t *thread)
 {
     if (loader != NULL) {
-        destruct_from(loader->next, program, copy);
-        if (loader->program == program && loader->is_relocated[copy]) {
-            loader_destruct(loader, copy);
+        destruct_from(loader->next, thread);
+        if (loader->program == thread->program && loader->is_relocated[thread->copy]) {
+            loader_destruct(loader, thread->copy);
         }
     }
 }
 
 static void run_destructors(void)
 {
-    void *usual = __builtin_thread_pointer();
-    for (int rank = 0; rank < job_size(); rank++) {
-        const loader_t *loader = program_of(rank)->loader;
-        program_leave();
-        program_enter(rank);
-        if (loader->thread_pointers != NULL) {
-            thread_pointer_set(loader->thread_pointers[copy_of(rank)]);
-        }
-        destruct_from(loader, loader, copy_of(rank));
-        if (loader->thread_pointers != NULL) {
-            thread_pointer_set(usual);
+    destruct_from(loaders, kernel_thread_storage());
+}
+
+void program_finish_all(void)
+{
+    compute_stop();
+    for (int rank = 0; loaders != NULL && rank < job_size(); rank++) {
+        if (job_rank(rank)->threads_alive > 0 && run.ranks[rank].environment != NULL) {
+            engine_borrow_thread(rank_first_thread(rank));
+            cpu_resume(true);
+            run_destructors();
+            cpu_pause();
         }
     }
 }
 
+static int run_main(int argc, char **argv, char **environment)
+{
+    bool is_watched = launch->files != FILES_UNWATCHED && !run.has_own_variables;
+    return run.ranks[rank_self()].main_function(argc, argv,
+                                                is_watched ? envp_for_main() : environment);
+}
+
+/* Without one, the C library would run the launcher's constructors. */
+static void construct_nothing(void)
+{
+}
+
+int program_start_main(main_t *main_function)
+{
+    cpu_pause();
+    int (*start)(main_t *, int, char **, void (*)(void), void *, void (*)(void), void *) = NULL;
+    *(void **)&start = own_library_find("__libc_start_main");
+    run.ranks[rank_self()].main_function = main_function;
+    COPY_TO_STACK(argv, rank_arguments())
+    cpu_resume(true);
+    return start(run_main, (int)count, argv, construct_nothing, NULL, run_destructors, argv);
+}
+
 bool program_link(loader_t *loader, int copies, GError **error)
 {
-    loader->replacements = shims_linker_replacements;
-    loader->before_libc = ORRERY_SONAME;
     stand_in_add_stubs(loader, run.scratch_folder);
     return loader_link(loader, copies, run.scratch_folder, error);
 }
 
+static int find_descriptor(int number)
+{
+    return kernel_host_descriptor(rank_self(), number);
+}
+
+static void before_dying(int rank)
+{
+    launch->running_rank = rank;
+    own_library_flush_all();
+}
+
 static void link_programs(void)
 {
+    static const kernel_hooks_t hooks = {rank_exit, before_dying, program_describe};
     cpu_copies_t *copies = g_new(cpu_copies_t, (size_t)launch->program_count);
     for (int number = 0; number < launch->program_count; number++) {
         const program_t *program = &run.programs[number];
         loader_t *loader = program->loader;
         GError *error = NULL;
+        loader->replacements = own_library_replacements();
+        loader->supplier = ORRERY_SONAME;
+        loader->room_bytes = program_imports("dlopen") ? host_limits_room_bytes() : 0;
         if (!program_link(loader, program->in_job.ranks, &error)) {
             program_fail_to_load(program->in_job.argv[0], error);
         }
-        copies[number] =
-            (cpu_copies_t){loader->later_copies, loader->copy_bytes, loader->thread_pointers};
+        own_library_add_program(loader);
+        copies[number] = (cpu_copies_t){loader->later_copies, loader->stride};
     }
-    atexit(run_destructors);
-    cpu_load_program(&(cpu_program_t){copies, is_private, program_describe});
+    job_self->find_own = own_library_find;
+    job_self->find_descriptor = find_descriptor;
+    launcher_flush_ranks = own_library_flush_all;
+    if (launch->files != FILES_UNWATCHED) {
+        envp_for_main();
+    }
+    if (!kernel_init(&launch->params, &hooks)) {
+        cpu_keep_counter();
+    }
+    cpu_load_program(&(cpu_program_t){copies, is_private, program_describe, kernel_serve,
+                                      kernel_take_signals, kernel_trap_ticks});
 }
 
-/* For the trampolines of nested functions and of Fortran's internal procedures. */
-static void allow_code_on_stack(const loader_t *loader, char *page)
+static char **copy_environment(char *const *entries, char *memory)
 {
-    size_t bytes = (size_t)launcher_param(PARAM_PROCESS_STACK) / HOST_PAGE_BYTES * HOST_PAGE_BYTES;
+    char **copy = (char **)(void *)memory;
+    guint count = g_strv_length((char **)entries);
+    char *text = (char *)(copy + count + 1);
+    char *host_name = memory + run.environment_bytes - HOST_NAME_BYTES - sizeof HOST_VARIABLE;
+    for (guint i = 0; i < count; i++) {
+        if (g_str_has_prefix(entries[i], HOST_VARIABLE)) {
+            copy[i] = host_name;
+            stpcpy(stpcpy(host_name, HOST_VARIABLE), job_rank(rank_self())->host->name);
+        } else {
+            copy[i] = text;
+            text = stpcpy(text, entries[i]) + 1;
+        }
+    }
+    return copy;
+}
+
+static void relocate(const loader_t *loader)
+{
+    int copy = copy_of(rank_self());
+    GError *error = NULL;
+    if (!loader_relocate(loader, copy, &error)) {
+        program_fail_to_load(loader->modules->path, error);
+    }
     FOR_EACH_MODULE (module, loader) {
-        FOR_EACH_SEGMENT (part, module, PT_GNU_STACK) {
-            if ((part->p_flags & PF_X) != 0) {
-                mprotect(page - bytes, bytes, PROT_READ | PROT_WRITE | PROT_EXEC);
+        FOR_EACH_SEGMENT (part, module, PT_LOAD) {
+            if (module != loader->c_library && part->p_memsz > part->p_filesz) {
+                cpu_expect_page_faults(loader_base(module, copy) + part->p_vaddr + part->p_filesz,
+                                       part->p_memsz - part->p_filesz);
             }
         }
     }
 }
 
-void program_start_copy(const loader_t *loader)
+/* UCX would rewrite the C library's mmap(), and handle every crash. */
+static void construct(const loader_t *loader, char *output_buffer)
 {
-    int rank = rank_self();
-    int copy = copy_of(rank);
-    if (loader->is_relocated[copy]) {
-        return;
-    }
-    for (guint i = 0; i < loader->used->len; i++) {
-        program_start_copy(loader->used->pdata[i]);
-    }
-    loader_relocate(loader, copy);
-    if (loader == loader->program) {
-        program_enter(rank);
-    }
-    stand_in_restrain_ucx(loader);
-    FOR_EACH_MODULE (module, loader) {
-        FOR_EACH_SEGMENT (part, module, PT_LOAD) {
-            cpu_expect_page_faults(loader_base(module, copy) + part->p_vaddr + part->p_filesz,
-                                   part->p_memsz - part->p_filesz);
-        }
-    }
+    char ***environment = run.ranks[rank_self()].environment;
+    bool has_ucx = stand_in_has_ucx(loader);
     cpu_resume(true);
-    loader_construct(loader, copy, job_rank(rank)->program->argv);
+    loader_prepare(loader, copy_of(rank_self()));
+    if (output_buffer != NULL) {
+        own_library_start(output_buffer);
+    }
+    if (has_ucx) {
+        RANKS_OWN(setenv)("UCX_MEM_EVENTS", "no", true);
+        RANKS_OWN(setenv)("UCX_HANDLE_ERRORS", "none", true);
+    }
+    loader_construct(loader, copy_of(rank_self()), job_rank(rank_self())->program->argv,
+                     *environment);
     cpu_pause();
+}
+
+void program_start_library(const loader_t *loader)
+{
+    if (!loader->is_relocated[copy_of(rank_self())]) {
+        for (guint i = 0; i < loader->used->len; i++) {
+            program_start_library(loader->used->pdata[i]);
+        }
+        relocate(loader);
+        kernel_add_library(loader);
+        construct(loader, NULL);
+    }
+}
+
+static void start_process(const program_t *program)
+{
+    rank_start_t *own = &run.ranks[rank_self()];
+    char *output_buffer = own->memory + run.environment_bytes;
+    relocate(program->loader);
+    kernel_start_process(program->loader, copy_of(rank_self()), own->memory,
+                         output_buffer + PIPE_BUF, run.heap_bytes);
+    variables_source = own->environment = &RANKS_OWN(__environ);
+    *own->environment = copy_environment(program->environment, own->memory);
+    construct(program->loader, output_buffer);
 }
 
 /* The dynamic linker is asked only once, since every rank asks for the same. */
@@ -330,7 +449,8 @@ static void *find_own_variable(const char *symbol)
         dlerror();
         g_hash_table_insert(program->symbols, g_strdup(symbol), linked);
     }
-    return is_private(linked) ? loader_translate(copy_of(rank_self()), linked) : NULL;
+    return loader_locate(linked).module != NULL ? loader_translate(copy_of(rank_self()), linked)
+                                                : NULL;
 }
 
 void program_run(void)
@@ -344,23 +464,27 @@ void program_run(void)
     if (loaders == NULL) {
         link_programs();
     }
-    if (program->folder != NULL && !shims_enter_folder(program->folder)) {
+    if (program->folder != NULL && (g_mkdir_with_parents(program->folder, 0777) != 0 ||
+                                    !kernel_enter_folder(program->folder))) {
         engine_fail(2, "cannot enter '%s': %s", program->folder, g_strerror(errno));
     }
     /* Every rank's frames start on a page, since the work of string functions depends on that. */
     char *frame = __builtin_frame_address(0);
     size_t offset = (uintptr_t)frame % HOST_PAGE_BYTES;
     *(volatile char *)g_alloca(offset + 1) = 0;
-    allow_code_on_stack(loader, frame - offset);
-    program_start_copy(loader);
+    if (loader_needs_executable_stack(loader)) {
+        size_t bytes =
+            (size_t)launcher_param(PARAM_PROCESS_STACK) / HOST_PAGE_BYTES * HOST_PAGE_BYTES;
+        mprotect(frame - offset - bytes, bytes, PROT_READ | PROT_WRITE | PROT_EXEC);
+    }
+    start_process(program);
     mpi_layer_find_sentinels(find_own_variable);
     const elf_image_t *image = &loader->modules->image;
     char *base = loader_base(loader->modules, copy_of(rank));
     job_rank(rank)->globals =
         base + elf_image_dynamic_value(image, DT_PLTGOT, 0) - CACHE_LINE_BYTES;
 
-    /* The entry point finds main even if that is hidden, and hands it to the shim of
-     * __libc_start_main. */
+    /* The entry point finds main even if that is hidden, and hands it to program_start_main(). */
     void (*entry)(void) = NULL;
     *(void **)&entry = base + elf_image_header(image)->e_entry;
     entry();

@@ -86,7 +86,7 @@ static bool is_defined(const loader_t *loader, const char *symbol)
 {
     bool is_found = dlsym(RTLD_DEFAULT, symbol) != NULL;
     FOR_EACH_MODULE (module, loader) {
-        is_found = is_found || elf_image_defines(&module->image, symbol);
+        is_found = is_found || elf_image_definition(&module->image, symbol) != NULL;
     }
     return is_found;
 }
@@ -114,13 +114,27 @@ void stand_in_add_stubs(const loader_t *loader, const char *folder)
     }
 }
 
-/* It would rewrite the C library's mmap() to call one rank's copy, and handle every crash. */
-void stand_in_restrain_ucx(const loader_t *loader)
+/* Each name gets one only once, so a second failure for it stands. */
+bool stand_in_add_lazy_stub(const loader_t *loader, const char *failure, const char *folder)
 {
-    FOR_EACH_MODULE (module, loader) {
-        if (strstr(module->path, "/libucm.so") != NULL) {
-            g_setenv("UCX_MEM_EVENTS", "no", TRUE);
-            g_setenv("UCX_HANDLE_ERRORS", "none", TRUE);
-        }
+    const char *cause = strstr(failure, "undefined symbol: ");
+    const char *start = cause != NULL ? cause + strlen("undefined symbol: ") : "";
+    g_autofree char *name = g_strndup(start, strcspn(start, ", "));
+    if (*name == '\0' || dlsym(RTLD_DEFAULT, name) != NULL || !loader_only_calls(loader, name)) {
+        return false;
     }
+    g_autoptr(GPtrArray) missing = g_ptr_array_new();
+    g_ptr_array_add(missing, name);
+    open_library(&(small_library_t){.functions = missing, .handler = refuse_call}, folder,
+                 RTLD_GLOBAL);
+    return true;
+}
+
+bool stand_in_has_ucx(const loader_t *loader)
+{
+    bool has = false;
+    FOR_EACH_MODULE (module, loader) {
+        has |= strstr(module->path, "/libucm.so") != NULL;
+    }
+    return has;
 }

@@ -11,6 +11,9 @@ void stand_in_init(const char *folder);
  * and Orrery lacks gets a stub, which ends the run. Call it before linking. */
 void stand_in_add_stubs(const loader_t *loader, const char *folder);
 
-/* Some libraries link UCX themselves, and its constructors would take over the whole process. Call
- * this before the running rank's copy is constructed. */
-void stand_in_restrain_ucx(const loader_t *loader);
+/* For a library that is opened with lazy binding, and whose linking has failed so. Returns whether
+ * that was for a function that it only calls, which now has such a stub. */
+bool stand_in_add_lazy_stub(const loader_t *loader, const char *failure, const char *folder);
+
+/* Some libraries link UCX themselves. */
+bool stand_in_has_ucx(const loader_t *loader);

@@ -1,17 +1,22 @@
-/* The memory of the copies. Those after the first lie side by side, each laid out as the template.
- * A module takes two memory maps in each: one for its code and constants, and one for its data.
- * Large data takes a third, through which copies share the pages that they do not write. */
+/* The memory of the copies. Those after the first lie side by side, and each is one private map of
+ * the template, so they share the pages that they do not write.
+ *
+ * A process may have only so many maps. So only the first copies have their code and constants
+ * write-protected, which takes two for each module. */
 #include "runtime/loader/internal.h"
 
 #include <errno.h>
-#include <string.h>
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#define ANY_USE (PROT_READ | PROT_WRITE | PROT_EXEC)
 #define FRESH_MEMORY (MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE)
 
 enum {
-    MOST_BYTES_COPIED = 256 << 10
+    PROTECTED_COPIES = 16,
+    MOST_ZEROS_IN_TEMPLATE = 256 << 10, /* a page that is used there takes memory twice */
+    LEAST_DESCRIPTOR = 256              /* a forked child needs the low ones for itself */
 };
 
 char *loader_base(const module_t *module, int copy)
@@ -20,15 +25,15 @@ char *loader_base(const module_t *module, int copy)
     if (copy == 0) {
         return module->linked;
     }
-    return loader->later_copies + (size_t)(copy - 1) * loader->copy_bytes + module->offset;
+    return loader->later_copies + (size_t)(copy - 1) * loader->stride + module->offset;
 }
 
 location_t loader_locate(const void *address)
 {
     FOR_EACH_LOADER (loader) {
         size_t distance = (uintptr_t)address - (uintptr_t)loader->later_copies;
-        bool is_later = distance < loader->copy_bytes * (size_t)(loader->copies - 1);
-        int copy = is_later ? (int)(distance / loader->copy_bytes) + 1 : 0;
+        bool is_later = distance < loader->stride * (size_t)(loader->copies - 1);
+        int copy = is_later ? (int)(distance / loader->stride) + 1 : 0;
         FOR_EACH_MODULE (module, loader) {
             size_t offset = (uintptr_t)address - (uintptr_t)loader_base(module, copy);
             if (offset < module->bytes) {
@@ -45,129 +50,126 @@ void *loader_translate(int copy, const void *address)
     return at.module != NULL ? loader_base(at.module, copy) + at.offset : (void *)address;
 }
 
-/* Returns the alignment that a copy needs. */
-static size_t lay_out(loader_t *loader)
+static void lay_out(loader_t *loader)
 {
-    size_t alignment = (size_t)getpagesize();
     size_t bytes = 0;
+    loader->alignment = (size_t)getpagesize();
     FOR_EACH_MODULE (module, loader) {
         FOR_EACH_SEGMENT (segment, module, PT_LOAD) {
-            alignment = MAX(alignment, segment->p_align);
+            loader->alignment = MAX(loader->alignment, segment->p_align);
             bytes = ROUND_UP(bytes, MAX(segment->p_align, 1));
         }
         module->offset = bytes;
         bytes += module->bytes;
     }
-    loader->copy_bytes = ROUND_UP(bytes, alignment);
-    return alignment;
+    loader->copy_bytes = bytes;
 }
 
-static bool is_mapped_data(const Elf64_Phdr *segment)
+/* An opened library lies in its program's room if it fits. Its copies are then as far apart as the
+ * program's, which lets them share translations. */
+static bool find_place(loader_t *loader)
 {
-    return (segment->p_flags & PF_W) != 0 && segment->p_filesz > MOST_BYTES_COPIED;
-}
-
-static void copy_data(const loader_t *loader, int copy, const module_t *module)
-{
-    FOR_EACH_SEGMENT (segment, module, PT_LOAD) {
-        if ((segment->p_flags & PF_W) != 0 && !is_mapped_data(segment)) {
-            memcpy(loader_base(module, copy) + segment->p_vaddr,
-                   loader->template + module->offset + segment->p_vaddr, segment->p_filesz);
-        }
+    loader_t *program = loader->program;
+    size_t start = ROUND_UP(program->stride - program->room_bytes, loader->alignment);
+    if (loader != program && loader->alignment <= program->alignment &&
+        start + loader->copy_bytes <= program->stride) {
+        loader->later_copies = program->later_copies + start;
+        loader->stride = program->stride;
+        program->room_bytes = program->stride - start - loader->copy_bytes;
+        return true;
     }
+    size_t stride = ROUND_UP(loader->copy_bytes + loader->room_bytes, loader->alignment);
+    char *place = mmap(NULL, stride * (size_t)(loader->copies - 1) + loader->alignment, PROT_NONE,
+                       FRESH_MEMORY, -1, 0);
+    if (place != MAP_FAILED) {
+        loader->later_copies = place + -(uintptr_t)place % loader->alignment;
+        loader->stride = stride;
+        loader->room_bytes = stride - loader->copy_bytes;
+    }
+    return place != MAP_FAILED;
 }
 
-/* Read-only segments that follow each other become one map. Small data is anonymous memory. */
-static bool map_module(const module_t *module, int copy, int file)
+static bool map_template(const loader_t *loader, char *place, size_t offset, size_t bytes)
+{
+    return mmap(place, bytes, ANY_USE, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, loader->template,
+                (off_t)offset) != MAP_FAILED;
+}
+
+/* Read-only segments that follow each other become one map. */
+static bool finish_module(const module_t *module, int copy)
 {
     size_t page = (size_t)getpagesize();
     char *base = loader_base(module, copy);
-    int protection = PROT_READ | PROT_EXEC | (module->has_text_relocations ? PROT_WRITE : 0);
-    size_t start = 0;
+    int for_code = PROT_READ | PROT_EXEC | (module->has_text_relocations ? PROT_WRITE : 0);
+    bool is_done = copy >= PROTECTED_COPIES || mprotect(base, module->bytes, for_code) == 0;
     FOR_EACH_SEGMENT (segment, module, PT_LOAD) {
         size_t first = segment->p_vaddr / page * page;
+        size_t zeros = ROUND_UP(segment->p_vaddr + segment->p_filesz, page);
         size_t end = ROUND_UP(segment->p_vaddr + segment->p_memsz, page);
-        const Elf64_Phdr *next = segment + 1;
-        bool goes_on = next < module->segments + module->segment_count && next->p_type == PT_LOAD &&
-                       (next->p_flags & PF_W) == 0;
-        bool is_done = true;
-        if (is_mapped_data(segment)) {
-            is_done = mmap(base + first, segment->p_vaddr + segment->p_filesz - first,
-                           PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, file,
-                           (off_t)(module->offset + first)) != MAP_FAILED;
+        int for_data = PROT_READ | PROT_WRITE | ((segment->p_flags & PF_X) != 0 ? PROT_EXEC : 0);
+        if ((segment->p_flags & PF_W) != 0 && copy < PROTECTED_COPIES) {
+            is_done = is_done && mprotect(base + first, end - first, for_data) == 0;
         }
-        if ((segment->p_flags & PF_W) != 0) {
-            is_done =
-                is_done && ((segment->p_flags & PF_X) == 0 ||
-                            mprotect(base + first, end - first, protection | PROT_WRITE) == 0);
-            start = end;
-        } else if (!goes_on) {
-            is_done = mmap(base + start, end - start, protection, MAP_PRIVATE | MAP_FIXED, file,
-                           (off_t)(module->offset + start)) != MAP_FAILED;
-        }
-        if (!is_done) {
-            return false;
+        if (end - zeros > MOST_ZEROS_IN_TEMPLATE) {
+            is_done = is_done && mmap(base + zeros, end - zeros, for_data,
+                                      FRESH_MEMORY | MAP_FIXED, -1, 0) != MAP_FAILED;
         }
     }
-    return true;
+    return is_done;
 }
 
-/* The dynamic linker may read copy 0 at any time, so it gets its data back at once. */
-static bool make_template(loader_t *loader, int file)
+static bool map_copy(const loader_t *loader, int copy)
 {
-    if (file < 0 || ftruncate(file, (off_t)loader->copy_bytes) != 0) {
-        return false;
+    bool is_done =
+        copy == 0 || map_template(loader, loader_base(loader->modules, copy), 0, loader->copy_bytes);
+    FOR_EACH_MODULE (module, loader) {
+        is_done = is_done &&
+                  (copy > 0 || map_template(loader, module->linked, module->offset, module->bytes)) &&
+                  finish_module(module, copy);
     }
-    loader->template = mmap(NULL, loader->copy_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (loader->template == MAP_FAILED) {
-        return false;
+    return is_done;
+}
+
+static bool make_template(loader_t *loader)
+{
+    int file = memfd_create("orrery-template", MFD_CLOEXEC);
+    loader->template = MAX(file, fcntl(file, F_DUPFD_CLOEXEC, LEAST_DESCRIPTOR));
+    if (loader->template != file) {
+        close(file);
     }
+    bool is_done = ftruncate(loader->template, (off_t)loader->copy_bytes) == 0;
     FOR_EACH_MODULE (module, loader) {
         FOR_EACH_SEGMENT (segment, module, PT_LOAD) {
-            if (pwrite(file, module->linked + segment->p_vaddr, segment->p_filesz,
-                       (off_t)(module->offset + segment->p_vaddr)) != (ssize_t)segment->p_filesz) {
-                return false;
-            }
+            is_done = is_done &&
+                      pwrite(loader->template, module->linked + segment->p_vaddr, segment->p_filesz,
+                             (off_t)(module->offset + segment->p_vaddr)) ==
+                          (ssize_t)segment->p_filesz;
         }
-        if (mmap(module->linked, module->bytes, PROT_READ | PROT_WRITE, FRESH_MEMORY | MAP_FIXED,
-                 -1, 0) == MAP_FAILED ||
-            !map_module(module, 0, file)) {
-            return false;
-        }
-        copy_data(loader, 0, module);
     }
-    return true;
+    return is_done;
 }
 
-bool copies_map(loader_t *loader, GError **error)
+static bool fail_to_map(GError **error)
 {
-    size_t alignment = lay_out(loader);
-    size_t bytes = loader->copy_bytes * (size_t)(loader->copies - 1) + alignment;
-    int file = memfd_create("orrery-template", MFD_CLOEXEC);
-    char *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE, FRESH_MEMORY, -1, 0);
-    bool is_mapped = room != MAP_FAILED && make_template(loader, file);
-    loader->later_copies = is_mapped ? room + -(uintptr_t)room % alignment : NULL;
-    for (int copy = 1; is_mapped && copy < loader->copies; copy++) {
-        FOR_EACH_MODULE (module, loader) {
-            is_mapped = is_mapped && map_module(module, copy, file);
-        }
-    }
-    int cause = errno;
-    close(file);
-    if (!is_mapped) {
-        munmap(room, bytes); /* so that there is memory for the message */
-        return LOADER_FAIL(error, LOADER_ERROR_MAPPING, "%s", g_strerror(cause));
-    }
-    return true;
+    return LOADER_FAIL(error, LOADER_ERROR_MAPPING, "%s", g_strerror(errno));
 }
 
-void loader_relocate(const loader_t *loader, int copy)
+/* The dynamic linker may read copy 0 at any time, and the translator copy 1. */
+bool copies_prepare(loader_t *loader, GError **error)
 {
-    FOR_EACH_MODULE (module, loader) {
-        copy_data(loader, copy, module);
+    lay_out(loader);
+    return (make_template(loader) && find_place(loader) && map_copy(loader, 0) &&
+            (loader->copies == 1 || map_copy(loader, 1))) ||
+           fail_to_map(error);
+}
+
+bool loader_relocate(const loader_t *loader, int copy, GError **error)
+{
+    if (copy > 1 && !map_copy(loader, copy)) {
+        return fail_to_map(error);
     }
     fixups_apply(loader, copy);
     variables_copy(loader, copy);
-    tls_start(loader, copy);
     loader->is_relocated[copy] = true;
+    return true;
 }

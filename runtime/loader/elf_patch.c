@@ -154,6 +154,16 @@ static void patch_symbols(const patch_t *patch)
     }
 }
 
+/* Only for a function whose place in the file is its address. */
+static void redirect_inner_calls(const patch_t *patch, const replacement_t *replacement)
+{
+    const Elf64_Sym *symbol = elf_image_definition(patch->original, replacement->symbol);
+    if (symbol != NULL && symbol->st_size >= sizeof(far_jump_t)) {
+        memcpy(patch->bytes + symbol->st_value, &FAR_JUMP(replacement->function),
+               sizeof(far_jump_t));
+    }
+}
+
 bool elf_write_template(module_t *module, GError **error)
 {
     const elf_image_t *image = &module->image;
@@ -179,6 +189,12 @@ bool elf_write_template(module_t *module, GError **error)
     patch_t patch = {image, module, file->str, added, module->call_stub};
     patch_dynamic_entries(&patch);
     patch_symbols(&patch);
+    for (const replacement_t *entry = module->loader->replacements;
+         module == module->loader->c_library && entry != NULL && entry->symbol != NULL; entry++) {
+        if (entry->is_for_inner_calls) {
+            redirect_inner_calls(&patch, entry);
+        }
+    }
 
     size_t bytes = table_bytes + added->len;
     segments[table.count] =

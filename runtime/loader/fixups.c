@@ -7,68 +7,24 @@
 
 /* A word that a copy does not take from the template. */
 typedef struct fixup {
-    size_t type; /* of a relocation, with RELOCATION_ABSOLUTE for all plain addresses */
     const module_t *module, *target; /* without a target, the value is the same in every copy */
-    size_t offset, value;            /* within the module, and within the target or its TLS block */
-    size_t tls_id;                   /* of a descriptor without a target */
+    size_t offset, value;            /* within the module, and within the target */
 } fixup_t;
 
-static module_t *module_with_tls_id(size_t id)
+/* A program's own function of the same name stays. */
+void *fixups_replacement(const loader_t *program, const char *symbol, const void *found)
 {
-    FOR_EACH_LOADER (loader) {
-        FOR_EACH_MODULE (module, loader) {
-            if (module->tls.segment != NULL && module->tls.linked_id == id) {
-                return module;
-            }
-        }
-    }
-    return NULL;
-}
-
-static size_t offset_in_block(size_t id, const char *variable)
-{
-    return (uintptr_t)variable - (uintptr_t)__tls_get_addr(&(tls_index_t){id, 0});
-}
-
-static module_t *module_with_variable(const char *variable, size_t *offset)
-{
-    FOR_EACH_LOADER (loader) {
-        FOR_EACH_MODULE (module, loader) {
-            if (module->tls.segment != NULL) {
-                *offset = offset_in_block(module->tls.linked_id, variable);
-                if (*offset < module->tls.segment->p_memsz) {
-                    return module;
-                }
-            }
-        }
-    }
-    return NULL;
-}
-
-static void *replacement_of(const loader_t *loader, const char *symbol)
-{
-    const replacement_t *tables[] = {tls_replacements, thread_replacements, loader->replacements};
+    const replacement_t *tables[] = {tls_replacements, program->replacements};
+    const module_t *home = loader_locate(found).module;
     for (size_t i = 0; i < G_N_ELEMENTS(tables) && tables[i] != NULL; i++) {
         for (const replacement_t *entry = tables[i]; entry->symbol != NULL; entry++) {
-            if (strcmp(entry->symbol, symbol) == 0) {
-                return *(void *const *)&entry->function;
+            if ((home == NULL || home == program->c_library) &&
+                strcmp(entry->symbol, symbol) == 0) {
+                return entry->variable != NULL ? entry->variable : *(void *const *)&entry->function;
             }
         }
     }
     return NULL;
-}
-
-void *loader_translate_symbol(const loader_t *loader, int copy, const char *symbol, void *found)
-{
-    size_t offset = 0;
-    if (found == NULL || loader_locate(found).module != NULL) {
-        return loader_translate(copy, found);
-    }
-    const module_t *module = module_with_variable(found, &offset);
-    if (module != NULL) {
-        return tls_find(&(tls_index_t){module->tls.first_id + (size_t)copy, offset});
-    }
-    return replacement_of(loader, symbol) != NULL ? replacement_of(loader, symbol) : found;
 }
 
 /* liborrery has these for Cray's Fortran, but any library may use such plain names for routines of
@@ -93,47 +49,55 @@ static bool bind_symbol(const loader_t *loader, const elf_relocation_t *relocati
 {
     size_t addend = relocation->type == RELOCATION_ABSOLUTE ? relocation->addend : 0;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the linker gives only a number */
-    location_t at = loader_locate((void *)(fixup->value - addend));
+    const void *found = (void *)(fixup->value - addend);
+    const void *replacement = fixups_replacement(loader->program, relocation->name, found);
+    location_t at = replacement == NULL ? loader_locate(found) : (location_t){0};
     at = at.module != NULL ? at : find_own_routine(loader, relocation->name);
-    fixup->type = RELOCATION_ABSOLUTE;
     fixup->target = at.module;
-    fixup->value = at.module != NULL ? at.offset + addend
-                                     : (uintptr_t)replacement_of(loader, relocation->name);
-    return at.module != NULL || fixup->value != 0;
+    fixup->value = (at.module != NULL ? at.offset : (uintptr_t)replacement) + addend;
+    return at.module != NULL || replacement != NULL;
 }
 
-static bool bind_static_tls(const loader_t *loader, const elf_relocation_t *relocation,
-                            fixup_t *fixup)
+/* Each thread has the variables where the dynamic linker put the host thread's, but for those of an
+ * executable. False if threads may have them in a block elsewhere already. */
+static bool bind_static_tls(loader_t *loader, const elf_relocation_t *relocation, fixup_t *fixup)
 {
-    char *variable =
-        (char *)__builtin_thread_pointer() + (ptrdiff_t)(fixup->value - relocation->addend);
-    module_t *target = module_with_variable(variable, &fixup->value);
-    if (target != NULL && target->loader == loader) {
-        target->tls.is_static = true;
+    ptrdiff_t linked = (ptrdiff_t)(fixup->value - relocation->addend);
+    size_t within = 0;
+    module_t *target =
+        tls_module_with_variable((char *)__builtin_thread_pointer() + linked, &within);
+    if (target == NULL) {
+        return true;
     }
-    fixup->target = target;
-    fixup->value += relocation->addend;
-    return target != NULL;
+    if (target->tls.offset == 0 && target->loader == loader) {
+        target->tls.offset = linked - (ptrdiff_t)within;
+    }
+    libraries_note_use(loader, target);
+    fixup->value = (size_t)target->tls.offset + within + relocation->addend;
+    return target->tls.offset != 0;
 }
 
-/* The template has a module ID in place of each descriptor. */
-static bool bind_descriptor(const loader_t *loader, const elf_relocation_t *relocation,
-                            fixup_t *fixup)
+/* The template has a module ID in place of each descriptor. This adds the second word. */
+static void bind_descriptor(loader_t *loader, const elf_relocation_t *relocation, fixup_t *fixup)
 {
-    fixup->tls_id = fixup->value;
-    fixup->target = module_with_tls_id(fixup->tls_id);
-    fixup->value = relocation->symbol->st_value;
-    if (fixup->target != fixup->module && fixup->tls_id != 0) {
-        fixup->value = offset_in_block(fixup->tls_id, dlsym(loader->handle, relocation->name));
+    tls_request_t request = {tls_find, {fixup->value, relocation->symbol->st_value}};
+    const module_t *target = tls_module_with_id(fixup->value);
+    if (target != fixup->module && target != NULL) {
+        request.index.offset =
+            tls_offset_in_block(fixup->value, dlsym(loader->handle, relocation->name));
     }
-    fixup->value += relocation->addend;
-    return true;
+    request.index.offset += relocation->addend;
+    libraries_note_use(loader, target);
+    fixup_t second = {fixup->module, NULL, fixup->offset + sizeof(void *),
+                      (uintptr_t)g_memdup2(&request, sizeof request)};
+    g_array_append_val(loader->fixups, second);
+    fixup->value = (uintptr_t)tls_descriptor_resolve;
 }
 
 static bool add_fixup(loader_t *loader, module_t *module, const elf_relocation_t *relocation,
                       GError **error)
 {
-    fixup_t fixup = {relocation->type, module, module, relocation->offset, 0, 0};
+    fixup_t fixup = {module, NULL, relocation->offset, 0};
     memcpy(&fixup.value, module->linked + relocation->offset, sizeof fixup.value);
     bool is_needed = true;
     switch (relocation->type) {
@@ -146,7 +110,7 @@ static bool add_fixup(loader_t *loader, module_t *module, const elf_relocation_t
                LOADER_FAIL(error, LOADER_ERROR_LINKING, "%s: undefined symbol: %s", module->path,
                            relocation->name);
     case RELOCATION_RELATIVE:
-        fixup.type = RELOCATION_ABSOLUTE;
+        fixup.target = module;
         fixup.value -= (uintptr_t)module->linked;
         break;
     case RELOCATION_IFUNC:
@@ -158,12 +122,10 @@ static bool add_fixup(loader_t *loader, module_t *module, const elf_relocation_t
         is_needed = bind_symbol(loader, relocation, &fixup);
         break;
     case RELOCATION_TLS_MODULE:
-        fixup.target = module_with_tls_id(fixup.value);
-        is_needed = fixup.target != NULL;
-        break;
+        libraries_note_use(loader, tls_module_with_id(fixup.value));
+        return true;
     case RELOCATION_TLS_STATIC:
-        is_needed = bind_static_tls(loader, relocation, &fixup);
-        if (is_needed && !fixup.target->tls.is_static) {
+        if (!bind_static_tls(loader, relocation, &fixup)) {
             return LOADER_FAIL(error, LOADER_ERROR_PROGRAM,
                                "'%s' needs %s in static TLS; link it with the program, or compile "
                                "it without -ftls-model=initial-exec",
@@ -171,7 +133,7 @@ static bool add_fixup(loader_t *loader, module_t *module, const elf_relocation_t
         }
         break;
     case RELOCATION_TLS_DESCRIPTOR:
-        is_needed = bind_descriptor(loader, relocation, &fixup);
+        bind_descriptor(loader, relocation, &fixup);
         break;
     default:
         return LOADER_FAIL(error, LOADER_ERROR_PROGRAM,
@@ -183,8 +145,8 @@ static bool add_fixup(loader_t *loader, module_t *module, const elf_relocation_t
         module->has_text_relocations |=
             (segment->p_flags & PF_W) == 0 && fixup.offset - segment->p_vaddr < segment->p_memsz;
     }
-    g_array_append_vals(fixup.type == RELOCATION_IFUNC ? loader->ifuncs : loader->fixups, &fixup,
-                        is_needed);
+    g_array_append_vals(relocation->type == RELOCATION_IFUNC ? loader->ifuncs : loader->fixups,
+                        &fixup, is_needed);
     return true;
 }
 
@@ -193,7 +155,6 @@ bool fixups_list(loader_t *loader, GError **error)
     loader->fixups = g_array_new(FALSE, FALSE, sizeof(fixup_t));
     loader->ifuncs = g_array_new(FALSE, FALSE, sizeof(fixup_t));
     loader->copied_variables = g_ptr_array_new();
-    loader->visiting_variables = g_ptr_array_new();
     FOR_EACH_MODULE (module, loader) {
         g_autoptr(GArray) relocations = elf_relocations(&module->image);
         for (guint i = 0; i < relocations->len; i++) {
@@ -206,31 +167,17 @@ bool fixups_list(loader_t *loader, GError **error)
     return true;
 }
 
-static void write_word(int copy, const fixup_t *fixup, size_t nth, uintptr_t word)
+static void write_word(int copy, const fixup_t *fixup, uintptr_t word)
 {
-    memcpy(loader_base(fixup->module, copy) + fixup->offset + nth * sizeof word, &word,
-           sizeof word);
+    memcpy(loader_base(fixup->module, copy) + fixup->offset, &word, sizeof word);
 }
 
 void fixups_apply(const loader_t *loader, int copy)
 {
     for (guint i = 0; i < loader->fixups->len; i++) {
         const fixup_t *fixup = &g_array_index(loader->fixups, fixup_t, i);
-        const module_t *target = fixup->target;
-        size_t tls_id = target != NULL ? target->tls.first_id + (size_t)copy : fixup->tls_id;
-        uintptr_t word = fixup->value;
-        if (fixup->type == RELOCATION_TLS_DESCRIPTOR) {
-            tls_request_t request = {tls_find, {tls_id, fixup->value}};
-            write_word(copy, fixup, 1, (uintptr_t)g_memdup2(&request, sizeof request));
-            word = (uintptr_t)tls_descriptor_resolve;
-        } else if (fixup->type == RELOCATION_TLS_MODULE) {
-            word = tls_id;
-        } else if (target != NULL && fixup->type == RELOCATION_TLS_STATIC) {
-            word += (uintptr_t)tls_static_offset(target, copy);
-        } else if (target != NULL) {
-            word += (uintptr_t)loader_base(target, copy);
-        }
-        write_word(copy, fixup, 0, word);
+        char *base = fixup->target != NULL ? loader_base(fixup->target, copy) : NULL;
+        write_word(copy, fixup, (uintptr_t)base + fixup->value);
     }
 }
 
@@ -240,6 +187,19 @@ void fixups_resolve_ifuncs(const loader_t *loader, int copy)
         const fixup_t *fixup = &g_array_index(loader->ifuncs, fixup_t, i);
         uintptr_t (*resolver)(void) = NULL;
         *(void **)&resolver = loader_base(fixup->module, copy) + fixup->value;
-        write_word(copy, fixup, 0, resolver());
+        write_word(copy, fixup, resolver());
     }
+}
+
+bool loader_only_calls(const loader_t *loader, const char *symbol)
+{
+    bool does = true;
+    FOR_EACH_MODULE (module, loader) {
+        g_autoptr(GArray) relocations = elf_relocations(&module->image);
+        for (guint i = 0; i < relocations->len; i++) {
+            const elf_relocation_t *relocation = &g_array_index(relocations, elf_relocation_t, i);
+            does &= relocation->type == RELOCATION_PLT || strcmp(relocation->name, symbol) != 0;
+        }
+    }
+    return does;
 }

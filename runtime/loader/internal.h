@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/binary/small_library.h"
-#include "runtime/loader/loader.h"
+#include "runtime/loader/tls.h"
 #include "runtime/x86_64/abi.h"
 #include "support/list.h"
 
@@ -25,7 +25,11 @@ bool fixups_list(loader_t *loader, GError **error);
 void fixups_apply(const loader_t *loader, int copy);
 void fixups_resolve_ifuncs(const loader_t *loader, int copy);
 
-bool copies_map(loader_t *loader, GError **error);
+/* What the program's copies use in place of that symbol, which was found there; or NULL. */
+void *fixups_replacement(const loader_t *program, const char *symbol, const void *found);
+
+/* Makes the template, and finds room for the copies. */
+bool copies_prepare(loader_t *loader, GError **error);
 
 /* Lists the first copies where a debugger looks for libraries. */
 void debugger_announce(const loader_t *loader, const char *folder);
@@ -52,25 +56,17 @@ bool variables_add(loader_t *loader, const module_t *module, const elf_relocatio
 /* Gives those variables their first values, once the copy's libraries have been relocated. */
 void variables_copy(const loader_t *loader, int copy);
 
-/* Gives each module of each copy an ID, and static TLS if its variables need that. */
-bool tls_reserve(loader_t *loader, const char *folder, GError **error);
+/* These go by the host thread's variables, which the dynamic linker keeps. */
+module_t *tls_module_with_id(size_t id);
+module_t *tls_module_with_variable(const char *variable, size_t *offset);
+size_t tls_offset_in_block(size_t id, const char *variable);
 
-/* Fills in a relocated copy's static TLS, for this thread and for those that start later. */
-void tls_start(const loader_t *loader, int copy);
-
-/* From the thread pointer. */
-ptrdiff_t tls_static_offset(const module_t *module, int copy);
-
-/* Gives the module's static TLS its first values, in the thread with that pointer. */
-void tls_fill(const module_t *module, int copy, char *thread_pointer);
-
-/* The calling thread's keys and dynamic TLS. */
-GPtrArray **tls_values(void);
+bool tls_place_executable(module_t *module, GError **error);
 
 /* In place of __tls_get_addr(). */
 void *tls_find(tls_index_t *index);
 
-/* Gives each copy a thread pointer of its own, below which lies the TLS of that room. */
-bool threads_create(loader_t *loader, small_library_tls_t room, GError **error);
+/* In place of the dynamic linker's calls for a thread's TLS. */
+void *control_block_adopt(void *pointer);
 
-extern const replacement_t tls_replacements[], thread_replacements[];
+extern const replacement_t tls_replacements[];

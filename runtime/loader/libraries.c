@@ -1,4 +1,4 @@
-/* Finds and reads the modules: a program, and those of its libraries that ranks do not share. */
+/* Finds and reads the modules: a program and its libraries. */
 #include "runtime/loader/internal.h"
 
 #include "runtime/binary/listing.h"
@@ -11,14 +11,6 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Of the files beside the C library, ranks share these. The C library has shims for its state; the
- * others have none that a program can see, and some are large. */
-static const char *const shared_files[] = {
-    LD_SO,           LIBC_SO,          LIBM_SO,           LIBMVEC_SO,         LIBDL_SO,
-    LIBRT_SO,        LIBPTHREAD_SO,    LIBUTIL_SO,        LIBGCC_S_SO,        "libquadmath.so.0",
-    "libasan.so.8",  "liblsan.so.0",   "libtsan.so.2",    "libubsan.so.1",    "libblas.so.3",
-    "libcblas.so.3", "liblapack.so.3", "liblapacke.so.3", "libopenblas.so.0", "libopenblas64.so.0"};
-
 /* Empty if this process has no library of that name. */
 static const char *find_loaded(const char *name)
 {
@@ -29,18 +21,6 @@ static const char *find_loaded(const char *name)
         dlclose(handle);
     }
     return library != NULL ? library->l_name : "";
-}
-
-static bool is_shared(const char *path)
-{
-    g_autofree char *folder = g_path_get_dirname(find_loaded(LIBC_SO));
-    for (size_t i = 0; i < G_N_ELEMENTS(shared_files); i++) {
-        g_autofree char *shared = g_build_filename(folder, shared_files[i], NULL);
-        if (is_same_file(path, shared)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static bool is_named(const module_t *module, const char *name)
@@ -149,14 +129,15 @@ static bool add_library(loader_t *loader, const GPtrArray *listing, const char *
         g_ptr_array_add(known->names, g_strdup(name));
     }
     libraries_note_use(loader, known);
-    if (known != NULL || is_shared(find_loaded(name))) {
+    if (known != NULL || strcmp(name, LD_SO) == 0) {
         return true;
     }
     if (path == NULL) {
         return *find_loaded(name) != '\0' ||
-               LOADER_FAIL(error, LOADER_ERROR_LINKING, "%s was not found", name);
+               LOADER_FAIL(error, LOADER_ERROR_LINKING,
+                           "%s: cannot open shared object file: No such file or directory", name);
     }
-    return is_shared(path) || add_module(loader, name, path, error);
+    return is_same_file(path, ELF_INTERPRETER) || add_module(loader, name, path, error);
 }
 
 static bool add_libraries(loader_t *loader, const GPtrArray *listing, GError **error)
@@ -189,6 +170,7 @@ void loader_free(loader_t *loader)
         g_ptr_array_unref(module->names);
         g_free(module->path);
         g_free(module->origin);
+        g_free(module->linked_path);
         g_free(module->image.bytes);
     }
     g_ptr_array_unref(loader->scope);
@@ -210,7 +192,13 @@ loader_t *loader_read(const char *program, GError **error)
     g_ptr_array_add(loader->scope, g_strdup(program));
     g_autoptr(GPtrArray) listing =
         add_module(loader, program, program, error) ? listing_make(program, error) : NULL;
-    return keep_if(listing != NULL && add_libraries(loader, listing, error), loader);
+    bool is_read = listing != NULL && add_libraries(loader, listing, error);
+    loader->c_library = loader_find(loader, LIBC_SO);
+    return keep_if(is_read &&
+                       (loader->c_library != NULL ||
+                        LOADER_FAIL(error, LOADER_ERROR_PROGRAM,
+                                    "'%s' does not use " LIBC_SO "; link it with that", program)),
+                   loader);
 }
 
 /* Lists a library that needs that name, and seeks it where the caller would. */

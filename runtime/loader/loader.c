@@ -2,25 +2,24 @@
 #include "runtime/loader/internal.h"
 
 #include <dlfcn.h>
-#include <gnu/lib-names.h>
 #include <string.h>
 #include <unistd.h>
 
 loader_t *loaders;
 
+/* The supplier has some of the C library's names too, so it is left for the end. */
 static void add_to_scope(GPtrArray *paths, const loader_t *loader)
 {
     LIST_FOR_EACH (const char, name, loader->scope) {
         const module_t *module = loader_find(loader, name);
-        if (strcmp(name, LIBC_SO) == 0 && loader->before_libc != NULL) {
-            list_add(paths, loader->before_libc);
+        if (g_strcmp0(name, loader->program->supplier) != 0) {
+            list_add(paths, module != NULL ? module->linked_path : name);
         }
-        list_add(paths, module != NULL ? module->linked_path : name);
     }
 }
 
-/* It is opened through a library that needs the whole scope. The libraries of `before_libc` would
- * otherwise come before those that the program needs only indirectly. */
+/* It is opened through a library that needs the whole scope, and whose symbols come before the
+ * emulator's. */
 static void *open_scope(const loader_t *loader, const char *folder)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
@@ -30,10 +29,13 @@ static void *open_scope(const loader_t *loader, const char *folder)
         }
     }
     add_to_scope(paths, loader);
+    if (loader->program->supplier != NULL) {
+        list_add(paths, loader->program->supplier);
+    }
     g_autofree char *rpath = libraries_search_path(loader->program->modules, DT_RPATH);
     g_autofree char *path = libraries_new_path(folder, "scope");
     return small_library_open(&(small_library_t){.rpath = rpath, .needed = paths}, path,
-                              LOADER_BINDING);
+                              RTLD_DEEPBIND);
 }
 
 /* Each module gets a path of its own, as the process may have loaded the library already. */
@@ -57,7 +59,7 @@ static bool link_template(loader_t *loader, const char *folder, GError **error)
     }
     FOR_EACH_MODULE (module, loader) {
         void *handle = dlopen(module->linked_path, RTLD_NOW | RTLD_NOLOAD);
-        dlinfo(handle, RTLD_DI_TLS_MODID, &module->tls.linked_id);
+        dlinfo(handle, RTLD_DI_TLS_MODID, &module->tls.id);
         module->linked = library_base(handle);
         unlink(module->linked_path);
     }
@@ -126,23 +128,36 @@ bool loader_link(loader_t *loader, int copies, const char *folder, GError **erro
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     loader->constructors = g_ptr_array_new();
     loader->destructors = g_ptr_array_new();
+    if (loader == loader->program) {
+        loader->start_c_library = dlsym(loader->handle, "__libc_early_init");
+    }
     add_calls(loader->constructors, loader->modules, DT_NULL, DT_PREINIT_ARRAY, DT_PREINIT_ARRAYSZ);
     list_calls_from_last(loader, loader->modules, seen);
-    if (!fixups_list(loader, error) || !copies_map(loader, error) ||
-        !tls_reserve(loader, absolute, error)) {
+    if (!tls_place_executable(loader->modules, error) || !fixups_list(loader, error) ||
+        !copies_prepare(loader, error)) {
         return false;
     }
     debugger_announce(loader, absolute);
     return true;
 }
 
-void loader_construct(const loader_t *loader, int copy, char **argv)
+void loader_prepare(const loader_t *loader, int copy)
 {
     fixups_resolve_ifuncs(loader, copy);
+    if (loader->start_c_library != NULL) {
+        void (*start)(bool is_only_one) = NULL;
+        *(void **)&start = loader_translate(copy, loader->start_c_library);
+        start(true);
+    }
+}
+
+void loader_construct(const loader_t *loader, int copy, char **argv, char **environment)
+{
+    int argc = (int)g_strv_length(argv);
     for (guint i = 0; i < loader->constructors->len; i++) {
         void (*constructor)(int, char **, char **) = NULL;
         *(void **)&constructor = loader_translate(copy, loader->constructors->pdata[i]);
-        constructor((int)g_strv_length(argv), argv, environ);
+        constructor(argc, argv, environment);
     }
 }
 
@@ -153,4 +168,15 @@ void loader_destruct(const loader_t *loader, int copy)
         *(void **)&destructor = loader_translate(copy, loader->destructors->pdata[i]);
         destructor();
     }
+}
+
+bool loader_needs_executable_stack(const loader_t *loader)
+{
+    bool needs = false;
+    FOR_EACH_MODULE (module, loader) {
+        FOR_EACH_SEGMENT (part, module, PT_GNU_STACK) {
+            needs |= (part->p_flags & PF_X) != 0;
+        }
+    }
+    return needs;
 }

@@ -1,221 +1,179 @@
-/* Thread-local variables and thread keys for copies. The C library has no module ID for a copy, and
- * only 1,024 keys, of which each OpenMP runtime takes two.
- *
- * A key and a module's TLS block are each a numbered slot, for which every thread has a value. Like
- * the C library's own numbers, above which they start, they belong to the whole process. */
 #include "runtime/loader/internal.h"
 
+#include "runtime/x86_64/host.h"
+
 #include <dlfcn.h>
-#include <limits.h>
-#include <pthread.h>
+#include <gnu/lib-names.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum {
-    FIRST_NUMBER = 1 << 24
-};
+static _Thread_local tls_thread_t *running __attribute__((tls_model("initial-exec")));
 
-typedef struct slot {
-    void (*destroy)(void *value); /* of a key; the rest is of a block */
-    const module_t *module;
-    int copy;
-} slot_t;
-
-static GMutex lock;
-static GArray *slots;
-static _Thread_local GPtrArray *values;
-
-static unsigned add_slot(slot_t slot)
+module_t *tls_module_with_id(size_t id)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-    slots = slots != NULL ? slots : g_array_new(FALSE, FALSE, sizeof slot);
-    g_array_append_val(slots, slot);
-    return FIRST_NUMBER + slots->len - 1;
-}
-
-static slot_t slot_numbered(uintptr_t number)
-{
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-    return g_array_index(slots, slot_t, number - FIRST_NUMBER);
-}
-
-/* A key's destructor may use thread-local variables, and may set keys again. */
-static void end_thread(void *unused)
-{
-    (void)unused;
-    for (int round = 0; round <= PTHREAD_DESTRUCTOR_ITERATIONS; round++) {
-        for (guint i = 0; i < values->len; i++) {
-            slot_t slot = values->pdata[i] != NULL ? slot_numbered(FIRST_NUMBER + i) : (slot_t){0};
-            if (round < PTHREAD_DESTRUCTOR_ITERATIONS && slot.destroy != NULL) {
-                slot.destroy(g_steal_pointer(&values->pdata[i]));
-            } else if (round == PTHREAD_DESTRUCTOR_ITERATIONS && slot.module != NULL &&
-                       !slot.module->tls.is_static) {
-                free(values->pdata[i]);
+    FOR_EACH_LOADER (loader) {
+        FOR_EACH_MODULE (module, loader) {
+            if (module->tls.segment != NULL && module->tls.id == id) {
+                return module;
             }
         }
     }
-    g_clear_pointer(&values, g_ptr_array_unref);
+    return NULL;
 }
 
-GPtrArray **tls_values(void)
+size_t tls_offset_in_block(size_t id, const char *variable)
 {
-    static GPrivate at_thread_end = G_PRIVATE_INIT(end_thread);
-    if (values == NULL) {
-        values = g_ptr_array_new();
-        g_private_set(&at_thread_end, values);
+    return (uintptr_t)variable - (uintptr_t)__tls_get_addr(&(tls_index_t){id, 0});
+}
+
+module_t *tls_module_with_variable(const char *variable, size_t *offset)
+{
+    FOR_EACH_LOADER (loader) {
+        FOR_EACH_MODULE (module, loader) {
+            if (module->tls.segment != NULL) {
+                *offset = tls_offset_in_block(module->tls.id, variable);
+                if (*offset < module->tls.segment->p_memsz) {
+                    return module;
+                }
+            }
+        }
     }
-    return &values;
+    return NULL;
 }
 
-static void **own_value(uintptr_t number)
-{
-    if (number - FIRST_NUMBER >= (*tls_values())->len) {
-        g_ptr_array_set_size(values, (int)(number - FIRST_NUMBER) + 1);
-    }
-    return &values->pdata[number - FIRST_NUMBER];
-}
-
-ptrdiff_t tls_static_offset(const module_t *module, int copy)
-{
-    const static_tls_t *all = &module->loader->static_tls;
-    return all->offset + (ptrdiff_t)((size_t)copy * all->copy_bytes + module->tls.offset);
-}
-
-static void *fill_block(void *block, const module_t *module, int copy)
+/* An executable's code has the place of its variables built in: right below the thread pointer. */
+bool tls_place_executable(module_t *module, GError **error)
 {
     const Elf64_Phdr *segment = module->tls.segment;
-    memset(block, 0, segment->p_memsz);
+    if (segment == NULL || !elf_image_is_executable(&module->image)) {
+        return true;
+    }
+    void *room = dlopen(TLS_ROOM_LIBRARY, RTLD_NOW | RTLD_NOLOAD);
+    module->tls.offset = -(ptrdiff_t)ROUND_UP(segment->p_memsz, MAX(segment->p_align, 1));
+    return (room != NULL && module->tls.offset >= small_library_tls_offset(room)) ||
+           LOADER_FAIL(error, LOADER_ERROR_LINKING,
+                       "no room was kept for the thread-local variables of '%s'", module->path);
+}
+
+/* The first values may be addresses in the copy. */
+static char *fill_block(char *block, const module_t *module, int copy)
+{
+    const Elf64_Phdr *segment = module->tls.segment;
+    memset(block + segment->p_filesz, 0, segment->p_memsz - segment->p_filesz);
     return memcpy(block, loader_base(module, copy) + segment->p_vaddr, segment->p_filesz);
 }
 
-void tls_fill(const module_t *module, int copy, char *thread_pointer)
+/* A large block is mapped, since the emulator's heap counts as being in the first cache. */
+static bool is_mapped(const Elf64_Phdr *segment)
 {
-    if (module->tls.is_static) {
-        fill_block(thread_pointer + tls_static_offset(module, copy), module, copy);
-    }
+    return segment->p_memsz >= HOST_PAGE_BYTES && segment->p_align <= HOST_PAGE_BYTES;
 }
 
-static void *make_block(slot_t slot)
+static char *make_block(const tls_thread_t *thread, const module_t *module)
 {
-    if (slot.module->tls.is_static) {
-        return (char *)__builtin_thread_pointer() + tls_static_offset(slot.module, slot.copy);
+    if (module->tls.offset != 0) {
+        return thread->pointer + module->tls.offset;
     }
-    const Elf64_Phdr *segment = slot.module->tls.segment;
-    void *block = NULL;
-    if (posix_memalign(&block, MAX(segment->p_align, sizeof block), segment->p_memsz) != 0) {
+    const Elf64_Phdr *segment = module->tls.segment;
+    size_t alignment = MAX(segment->p_align, sizeof(void *));
+    void *block = is_mapped(segment)
+                      ? mmap(NULL, segment->p_memsz, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                      : aligned_alloc(alignment, ROUND_UP(segment->p_memsz, alignment));
+    if (block == NULL || block == MAP_FAILED) {
         g_error("there is no memory for thread-local variables");
     }
-    return fill_block(block, slot.module, slot.copy);
+    return fill_block(block, module, thread->copy);
 }
 
+static char *block_of(tls_thread_t *thread, size_t id)
+{
+    if (id >= thread->block_count) {
+        thread->blocks = g_renew(char *, thread->blocks, id + 1);
+        memset(thread->blocks + thread->block_count, 0,
+               (id + 1 - thread->block_count) * sizeof *thread->blocks);
+        thread->block_count = id + 1;
+    }
+    if (thread->blocks[id] == NULL) {
+        thread->blocks[id] = make_block(thread, tls_module_with_id(id));
+    }
+    return thread->blocks[id];
+}
+
+/* The template's IFUNC resolvers run on the host's thread. */
 void *tls_find(tls_index_t *index)
 {
-    if (index->module < FIRST_NUMBER) {
-        return __tls_get_addr(index);
-    }
-    void **block = own_value(index->module);
-    if (*block == NULL) {
-        *block = make_block(slot_numbered(index->module));
-    }
-    return (char *)*block + index->offset;
+    return running != NULL ? block_of(running, index->module) + index->offset
+                           : __tls_get_addr(index);
 }
 
-/* Copies that share a thread pointer each need offsets of their own. One library holds the room for
- * them all, and the C library then gives it to every thread. */
-static bool reserve_side_by_side(loader_t *loader, const char *folder, GError **error)
+void *tls_translate_symbol(tls_thread_t *thread, const char *symbol, void *found)
 {
-    size_t bytes = 0;
-    size_t alignment = 1;
-    FOR_EACH_MODULE (module, loader) {
-        if (module->tls.segment != NULL && module->tls.is_static) {
-            alignment = MAX(alignment, module->tls.segment->p_align);
-            module->tls.offset = ROUND_UP(bytes, alignment);
-            bytes = module->tls.offset + module->tls.segment->p_memsz;
-        }
+    size_t offset = 0;
+    void *replacement = found != NULL ? fixups_replacement(thread->program, symbol, found) : NULL;
+    if (replacement != NULL) {
+        return replacement;
     }
-    if (bytes == 0) {
-        return true;
-    }
-    bytes = ROUND_UP(bytes, alignment);
-    g_autofree char *path = libraries_new_path(folder, "static-tls");
-    small_library_t room = {.tls_bytes = bytes * (size_t)loader->copies,
-                            .tls_alignment = alignment};
-    void *handle = small_library_open(&room, path, 0);
-    if (handle == NULL) {
-        return LOADER_FAIL(error, LOADER_ERROR_LINKING, "%s", dlerror());
-    }
-    small_library_tls_t tls = small_library_tls(handle);
-    loader->static_tls = (static_tls_t){tls.image, tls.offset, bytes};
-    return true;
+    const module_t *module = found != NULL && loader_locate(found).module == NULL
+                                 ? tls_module_with_variable(found, &offset)
+                                 : NULL;
+    return module != NULL ? block_of(thread, module->tls.id) + offset
+                          : loader_translate(thread->copy, found);
 }
 
-bool tls_reserve(loader_t *loader, const char *folder, GError **error)
+void tls_add_library(tls_thread_t *thread, const loader_t *loader)
 {
     FOR_EACH_MODULE (module, loader) {
-        for (int copy = 0; module->tls.segment != NULL && copy < loader->copies; copy++) {
-            module->tls.first_id = add_slot((slot_t){NULL, module, copy}) - (size_t)copy;
-        }
-    }
-    void *room =
-        loader == loader->program ? dlopen(TLS_ROOM_LIBRARY, RTLD_NOW | RTLD_NOLOAD) : NULL;
-    if (room != NULL) {
-        return threads_create(loader, small_library_tls(room), error);
-    }
-    const module_t *first = loader->modules;
-    if (first->tls.segment != NULL && elf_image_is_executable(&first->image)) {
-        return LOADER_FAIL(error, LOADER_ERROR_LINKING,
-                           "no room was kept for the thread-local variables of '%s'", first->path);
-    }
-    return reserve_side_by_side(loader, folder, error);
-}
-
-void tls_start(const loader_t *loader, int copy)
-{
-    char *const *pointers = loader->program->thread_pointers;
-    char *thread_pointer = pointers != NULL ? pointers[copy] : __builtin_thread_pointer();
-    FOR_EACH_MODULE (module, loader) {
-        if (module->tls.is_static) {
-            tls_fill(module, copy, thread_pointer);
-            *own_value(module->tls.first_id + (size_t)copy) =
-                thread_pointer + tls_static_offset(module, copy);
-        }
-        if (module->tls.is_static && loader->static_tls.image != NULL) {
-            tls_fill(module, copy, loader->static_tls.image - loader->static_tls.offset);
+        if (module->tls.offset != 0) {
+            fill_block(thread->pointer + module->tls.offset, module, thread->copy);
         }
     }
 }
 
-static int create_key(pthread_key_t *key, void (*destroy)(void *))
+static void *in_thread(const tls_thread_t *thread, const void *hosts)
 {
-    *key = add_slot((slot_t){.destroy = destroy});
-    return 0;
+    return thread->pointer + ((const char *)hosts - (char *)__builtin_thread_pointer());
 }
 
-static int delete_key(pthread_key_t key)
+/* A little of the emulator runs with the thread's pointer, and calls the emulator's C library. */
+static void lend_host_variables(const tls_thread_t *thread)
 {
-    if (key < FIRST_NUMBER) {
-        return pthread_key_delete(key);
+    static void *block;
+    if (block == NULL) {
+        dlinfo(dlopen(LIBC_SO, RTLD_NOW | RTLD_NOLOAD), RTLD_DI_TLS_DATA, &block);
     }
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-    g_array_index(slots, slot_t, key - FIRST_NUMBER).destroy = NULL;
-    return 0;
+    memcpy(in_thread(thread, block), block, thread->program->c_library->tls.segment->p_memsz);
 }
 
-static void *get_value(pthread_key_t key)
+void tls_start_thread(tls_thread_t *thread)
 {
-    return key < FIRST_NUMBER ? pthread_getspecific(key) : *own_value(key);
-}
-
-static int set_value(pthread_key_t key, const void *value)
-{
-    if (key < FIRST_NUMBER) {
-        return pthread_setspecific(key, value);
+    lend_host_variables(thread);
+    *(tls_thread_t **)in_thread(thread, &running) = thread;
+    FOR_EACH_LOADER (loader) {
+        if (loader->program == thread->program && loader->is_relocated[thread->copy]) {
+            tls_add_library(thread, loader);
+        }
     }
-    *own_value(key) = (void *)value;
-    return 0;
+}
+
+void tls_end_thread(tls_thread_t *thread)
+{
+    for (size_t id = 0; id < thread->block_count; id++) {
+        const module_t *module = thread->blocks[id] != NULL ? tls_module_with_id(id) : NULL;
+        if (module != NULL && module->tls.offset == 0 && is_mapped(module->tls.segment)) {
+            munmap(thread->blocks[id], module->tls.segment->p_memsz);
+        } else if (module != NULL && module->tls.offset == 0) {
+            free(thread->blocks[id]);
+        }
+    }
+    g_clear_pointer(&thread->blocks, g_free);
+    thread->block_count = 0;
 }
 
 const replacement_t tls_replacements[] = {
-    REPLACEMENT("__tls_get_addr", tls_find),       REPLACEMENT("pthread_key_create", create_key),
-    REPLACEMENT("pthread_key_delete", delete_key), REPLACEMENT("pthread_getspecific", get_value),
-    REPLACEMENT("pthread_setspecific", set_value), {NULL, NULL}};
+    REPLACEMENT("__tls_get_addr", tls_find),
+    REPLACEMENT("_dl_allocate_tls", control_block_adopt),
+    REPLACEMENT("_dl_allocate_tls_init", control_block_adopt),
+    REPLACEMENT("_dl_deallocate_tls", control_block_adopt),
+    {0}};

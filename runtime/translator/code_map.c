@@ -1,6 +1,8 @@
 /* It is read from /proc/self/maps, a region at a time. */
 #include "runtime/translator/internal.h"
 
+#include "models/hardware/core/model/reuse.h"
+
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
@@ -41,12 +43,11 @@ static bool holds(const code_region_t *region, uintptr_t address)
     return address >= region->start && address < region->end;
 }
 
-/* The dynamic linker's work depends on how many ranks there are, and the emulator's is not the
- * program's. */
+/* The emulator's work is not the program's, and neither is that of its libraries. */
 static bool is_free(const code_region_t *region)
 {
     const Elf64_Ehdr *linker = (const Elf64_Ehdr *)getauxval(AT_BASE); /* NOLINT(*-int-to-ptr) */
-    return holds(region, (uintptr_t)code_map_find) || holds(region, (uintptr_t)__asan_init) ||
+    return reuse_is_common(region->start) || holds(region, (uintptr_t)code_map_find) || holds(region, (uintptr_t)__asan_init) ||
            (linker != NULL && holds(region, (uintptr_t)linker + linker->e_entry));
 }
 

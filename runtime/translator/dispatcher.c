@@ -7,7 +7,9 @@
 #include <stdio.h>
 
 translator_host_t translator_host;
-static bool is_spinning; /* where the last turn ended */
+
+/* For translator_interrupt(), which may run the emulator, and so other threads. */
+static stop_t stop;
 
 void translator_init(const translator_host_t *host)
 {
@@ -29,10 +31,11 @@ static void refuse(uintptr_t address)
 {
     const unsigned char *bytes = (const unsigned char *)address; /* NOLINT(*-no-int-to-ptr) */
     char message[512];
-    snprintf(message, sizeof message,
-             "cannot translate %s (bytes %02x %02x) at %s; set cpu.model to measured or none",
+    snprintf(message, sizeof message, "cannot translate %s (bytes %02x %02x) at %s; %s",
              decode(bytes).name, bytes[0], bytes[1],
-             translator_host.describe != NULL ? translator_host.describe(bytes) : "its address");
+             translator_host.describe != NULL ? translator_host.describe(bytes) : "its address",
+             trace_store.has_gates ? "a program with threads or timers cannot use it"
+                                   : "set cpu.model to measured or none");
     translator_host.fail(message);
 }
 
@@ -64,6 +67,36 @@ static bool is_spin(trace_t *trace, uintptr_t address)
     return trace->is_spin;
 }
 
+/* Each of these returns whether the program stops, and then has filled in `stop`. */
+static bool reach_limit(trace_t *trace, uintptr_t address)
+{
+    if (meter_has_siblings()) {
+        stop.kind = trace->gate == GATE_NONE && is_spin(trace, address) ? STOP_LOOP : STOP_TURN;
+        if (stop.kind == STOP_LOOP || (trace->is_private && translator_host.has_ended_spin())) {
+            return true;
+        }
+        return !meter_put_off_look() && meter_reach_limit(address, trace);
+    }
+    if (meter_is_patient() && !is_spin(trace, address) && meter_extend_turn()) {
+        return false;
+    }
+    stop.kind = STOP_TURN;
+    bool ends_turn = meter_reach_limit(address, trace);
+    stop.is_in_spin = ends_turn && is_spin(trace, address);
+    return ends_turn;
+}
+
+static bool reach_gate(const trace_t *trace, uint64_t *registers)
+{
+    stop.kind = trace->gate == GATE_PAUSE ? STOP_PAUSE : STOP_ATOMIC;
+    stop.operand = trace->gate == GATE_ATOMIC ? registers_operand(registers, trace) : 0;
+    if (stop.operand != 0 && !translator_host.needs_order(stop.operand)) {
+        guest->state.gate_limits[GATE_ATOMIC] = guest->state.count + 1;
+        return false;
+    }
+    return true;
+}
+
 static bool dispatch(uint64_t *registers)
 {
     guest_state_t *state = &guest->state;
@@ -73,23 +106,29 @@ static bool dispatch(uint64_t *registers)
     }
     const trace_exit_t *exit = &trace_store.exits[state->exit];
     uintptr_t address = exit->target + (exit->trace->is_relative ? state->base : 0);
-    bool ends_turn = false;
+    bool stops = false;
     switch (exit->kind) {
     case EXIT_LIMIT:
-        if (meter_is_patient() && !is_spin(exit->trace, address) && meter_extend_turn()) {
-            break;
-        }
-        ends_turn = meter_reach_limit(address, exit->trace);
-        is_spinning = ends_turn && is_spin(exit->trace, address);
+        stops = reach_limit(exit->trace, address);
+        break;
+    case EXIT_GATE:
+        stops = reach_gate(exit->trace, registers);
         break;
     case EXIT_OUTDATED:
         exit->trace->is_outdated = true;
         break;
     case EXIT_SYSTEM_CALL:
-        if (!system_call_make(registers)) {
-            state->next = exit->go_on[system_call_clones(registers_system_call(registers).number)];
+        stop.kind = STOP_SYSTEM_CALL;
+        stops = !system_call_make(registers, exit->trace->is_free);
+        if (stops && translator_host.stop == NULL) {
+            state->next = exit->go_on[system_call_clones(registers[RAX])];
             return false;
         }
+        break;
+    case EXIT_QUESTION:
+        stop.kind = STOP_QUESTION;
+        stop.question = exit->question;
+        stops = true;
         break;
     case EXIT_STRING:
         meter_move_string(address, registers_string(registers, exit));
@@ -101,29 +140,40 @@ static bool dispatch(uint64_t *registers)
     case EXIT_UNLINKED:
         break;
     }
-    go_to(address, exit);
-    return ends_turn;
+    if (stops) {
+        stop.address = state->target = state->call_site = address;
+        state->exit = 0;
+    } else {
+        go_to(address, exit);
+    }
+    return stops;
 }
 
 __attribute__((used)) bool translator_dispatch(uint64_t *registers)
 {
     int own_errno = errno;
-    bool ends_turn = dispatch(registers);
+    bool stops = dispatch(registers);
     errno = own_errno;
-    return ends_turn;
+    return stops;
 }
 
-__attribute__((used)) void translator_interrupt(bool ends_turn)
+__attribute__((used)) void translator_interrupt(bool stops, uint64_t *registers)
 {
     int own_errno = errno;
+    stop_t own = stop;
     signals_deliver_deferred();
-    if (ends_turn) {
-        guest_state_t own = guest->state;
-        translator_host.end_turn(is_spinning);
-        guest->state.exit = 0;
-        guest->state.target = own.target;
-        guest->state.homes[0] = own.homes[0];
-        guest->state.homes[1] = own.homes[1];
+    if (stops) {
+        own.registers = registers;
+        own.float_state = registers_float_state(registers);
+        registers_complete(registers);
+        translator_host.stop(&own);
+        registers_go_on(registers, own.address);
     }
     errno = own_errno;
+}
+
+void translator_enter_from(ucontext_t *context, const stop_t *at)
+{
+    registers_go_on(at->registers, at->address);
+    registers_enter(&context->uc_mcontext);
 }

@@ -40,8 +40,13 @@ bool code_map_drop(uintptr_t start, uintptr_t end);
 /* meter.c. The first returns true if the turn is over. */
 bool meter_reach_limit(uintptr_t address, const trace_t *trace);
 void meter_move_string(uintptr_t address, string_move_t move);
-page_faults_t *meter_page_faults(void);
+meter_t *meter_running(void);
+page_faults_t *meter_page_faults(meter_t *meter);
 bool meter_follows_caller(void); /* the calling thread of the host */
+
+/* A thread with siblings is also looked at early in a slice. True if that is all that is due. */
+bool meter_has_siblings(void);
+bool meter_put_off_look(void);
 
 /* Outside a spin, a patient meter's turn goes on. True if its slice does too. */
 bool meter_is_patient(void);
@@ -51,8 +56,8 @@ bool meter_extend_turn(void);
 void meter_start_handler(uintptr_t handler, uint64_t count);
 void meter_end_handler(const guest_state_t *interrupted);
 
-/* system_calls.c. Returns false if the program is to make the call itself. */
-bool system_call_make(uint64_t *registers);
+/* system_calls.c. Returns false for a call that is not the translator's affair. */
+bool system_call_make(uint64_t *registers, bool is_emulators);
 bool system_call_clones(uint64_t number);
 
 /* signals.c */

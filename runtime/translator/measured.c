@@ -1,12 +1,13 @@
-/* The thread's CPU time takes a system call to read, and the wall clock goes on while the host runs
+/* The thread's CPU time takes longer to read, and the wall clock goes on while the host runs
  * something else. Either can only be too long, so the shorter of the two counts. */
 #include "runtime/translator/measured.h"
 
-#include "runtime/libc/common/replace.h"
 #include "runtime/translator/translator.h"
 
 #include <math.h>
+#include <sys/syscall.h>
 #include <time.h>
+#include <unistd.h>
 
 enum {
     OVERHEAD_TRIALS = 100
@@ -18,9 +19,8 @@ static struct {
 
 static double read_clock(clockid_t clock)
 {
-    FIND_REAL(clock_gettime);
     struct timespec now;
-    real(clock, &now);
+    syscall(SYS_clock_gettime, clock, &now); /* the C library would read a counter that may trap */
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 

@@ -8,7 +8,13 @@
 
 enum {
     MOST_PIECES = 2048,
-    LINES_PER_SLICE = SAMPLE_LENGTH / 2
+    LINES_PER_SLICE = SAMPLE_LENGTH / 2,
+
+    /* All parallel loops start at the same place in their runtime. This many instructions later, a
+     * thread is where one can be told from another. */
+    LEAD_IN = 256,
+    LOOK_GROWTH = 4,
+    SPIN_MARGIN = 512 /* so that a spin's slice ends at a pause, if it has any */
 };
 
 static struct {
@@ -17,6 +23,8 @@ static struct {
     uint64_t turn, turn_start, turn_end;
     size_t count;
     double piece_time;
+    bool is_leading_in, is_spinning;
+    spun_t spun;
     work_t pieces[MOST_PIECES];
 } running;
 
@@ -25,21 +33,73 @@ static bool is_sampling(void)
     return guest->state.first_bucket != 0;
 }
 
-/* While a sample is recorded, the count is the position in it. */
-static void start_slice(uintptr_t address, bool follows_call)
+/* The count with which lines are stamped. */
+static uint64_t stamp_time(const meter_t *meter)
 {
-    meter_t *meter = running.meter;
+    return meter->team != NULL ? meter->team->instructions : meter->instructions;
+}
+
+/* While a sample is recorded, the count is the position in it. */
+static void set_limits(slice_t slice)
+{
+    const meter_t *meter = running.meter;
     guest_state_t *state = &guest->state;
-    slice_t slice = {UINT32_MAX, false};
-    if (translator_host.is_timed) {
-        slice = sampler_start(&meter->sampler, address, follows_call);
-    }
     uint64_t to_turn_end = running.turn_end - MIN(running.turn_end, meter->instructions);
     state->first_bucket = slice.is_sampled ? CODE_POSITIONS : 0;
-    state->count = state->first_count = slice.is_sampled ? 0 : meter->instructions;
+    state->count = state->first_count = slice.is_sampled ? 0 : stamp_time(meter);
     state->is_void = false;
     state->limit = state->first_count + slice.length;
     state->private_limit = state->first_count + MIN(slice.length, to_turn_end);
+    state->gate_limits[GATE_ATOMIC] = meter->team != NULL ? 0 : UINT64_MAX;
+    state->gate_limits[GATE_PAUSE] =
+        meter->team != NULL && !meter->plan.passes_pauses ? 0 : UINT64_MAX;
+}
+
+/* A store that ends a sibling's spin mostly comes soon after a stop. */
+static void set_next_look(void)
+{
+    guest_state_t *state = &guest->state;
+    uint64_t done = running.meter->instructions + state->count - state->first_count -
+                    running.turn_start;
+    state->private_limit = MIN(state->limit, state->count + MAX(done, LEAD_IN) * (LOOK_GROWTH - 1));
+}
+
+static void start_slice(uintptr_t address, bool follows_call)
+{
+    slice_t slice = {running.meter->team != NULL ? 4 * SAMPLE_LENGTH : UINT32_MAX, false};
+    if (translator_host.is_timed) {
+        slice = sampler_start(&running.meter->sampler, address,
+                              follows_call || running.is_leading_in);
+    }
+    running.is_leading_in = running.is_spinning = false;
+    set_limits(slice);
+    if (running.meter->team != NULL) {
+        set_next_look();
+    }
+}
+
+static void start_with_siblings(meter_t *meter)
+{
+    const meter_plan_t *plan = &meter->plan;
+    guest_state_t *state = &guest->state;
+    stretches_add(&meter->stretches, meter->team->instructions, meter->instructions);
+    running.spun = (spun_t){.is_all = true};
+    state->pauses = 0;
+    if (plan->spin_length > 0) {
+        set_limits((slice_t){plan->spin_length + (plan->is_recorded ? 0 : SPIN_MARGIN),
+                             plan->is_recorded});
+        running.is_spinning = true;
+        state->gate_limits[GATE_PAUSE] = plan->is_recorded ? 0 : state->count + plan->spin_length;
+    } else {
+        start_slice(meter->call_site, !plan->follows_turn);
+        if (!plan->follows_turn) {
+            running.is_leading_in = true;
+            state->limit = state->private_limit = state->count + LEAD_IN;
+        }
+    }
+    for (int gate = 0; gate < GATE_KINDS && plan->passes_gate; gate++) {
+        state->gate_limits[gate] = MAX(state->gate_limits[gate], state->count + 1);
+    }
 }
 
 /* A long computation gets longer pieces. */
@@ -64,8 +124,35 @@ static void learn(const instruction_t *code, uint64_t count, work_t *piece)
     meter_t *meter = running.meter;
     /* A stamp of 0 would say that the line was never used. */
     sample_t sample = {code, guest->blocks, guest->addresses, (uint32_t)count,
-                       meter->instructions + 1};
+                       stamp_time(meter) + 1, meter->instructions + 1,
+                       meter->team != NULL ? &meter->stretches : NULL};
     sampler_learn(&meter->sampler, &meter->spec, &sample, piece);
+}
+
+/* Faults are found late, so a team's go to its threads by how much each has done meanwhile. */
+static double collect_faults(meter_t *meter, uint64_t count, bool is_last)
+{
+    meter_t *first = meter->team != NULL ? meter->team->first : meter;
+    uint64_t found = first->may_fault
+                         ? page_faults_collect(&first->page_faults, stamp_time(meter) + count, is_last)
+                         : 0;
+    if (meter->team == NULL) {
+        return (double)found;
+    }
+    meter->unfaulted += count;
+    if (found > 0) {
+        uint64_t all = 0;
+        for (const meter_t *each = first; each != NULL; each = each->next) {
+            all += each->unfaulted;
+        }
+        for (meter_t *each = first; each != NULL; each = each->next) {
+            each->faults_owed += (double)found * (double)each->unfaulted / (double)all;
+            each->unfaulted = 0;
+        }
+    }
+    double owed = meter->faults_owed;
+    meter->faults_owed = 0;
+    return owed;
 }
 
 /* `code` is NULL if no whole sample has been recorded. */
@@ -73,6 +160,14 @@ static void end_slice(const instruction_t *code, bool is_last)
 {
     meter_t *meter = running.meter;
     uint64_t count = guest->state.is_void ? 0 : guest->state.count - guest->state.first_count;
+    if (running.is_spinning) {
+        running.is_spinning = false;
+        running.spun.instructions = count;
+        running.spun.is_all = is_last;
+        running.spun.sample = (sample_t){code, guest->blocks, guest->addresses,
+                                         .count = is_sampling() ? (uint32_t)count : 0};
+        return;
+    }
     if (translator_host.is_timed && count > 0) {
         work_t *piece = open_piece();
         if (is_sampling() && code != NULL) {
@@ -80,13 +175,34 @@ static void end_slice(const instruction_t *code, bool is_last)
         } else {
             sampler_estimate(&meter->sampler, count, piece);
         }
-        if (meter->may_fault) {
-            uint64_t faults =
-                page_faults_collect(&meter->page_faults, meter->instructions + count, is_last);
-            piece->memory_time += (double)faults * meter->spec.fault_time;
+        if (meter->may_fault || meter->team != NULL) {
+            piece->memory_time += collect_faults(meter, count, is_last) * meter->spec.fault_time;
         }
     }
     meter->instructions += count;
+    if (meter->team != NULL) {
+        meter->team->instructions += count;
+        running.spun.is_all &= count == 0;
+    }
+}
+
+void meter_join(meter_t *meter, meter_team_t *team)
+{
+    meter->team = team;
+    if (team->first == NULL) {
+        *team = (meter_team_t){meter->instructions, meter};
+        stretches_add(&meter->stretches, 0, 0);
+    } else {
+        meter->next = team->first->next;
+        team->first->next = meter;
+    }
+}
+
+void meter_leave(meter_t *meter)
+{
+    for (meter_t *each = meter->team->first; each != NULL; each = each->next) {
+        each->next = each->next == meter ? meter->next : each->next;
+    }
 }
 
 void meter_start(meter_t *meter, uint64_t turn)
@@ -102,16 +218,39 @@ void meter_start(meter_t *meter, uint64_t turn)
     guest->state.program = meter->program;
     guest->state.base = traces_base_of(meter->copy);
     guest->state.call_site = meter->call_site;
-    start_slice(meter->call_site, true);
+    running.is_leading_in = false;
+    if (meter->team != NULL) {
+        start_with_siblings(meter);
+    } else {
+        start_slice(meter->call_site, true);
+    }
 }
 
-size_t meter_stop(const work_t **pieces)
+size_t meter_stop(const work_t **pieces, uint64_t *instructions)
 {
     end_slice(trace_store.instructions, true);
     guest->state.is_void = true;
     running.meter->call_site = guest->state.call_site;
     *pieces = running.pieces;
+    *instructions = running.meter->instructions - running.turn_start;
     return running.count;
+}
+
+const spun_t *meter_spun(void)
+{
+    running.spun.pauses = guest->state.pauses;
+    return &running.spun;
+}
+
+bool meter_has_siblings(void)
+{
+    return running.meter->team != NULL;
+}
+
+bool meter_put_off_look(void)
+{
+    set_next_look();
+    return guest->state.count < guest->state.limit;
 }
 
 bool meter_is_patient(void)
@@ -136,11 +275,12 @@ bool meter_extend_turn(void)
 /* A rank in an endless loop may be waiting for another to abort the run. */
 bool meter_reach_limit(uintptr_t address, const trace_t *trace)
 {
+    const meter_t *meter = running.meter;
     end_slice(trace_store.instructions, false);
-    if (trace->is_private &&
-        (trace->is_endless || running.meter->instructions >= running.turn_end)) {
+    uint64_t turn_end =
+        meter->team != NULL ? running.turn_start + meter->plan.least_turn : running.turn_end;
+    if (trace->is_private && (trace->is_endless || meter->instructions >= turn_end)) {
         guest->state.is_void = true;
-        guest->state.call_site = address;
         return true;
     }
     start_slice(address, false);
@@ -184,27 +324,26 @@ void meter_move_string(uintptr_t address, string_move_t move)
     start_slice(address + 1, true);
 }
 
-static page_faults_t *start_counting_faults(meter_t *meter)
+meter_t *meter_running(void)
 {
+    return running.meter;
+}
+
+page_faults_t *meter_page_faults(meter_t *meter)
+{
+    meter = meter->team != NULL ? meter->team->first : meter;
     meter->may_fault = meter->spec.fault_time > 0;
     return &meter->page_faults;
 }
 
-page_faults_t *meter_page_faults(void)
-{
-    return start_counting_faults(running.meter);
-}
-
 bool meter_follows_caller(void)
 {
-    const void *own = __builtin_thread_pointer();
-    return running.host_thread == own ||
-           (running.meter != NULL && running.meter->thread_pointer == own);
+    return running.host_thread == __builtin_thread_pointer();
 }
 
 void meter_expect_faults(meter_t *meter, const void *start, size_t bytes)
 {
-    page_faults_watch(start_counting_faults(meter), (uintptr_t)start, (uintptr_t)start + bytes);
+    page_faults_watch(meter_page_faults(meter), (uintptr_t)start, (uintptr_t)start + bytes);
 }
 
 void meter_start_handler(uintptr_t handler, uint64_t count)

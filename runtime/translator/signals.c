@@ -6,7 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-typedef void (*handler_t)(int, siginfo_t *, void *);
+typedef signal_handler_t *handler_t;
 
 /* As the kernel has it. */
 typedef struct action {
@@ -31,19 +31,38 @@ void translator_show_program(ucontext_t *context)
     }
 }
 
-static void run_in_translation(int number, siginfo_t *info, ucontext_t *context)
+static void run_in_translation(handler_t handler, int number, siginfo_t *info, ucontext_t *context)
 {
     const mcontext_t interrupted = context->uc_mcontext;
     guest_state_t state = guest->state;
-    meter_start_handler((uintptr_t)actions[number].handler,
+    meter_start_handler((uintptr_t)handler,
                         registers_count(&interrupted, point_of(context)));
     registers_show_program(&context->uc_mcontext, point_of(context));
     const mcontext_t shown = context->uc_mcontext;
     guest_enter();
-    actions[number].handler(number, info, context);
+    handler(number, info, context);
     guest_leave();
     registers_resume(&context->uc_mcontext, &interrupted, &shown, &state);
     meter_end_handler(&state);
+}
+
+/* A jump to what is not code faults outside the translations. */
+static bool was_in_translation(const ucontext_t *context, bool is_fault)
+{
+    uintptr_t at = (uintptr_t)signal_instruction(context);
+    return traces_point_at(at) != NULL || guest_is_routine(at) ||
+           (is_fault && guest != NULL && at == guest->state.target);
+}
+
+void translator_run_handler(signal_handler_t *handler, int number, siginfo_t *info,
+                            ucontext_t *context)
+{
+    if (was_in_translation(context, true)) {
+        run_in_translation(handler, number, info, context);
+    } else {
+        handler(number, info, context);
+        guest_leave();
+    }
 }
 
 /* It comes again once the dispatcher is back on the program's stack. */
@@ -61,18 +80,15 @@ static void defer(int number, siginfo_t *info, ucontext_t *context)
 static void on_signal(int number, siginfo_t *info, void *data)
 {
     ucontext_t *context = data;
-    uintptr_t at = (uintptr_t)signal_instruction(context);
     bool is_fault = info->si_code > 0 && (number == SIGSEGV || number == SIGBUS);
     bool is_guest_thread = meter_follows_caller(); /* others run natively, but inherit gs */
     bool was_delivering = is_guest_thread && is_delivering;
     if (is_guest_thread && !is_fault &&
         guest_is_on_own_stack((uintptr_t)signal_stack_pointer(context))) {
         defer(number, info, context);
-    } else if (was_delivering ||
-               (is_guest_thread && (traces_point_at(at) != NULL || guest_is_routine(at) ||
-                                    (is_fault && at == guest->state.target)))) {
+    } else if (was_delivering || (is_guest_thread && was_in_translation(context, is_fault))) {
         is_delivering = false;
-        run_in_translation(number, info, context);
+        run_in_translation(actions[number].handler, number, info, context);
         is_delivering = was_delivering;
     } else {
         actions[number].handler(number, info, context);

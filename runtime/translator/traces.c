@@ -56,7 +56,7 @@ void traces_init(void)
     next_trace = memory->traces;
     trace_store =
         (trace_store_t){memory->code,   memory->exits,        memory->exits + 1,    memory->points,
-                        memory->points, memory->instructions, memory->instructions, false};
+                        memory->points, memory->instructions, memory->instructions, false, false};
 }
 
 void translator_share_copies(int program, const void *first, size_t bytes, int count)
@@ -105,6 +105,8 @@ static bool translate(trace_t *trace, uintptr_t address)
         trace->is_free = region->is_free;
         trace->is_volatile = region->is_volatile;
         trace->is_stamped = translator_host.is_timed;
+        trace->has_gates = trace_store.has_gates && !region->is_free;
+        trace->has_questions = translator_host.stop != NULL && !region->is_free;
         /* NOLINTNEXTLINE(performance-no-int-to-ptr): branches give only numbers */
         const void *code = (const void *)address;
         trace->is_private = translator_host.is_private != NULL && translator_host.is_private(code);
@@ -160,6 +162,17 @@ void traces_drop(uintptr_t start, uintptr_t end)
             trace_retire(&trace_store, trace);
         }
     }
+}
+
+void translator_add_gates(void)
+{
+    for (trace_t *trace = memory->traces; !trace_store.has_gates && trace < next_trace; trace++) {
+        if (!trace->is_outdated && trace->hides_gates) {
+            check_room();
+            trace_retire(&trace_store, trace);
+        }
+    }
+    trace_store.has_gates = true;
 }
 
 const trace_point_t *traces_point_at(uintptr_t code)

@@ -5,18 +5,23 @@
  * allocates nothing from the C library. */
 #pragma once
 
+#include "runtime/translator/stop.h"
 #include "runtime/x86_64/guest.h"
+#include "runtime/x86_64/registers.h"
 
-#include <ucontext.h>
+#include <signal.h>
 
 typedef struct translator_host {
     void (*fail)(const char *message); /* does not return */
     bool is_timed;                     /* if not, code is only counted, so that turns end */
-    /* These may be NULL. The first stops the meter, lets others run, and starts it again. That is
-     * done only in code that is private to a rank, which holds no lock that others need. */
-    void (*end_turn)(bool is_spinning);
-    bool (*is_private)(const void *address);
+    /* The rest may be NULL. The first stops the meter, may let others run, and starts it again.
+     * Without it, the program makes its own system calls. */
+    void (*stop)(const stop_t *stop);
+    bool (*is_private)(const void *address); /* a turn ends only there, outside the C library */
     const char *(*describe)(const void *address);
+    /* For threads. Neither may call the C library. */
+    bool (*needs_order)(uintptr_t operand); /* of an atomic instruction */
+    bool (*has_ended_spin)(void);           /* another thread's, by a store */
 } translator_host_t;
 
 void translator_init(const translator_host_t *host);
@@ -24,6 +29,18 @@ void translator_init(const translator_host_t *host);
 /* Copies 1 and up of the program with that number, which is below 256, lie side by side from there,
  * and can share translations. */
 void translator_share_copies(int program, const void *first, size_t bytes, int count);
+
+/* From now on, threads stop at their pauses and atomic instructions. */
+void translator_add_gates(void);
+
+/* For a stop that a signal made outside the translator. Once its handler has returned, the program
+ * goes on in translation. */
+void translator_enter_from(ucontext_t *context, const stop_t *at);
+
+/* From the host's handler of a fault: runs the program's, in translation if the fault was. */
+typedef void signal_handler_t(int number, siginfo_t *info, void *context);
+void translator_run_handler(signal_handler_t *handler, int number, siginfo_t *info,
+                            ucontext_t *context);
 
 /* For a signal that will end the process: makes the context the program's own. */
 void translator_show_program(ucontext_t *context);

@@ -42,6 +42,18 @@ typedef struct __attribute__((packed)) named_call {
                     function,                                                                      \
                     {0xff, 0xe0}})
 
+/* movabs $function, %rax; jmp *%rax */
+typedef struct __attribute__((packed)) far_jump {
+    unsigned char load_function[2];
+    void (*function)(void);
+    unsigned char jump[2];
+} far_jump_t;
+
+#define FAR_JUMP(function) ((far_jump_t){{0x48, 0xb8}, function, {0xff, 0xe0}})
+
+/* The word, from the thread pointer, that leads to a thread's dynamic TLS. */
+#define THREAD_VECTOR_WORD 1
+
 typedef struct tls_index {
     uintptr_t module, offset;
 } tls_index_t;

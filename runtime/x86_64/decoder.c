@@ -212,6 +212,12 @@ static bool is_zeroing(const decoded_t *decoded, const zydis_t *zydis)
            (strstr(decoded->name, "xor") != NULL || IS(zydis, SUB));
 }
 
+static bool is_atomic(const decoded_t *decoded, const zydis_t *zydis)
+{
+    return (zydis->instruction.attributes & ZYDIS_ATTRIB_HAS_LOCK) != 0 ||
+           (IS(zydis, XCHG) && decoded->timing.writes);
+}
+
 static operation_t operation_of(const decoded_t *decoded, const zydis_t *zydis)
 {
     const instruction_t *timing = &decoded->timing;
@@ -229,8 +235,7 @@ static operation_t operation_of(const decoded_t *decoded, const zydis_t *zydis)
     default:
         break;
     }
-    if ((zydis->instruction.attributes & ZYDIS_ATTRIB_HAS_LOCK) != 0 ||
-        (IS(zydis, XCHG) && timing->writes)) {
+    if (is_atomic(decoded, zydis)) {
         return OP_MICROCODE;
     }
     operation_t operation = operation_named(decoded->name, timing->vector_bytes > 0);
@@ -271,6 +276,26 @@ static void note_timing(decoded_t *decoded, const zydis_t *zydis)
     if (timing->operation == OP_MOVE && timing->accesses == 0) {
         timing->vector_bytes = 0; /* compilers copy a whole register to move one number */
     }
+}
+
+static gate_t gate_of(const decoded_t *decoded, const zydis_t *zydis)
+{
+    if (IS(zydis, PAUSE)) {
+        return GATE_PAUSE;
+    }
+    return is_atomic(decoded, zydis) || IS(zydis, MFENCE) ? GATE_ATOMIC : GATE_NONE;
+}
+
+static question_t question_of(const decoded_t *decoded, const zydis_t *zydis)
+{
+    question_kind_t kind = IS(zydis, RDTSC)                         ? QUESTION_TICKS
+                           : IS(zydis, RDTSCP)                      ? QUESTION_TICKS_AND_CORE
+                           : IS(zydis, RDPID)                       ? QUESTION_CORE
+                           : IS(zydis, RDRAND) || IS(zydis, RDSEED) ? QUESTION_RANDOM
+                           : IS(zydis, CPUID)                       ? QUESTION_IDENTITY
+                                                                    : QUESTION_NONE;
+    return (question_t){(uint8_t)kind, decoded->timing.length, (uint8_t)decoded->target_register,
+                        (uint8_t)decoded->size};
 }
 
 decoded_t decode(const unsigned char *bytes)
@@ -314,6 +339,8 @@ decoded_t decode(const unsigned char *bytes)
     }
     note_step(&decoded, &zydis);
     note_timing(&decoded, &zydis);
+    decoded.gate = gate_of(&decoded, &zydis);
+    decoded.question = question_of(&decoded, &zydis);
     return decoded;
 }
 

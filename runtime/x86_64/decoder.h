@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/x86_64/assembler.h"
+#include "runtime/x86_64/questions.h"
 
 typedef enum flow {
     FLOW_ON,
@@ -13,6 +14,7 @@ typedef enum flow {
     FLOW_INDIRECT_CALL,
     FLOW_RETURN,
     FLOW_SYSTEM_CALL,
+    FLOW_QUESTION, /* only where a trace leaves it to the emulator */
     FLOW_STRING, /* rep movs or rep stos */
     FLOW_LEAVE,  /* guest_leave() */
     FLOW_TRAP,   /* what follows it may not be code */
@@ -23,6 +25,8 @@ typedef struct decoded {
     const unsigned char *bytes;
     const char *name;
     flow_t flow;
+    gate_t gate;
+    question_t question;
     instruction_t timing;
     uintptr_t target; /* of a direct branch, or of an operand that is relative to rip */
     bool is_rip_relative, is_comparison;

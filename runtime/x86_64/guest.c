@@ -40,7 +40,7 @@ __attribute__((used)) static void define_routines(void)
         ".irp name, r15, r14, r13, r12, r11, r10, r9, r8, rdi, rsi, rbp, rbx, rbx, rdx, rcx, rax\n"
         "    push %%\\name\n"
         ".endr\n"
-        "    mov %%rsp, %%rbx; sub $2752, %%rsp; and $-64, %%rsp; mov %%rsp, %%rbp\n"
+        "    mov %%rsp, %%rbx; sub %[vectors], %%rsp; and $-64, %%rsp; mov %%rsp, %%rbp\n"
         ".irp word, 0, 1, 2, 3, 4, 5, 6, 7\n"
         "    movq $0, 512 + 8 * \\word(%%rsp)\n"
         ".endr\n"
@@ -49,9 +49,10 @@ __attribute__((used)) static void define_routines(void)
         "1:  mov %%gs:%c[own_stack], %%rsp; mov %%rbx, %%rdi; call translator_dispatch\n"
         "    mov %%rbp, %%rsp; movzbl %%al, %%edi; movzbl %%al, %%eax\n"
         "    or %%gs:%c[deferred], %%rax; jz 2f\n"
-        "    fninit; call translator_interrupt; jmp 1b\n"
+        "    fninit; mov %%rbx, %%rsi; call translator_interrupt; jmp 1b\n"
         "2:  mov $0xe7, %%eax; xor %%edx, %%edx; xrstor64 (%%rsp); mov %%rbx, %%rsp\n"
-        ".irp name, rax, rcx, rdx, rbx, rbx, rbp, rsi, rdi, r8, r9, r10, r11, r12, r13, r14, r15\n"
+        /* The place of rsp is passed over. */
+        ".irp name, rax, rcx, rdx, rbx, rbp, rbp, rsi, rdi, r8, r9, r10, r11, r12, r13, r14, r15\n"
         "    pop %%\\name\n"
         ".endr\n"
         "    popfq; lea 128(%%rsp), %%rsp; mov %%gs:%c[count], %%r11; jmp *%%gs:%c[next]\n"
@@ -62,7 +63,7 @@ __attribute__((used)) static void define_routines(void)
           [first_bucket] "i"(GUEST_OFFSET(state.first_bucket)),
           [exit] "i"(GUEST_OFFSET(state.exit)), [buckets] "i"(GUEST_OFFSET(buckets)),
           [own_stack] "i"(GUEST_OFFSET(own_stack)), [next] "i"(GUEST_OFFSET(state.next)),
-          [deferred] "i"(GUEST_OFFSET(deferred_signals)));
+          [vectors] "i"(VECTOR_SAVE_BYTES), [deferred] "i"(GUEST_OFFSET(deferred_signals)));
 }
 
 /* Past any replacement of mmap(). */

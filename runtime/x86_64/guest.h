@@ -25,9 +25,19 @@ enum {
     NO_REGISTER = -1
 };
 
+/* Once a rank has threads, a trace starts at each instruction of these kinds. */
+typedef enum gate {
+    GATE_NONE,
+    GATE_PAUSE,
+    GATE_ATOMIC, /* a fence too */
+    GATE_KINDS
+} gate_t;
+
 typedef struct guest_state {
     uint64_t count, limit; /* a trace that starts at the limit or beyond leaves to the dispatcher */
     uint64_t private_limit; /* in its place, for code in which a turn can end */
+    uint64_t gate_limits[GATE_KINDS]; /* and besides it, for a trace that starts with a gate */
+    uint64_t pauses;        /* that have passed their gate */
     uint64_t first_count;   /* of the slice under way */
     uint64_t target;        /* in the program */
     const void *next;       /* where the dispatcher goes on */
@@ -52,6 +62,13 @@ typedef struct guest_area {
 } guest_area_t;
 
 #define GUEST_OFFSET(member) ((int)offsetof(guest_area_t, member) - (int)sizeof(guest_area_t))
+
+/* guest_dispatch leaves the red zone be, and saves the vector registers below the others. */
+enum {
+    RED_ZONE_BYTES = 128,
+    VECTOR_SAVE_BYTES = 2752,
+    VECTOR_SAVE_ALIGNMENT = 64
+};
 
 extern guest_area_t *guest;
 
@@ -79,4 +96,4 @@ bool guest_is_routine(uintptr_t instruction_pointer);
  * stack. If that returns true, or a signal has been deferred, it calls the second on the program's
  * stack, and then the first again. */
 bool translator_dispatch(uint64_t *registers);
-void translator_interrupt(bool ends_turn);
+void translator_interrupt(bool stops, uint64_t *registers);

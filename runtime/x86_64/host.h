@@ -9,6 +9,8 @@ enum {
     HOST_PAGE_BYTES = 4096
 };
 
+#define ROUND_TO_PAGES(bytes) (((bytes) + HOST_PAGE_BYTES - 1) / HOST_PAGE_BYTES * HOST_PAGE_BYTES)
+
 /* Asks for that memory, without waiting for it. GCC drops a function that only calls
  * __builtin_prefetch. */
 static inline void prefetch(const void *start, size_t bytes)

@@ -4,7 +4,6 @@
 #include <sys/syscall.h>
 
 enum {
-    FLAGS = GENERAL_REGISTERS, /* their place among the saved registers */
     DIRECTION_FLAG = 0x400
 };
 
@@ -12,10 +11,95 @@ static const int places[GENERAL_REGISTERS] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX
                                               REG_RSI, REG_RDI, REG_R8,  REG_R9,  REG_R10, REG_R11,
                                               REG_R12, REG_R13, REG_R14, REG_R15};
 
+void registers_complete(uint64_t *registers)
+{
+    registers[RSP] = (uintptr_t)(registers + REGISTER_PLACES) + RED_ZONE_BYTES;
+    registers[R10] = guest->state.homes[0];
+    registers[R11] = guest->state.homes[1];
+}
+
+void registers_go_on(const uint64_t *registers, uintptr_t address)
+{
+    guest->state.exit = 0;
+    guest->state.target = address;
+    guest->state.homes[0] = registers[R10];
+    guest->state.homes[1] = registers[R11];
+}
+
+static float_state_t float_state_in(const struct _libc_fpstate *saved)
+{
+    return (float_state_t){saved->mxcsr, saved->cwd};
+}
+
+float_state_t registers_float_state(const uint64_t *registers)
+{
+    const char *below = (const char *)registers - VECTOR_SAVE_BYTES;
+    return float_state_in((const void *)(below - (uintptr_t)below % VECTOR_SAVE_ALIGNMENT));
+}
+
+uintptr_t registers_operand(uint64_t *registers, const trace_t *trace)
+{
+    const address_t *operand = &trace->operand;
+    if (trace->operand_target != 0) {
+        return trace->operand_target + (trace->is_relative ? guest->state.base : 0);
+    }
+    /* Compilers make a fence of an atomic instruction on the top of the stack. */
+    if (operand->base == RSP && operand->displacement <= 0 && operand->index == NO_REGISTER) {
+        return 0;
+    }
+    registers_complete(registers);
+    return (operand->segment != 0 ? (uintptr_t)__builtin_thread_pointer() : 0) +
+           (operand->base != NO_REGISTER ? registers[operand->base] : 0) +
+           (operand->index != NO_REGISTER ? registers[operand->index] * (uint64_t)operand->scale
+                                          : 0) +
+           (uint64_t)operand->displacement;
+}
+
+float_state_t registers_read(uint64_t *registers, const mcontext_t *context)
+{
+    for (int i = 0; i < GENERAL_REGISTERS; i++) {
+        registers[i] = (uint64_t)context->gregs[places[i]];
+    }
+    registers[FLAGS_PLACE] = (uint64_t)context->gregs[REG_EFL];
+    return float_state_in(context->fpregs);
+}
+
+void registers_write(mcontext_t *context, const uint64_t *registers, uintptr_t address)
+{
+    for (int i = 0; i < GENERAL_REGISTERS; i++) {
+        context->gregs[places[i]] = (greg_t)registers[i];
+    }
+    context->gregs[REG_RIP] = (greg_t)address;
+}
+
+void registers_enter(mcontext_t *context)
+{
+    context->gregs[REG_R11] = (greg_t)guest->state.count;
+    context->gregs[REG_RIP] = (greg_t)guest_missed;
+}
+
+__attribute__((naked, noinline)) void registers_jump(__attribute__((unused))
+                                                     const uint64_t *registers,
+                                                     __attribute__((unused)) uintptr_t address)
+{
+    __asm__("mov %rsi, %rcx; .set place, 0\n"
+            ".irp name, rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8, r9, r10, r11, r12, r13, r14, r15\n"
+            "    .if place != 1 && place != 7; mov 8 * place(%rdi), %\\name; .endif\n"
+            "    .set place, place + 1\n"
+            ".endr\n"
+            "mov 8 * 7(%rdi), %rdi; jmp *%rcx");
+}
+
+void registers_for_child(uint64_t *registers, uintptr_t stack)
+{
+    registers[RAX] = 0;
+    registers[RSP] = stack != 0 ? stack : registers[RSP];
+}
+
 system_call_t registers_system_call(const uint64_t *registers)
 {
     return (system_call_t){registers[RAX],
-                           {registers[RDI], registers[RSI], registers[RDX], guest->state.homes[0],
+                           {registers[RDI], registers[RSI], registers[RDX], registers[R10],
                             registers[R8], registers[R9]},
                            registers[RAX] == SYS_arch_prctl && registers[RDI] == ARCH_SET_GS};
 }
@@ -28,7 +112,7 @@ void registers_set_result(uint64_t *registers, long result)
 string_move_t registers_string(const uint64_t *registers, const trace_exit_t *exit)
 {
     uint64_t bytes = registers[RCX] * (uint64_t)exit->element_bytes;
-    uint64_t back = (registers[FLAGS] & DIRECTION_FLAG) != 0 ? bytes : 0;
+    uint64_t back = (registers[FLAGS_PLACE] & DIRECTION_FLAG) != 0 ? bytes : 0;
     return (string_move_t){registers[RDI] - back, exit->copies ? registers[RSI] - back : 0, bytes};
 }
 

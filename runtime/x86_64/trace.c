@@ -152,6 +152,12 @@ static void put_checks(const unsigned char *bytes)
     put_memory(out.code, COMPARE_WITH, out.trace->counter,
                out.trace->is_private ? STATE(private_limit) : STATE(limit));
     put_side_exit(IF_NOT_BELOW, EXIT_LIMIT, (uintptr_t)bytes, saves_flags);
+    if (out.trace->gate != GATE_NONE) {
+        address_t limit = STATE(gate_limits);
+        limit.displacement += (int)(out.trace->gate * sizeof(uint64_t));
+        put_memory(out.code, COMPARE_WITH, out.trace->counter, limit);
+        put_side_exit(IF_NOT_BELOW, EXIT_GATE, (uintptr_t)bytes, saves_flags);
+    }
     if (saves_flags) {
         put_flags_back();
     }
@@ -233,6 +239,15 @@ static void put_copy(const decoded_t *decoded)
         *out.code = start;
         put_unsupported(decoded);
     }
+}
+
+/* A thread's pause is only counted, since it would take the host as long as the emulated core. */
+static void put_pause(void)
+{
+    int temporary = out.trace->temporary;
+    put_memory(out.code, LOAD, temporary, STATE(pauses));
+    put_memory(out.code, LOAD_ADDRESS, temporary, AT(temporary, 1));
+    put_memory(out.code, STORE, temporary, STATE(pauses));
 }
 
 static void put_return_address(const decoded_t *decoded)
@@ -357,6 +372,10 @@ static void put_ending(const decoded_t *decoded)
         exit->go_on[1] = put_system_call(decoded, true);
         return;
     }
+    case FLOW_QUESTION:
+        put_usual_registers();
+        put_exit(EXIT_QUESTION, next)->question = decoded->question;
+        return;
     case FLOW_STRING:
         put_string(decoded);
         return;
@@ -393,7 +412,9 @@ static void put_body(int copy)
         } else if (decoded->timing.is_tracked && copy % out.plan.periods[i] == 0) {
             put_stamp(decoded);
         }
-        if (decoded->flow == FLOW_ON || decoded->flow == FLOW_TRAP) {
+        if (decoded->gate == GATE_PAUSE) {
+            put_pause();
+        } else if (decoded->flow == FLOW_ON || decoded->flow == FLOW_TRAP) {
             put_copy(decoded);
         } else if (decoded->flow == FLOW_BRANCH && !(out.plan.is_loop && i + 1 == out.plan.count)) {
             put_side_exit(decoded->condition, EXIT_UNLINKED, decoded->target, false);

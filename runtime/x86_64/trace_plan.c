@@ -22,14 +22,20 @@ static int take_register(unsigned *used, int preferred)
 }
 
 /* Returns the registers that the instructions use. */
-static unsigned read_instructions(trace_plan_t *plan, const unsigned char *bytes)
+static unsigned read_instructions(trace_plan_t *plan, trace_t *trace, const unsigned char *bytes)
 {
     unsigned used = RESERVED;
     for (plan->count = 0; plan->count < TRACE_MOST_INSTRUCTIONS;) {
         decoded_t *decoded = &plan->instructions[plan->count];
         *decoded = decode(bytes);
+        trace->hides_gates |= decoded->gate != GATE_NONE && !trace->has_gates;
+        decoded->gate = trace->has_gates ? decoded->gate : GATE_NONE;
+        if (trace->has_questions && decoded->question.kind != QUESTION_NONE) {
+            decoded->flow = FLOW_QUESTION;
+        }
         unsigned needs = decoded->flow != FLOW_SYSTEM_CALL ? decoded->used : 0;
-        if (__builtin_popcount(used | needs) > GENERAL_REGISTERS - 2) {
+        if (__builtin_popcount(used | needs) > GENERAL_REGISTERS - 2 ||
+            (decoded->gate != GATE_NONE && plan->count > 0)) {
             break;
         }
         used |= needs;
@@ -108,13 +114,19 @@ static void plan_unrolling(trace_plan_t *plan)
 
 void trace_plan(trace_plan_t *plan, trace_t *trace, const unsigned char *bytes)
 {
-    unsigned used = read_instructions(plan, bytes);
+    unsigned used = read_instructions(plan, trace, bytes);
     const decoded_t *last = &plan->instructions[plan->count - 1];
     trace->bytes = (size_t)(last->bytes - bytes) + last->timing.length;
     trace->temporary = take_register(&used, R10);
     trace->counter = take_register(&used, R11);
     plan->is_loop = last->flow == FLOW_BRANCH && last->target == (uintptr_t)bytes;
     trace->is_endless = last->flow == FLOW_JUMP && last->target == (uintptr_t)bytes;
+    trace->gate = plan->instructions->gate;
+    trace->operand = plan->instructions->timing.has_address ? plan->instructions->address
+                                                            : AT(NO_REGISTER, 0);
+    trace->operand_target = plan->instructions->is_rip_relative
+                                ? plan->instructions->target - ((uintptr_t)bytes - trace->address)
+                                : 0;
     plan->copies = 1;
     for (int i = 0; i < plan->count; i++) {
         trace->is_endless &= plan->instructions[i].flow != FLOW_BRANCH;
@@ -122,7 +134,7 @@ void trace_plan(trace_plan_t *plan, trace_t *trace, const unsigned char *bytes)
             trace->is_stamped && !trace->is_free && should_track(plan, i);
         plan->periods[i] = 1;
     }
-    if (plan->is_loop && !trace->is_sampled) {
+    if (plan->is_loop && !trace->is_sampled && trace->gate == GATE_NONE) {
         plan_unrolling(plan);
     }
 }

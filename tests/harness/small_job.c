@@ -77,7 +77,7 @@ const double *small_job_run(void (*run)(int rank))
     double start = events_now;
     rank_function = run;
     for (int rank = 0; rank < job_size(); rank++) {
-        INSIST(thread_make_stack(rank_thread(rank), run_rank, 1 << 20, 0, true));
+        INSIST(thread_make_stack(rank_thread(rank), run_rank, 1 << 20, 0, 0, true) != NULL);
         thread_start(rank_thread(rank));
     }
     engine_run();

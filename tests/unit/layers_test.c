@@ -41,10 +41,11 @@ static const struct {
 
     {"runtime/binary", "support|runtime/x86_64"},
     {"runtime/loader", "support|runtime/(binary|x86_64)"},
-    {"runtime/libc", "models/(engine|hardware/core)|runtime/(binary|launch|loader)"},
+    {"runtime/kernel", "models/(engine|hardware/(core|node))|runtime/(libc/common|loader|x86_64)"},
+    {"runtime/libc", "models/(engine|hardware/core)|runtime/(binary|kernel|launch|loader)"},
     {"runtime/libc/common", "runtime/libc/common"},
     {"runtime/launch", "config/(params|catalog)|models|offload_sim|cape_sim|runtime/"
-                       "(binary|libc|loader|translator|x86_64)"},
+                       "(binary|kernel|libc|loader|translator|x86_64)"},
     {"runtime/supervisor", "support|runtime/(launch/contract.h|libc/common|x86_64)"},
 
     {"reports/study", "support|config/params|study"},

@@ -4,19 +4,19 @@
 #include "models/engine/trace.h"
 #include "models/hardware/core/preemption.h"
 #include "models/hardware/node/caches.h"
+#include "models/hardware/node/scheduler.h"
 #include "models/hardware/node/sharing.h"
 
 #include <math.h>
 
-typedef struct core {
+typedef struct compute_account {
     double speed;
     double pace;      /* 1, or slow.cpu */
     double footprint; /* see cpu_set_footprint() */
     double times[COMPUTE_PARTS];
-} core_t;
+} account_t;
 
 static struct {
-    core_t *cores;
     cpu_model_t model;
     double memory_bandwidth;
 } cpu;
@@ -27,7 +27,7 @@ static void disturb(const params_t *params)
     const host_t *slow =
         pace != 1 ? job_rank((int)param_read(params, PARAM_SLOW_RANK))->host : NULL;
     for (int rank = 0; rank < job_size(); rank++) {
-        cpu.cores[rank].pace = job_rank(rank)->host == slow ? pace : 1;
+        rank_first_thread(rank)->account->pace = job_rank(rank)->host == slow ? pace : 1;
     }
     if (param_read(params, PARAM_NOISE_DURATION) > 0) {
         noise_init((uint32_t)param_read(params, PARAM_SEED), param_read(params, PARAM_NOISE_PERIOD),
@@ -39,26 +39,45 @@ void compute_init(const params_t *params)
 {
     cpu.model = (cpu_model_t)param_read(params, PARAM_CPU_MODEL);
     cpu.memory_bandwidth = params->values[PARAM_CPU_MEMORY_BANDWIDTH];
-    cpu.cores = job_rank_array(sizeof(core_t));
+    account_t *accounts = job_rank_array(sizeof(account_t));
     for (int rank = 0; rank < job_size(); rank++) {
-        cpu.cores[rank].speed = job_rank(rank)->host->speed;
-        cpu.cores[rank].footprint = INFINITY;
+        accounts[rank] = (account_t){.speed = job_rank(rank)->host->speed, .footprint = INFINITY};
+        rank_first_thread(rank)->account = &accounts[rank];
     }
     disturb(params);
 }
 
-double cpu_flops_per_byte(void)
+void compute_stop(void)
 {
-    return cpu.cores[rank_self()].speed / cpu.memory_bandwidth;
+    cpu.model = CPU_NONE;
 }
 
-static void add_times(core_t *core, const work_t *work, double factor)
+void compute_add_thread(thread_t *thread)
+{
+    const account_t *creators = thread_self->account;
+    thread->account = pool_keep(sizeof *creators);
+    *thread->account = (account_t){creators->speed, creators->pace, creators->footprint, {0}};
+}
+
+double cpu_ticks_per_second(void)
+{
+    double clock = node_param(PARAM_CORE_CLOCK);
+    param_mark(PARAM_CPU_SPEED);
+    return clock > 0 ? clock : thread_self->account->speed;
+}
+
+double cpu_flops_per_byte(void)
+{
+    return thread_self->account->speed / cpu.memory_bandwidth;
+}
+
+static void add_times(account_t *own, const work_t *work, double factor)
 {
     param_mark(PARAM_CPU_SPEED);
     param_mark(PARAM_SLOW_CPU);
-    core->times[COMPUTE_CORE] += work->core_time * factor;
-    core->times[COMPUTE_CACHE] += work->cache_time * factor;
-    core->times[COMPUTE_MEMORY] += work->memory_time * factor;
+    own->times[COMPUTE_CORE] += work->core_time * factor;
+    own->times[COMPUTE_CACHE] += work->cache_time * factor;
+    own->times[COMPUTE_MEMORY] += work->memory_time * factor;
 }
 
 double compute_account(const work_t *work)
@@ -66,18 +85,18 @@ double compute_account(const work_t *work)
     if (cpu.model == CPU_NONE) {
         return 0;
     }
-    core_t *core = &cpu.cores[rank_self()];
-    double seconds = work_time(work) / core->pace;
+    account_t *own = thread_self->account;
+    double seconds = work_time(work) / own->pace;
     if (seconds > 0) {
-        add_times(core, work, 1 / core->pace);
+        add_times(own, work, 1 / own->pace);
     }
     return seconds;
 }
 
 G_GNUC_NO_INLINE static void spend_on_node(const work_t *pieces, size_t count)
 {
-    core_t *core = &cpu.cores[rank_self()];
-    batch_t batch = {.pieces = pieces, .count = count, .pace = core->pace, .needs_core = true};
+    account_t *own = thread_self->account;
+    batch_t batch = {.pieces = pieces, .count = count, .pace = own->pace, .needs_core = true};
     for (size_t i = 0; i < count; i++) {
         work_add(&batch.sum, &pieces[i], 1);
     }
@@ -88,35 +107,36 @@ G_GNUC_NO_INLINE static void spend_on_node(const work_t *pieces, size_t count)
     preemption_begin();
     delays_t delays = node_work(&batch);
     preemption_end();
-    core->times[COMPUTE_MEMORY] += delays.narrow;
-    core->times[COMPUTE_TRAFFIC] += delays.traffic;
-    core->times[COMPUTE_TURNS] += delays.core;
+    own->times[COMPUTE_MEMORY] += delays.narrow;
+    own->times[COMPUTE_TRAFFIC] += delays.traffic;
+    own->times[COMPUTE_TURNS] += delays.core;
     if (trace_is_on) {
-        trace_span(rank_self(), ACTIVITY_COMPUTE, start, thread_self->clock);
+        trace_span(thread_self, ACTIVITY_COMPUTE, start, thread_self->clock);
     }
 }
 
 /* A program that only passes messages comes here with one small piece for each call. */
 void compute_spend(const work_t *pieces, size_t count)
 {
-    core_t *core = &cpu.cores[rank_self()];
+    account_t *own = thread_self->account;
     if (cpu.model == CPU_NONE) {
         return;
     }
-    if (count != 1 || !node_ignores(pieces) || core->pace != 1 || trace_is_on) {
+    if (count != 1 || !node_ignores(pieces) || own->pace != 1 || trace_is_on ||
+        (job_self->later_threads != NULL && scheduler_threads_on_core() > 1)) {
         spend_on_node(pieces, count);
     } else if (work_time(pieces) > 0) {
-        add_times(core, pieces, 1);
+        add_times(own, pieces, 1);
         preemption_compute(work_time(pieces));
     }
 }
 
 static inline work_t declared_work(double flops, double bytes)
 {
-    const core_t *core = &cpu.cores[rank_self()];
-    work_t work = {.core_time = flops / core->speed};
-    if (bytes > 0 && core->footprint < INFINITY) {
-        return caches_pass(rank_self(), work.core_time, bytes, core->footprint);
+    const account_t *own = thread_self->account;
+    work_t work = {.core_time = flops / own->speed};
+    if (bytes > 0 && own->footprint < INFINITY) {
+        return caches_pass(rank_self(), work.core_time, bytes, own->footprint);
     }
     if (bytes > 0) {
         param_mark(PARAM_CPU_MEMORY_BANDWIDTH);
@@ -128,7 +148,7 @@ static inline work_t declared_work(double flops, double bytes)
 
 void cpu_set_footprint(double bytes)
 {
-    cpu.cores[rank_self()].footprint = bytes;
+    thread_self->account->footprint = bytes;
 }
 
 double cpu_account(double flops, double bytes)
@@ -148,7 +168,7 @@ void cpu_charge(double flops, double bytes)
 /* Like a library's copy, it takes only its waits from the caches and the memory. */
 void cpu_charge_reduction(double count, double bytes)
 {
-    work_t work = {.core_time = count / cpu.cores[rank_self()].speed};
+    work_t work = {.core_time = count / thread_self->account->speed};
     if (bytes >= CACHES_LEAST_BYTES) {
         work = caches_pass(rank_self(), work.core_time, 3 * bytes, 2 * bytes);
         work.cache_time = work.memory_time = 0;
@@ -156,25 +176,16 @@ void cpu_charge_reduction(double count, double bytes)
     compute_spend(&work, 1);
 }
 
-const double *cpu_compute_parts(int rank)
+const double *cpu_compute_parts(const thread_t *thread)
 {
-    return cpu.cores[rank].times;
+    return thread->account->times;
 }
 
-double cpu_compute_time(int rank)
+double cpu_compute_time(const thread_t *thread)
 {
     double total = 0;
     for (int part = 0; part < COMPUTE_PARTS; part++) {
-        total += cpu.cores[rank].times[part];
+        total += thread->account->times[part];
     }
     return total;
-}
-
-double cpu_mean_compute_time(void)
-{
-    double total = 0;
-    for (int rank = 0; rank < job_size(); rank++) {
-        total += cpu_compute_time(rank);
-    }
-    return total / job_size();
 }

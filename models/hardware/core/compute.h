@@ -1,28 +1,38 @@
-/* Spends the time of a rank's computation, and keeps its account. */
+/* Spends the time of a thread's computation, and keeps its account. */
 #pragma once
 
 #include "config/params/params.h"
+#include "models/engine/thread.h"
 #include "models/hardware/core/model/work.h"
 
-/* What a rank's computation waits for, in the order of a report's names. */
+/* What a thread's computation waits for, in the order of a report's names. */
 typedef enum compute_part {
     COMPUTE_CORE,
     COMPUTE_CACHE,
     COMPUTE_MEMORY,
-    COMPUTE_TRAFFIC, /* of other ranks, in its memory domain */
-    COMPUTE_TURNS,   /* of other ranks, on its core */
+    COMPUTE_TRAFFIC, /* of others, in its memory domain */
+    COMPUTE_TURNS,   /* of others, on its core */
     COMPUTE_PARTS
 } compute_part_t;
 
 void compute_init(const params_t *params);
 
-/* The running rank does that work, piece after piece. */
+/* From now on, work takes no time. */
+void compute_stop(void);
+
+/* For one that the running thread has created. */
+void compute_add_thread(thread_t *thread);
+
+/* The core's clock. A core without one does an operation in each tick. */
+double cpu_ticks_per_second(void);
+
+/* The running thread does that work, piece after piece. */
 void compute_spend(const work_t *pieces, size_t count);
 
 /* For work that a program declares. */
 void cpu_charge(double flops, double bytes);
 
-/* The running rank's data take up that many bytes, so its caches serve a part of those that it
+/* The running thread's data take up that many bytes, so its caches serve a part of those that it
  * declares. Until it says so, all come from memory. */
 void cpu_set_footprint(double bytes);
 
@@ -37,6 +47,5 @@ double cpu_account(double flops, double bytes);
 /* Work with fewer flops for each byte is bound by the calling rank's memory. */
 double cpu_flops_per_byte(void);
 
-const double *cpu_compute_parts(int rank);
-double cpu_compute_time(int rank);
-double cpu_mean_compute_time(void);
+const double *cpu_compute_parts(const thread_t *thread);
+double cpu_compute_time(const thread_t *thread);

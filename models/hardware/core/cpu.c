@@ -1,13 +1,13 @@
 #include "models/hardware/core/cpu.h"
 
-#include "models/engine/engine.h"
+#include "models/hardware/core/coherence.h"
 #include "models/hardware/core/counted.h"
-#include "models/hardware/core/turns.h"
+#include "models/hardware/core/spins.h"
+#include "models/hardware/node/caches.h"
+#include "models/hardware/node/scheduler.h"
 #include "runtime/translator/measured.h"
-#include "runtime/x86_64/float_state.h"
 #include "runtime/x86_64/thread_pointer.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -20,36 +20,20 @@
 
 #define PATIENT_TURN 1000000 /* instructions */
 
-typedef struct core {
-    _Alignas(CACHE_LINE_BYTES) uint64_t turn;
-    uint64_t work_since_call;
-    uint64_t work_since_reading; /* in instructions, if they are counted */
-    double speed;
-    double last_reading;
-    int idle_readings;
-    uint8_t pauses_since_reading;
-    bool watches_memory;
-    float_state_t float_state;
-    window_watch_t watch;
-    void (*after_code)(void);
-} core_t;
-
 static struct {
-    core_t *cores;
     cpu_model_t model;
     bool counts_code, times_code, keeps_counter, declared_only, translates;
+    bool has_started, has_control, is_child;
     double host_speed;
     cpu_program_t program;
-    void *host_thread_pointer; /* NULL unless ranks have their own */
+    void *host_thread_pointer;
 } cpu;
 
-static _Thread_local bool has_control __attribute__((tls_model("initial-exec")));
-static _Thread_local bool is_rank_thread __attribute__((tls_model("initial-exec")));
-
-/* A child that the program forks is a process of the host, and must not run the other ranks. */
-static void on_forked(void)
+static void give_core(thread_t *thread, core_t *core, float_state_t float_state)
 {
-    has_control = false;
+    thread->core = core;
+    core->first = rank_first_thread(thread->rank)->core;
+    core->float_state = float_state;
 }
 
 void cpu_init(const params_t *params, bool declared_only)
@@ -59,134 +43,262 @@ void cpu_init(const params_t *params, bool declared_only)
     cpu.times_code = cpu.model == CPU_MEASURED && !declared_only;
     cpu.declared_only = declared_only;
     cpu.host_speed = cpu.times_code ? param_read(params, PARAM_CPU_HOST_SPEED) : 0;
-    cpu.cores = job_rank_array(sizeof(core_t));
+    cpu.host_thread_pointer = __builtin_thread_pointer();
+    cpu.has_started = true;
+    core_t *cores = job_rank_array(sizeof(core_t));
     for (int rank = 0; rank < job_size(); rank++) {
-        cpu.cores[rank].speed = job_rank(rank)->host->speed;
-        cpu.cores[rank].float_state = FLOAT_STATE_DEFAULT;
+        give_core(rank_first_thread(rank), &cores[rank], FLOAT_STATE_DEFAULT);
     }
     compute_init(params);
-    is_rank_thread = true;
-    pthread_atfork(NULL, NULL, on_forked);
 }
 
-static void *thread_pointer_of(int rank)
+void cpu_set_thread_pointer(void *pointer)
 {
-    const job_program_t *program = job_rank(rank)->program;
-    char *const *pointers = cpu.program.copies[program->number].thread_pointers;
-    return pointers != NULL ? pointers[rank - program->first_rank] : NULL;
+    core_self()->thread_pointer = pointer;
 }
 
-/* A function apart, so that it finds the variables anew once the thread pointer has changed. */
-__attribute__((noinline)) static void mark_own_thread(void)
+void cpu_restore_thread_pointer(void)
 {
-    is_rank_thread = has_control = true;
+    if (cpu.has_started) {
+        thread_pointer_set(cpu.host_thread_pointer);
+    }
 }
 
-static void take_control(core_t *core)
+/* `stop` is NULL at a call. Returns the instructions of its work, if they are counted. */
+static uint64_t take_control(core_t *core, const stop_t *stop)
 {
-    has_control = false;
-    if (cpu.host_thread_pointer != NULL) {
+    cpu.has_control = false;
+    if (core->thread_pointer != NULL) {
         thread_pointer_set(cpu.host_thread_pointer);
     }
     double measured = cpu.times_code ? measured_stop() : 0;
     core->float_state = float_state_swap(FLOAT_STATE_DEFAULT);
     core->pauses_since_reading = core->pauses_since_reading > 0 ? 2 : 1;
+    uint64_t work = 0;
     if (cpu.translates) {
-        core->work_since_reading += counted_stop();
+        const work_t *pieces = NULL;
+        size_t count = meter_stop(&pieces, &work);
+        measured = core->spin != NULL && spins_note_code() ? 0 : measured;
+        core->work_since_reading += work;
+        counted_spend(pieces, count);
     }
     if (cpu.times_code) {
         cpu_charge(measured * cpu.host_speed, 0);
     }
-    if (core->after_code != NULL) {
-        core->after_code();
+    core_t *first = core->first;
+    if (first->after_code != NULL) {
+        first->after_code();
     }
+    if (first->watch.windows > 0 && (stop == NULL || stop->kind != STOP_TURN)) {
+        first->watch.was_spinning = false;
+        turns_wake_node(rank_self()); /* it may have stored to a shared window */
+    }
+    if (core->spin != NULL) {
+        spins_settle(stop);
+    }
+    return work;
 }
 
 bool cpu_pause(void)
 {
-    if (!has_control) {
-        return false;
+    if (!cpu.has_control) {
+        if (cpu.is_child) {
+            cpu_restore_thread_pointer();
+        }
+        return cpu.is_child;
     }
     guest_leave();
-    core_t *core = &cpu.cores[rank_self()];
-    take_control(core);
-    if (core->watch.windows > 0) {
-        core->watch.was_spinning = false;
-        turns_wake_node(rank_self()); /* it may have stored to a shared window */
-    }
+    take_control(core_self(), NULL);
     return true;
 }
 
-static void give_control(core_t *core, uint64_t turn)
+/* The code of a rank's threads starts in order of time. */
+G_GNUC_NO_INLINE static uint64_t plan_with_siblings(core_t *core, const stop_t *stop)
 {
-    core->turn = turn;
+    stop_kind_t kind = stop != NULL ? stop->kind : STOP_SYSTEM_CALL;
+    meter_plan_t plan = {.follows_turn = kind == STOP_TURN,
+                         .passes_gate = kind == STOP_PAUSE || kind == STOP_ATOMIC,
+                         .passes_pauses = kind == STOP_PAUSE};
+    spins_plan(&plan);
+    plan.least_turn = turn_with_siblings(cpu.model, core->work_since_call);
+    scheduler_balance(thread_self);
+    meter_t *meter = counted_meter();
+    meter->plan = plan;
+    if (cpu.counts_code) {
+        meter->spec.levels[LEVEL_L3].bytes = caches_share_of(rank_self());
+    }
+    return TURN_ENDLESS;
+}
+
+/* `work` is that of a turn that has just ended. */
+static uint64_t next_turn(core_t *core, const stop_t *stop, uint64_t work)
+{
+    window_watch_t *watch = &core->first->watch;
+    bool follows_turn = stop != NULL && (stop->kind == STOP_TURN || stop->kind == STOP_LOOP);
+    work = watch->windows > 0 || core->spin != NULL ? work : core->turn;
+    core->work_since_call = follows_turn ? core->work_since_call + work : 0;
+    if (core->spin != NULL) {
+        return plan_with_siblings(core, stop);
+    }
+    if (!follows_turn) {
+        return core->watches_memory || watch->windows > 0 ? turn_after_call(cpu.model)
+                                                          : TURN_ENDLESS;
+    }
+    return watch->windows > 0
+               ? turn_with_windows(cpu.model, core->work_since_call, watch, stop->is_in_spin)
+               : turn_after_turn(cpu.model, core->work_since_call);
+}
+
+static void give_control(core_t *core, const stop_t *stop, uint64_t work)
+{
+    core->turn = next_turn(core, stop, work);
+    while (core->has_signal) {
+        core->has_signal = false;
+        cpu.program.take_signals();
+        core->turn = next_turn(core, stop, 0);
+    }
     if (cpu.translates) {
-        counted_start(turn);
+        meter_start(counted_meter(), core->turn);
     }
     float_state_swap(core->float_state);
     if (cpu.times_code) {
         measured_start();
     }
-    if (cpu.host_thread_pointer != NULL) {
-        thread_pointer_set(thread_pointer_of(rank_self()));
-        mark_own_thread();
-    } else {
-        has_control = true;
+    if (core->thread_pointer != NULL) {
+        thread_pointer_set(core->thread_pointer);
     }
+    cpu.has_control = true;
 }
 
 void cpu_resume(bool program_has_control)
 {
-    if (program_has_control) {
-        core_t *core = &cpu.cores[rank_self()];
-        core->work_since_call = 0;
-        bool takes_turns = core->watches_memory || core->watch.windows > 0;
-        give_control(core, takes_turns ? turn_after_call(cpu.model) : TURN_ENDLESS);
+    if (program_has_control && cpu.is_child) {
+        thread_pointer_set(core_self()->thread_pointer);
+    } else if (program_has_control) {
+        give_control(core_self(), NULL, 0);
         if (cpu.translates) {
             guest_enter();
         }
     }
 }
 
-static void end_turn(bool is_spinning)
+void cpu_stop(const stop_t *stop)
 {
-    core_t *core = &cpu.cores[rank_self()];
-    uint64_t before = core->work_since_reading;
-    take_control(core);
-    core->work_since_call +=
-        core->watch.windows > 0 ? core->work_since_reading - before : core->turn;
-    give_control(core, core->watch.windows > 0 ? turn_with_windows(cpu.model, core->work_since_call,
-                                                                   &core->watch, is_spinning)
-                                               : turn_after_turn(cpu.model, core->work_since_call));
+    core_t *core = core_self();
+    uint64_t work = take_control(core, stop);
+    if (stop->kind == STOP_SYSTEM_CALL || stop->kind == STOP_QUESTION) {
+        cpu.program.serve(stop);
+    } else if (stop->kind == STOP_ATOMIC && stop->operand != 0) {
+        coherence_take(stop->operand);
+    }
+    give_control(core, stop, work);
 }
 
 /* Only while no rank's code has control. */
 static void start_translating(void)
 {
+    if (cpu.translates) {
+        return;
+    }
     cpu.translates = true;
+    cpu.program.trap_ticks(false);
     counted_init((translator_host_t){.is_timed = cpu.counts_code,
-                                     .end_turn = end_turn,
+                                     .stop = cpu_stop,
                                      .is_private = cpu.program.is_private,
-                                     .describe = cpu.program.describe});
-    for (int rank = 0; rank < job_size(); rank++) {
+                                     .describe = cpu.program.describe,
+                                     .needs_order = coherence_needs_order,
+                                     .has_ended_spin = spins_has_ended_one});
+    for (int rank = 0; rank < job_size(); rank += job_rank(rank)->program->ranks) {
         const job_program_t *program = job_rank(rank)->program;
         const cpu_copies_t *copies = &cpu.program.copies[program->number];
-        if (rank == program->first_rank) {
-            translator_share_copies(program->number, copies->later_copies, copies->copy_bytes,
-                                    program->ranks - 1);
-        }
-        counted_add_rank(rank, thread_pointer_of(rank));
+        translator_share_copies(program->number, copies->later_copies, copies->stride,
+                                program->ranks - 1);
     }
 }
 
 void cpu_load_program(const cpu_program_t *program)
 {
     cpu.program = *program;
-    if (program->copies->thread_pointers != NULL) {
-        cpu.host_thread_pointer = __builtin_thread_pointer();
-    }
     if (cpu.counts_code || cpu.keeps_counter) {
         start_translating();
+    } else {
+        program->trap_ticks(true);
+    }
+}
+
+bool cpu_is_translating(void)
+{
+    return cpu.translates;
+}
+
+void cpu_become_child(void)
+{
+    cpu.is_child = true;
+}
+
+bool cpu_is_child(void)
+{
+    return cpu.is_child;
+}
+
+void cpu_make_team(void)
+{
+    core_t *core = core_self();
+    if (core->spin == NULL) {
+        start_translating();
+        translator_add_gates();
+        meter_t *meter = counted_meter();
+        core->team = g_memdup2(&(team_t){.spinners = g_ptr_array_new()}, sizeof(team_t));
+        core->spin = spins_new();
+        meter_join(meter, &core->team->meters);
+    }
+}
+
+thread_t *cpu_add_thread(void *thread_pointer, float_state_t float_state)
+{
+    cpu_make_team();
+    thread_t *thread = rank_add_thread();
+    core_t *core = pool_take(sizeof *core);
+    *core = (core_t){.thread_pointer = thread_pointer, .spin = spins_new()};
+    give_core(thread, core, float_state);
+    compute_add_thread(thread);
+    node_of_rank(rank_self())->is_shared = true;
+    thread->seat = thread_self->seat;
+    thread->may_use = thread_self->may_use;
+    scheduler_wake(thread);
+    return thread;
+}
+
+void cpu_end_thread(void)
+{
+    core_t *core = core_self();
+    spins_plan(&(meter_plan_t){0});
+    scheduler_sleep(thread_self);
+    if (core != core->first) {
+        meter_leave(core->meter);
+        g_free(core->meter);
+        g_free(core->spin);
+        pool_give(core, sizeof *core);
+    }
+}
+
+void cpu_interrupt(thread_t *thread, double time)
+{
+    thread->core->has_signal = true;
+    if (spins_place_of(thread) != 0) {
+        thread_rouse(thread, time);
+    }
+}
+
+uintptr_t cpu_spin_of(const thread_t *thread)
+{
+    return spins_place_of(thread);
+}
+
+void cpu_note_call(const system_call_t *call, uint64_t result)
+{
+    if (cpu.translates) {
+        meter_note_call(counted_meter(), call, result);
     }
 }
 
@@ -204,20 +316,18 @@ void cpu_keep_counter(void)
 
 void cpu_watch_memory(void)
 {
-    cpu.cores[rank_self()].watches_memory = !cpu.declared_only;
+    core_self()->first->watches_memory = !cpu.declared_only;
 }
 
 /* Short turns disturb the samples that time a computation. They are needed outside spins only where
  * others can see a rank's stores, which must not come early. */
 static void count_window(bool is_shared, int change)
 {
-    core_t *core = &cpu.cores[rank_self()];
+    core_t *core = core_self()->first;
     if (cpu.declared_only) {
         return;
     }
-    if (!cpu.translates) {
-        start_translating();
-    }
+    start_translating();
     core->watch.windows += change;
     core->watch.shared_windows += is_shared ? change : 0;
     bool is_patient =
@@ -227,7 +337,7 @@ static void count_window(bool is_shared, int change)
 
 void cpu_watch_window(bool is_shared, void (*serve)(bool wait))
 {
-    cpu.cores[rank_self()].watch.serve = serve;
+    core_self()->first->watch.serve = serve;
     count_window(is_shared, 1);
 }
 
@@ -236,16 +346,18 @@ void cpu_unwatch_window(bool is_shared)
     count_window(is_shared, -1);
 }
 
-bool cpu_yield(void)
+void cpu_yield(const stop_t *stop)
 {
-    if (!has_control || cpu.cores[rank_self()].watch.windows == 0) {
-        return false;
+    const window_watch_t *watch = &core_self()->first->watch;
+    if (core_self()->spin != NULL) {
+        thread_linger(IDLE_TICK);
+        spins_yield(stop);
+    } else if (watch->windows > 0) {
+        thread_advance(IDLE_TICK);
     }
-    cpu_pause();
-    thread_advance(IDLE_TICK);
-    cpu.cores[rank_self()].watch.serve(false);
-    cpu_resume(true);
-    return true;
+    if (watch->windows > 0) {
+        watch->serve(false);
+    }
 }
 
 void cpu_note_write(int rank)
@@ -255,43 +367,43 @@ void cpu_note_write(int rank)
 
 void cpu_call_after_code(int rank, void (*function)(void))
 {
-    cpu.cores[rank].after_code = function;
+    rank_first_thread(rank)->core->after_code = function;
 }
 
 bool cpu_program_has_control(void)
 {
-    return has_control;
-}
-
-bool cpu_is_rank_thread(void)
-{
-    return is_rank_thread;
+    return cpu.has_control;
 }
 
 COLD G_NORETURN static void reject_caller(const char *call, const char *library)
 {
-    if (cpu.cores == NULL) {
+    cpu_restore_thread_pointer();
+    if (!cpu.has_started) {
         fprintf(stderr, "orrery: %s was called before main; start with 'orrery exec'\n", call);
         _Exit(1);
     }
-    if (!is_rank_thread) {
-        engine_fail(1, "%s was called from a second thread; only a rank's first may call %s", call,
-                    library);
+    if (cpu.is_child) {
+        fprintf(stderr, "orrery: a child of rank %d called %s; only ranks may call %s\n",
+                rank_self(), call, library);
+        _Exit(1);
     }
     engine_fail(1, "%s was called after every rank had ended", call);
 }
 
 void cpu_check_caller(const char *call, const char *library)
 {
-    if (!is_rank_thread || thread_self == NULL) {
+    if (thread_self == NULL || cpu.is_child) {
         reject_caller(call, library);
     }
 }
 
 double cpu_read_clock(void)
 {
-    core_t *core = &cpu.cores[rank_self()];
-    double work = (thread_self->clock - core->last_reading) * core->speed;
+    core_t *core = core_self();
+    if (core->spin != NULL) {
+        spins_note_clock();
+    }
+    double work = (thread_self->clock - core->last_reading) * job_rank(rank_self())->host->speed;
     if (cpu.counts_code && core->work_since_reading > 0) {
         work = (double)core->work_since_reading;
     }

@@ -34,7 +34,7 @@ void preemption_release(int rank)
     losses_t *losses = &losses_of_rank[rank];
     if (--losses->holds == 0) {
         losses->seconds += events_now - losses->held_since;
-        thread_wake(rank_thread(rank));
+        thread_wake(rank_first_thread(rank));
     }
 }
 
@@ -53,9 +53,14 @@ static double time_lost(const losses_t *losses)
     return losses->seconds + (losses->holds > 0 ? thread_self->clock - losses->held_since : 0);
 }
 
+static bool can_be_preempted(void)
+{
+    return losses_of_rank != NULL && thread_self->number == 0;
+}
+
 void preemption_begin(void)
 {
-    if (losses_of_rank != NULL) {
+    if (can_be_preempted()) {
         thread_sync();
         await_cpu(&losses_of_rank[rank_self()]);
     }
@@ -63,7 +68,7 @@ void preemption_begin(void)
 
 void preemption_end(void)
 {
-    if (losses_of_rank == NULL) {
+    if (!can_be_preempted()) {
         return;
     }
     losses_t *losses = &losses_of_rank[rank_self()];
@@ -77,7 +82,7 @@ void preemption_end(void)
 
 void preemption_compute(double seconds)
 {
-    if (losses_of_rank == NULL) {
+    if (!can_be_preempted()) {
         thread_advance(seconds);
         return;
     }

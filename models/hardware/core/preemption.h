@@ -1,4 +1,4 @@
-/* Time that communication takes away from a rank's computation. */
+/* Time that communication takes away from the computation of a rank's first thread. */
 #pragma once
 
 /* Call before the next three. From then on a rank that computes keeps in step with the global

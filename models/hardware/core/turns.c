@@ -1,7 +1,10 @@
 #include "models/hardware/core/turns.h"
 
+#include "models/hardware/core/compute.h"
 #include "models/hardware/node/node.h"
 #include "runtime/translator/meter.h"
+
+#include <math.h>
 
 /* Where work takes no time, a rank that uses up a turn is taken to be waiting. */
 static const uint64_t least_turns[] = {
@@ -14,6 +17,9 @@ static const uint64_t least_turns[] = {
  * taken for one. */
 #define SPIN_TURN 4096
 #define LONGEST_UNTIMED_WORK 100000000
+
+/* A plain store counts as made when its turn ends, and a thread that comes later can see it early. */
+#define SIBLINGS_TURN_GROWTH 16
 
 static int window_waiters;
 
@@ -39,6 +45,20 @@ uint64_t turn_after_turn(cpu_model_t model, uint64_t work_since_call)
         thread_idle();
     }
     return start_turn(model, work_since_call);
+}
+
+/* Where work takes no time, a spin that is not known for one would never let another thread wake. */
+uint64_t turn_with_siblings(cpu_model_t model, uint64_t work_since_call)
+{
+    uint64_t turn = MAX(SAMPLE_LENGTH, work_since_call / SIBLINGS_TURN_GROWTH);
+    thread_sync();
+    if (model == CPU_NONE && work_since_call >= LONGEST_UNTIMED_WORK &&
+        events_next_time() < INFINITY) {
+        thread_linger(MIN(events_next_time() - thread_self->clock,
+                          (double)turn / cpu_ticks_per_second()));
+        thread_sync();
+    }
+    return turn;
 }
 
 uint64_t turn_with_windows(cpu_model_t model, uint64_t work_since_call, window_watch_t *watch,

@@ -11,6 +11,9 @@
 uint64_t turn_after_call(cpu_model_t model);
 uint64_t turn_after_turn(cpu_model_t model, uint64_t work_since_call);
 
+/* The least turn of a thread with siblings. Theirs come first, if they are behind it. */
+uint64_t turn_with_siblings(cpu_model_t model, uint64_t work_since_call);
+
 /* A rank that has windows goes by its code, and waits only if that is a spin. */
 typedef struct window_watch {
     int windows, shared_windows;

@@ -12,7 +12,7 @@
 #define LEAST_DMA_BYTES 0x1p16 /* shorter messages are gathered until they have that many */
 
 typedef struct domain {
-    GPtrArray *loads; /* in order of their ranks, and so of their caches and cores */
+    GPtrArray *loads; /* in order of their cores, and then of their ranks */
     double updated_at, alarm_at;
     double memory_bytes; /* so far */
     load_t dma;
@@ -25,24 +25,17 @@ typedef struct alarm {
     domain_t *domain;
 } alarm_t;
 
-static domain_t *domain_of(int rank)
+static domain_t *domain_of(int rank, const seat_t *seat)
 {
-    nodes_t *nodes = job_self->nodes;
-    if (nodes->drawing == NULL) {
-        nodes->drawing = g_new0(domain_t *, (size_t)job_size());
+    node_t *node = node_of_rank(rank);
+    if (node->drawing == NULL) {
+        node->drawing = g_new0(domain_t *, (size_t)job_self->nodes->domains);
     }
-    if (nodes->drawing[rank] == NULL) {
-        const node_t *node = node_of_rank(rank);
-        domain_t *domain = g_new(domain_t, 1);
-        *domain = (domain_t){.loads = g_ptr_array_new(), .alarm_at = INFINITY};
-        for (int position = 0; position < node->ranks; position++) {
-            int member = g_array_index(node->members, int, position);
-            if (seat_of_rank(member)->domain == seat_of_rank(rank)->domain) {
-                nodes->drawing[member] = domain;
-            }
-        }
+    if (node->drawing[seat->domain] == NULL) {
+        domain_t domain = {.loads = g_ptr_array_new(), .alarm_at = INFINITY};
+        node->drawing[seat->domain] = g_memdup2(&domain, sizeof domain);
     }
-    return nodes->drawing[rank];
+    return node->drawing[seat->domain];
 }
 
 static double memory_byte_time(void)
@@ -105,9 +98,9 @@ static void add_waits(load_t **loads, guint count, double byte_time)
 static void count_turns(load_t **loads, guint count)
 {
     for (guint first = 0, end = 0; first < count; first = end) {
-        int core = seat_of_rank(loads[first]->rank)->core;
+        int core = loads[first]->seat->core;
         int turns = 0;
-        for (; end < count && seat_of_rank(loads[end]->rank)->core == core; end++) {
+        for (; end < count && loads[end]->seat->core == core; end++) {
             turns += loads[end]->needs_core;
         }
         for (guint i = first; i < end; i++) {
@@ -120,8 +113,8 @@ static void find_times(load_t **loads, guint count)
 {
     count_turns(loads, count);
     for (guint first = 0, end = 0; first < count; first = end) {
-        int cache = seat_of_rank(loads[first]->rank)->cache;
-        for (; end < count && seat_of_rank(loads[end]->rank)->cache == cache; end++) {
+        int cache = loads[first]->seat->cache;
+        for (; end < count && loads[end]->seat->cache == cache; end++) {
             loads[end]->time = domain_time_alone(loads[end]->piece, loads[end]->pace);
             loads[end]->bytes = loads[end]->piece->shared_cache_bytes;
         }
@@ -208,10 +201,15 @@ static void on_alarm(event_t *event)
     }
 }
 
+static bool comes_after(const load_t *load, const load_t *other)
+{
+    return load->seat != other->seat ? load->seat > other->seat : load->rank > other->rank;
+}
+
 static void insert(domain_t *domain, load_t *load)
 {
     guint position = domain->loads->len;
-    while (position > 0 && ((load_t *)domain->loads->pdata[position - 1])->rank > load->rank) {
+    while (position > 0 && comes_after(domain->loads->pdata[position - 1], load)) {
         position--;
     }
     load->core_wait = load->duration = 0;
@@ -223,14 +221,14 @@ static void insert(domain_t *domain, load_t *load)
 /* Loads that start at one moment share one update. */
 void domain_start(load_t *load)
 {
-    domain_t *domain = domain_of(load->rank);
+    domain_t *domain = domain_of(load->rank, load->seat);
     insert(domain, load);
     set_alarm(domain, events_now);
 }
 
 void domain_add_dma(int rank, double bytes, double seconds)
 {
-    domain_t *domain = domain_of(rank);
+    domain_t *domain = domain_of(rank, seat_of_rank(rank));
     work_t *gathered = &domain->dma_gathered;
     load_t *dma = &domain->dma;
     domain->memory_bytes += bytes;
@@ -245,7 +243,7 @@ void domain_add_dma(int rank, double bytes, double seconds)
     domain->dma_piece = *gathered;
     *gathered = (work_t){0};
     *dma = (load_t){
-        .piece = &domain->dma_piece, .end = &domain->dma_piece + 1, .pace = 1, .rank = rank};
+        .piece = &domain->dma_piece, .end = &domain->dma_piece + 1, .pace = 1, .rank = rank, .seat = seat_of_rank(rank)};
     insert(domain, dma);
     if (has_only_dma(domain)) {
         update(domain);
@@ -254,15 +252,14 @@ void domain_add_dma(int rank, double bytes, double seconds)
     }
 }
 
-void domain_count_bytes(int rank, double bytes)
+void domain_count_bytes(int rank, const seat_t *seat, double bytes)
 {
-    domain_of(rank)->memory_bytes += bytes;
+    domain_of(rank, seat)->memory_bytes += bytes;
 }
 
 double domain_busy_time(int rank)
 {
-    domain_t *const *drawing = job_self->nodes->drawing;
-    return drawing != NULL && drawing[rank] != NULL
-               ? drawing[rank]->memory_bytes * memory_byte_time()
-               : 0;
+    domain_t *const *drawing = node_of_rank(rank)->drawing;
+    const domain_t *domain = drawing != NULL ? drawing[seat_of_rank(rank)->domain] : NULL;
+    return domain != NULL ? domain->memory_bytes * memory_byte_time() : 0;
 }

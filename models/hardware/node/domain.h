@@ -4,12 +4,13 @@
 #include "models/hardware/core/model/work.h"
 #include "models/hardware/node/node.h"
 
-/* Work under way: a rank's computation, a copy, or a NIC's DMA. */
+/* Work under way: a thread's computation, a copy, or a NIC's DMA. */
 typedef struct load {
     /* The owner fills in these, and keeps the pieces until `done` is called. */
     const work_t *piece, *end;
     double pace; /* divides the pieces' times */
     int rank;
+    seat_t *seat; /* one of that rank's */
     bool needs_core;
     void (*done)(struct load *load); /* from an event, in which it must not start another load */
 
@@ -45,6 +46,6 @@ void domain_start(load_t *load);
  * not itself delayed. */
 void domain_add_dma(int rank, double bytes, double seconds);
 
-/* The time for which the rank's domain has moved bytes to and from memory. */
+/* The time for which the domain of the rank's first core has moved bytes to and from memory. */
 double domain_busy_time(int rank);
-void domain_count_bytes(int rank, double bytes);
+void domain_count_bytes(int rank, const seat_t *seat, double bytes);

@@ -103,7 +103,7 @@ static void start_copy(copy_t *copy)
 {
     fabric_send(job_memory()->messages, copy->channel, &copy->passage);
     if (domain_limited_bytes(&copy->work) > 0) {
-        domain_count_bytes(copy->load.rank, copy->work.memory_bytes);
+        domain_count_bytes(copy->load.rank, copy->load.seat, copy->work.memory_bytes);
         domain_start(&copy->load);
     } else {
         events_schedule(&copy->copied, events_now + work_time(&copy->work));
@@ -124,6 +124,7 @@ route_cost_t memory_send_long(channel_id_t channel, transfer_t *transfer)
                               .end = &copy->work + 1,
                               .pace = 1,
                               .rank = channel.target,
+.seat = seat_of_rank(channel.target),
                               .done = on_load_done}};
     double alone = domain_time_alone(&copy->work, 1);
     copier->busy += alone;
@@ -146,7 +147,7 @@ double memory_time_copying(int rank)
 /* A rank alone on its node runs ahead, so nothing can delay its work. */
 void memory_note_dma(int rank, size_t bytes, double seconds)
 {
-    if (bytes >= CACHES_LEAST_BYTES && node_of_rank(rank)->ranks > 1 &&
+    if (bytes >= CACHES_LEAST_BYTES && node_of_rank(rank)->is_shared &&
         domain_limited_bytes(&(work_t){.memory_bytes = (double)bytes}) > 0) {
         domain_add_dma(rank, (double)bytes, seconds);
     }

@@ -6,48 +6,90 @@ static int part_of(int position, int whole, int parts)
     return (int)((int64_t)position * parts / whole);
 }
 
-static seat_t *nth_seat(const node_t *node, int position)
-{
-    return &job_self->nodes->seats[g_array_index(node->members, int, position)];
-}
-
-/* Seats rise with their positions, so those that share something are neighbours. */
-static void count_neighbours(const node_t *node)
-{
-    for (int first = 0, end = 0; first < node->ranks; first = end) {
-        while (end < node->ranks && nth_seat(node, end)->core == nth_seat(node, first)->core) {
-            end++;
-        }
-        for (int position = first; position < end; position++) {
-            nth_seat(node, position)->ranks_on_core = end - first;
-            nth_seat(node, position)->first_on_core = g_array_index(node->members, int, first);
-        }
-    }
-    for (int first = 0, end = 0; first < node->ranks; first = end) {
-        while (end < node->ranks && nth_seat(node, end)->cache == nth_seat(node, first)->cache) {
-            end++;
-        }
-        for (int position = first; position < end; position++) {
-            nth_seat(node, position)->ranks_on_cache = end - first;
-        }
-    }
-}
-
-static void bind_ranks(const node_t *node)
+seat_t node_locate_core(const node_t *node, int core)
 {
     const nodes_t *nodes = job_self->nodes;
-    /* Where hosts differ, the parameter is that of the smallest. */
-    int cores = MAX(node->host->cores, (int)node_param(PARAM_NODE_CORES));
-    bool is_packed = node_param(PARAM_NODE_BINDING) == BINDING_PACKED && node->ranks <= cores;
+    if (core == 0) {
+        return (seat_t){0};
+    }
+    int cache = part_of(core, node_cores(node), nodes->caches);
     param_mark(PARAM_NODE_CACHES);
     param_mark(PARAM_MEMORY_DOMAINS);
+    return (seat_t){.core = core,
+                    .cache = cache,
+                    .domain = part_of(cache, nodes->caches, nodes->domains),
+                    .socket = part_of(core, node_cores(node), (int)node_param(PARAM_NODE_SOCKETS))};
+}
+
+static int member(const node_t *node, int position)
+{
+    return g_array_index(node->members, int, position);
+}
+
+static int threads_wanted(int rank)
+{
+    const job_program_t *program = job_rank(rank)->program;
+    return program != NULL ? MAX(program->threads, 1) : 1;
+}
+
+/* If the node has too few cores, no rank gets more than an equal share. Returns their sum. */
+static int allot_cores(const node_t *node)
+{
+    int64_t wanted = 0;
     for (int position = 0; position < node->ranks; position++) {
-        seat_t *seat = nth_seat(node, position);
-        seat->core = is_packed ? position : part_of(position, node->ranks, cores);
-        seat->cache = part_of(seat->core, cores, nodes->caches);
-        seat->domain = part_of(seat->cache, nodes->caches, nodes->domains);
-        seat->socket = part_of(seat->core, cores, (int)node_param(PARAM_NODE_SOCKETS));
+        wanted += threads_wanted(member(node, position));
     }
+    int most = wanted == node->ranks       ? 1
+               : wanted > node_cores(node) ? MAX(node_cores(node) / node->ranks, 1)
+                                           : INT_MAX;
+    int sum = 0;
+    for (int position = 0; position < node->ranks; position++) {
+        int rank = member(node, position);
+        job_rank(rank)->cores = MIN(threads_wanted(rank), most);
+        sum += job_rank(rank)->cores;
+    }
+    return sum;
+}
+
+/* Seats rise with their cores, so those of a cache are neighbours. */
+static void count_neighbours(seat_t *seats, int count)
+{
+    for (int first = 0, end = 0; first < count; first = end) {
+        int ranks = 0;
+        for (; end < count && seats[end].cache == seats[first].cache; end++) {
+            ranks += seats[end].ranks_on_core;
+        }
+        for (int i = first; i < end; i++) {
+            seats[i].ranks_on_cache = ranks;
+        }
+    }
+}
+
+/* Spreading spaces out the ranks, each of which keeps its cores together. */
+static void bind_ranks(const node_t *node)
+{
+    int total = allot_cores(node);
+    bool is_packed = node->ranks == 1 || (node_param(PARAM_NODE_BINDING) == BINDING_PACKED &&
+                                          total <= node_cores(node));
+    seat_t *seats = g_new(seat_t, (size_t)total);
+    int count = 0;
+    for (int position = 0, taken = 0; position < node->ranks; position++) {
+        int rank = member(node, position);
+        int first = is_packed ? taken : part_of(taken, total, node_cores(node));
+        if (count == 0 || seats[count - 1].core != first) {
+            for (int i = 0; i < job_rank(rank)->cores; i++) {
+                seats[count++] = node_locate_core(node, first + i);
+            }
+        }
+        seat_t *own = seats + count - job_rank(rank)->cores;
+        for (int i = 0; i < job_rank(rank)->cores; i++) {
+            own[i].ranks_on_core++;
+        }
+        own->threads_awake = 1;
+        job_self->nodes->seats[rank] = rank_first_thread(rank)->seat = own;
+        taken += job_rank(rank)->cores;
+    }
+    count_neighbours(seats, count);
 }
 
 void nodes_create(const params_t *params)
@@ -59,35 +101,34 @@ void nodes_create(const params_t *params)
                        .caches = MAX(domains, (int)params->values[PARAM_NODE_CACHES]),
                        .domains = domains,
                        .first_ranks = g_new(int, (size_t)job_size()),
-                       .seats = g_new0(seat_t, (size_t)job_size())};
+                       .seats = g_new0(seat_t *, (size_t)job_size())};
     for (int rank = 0; rank < job_size(); rank++) {
         const host_t *host = job_rank(rank)->host;
         node_t *node = g_hash_table_lookup(node_of_host, host);
         if (node == NULL) {
             node = pool_keep(sizeof *node);
-            *node = (node_t){host, nodes->count++, 0, g_array_new(FALSE, FALSE, sizeof(int))};
+            *node = (node_t){.host = host, .number = nodes->count++, .members = g_array_new(FALSE, FALSE, sizeof(int))};
             g_hash_table_insert(node_of_host, (void *)host, node);
             nodes->first_ranks[node->number] = rank;
         }
-        node->ranks++;
+        node->is_shared = node->ranks++ > 0;
         g_array_append_val(node->members, rank);
         job_rank(rank)->node = node;
     }
     for (int number = 0; number < nodes->count; number++) {
-        const node_t *node = node_of_rank(nodes->first_ranks[number]);
-        if (node->ranks > 1) {
-            bind_ranks(node);
-        }
-        count_neighbours(node);
+        bind_ranks(node_of_rank(nodes->first_ranks[number]));
     }
 }
 
-double node_latency_between(int a, int b)
+double node_latency_between_cores(const seat_t *one, const seat_t *other)
 {
-    const seat_t *one = seat_of_rank(a);
-    const seat_t *other = seat_of_rank(b);
     return node_param(PARAM_NODE_LATENCY) +
            (one->cache != other->cache ? node_param(PARAM_NODE_CACHE_LATENCY) : 0) +
            (one->domain != other->domain ? node_param(PARAM_NODE_DOMAIN_LATENCY) : 0) +
            (one->socket != other->socket ? node_param(PARAM_NODE_SOCKET_LATENCY) : 0);
+}
+
+double node_latency_between(int a, int b)
+{
+    return node_latency_between_cores(seat_of_rank(a), seat_of_rank(b));
 }

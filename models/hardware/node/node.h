@@ -11,25 +11,30 @@ typedef struct node {
     const host_t *host;
     int number; /* among the nodes in use */
     int ranks;
-    GArray *members; /* those ranks, in order */
+    GArray *members;         /* those ranks, in order */
+    bool is_shared;          /* by several ranks or threads */
+    struct domain **drawing; /* by domain; see domain.c */
 } node_t;
 
-/* What a rank is bound to, numbered within its node. */
+/* A core that ranks are bound to, numbered within its node. Only ranks that have one core share it.
+ */
 typedef struct seat {
     int core, cache, domain, socket;
-    int ranks_on_core, ranks_on_cache;
-    int first_on_core; /* the lowest of those ranks */
+    int ranks_on_core;
+    int ranks_on_cache; /* in which a rank counts once for each of its cores there */
+    int threads_awake;  /* on a core that its rank has to itself */
+    int running;        /* these two are for sharing.c */
+    GQueue waiting;
 } seat_t;
 
 typedef struct nodes {
     const params_t *params;
     int count;
-    int caches, domains;     /* of each */
-    int *first_ranks;        /* by node */
-    seat_t *seats;           /* by rank */
-    struct domain **drawing; /* by rank; see domain.c */
-    struct sharer *sharers;  /* by rank; see sharing.c */
-    struct memory *memory;   /* these three are NULL until they are first needed */
+    int caches, domains;    /* of each */
+    int *first_ranks;       /* by node */
+    seat_t **seats;         /* by rank: its first, which the others follow */
+    struct sharer *sharers; /* by rank; see sharing.c */
+    struct memory *memory;  /* these two are NULL until they are first needed */
 } nodes_t;
 
 /* Gives job_self its nodes. */
@@ -50,9 +55,9 @@ static inline node_t *node_of_rank(int rank)
     return job_rank(rank)->node;
 }
 
-static inline const seat_t *seat_of_rank(int rank)
+static inline seat_t *seat_of_rank(int rank)
 {
-    return &job_self->nodes->seats[rank];
+    return job_self->nodes->seats[rank];
 }
 
 static inline bool ranks_share_node(int a, int b)
@@ -60,5 +65,15 @@ static inline bool ranks_share_node(int a, int b)
     return node_of_rank(a) == node_of_rank(b);
 }
 
-/* Of a message between two ranks of a node. */
+/* Where hosts differ, the parameter is that of the smallest. */
+static inline int node_cores(const node_t *node)
+{
+    return MAX(node->host->cores, (int)node_param(PARAM_NODE_CORES));
+}
+
+/* Where any core of the node lies in its tree. */
+seat_t node_locate_core(const node_t *node, int core);
+
+/* Of a message between two cores of a node, and between the first cores of two ranks. */
+double node_latency_between_cores(const seat_t *one, const seat_t *other);
 double node_latency_between(int a, int b);

@@ -3,6 +3,7 @@
 #include "models/hardware/node/sharing.h"
 
 #include "models/hardware/node/domain.h"
+#include "models/hardware/node/scheduler.h"
 
 #define LEAST_BYTES 4096
 
@@ -10,12 +11,15 @@
  * square of their number. */
 #define MOST_RUNNING 8
 
-typedef struct sharer {
+/* A thread's load, which lies on its stack. */
+typedef struct visit {
     event_t start;
     load_t load;
+    thread_t *thread;
     double admitted_at;
-    int running;     /* of the ranks on a core, the first keeps their number, */
-    GQueue waiting;  /* and the line */
+} visit_t;
+
+typedef struct sharer {
     work_t gathered; /* the bytes of short work, which have yet to pass through the domain */
     double paid;     /* time that such bytes took there, which later short work need not take */
 } sharer_t;
@@ -29,41 +33,35 @@ static sharer_t *sharer_self(void)
     return &nodes->sharers[rank_self()];
 }
 
-static sharer_t *first_on_core(const load_t *load)
-{
-    return &job_self->nodes->sharers[seat_of_rank(load->rank)->first_on_core];
-}
-
 static void on_admitted(event_t *event)
 {
-    sharer_t *sharer = CONTAINER_OF(event, sharer_t, start);
-    sharer->admitted_at = events_now;
-    domain_start(&sharer->load);
+    visit_t *visit = CONTAINER_OF(event, visit_t, start);
+    visit->admitted_at = events_now;
+    domain_start(&visit->load);
 }
 
 static void on_start(event_t *event)
 {
-    sharer_t *sharer = CONTAINER_OF(event, sharer_t, start);
-    sharer_t *first = first_on_core(&sharer->load);
-    if (sharer->load.needs_core && first->running == MOST_RUNNING) {
-        g_queue_push_tail(&first->waiting, sharer);
+    visit_t *visit = CONTAINER_OF(event, visit_t, start);
+    seat_t *seat = visit->load.seat;
+    if (visit->load.needs_core && seat->running == MOST_RUNNING) {
+        g_queue_push_tail(&seat->waiting, visit);
     } else {
-        first->running += sharer->load.needs_core;
+        seat->running += visit->load.needs_core;
         on_admitted(event);
     }
 }
 
 static void on_done(load_t *load)
 {
-    sharer_t *first = first_on_core(load);
-    sharer_t *next = load->needs_core ? g_queue_pop_head(&first->waiting) : NULL;
+    visit_t *next = load->needs_core ? g_queue_pop_head(&load->seat->waiting) : NULL;
     if (next != NULL) {
         next->start.fire = on_admitted;
         events_schedule(&next->start, events_now);
     } else {
-        first->running -= load->needs_core;
+        load->seat->running -= load->needs_core;
     }
-    thread_resume(rank_thread(load->rank));
+    thread_resume(CONTAINER_OF(load, visit_t, load)->thread);
 }
 
 static double time_alone(const batch_t *batch)
@@ -77,19 +75,20 @@ static double time_alone(const batch_t *batch)
 
 static delays_t work_in_domain(const batch_t *batch)
 {
-    sharer_t *sharer = sharer_self();
     double start = thread_self->clock;
     double alone = time_alone(batch);
-    sharer->load = (load_t){.piece = batch->pieces,
-                            .end = batch->pieces + batch->count,
-                            .pace = batch->pace,
-                            .rank = rank_self(),
-                            .needs_core = batch->needs_core,
-                            .done = on_done};
-    sharer->start.fire = on_start;
-    events_schedule(&sharer->start, start);
+    visit_t visit = {.start = {on_start},
+                     .load = {.piece = batch->pieces,
+                              .end = batch->pieces + batch->count,
+                              .pace = batch->pace,
+                              .rank = rank_self(),
+                              .seat = thread_self->seat,
+                              .needs_core = batch->needs_core,
+                              .done = on_done},
+                     .thread = thread_self};
+    events_schedule(&visit.start, start);
     thread_suspend();
-    double core_wait = sharer->admitted_at - start + sharer->load.core_wait;
+    double core_wait = visit.admitted_at - start + visit.load.core_wait;
     delays_t delays = {MAX(0, alone - work_time(&batch->sum) / batch->pace),
                        MAX(0, thread_self->clock - start - alone - core_wait), core_wait};
     thread_advance(0); /* for the detours that fell into it */
@@ -118,25 +117,43 @@ static delays_t work_briefly(const batch_t *batch, double seconds)
     return delays;
 }
 
-delays_t node_work(const batch_t *batch)
+static delays_t work_on_node(const batch_t *batch, bool takes_turns)
 {
     int rank = rank_self();
     double seconds = work_time(&batch->sum) / batch->pace;
     double bytes = domain_limited_bytes(&batch->sum);
-    bool takes_turns =
-        batch->needs_core && seconds >= NODE_LEAST_TURN && seat_of_rank(rank)->ranks_on_core > 1;
     if (bytes == 0 && !takes_turns) {
         thread_advance(seconds);
         return (delays_t){0};
     }
     param_mark(PARAM_NODE_CACHES);
     param_mark(PARAM_MEMORY_DOMAINS);
-    domain_count_bytes(rank, batch->sum.memory_bytes);
-    if (node_of_rank(rank)->ranks == 1) {
+    domain_count_bytes(rank, thread_self->seat, batch->sum.memory_bytes);
+    if (!node_of_rank(rank)->is_shared) {
         double alone = time_alone(batch);
         thread_advance(alone);
         return (delays_t){.narrow = MAX(0, alone - seconds)};
     }
     return bytes >= LEAST_BYTES || takes_turns ? work_in_domain(batch)
                                                : work_briefly(batch, seconds);
+}
+
+/* A rank's threads work in short turns, so those that are awake on a core now can stand for all that
+ * share it meanwhile. */
+delays_t node_work(const batch_t *batch)
+{
+    double seconds = work_time(&batch->sum) / batch->pace;
+    if (batch->needs_core && seconds >= NODE_LEAST_TURN && thread_self->seat->ranks_on_core > 1) {
+        return work_on_node(batch, true);
+    }
+    int threads = batch->needs_core ? scheduler_threads_on_core() : 1;
+    if (job_rank(rank_self())->threads_made == 1) {
+        return work_on_node(batch, false);
+    }
+    batch_t slowed = *batch;
+    slowed.pace /= threads;
+    slowed.needs_core = false;
+    delays_t delays = work_on_node(&slowed, false);
+    delays.core += seconds * (threads - 1);
+    return delays;
 }

@@ -1,4 +1,4 @@
-/* How the ranks of a node share its caches, memory and cores while they work. */
+/* How the ranks and threads of a node share its caches, memory and cores while they work. */
 #pragma once
 
 #include "models/hardware/core/model/work.h"
@@ -20,7 +20,7 @@ static inline bool node_ignores(const work_t *piece)
 typedef struct delays {
     double narrow;  /* the domain has less bandwidth than one core can draw */
     double traffic; /* its bytes waited behind those of other ranks and of the NIC */
-    double core;    /* other ranks had its core */
+    double core;    /* others had its core */
 } delays_t;
 
 typedef struct batch {
@@ -31,6 +31,6 @@ typedef struct batch {
     bool needs_core;
 } batch_t;
 
-/* The running rank does that work, piece after piece, and returns when it has. Events may fire
+/* The running thread does that work, piece after piece, and returns when it has. Events may fire
  * meanwhile. */
 delays_t node_work(const batch_t *batch);

@@ -40,21 +40,21 @@ static bool ends_line(const cursor_t *cursor, long printed, int every)
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-nonliteral" /* read_field() has checked them */
 static void print_field(const printout_t *printout, const field_t *field, const cursor_t *cursor,
-                        long printed)
+                        long printed, GString *text)
 {
     if (field->kind == FIELD_TEXT) {
-        fputs(field->text, stdout);
+        g_string_append(text, field->text);
     } else if (field->kind == FIELD_INDEX) {
-        printf(field->text, cursor->indices[field->number].global);
+        g_string_append_printf(text, field->text, cursor->indices[field->number].global);
     } else if (field->kind == FIELD_NEWLINE) {
-        fputs(ends_line(cursor, printed, field->number) ? "\n" : "", stdout);
+        g_string_append(text, ends_line(cursor, printed, field->number) ? "\n" : "");
     } else {
         const adlib_array_t *array = &printout->copies[field->number];
         number_t number = number_load(array->type, cursor_element(cursor, array));
         if (field->kind == FIELD_REAL) {
-            printf(field->text, number_as_real(array->type, number));
+            g_string_append_printf(text, field->text, number_as_real(array->type, number));
         } else {
-            printf(field->text, number.integer);
+            g_string_append_printf(text, field->text, number.integer);
         }
     }
 }
@@ -64,13 +64,20 @@ static void run_printout(void *part)
 {
     const printout_t *printout = part;
     long printed = 0;
+    g_autoptr(GString) text = g_string_new("");
     FOR_EACH_ELEMENT(cursor, &printout->copies[0])
     {
         printed++;
         for (guint i = 0; i < printout->fields->len; i++) {
-            print_field(printout, &g_array_index(printout->fields, field_t, i), &cursor, printed);
+            print_field(printout, &g_array_index(printout->fields, field_t, i), &cursor, printed,
+                        text);
+        }
+        if (text->len >= BUFSIZ) {
+            runtime_print(text->str);
+            g_string_truncate(text, 0);
         }
     }
+    runtime_print(text->str);
 }
 
 static void free_printout(void *part)

@@ -6,6 +6,7 @@
 #include "models/libraries/adlib/library.h"
 #include "models/libraries/mpi/core/rank.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct caller {
@@ -63,13 +64,18 @@ double runtime_clock(void)
 void *runtime_allocate(size_t count, size_t size)
 {
     void *memory = NULL;
-    CALL_BACK(memory = calloc(count, size));
+    CALL_BACK(memory = RANKS_OWN(calloc)(count, size));
     return memory;
 }
 
 void runtime_free(void *memory)
 {
-    CALL_BACK(free(memory));
+    CALL_BACK(RANKS_OWN(free)(memory));
+}
+
+void runtime_print(const char *text)
+{
+    CALL_BACK(RANKS_OWN(fputs)(text, RANKS_OWN(stdout)));
 }
 
 static bool is_java(void)

@@ -21,6 +21,9 @@ double runtime_clock(void);
 void *runtime_allocate(size_t count, size_t size);
 void runtime_free(void *memory);
 
+/* To the program's own standard output. */
+void runtime_print(const char *text);
+
 typedef enum cost {
     COST_BUILD,   /* of each schedule */
     COST_BLOCK,   /* of each pair of blocks that building compares, and each block that it lists */

@@ -1,4 +1,5 @@
 /* Error codes, their texts, and PvmAutoErr. */
+#include "models/libraries/pvm/output.h"
 #include "models/libraries/pvm/task.h"
 
 #include <signal.h>
@@ -42,8 +43,8 @@ static const char *text_of(int code)
 static void print_last_error(const char *text, const char *suffix)
 {
     const pvm_task_t *self = pvm_self();
-    fprintf(stderr, "libpvm [t%x]: %s%s: %s\n", (unsigned)self->tid, text, suffix,
-            text_of(self->last_error));
+    pvm_output_error("libpvm [t%x]: %s%s: %s\n", (unsigned)self->tid, text, suffix,
+                     text_of(self->last_error));
 }
 
 int pvm_quiet_result(int result)
@@ -64,7 +65,7 @@ int pvm_result(int result)
     print_last_error(self->call, "()");
     if (action == AUTO_ERROR_EXITS) {
         cpu_resume(true);
-        exit(1);
+        RANKS_OWN(exit)(1);
     }
     if (action == AUTO_ERROR_ABORTS) {
         engine_fail(SIGNAL_STATUS + SIGABRT, "rank %d aborted, as PvmAutoErr asks: %s: %s",

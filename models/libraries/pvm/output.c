@@ -25,6 +25,7 @@ static void print_line(const pvm_task_t *task, const char *line)
 static ssize_t on_written(void *cookie, const char *bytes, size_t count)
 {
     const pvm_task_t *task = cookie;
+    bool from_program = cpu_pause();
     for (size_t i = 0; i < count; i++) {
         if (bytes[i] == '\n') {
             print_line(task, task->open_line->str);
@@ -33,16 +34,17 @@ static ssize_t on_written(void *cookie, const char *bytes, size_t count)
             g_string_append_c(task->open_line, bytes[i]);
         }
     }
+    cpu_resume(from_program);
     return (ssize_t)count;
 }
 
 static FILE *open_caught_stream(pvm_task_t *task, FILE *otherwise)
 {
-    FILE *stream = fopencookie(task, "w", (cookie_io_functions_t){.write = on_written});
+    FILE *stream = RANKS_OWN(fopencookie)(task, "w", (cookie_io_functions_t){.write = on_written});
     if (stream == NULL) {
         return otherwise;
     }
-    setvbuf(stream, NULL, _IOLBF, 0);
+    RANKS_OWN(setvbuf)(stream, NULL, _IOLBF, 0);
     stream->_wide_data = NULL; /* glibc leaves a value here on which its freopen crashes */
     return stream;
 }
@@ -54,8 +56,10 @@ void pvm_output_begin(void)
         return;
     }
     self->open_line = g_string_new("");
-    stdout = open_caught_stream(self, stdout); /* each rank has its own */
-    stderr = open_caught_stream(self, stderr);
+    cpu_resume(true);
+    RANKS_OWN(stdout) = open_caught_stream(self, RANKS_OWN(stdout));
+    RANKS_OWN(stderr) = open_caught_stream(self, RANKS_OWN(stderr));
+    cpu_pause();
     if (self->catcher->shows_tids) {
         print_line(self, "BEGIN");
     }
@@ -72,6 +76,17 @@ void pvm_output_end(void)
     }
 }
 
+void pvm_output_error(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    cpu_resume(true);
+    RANKS_OWN(fputs)(text, RANKS_OWN(stderr));
+    cpu_pause();
+}
+
 int pvm_catchout(FILE *file)
 {
     PVM_ENTER();
@@ -80,8 +95,12 @@ int pvm_catchout(FILE *file)
         self->child_catcher = self->catcher;
         return PvmOk;
     }
-    fflush(file);
-    FILE *copy = fdopen(fcntl(fileno(file), F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "w");
+    cpu_resume(true);
+    RANKS_OWN(fflush)(file);
+    cpu_pause();
+    int host =
+        job_self->find_descriptor != NULL ? job_self->find_descriptor(fileno(file)) : fileno(file);
+    FILE *copy = fdopen(fcntl(host, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "w");
     if (copy == NULL) {
         return pvm_result(PvmBadParam);
     }

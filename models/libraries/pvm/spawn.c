@@ -72,8 +72,8 @@ void pvm_spawn_await(void)
     thread_sync(); /* so that it prints after what came before its start */
     pvm_output_begin();
     if (self->family->folder != NULL) {
-        cpu_resume(true); /* only a program's own chdir moves just its rank */
-        int outcome = chdir(self->family->folder);
+        cpu_resume(true);
+        int outcome = RANKS_OWN(chdir)(self->family->folder);
         cpu_pause();
         if (outcome != 0) {
             engine_fail(1, "rank %d cannot start in '%s'", self->rank, self->family->folder);

@@ -44,8 +44,8 @@ void pvm_call_leave(const pvm_frame_t *frame)
 void pvm_task_obey_kill(void)
 {
     if (pvm_self()->is_killed && !pvm_self()->is_ending) {
-        cpu_resume(true); /* only a program's own _exit ends just its rank */
-        _exit(0);
+        cpu_resume(true);
+        RANKS_OWN(_exit)(0);
     }
 }
 

@@ -14,22 +14,21 @@
 #define MICROSECONDS 1000000
 #define NANOSECONDS 1000000000L
 
-static time_t start_of(clockid_t clock_id)
+time_t clocks_start_of(clockid_t clock_id)
 {
     return clock_id == CLOCK_REALTIME || clock_id == CLOCK_REALTIME_COARSE || clock_id == CLOCK_TAI
                ? EPOCH
                : 0;
 }
 
-/* A rank polls while it waits, so its CPU time is its elapsed time. */
 EXPORT int clock_gettime(clockid_t clock_id, struct timespec *tp)
 {
     FIND_REAL(clock_gettime);
     if (!clocks_are_emulated()) {
         return real(clock_id, tp);
     }
-    long long now = llround(clocks_read() * NANOSECONDS);
-    *tp = (struct timespec){start_of(clock_id) + now / NANOSECONDS, now % NANOSECONDS};
+    long long now = llround(clocks_read(clock_id) * NANOSECONDS);
+    *tp = (struct timespec){clocks_start_of(clock_id) + now / NANOSECONDS, now % NANOSECONDS};
     return 0;
 }
 
@@ -66,7 +65,8 @@ EXPORT time_t time(time_t *timer)
 EXPORT clock_t clock(void)
 {
     FIND_REAL(clock);
-    return clocks_are_emulated() ? (clock_t)(clocks_read() * CLOCKS_PER_SEC) : real();
+    return clocks_are_emulated() ? (clock_t)(clocks_read(CLOCK_PROCESS_CPUTIME_ID) * CLOCKS_PER_SEC)
+                                 : real();
 }
 
 /* Fortran's CPU_TIME reads this. */
@@ -95,7 +95,7 @@ EXPORT int clock_nanosleep(clockid_t clock_id, int flags, const struct timespec 
         return EINVAL;
     }
     bool is_absolute = (flags & TIMER_ABSTIME) != 0;
-    double seconds = (double)(req->tv_sec - (is_absolute ? start_of(clock_id) : 0)) +
+    double seconds = (double)(req->tv_sec - (is_absolute ? clocks_start_of(clock_id) : 0)) +
                      (double)req->tv_nsec / NANOSECONDS;
     clocks_sleep(seconds, is_absolute);
     return 0;

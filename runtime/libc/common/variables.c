@@ -18,6 +18,8 @@ enum {
 /* Every rank reads the same names, and some read them in loops, so the latest are remembered. */
 static _Atomic uint64_t told[REMEMBERED_NAMES];
 
+char ***variables_source = &environ;
+
 void variables_forget(void)
 {
     for (size_t i = 0; i < REMEMBERED_NAMES; i++) {
@@ -45,7 +47,7 @@ void variables_tell(const char *name)
 EXPORT char *getenv(const char *name)
 {
     variables_tell(name);
-    for (char **entry = environ; entry != NULL && *entry != NULL; entry++) {
+    for (char **entry = *variables_source; entry != NULL && *entry != NULL; entry++) {
         size_t length = 0;
         while (name[length] != '\0' && name[length] == (*entry)[length]) {
             length++;

@@ -7,6 +7,9 @@
 /* No name has this character. */
 #define EVERY_VARIABLE "="
 
+/* The environment that getenv() reads. */
+extern char ***variables_source;
+
 void variables_tell(const char *name);
 
 /* For when the supervisor starts to listen: names are then told anew. */

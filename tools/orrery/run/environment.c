@@ -6,18 +6,20 @@
 #include "support/install.h"
 #include "support/list.h"
 
+/* For the libraries that programs open, beyond what glibc keeps for those anyway. */
+#define SPARE_STATIC_TLS_BYTES 512
+
 /* It has no bytes if no program needs it. */
 static small_library_t tls_room(const run_t *run, const launch_t *launch)
 {
     size_t bytes = 0;
     size_t alignment = 1;
-    bool is_needed = false;
     LIST_FOR_EACH (const part_t, part, run->parts) {
         const needs_t *needs = &part->program->needs;
-        bytes = MAX(bytes, needs->tls_bytes);
-        alignment = MAX(alignment, needs->tls_alignment);
-        is_needed |= needs->needs_tls_room && launch->copies_program && !stack_is_smpi(run->stack);
+        bytes = MAX(bytes, needs->room_bytes);
+        alignment = MAX(alignment, needs->room_alignment);
     }
+    bool is_needed = bytes > 0 && launch->copies_program && !stack_is_smpi(run->stack);
     return (small_library_t){.tls_bytes = is_needed ? (bytes / alignment + 1) * alignment : 0,
                              .tls_alignment = alignment};
 }
@@ -61,11 +63,12 @@ char **environment_for(const run_t *run, const launch_t *launch)
         return environment;
     }
     environment = set_threads(environment, run);
-    /* Each rank's OpenMP runtime needs room that glibc sets aside only at the start, and so does
-     * each program's template. */
+    /* The programs' templates may need static TLS, which glibc sets aside only at the start. */
     size_t room = tls_room(run, launch).tls_bytes;
-    size_t spare = STATIC_TLS_BYTES_PER_RANK * (size_t)(launch->ranks + 2 * launch->program_count) +
-                   room * (size_t)launch->program_count;
+    size_t spare = SPARE_STATIC_TLS_BYTES;
+    LIST_FOR_EACH (const part_t, part, run->parts) {
+        spare += part->program->needs.tls_bytes;
+    }
     environment = prepend(environment, "GLIBC_TUNABLES",
                           arena_printf("glibc.rtld.optional_static_tls=%zu", spare));
     if (room > 0) {

@@ -7,7 +7,6 @@
 #include "support/list.h"
 #include "support/pattern.h"
 
-#include <gnu/lib-names.h>
 #include <string.h>
 
 typedef struct listed {
@@ -42,32 +41,11 @@ static GMappedFile *map_library(const listed_library_t *library, elf_image_t *im
     return file;
 }
 
-/* An executable reaches even its libraries' variables at fixed offsets. */
-static bool imports_tls(const elf_image_t *image)
-{
-    elf_table_t table = elf_image_symbols(image);
-    const Elf64_Sym *symbols = table.entries;
-    bool has_any = false;
-    for (size_t i = 0; i < table.count; i++) {
-        has_any |= ELF64_ST_TYPE(symbols[i].st_info) == STT_TLS && symbols[i].st_shndx == SHN_UNDEF;
-    }
-    return has_any;
-}
-
-static bool has_static_tls_flag(const elf_image_t *image)
-{
-    return (elf_image_dynamic_value(image, DT_FLAGS, 0) & DF_STATIC_TLS) != 0;
-}
-
-/* Returns how many of its bytes are static TLS. */
-static size_t add_file(needs_t *needs, const elf_image_t *image, bool is_all_static)
+static void add_file(needs_t *needs, const elf_image_t *image)
 {
     const Elf64_Phdr *tls = elf_image_tls(image);
-    size_t bytes = tls != NULL ? tls->p_memsz + tls->p_align : 0;
     needs->links_mpi |= mpi_abi_is_needed_by(image);
-    needs->tls_bytes += bytes;
-    needs->tls_alignment = MAX(needs->tls_alignment, tls != NULL ? tls->p_align : 1);
-    return is_all_static || has_static_tls_flag(image) ? bytes : 0;
+    needs->tls_bytes += tls != NULL ? tls->p_memsz + tls->p_align : 0;
 }
 
 needs_t libraries_inspect(const char *path, const elf_image_t *image)
@@ -78,9 +56,11 @@ needs_t libraries_inspect(const char *path, const elf_image_t *image)
     }
     const listed_t *listed = list_once(path);
     needs_t needs = {.obstacle = listed->error != NULL ? listed->error->message : NULL};
-    bool is_executable = elf_image_is_executable(image);
-    bool is_all_static = (is_executable || has_static_tls_flag(image)) && imports_tls(image);
-    size_t static_bytes = add_file(&needs, image, false);
+    add_file(&needs, image);
+    if (elf_image_is_executable(image) && elf_image_tls(image) != NULL) {
+        needs.room_bytes = needs.tls_bytes;
+        needs.room_alignment = elf_image_tls(image)->p_align;
+    }
     const char *missing = NULL;
     LIST_FOR_EACH (const listed_library_t, library, listed->libraries) {
         elf_image_t own;
@@ -91,8 +71,8 @@ needs_t libraries_inspect(const char *path, const elf_image_t *image)
             missing = missing != NULL ? missing : library->name;
         } else if (needs.obstacle == NULL && (obstacle = obstacle_find(&own)) != NULL) {
             needs.obstacle = arena_printf("'%s' needs %s, which %s", path, library->path, obstacle);
-        } else if (strcmp(library->name, LIBC_SO) != 0) {
-            static_bytes += add_file(&needs, &own, is_all_static);
+        } else {
+            add_file(&needs, &own);
         }
     }
     if (needs.obstacle == NULL && missing != NULL) {
@@ -100,8 +80,6 @@ needs_t libraries_inspect(const char *path, const elf_image_t *image)
                                       "folder to LD_LIBRARY_PATH",
                                       path, missing);
     }
-    needs.needs_tls_room =
-        (is_executable && elf_image_tls(image) != NULL) || static_bytes > STATIC_TLS_BYTES_PER_RANK;
     return needs;
 }
 

@@ -5,17 +5,12 @@
 
 #include <glib.h>
 
-/* For each rank, in the static TLS that all ranks' copies share. */
-#define STATIC_TLS_BYTES_PER_RANK 256
-
 typedef struct needs {
     const char *obstacle;   /* a message with the cause and the remedy; NULL if it can be loaded */
     bool links_mpi;         /* Orrery's library or MPICH's, itself or through another */
     bool links_interpreter; /* such as libpython, which opens further libraries */
-    /* The room that all its thread-local variables take, and whether each rank needs such a room of
-     * its own; see TLS_ROOM_LIBRARY. */
-    size_t tls_bytes, tls_alignment;
-    bool needs_tls_room;
+    size_t tls_bytes;       /* of its thread-local variables and its libraries' */
+    size_t room_bytes, room_alignment; /* of an executable's own; see TLS_ROOM_LIBRARY */
 } needs_t;
 
 needs_t libraries_inspect(const char *path, const elf_image_t *image);

@@ -59,7 +59,8 @@ typedef struct sample {
     const uint32_t *blocks;
     const uint64_t *addresses;
     uint32_t count;
-    uint64_t time; /* the thread's count of instructions at the first */
+    uint64_t time, own_time; /* the count of the first, as stamps have it and as its thread does */
+    const struct stretches *stretches; /* NULL if those are the same */
 } sample_t;
 
 enum {

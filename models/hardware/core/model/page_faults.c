@@ -17,7 +17,7 @@
 
 /* A larger range is taken for a reservation, most of which will never be used. */
 #define LARGEST_RANGE (LEAST_STAMPS * LINE_BYTES / 2)
-#define LARGEST_CLEARED_BY_HAND ((size_t)1 << 20)
+#define LARGEST_CLEARED_BY_HAND ((size_t)128 << 10)
 #define CHUNK_BYTES ((uint64_t)8 << 20)
 
 typedef struct new_range range_t;

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 enum {
-    MOST_NEW_RANGES = 24
+    MOST_NEW_RANGES = 96
 };
 
 /* It starts zeroed. */

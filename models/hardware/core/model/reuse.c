@@ -4,6 +4,8 @@
  * Modeling of Data Eviction in Cache", USENIX ATC 2016). A TLB holds pages in the same way. */
 #include "models/hardware/core/model/reuse.h"
 
+#include "models/hardware/core/model/stretches.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,6 +41,7 @@ typedef struct use {
     uint32_t age, page_age;
     uint32_t rivals; /* lines that its stride has put in the same sets since its last use */
     bool is_strided, is_crowded;
+    bool is_anothers; /* another thread has used the line since */
 } use_t;
 
 typedef struct stride {
@@ -76,7 +79,7 @@ static inline void histogram_add(histogram_t *histogram, uint32_t age)
     histogram->sums[point] += age;
 }
 
-/* Another thread's stamp may seem to be older than this thread. */
+/* Another rank's stamp may seem to be older than this rank. */
 static uint32_t age_of(uint32_t stamp, uint64_t now)
 {
     uint32_t age = (uint32_t)now - stamp;
@@ -130,7 +133,7 @@ static void follow_stride(const core_spec_t *spec, stride_t *last, uint64_t addr
     *last = now;
 }
 
-static bool is_common(uint64_t address)
+bool reuse_is_common(uint64_t address)
 {
     bool is_found = false;
     for (int i = 0; i < COMMON_RANGES; i++) {
@@ -149,6 +152,13 @@ static inline uint16_t last_use(const sample_t *sample, const instruction_t *con
     return is_own ? (uint16_t)(index + 1) : 0;
 }
 
+static uint32_t own_age(const sample_t *sample, uint64_t now, uint32_t age, bool *is_anothers)
+{
+    *is_anothers = false;
+    return age <= now && age != NEVER ? stretches_own_age(sample->stretches, now, age, is_anothers)
+                                      : NEVER;
+}
+
 static void find_ages(const core_spec_t *spec, const sample_t *sample,
                       const instruction_t *const *instructions, access_t *accesses)
 {
@@ -158,7 +168,7 @@ static void find_ages(const core_spec_t *spec, const sample_t *sample,
     memset(scan.recent, 0, sizeof scan.recent);
     for (uint32_t i = 0; i < sample->count; i++) {
         uint64_t address = sample->addresses[i];
-        if (!instructions[i]->has_address || is_common(address)) {
+        if (!instructions[i]->has_address || reuse_is_common(address)) {
             continue;
         }
         accesses[i].previous = last_use(sample, instructions, i, address);
@@ -168,11 +178,15 @@ static void find_ages(const core_spec_t *spec, const sample_t *sample,
         uint64_t now = sample->time + i;
         use_t use = {.index = i, .age = age_of(*stamp_of(address), now)};
         use.page_age = use_page(address, now);
+        if (sample->stretches != NULL) {
+            use.page_age = own_age(sample, now, use.page_age, &use.is_anothers);
+            use.age = own_age(sample, now, use.age, &use.is_anothers);
+        }
         histogram_add(&scan.lines, use.age);
         histogram_add(&scan.pages, use.page_age);
         follow_stride(spec, &scan.strides[instructions[i]->position], address, &use);
         /* No cache is so small that it forgets a line sooner. */
-        if (use.age > LINE_BYTES || use.rivals > LINE_BYTES) {
+        if (use.age > LINE_BYTES || use.is_anothers || use.rivals > LINE_BYTES) {
             uint32_t most_age = MIN(scan.stream_age, use.age / STREAM_HASTE);
             uint8_t below = count_recent(address, -LINE_BYTES, now, most_age);
             uint8_t above =
@@ -197,7 +211,7 @@ static void learn(float *points, const histogram_t *ages, const sample_t *sample
     for (int point = 0; point < FOOTPRINT_POINTS; point++) {
         older += ages->counts[point];
     }
-    double lifetime = (double)(sample->time + sample->count);
+    double lifetime = (double)(sample->own_time + sample->count);
     for (int point = 0; point < FOOTPRINT_POINTS; point++) {
         older -= ages->counts[point];
         younger_sum += (double)ages->sums[point];
@@ -241,9 +255,8 @@ static limits_t find_limits(const footprint_t *footprint, const core_spec_t *spe
     return limits;
 }
 
-static uint8_t level_of(const limits_t *limits, uint32_t age, uint32_t rivals)
+static uint8_t level_of(const limits_t *limits, uint8_t level, uint32_t age, uint32_t rivals)
 {
-    uint8_t level = LEVEL_L1;
     while (level < LEVEL_MEMORY && (age > limits->ages[level] || rivals > limits->lines[level] ||
                                     limits->lines[level] == 0)) {
         level++;
@@ -257,8 +270,8 @@ void reuse_classify(footprint_t *footprint, const core_spec_t *spec, const sampl
     memset(accesses, 0, sample->count * sizeof *accesses);
     scan.stream_age = eviction_age(footprint->pages, STREAM_PAGES);
     find_ages(spec, sample, instructions, accesses);
-    double stands_for = (double)(sample->time + sample->count - footprint->updated_at);
-    footprint->updated_at = sample->time + sample->count;
+    double stands_for = (double)(sample->own_time + sample->count - footprint->updated_at);
+    footprint->updated_at = sample->own_time + sample->count;
     learn(footprint->lines, &scan.lines, sample, stands_for);
     learn(footprint->pages, &scan.pages, sample, stands_for);
     if (isinf(spec->levels[LEVEL_L1].bytes)) {
@@ -273,12 +286,12 @@ void reuse_classify(footprint_t *footprint, const core_spec_t *spec, const sampl
     for (const use_t *use = scan.uses; use < scan.uses + scan.count; use++) {
         const limits_t *own = &limits[(use->index * 0x9e3779b1U) >> 30];
         access_t *access = &accesses[use->index];
-        access->level = level_of(own, use->age, use->rivals);
+        access->level = level_of(own, use->is_anothers ? LEVEL_L3 : LEVEL_L1, use->age, use->rivals);
         access->is_crowded = use->is_crowded;
         if (access->lead == 0 && !isinf(spec->tlb_entries)) {
             access->misses_first_tlb = use->page_age > first_tlb_age;
             access->misses_tlb = use->page_age > own->tlb_age;
-            access->table_level = level_of(own, use->page_age / ENTRIES_PER_LINE, 0);
+            access->table_level = level_of(own, LEVEL_L1, use->page_age / ENTRIES_PER_LINE, 0);
         }
     }
 }

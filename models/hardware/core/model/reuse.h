@@ -21,7 +21,7 @@ static inline uint32_t *stamp_of(uint64_t address)
     return &line_stamps[address / LINE_BYTES & (stamp_count - 1)];
 }
 
-/* Memory that all ranks use, such as the C library's. Its stamps mix their counts, so it is taken
+/* Memory that all ranks use, which is the emulator's. Its stamps mix their counts, so it is taken
  * to be in the first cache. */
 typedef struct common_memory {
     uint64_t start, bytes;
@@ -32,6 +32,8 @@ enum {
 };
 
 extern common_memory_t common_memory[COMMON_RANGES];
+
+bool reuse_is_common(uint64_t address);
 
 enum {
     PREFETCH_REACH = 8,

@@ -57,6 +57,11 @@ void runtime_free(void *memory)
     free(memory);
 }
 
+void runtime_print(const char *text)
+{
+    fputs(text, stdout);
+}
+
 void runtime_charge(cost_t cost, long count)
 {
     (void)cost, (void)count;

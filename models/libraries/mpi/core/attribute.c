@@ -104,7 +104,7 @@ static void *value_for_c(attribute_t *attribute)
         return address_plus(NULL, attribute->value);
     }
     if (attribute->cell == NULL) {
-        CALL_BACK(attribute->cell = malloc(sizeof *attribute->cell));
+        CALL_BACK(attribute->cell = RANKS_OWN(malloc)(sizeof *attribute->cell));
         *attribute->cell = attribute->value;
     }
     return attribute->cell;
@@ -198,7 +198,7 @@ static int delete_attribute(int handle, keyval_t *key)
     if (position >= 0) {
         MPI_Aint *cell = g_array_index(attributes_of(handle), attribute_t, position).cell;
         if (cell != NULL) {
-            CALL_BACK(free(cell));
+            CALL_BACK(RANKS_OWN(free)(cell));
         }
         g_array_remove_index(attributes_of(handle), (guint)position);
         keyval_release(key);

@@ -116,7 +116,7 @@ int MPI_Finalized(int *flag)
 
 int MPI_Is_thread_main(int *flag)
 {
-    *flag = cpu_is_rank_thread();
+    *flag = thread_self->number == 0;
     return MPI_SUCCESS;
 }
 
@@ -169,7 +169,7 @@ int MPI_Alloc_mem(MPI_Aint size, MPI_Info info, void *baseptr)
     (void)info;
     REQUIRE_POINTER(baseptr);
     REQUIRE(size >= 0, MPI_ERR_ARG, "the size is negative (%ld)", size);
-    CALL_BACK(*(void **)baseptr = malloc((size_t)MAX(size, 1)));
+    CALL_BACK(*(void **)baseptr = RANKS_OWN(malloc)((size_t)MAX(size, 1)));
     REQUIRE(*(void **)baseptr != NULL, MPI_ERR_NO_MEM, "cannot allocate %ld bytes", size);
     return MPI_SUCCESS;
 }
@@ -177,7 +177,7 @@ int MPI_Alloc_mem(MPI_Aint size, MPI_Info info, void *baseptr)
 int MPI_Free_mem(void *base)
 {
     ENTER();
-    CALL_BACK(free(base));
+    CALL_BACK(RANKS_OWN(free)(base));
     return MPI_SUCCESS;
 }
 

@@ -258,7 +258,7 @@ static int make_bytes(image_t *image, MPI_Count count)
     if (image->representation->is_external32) {
         image->bytes = g_try_malloc(image->size);
     } else {
-        CALL_BACK(image->bytes = calloc(image->size, 1));
+        CALL_BACK(image->bytes = RANKS_OWN(calloc)(image->size, 1));
     }
     REQUIRE(image->bytes != NULL, MPI_ERR_NO_MEM, "%zu bytes are needed to convert the data",
             image->size);
@@ -297,7 +297,7 @@ int image_close(image_t *image, size_t *bytes)
         if (image->representation->is_external32) {
             g_free(image->bytes);
         } else {
-            CALL_BACK(free(image->bytes));
+            CALL_BACK(RANKS_OWN(free)(image->bytes));
         }
     }
     buffer_close(&image->buffer, image->is_for_writing ? 0 : *bytes);

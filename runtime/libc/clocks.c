@@ -1,19 +1,17 @@
-/* A rank's clock, for the C library's clocks and sleeps. */
+/* A thread's clock, for the C library's clocks and sleeps. */
 #include "runtime/libc/common/clocks.h"
-#include "runtime/libc/common/replace.h"
-#include "runtime/libc/shims.h"
 
-#include <sched.h>
+#include "runtime/kernel/kernel.h"
 
 bool clocks_are_emulated(void)
 {
-    return shims_caller() != NULL;
+    return cpu_program_has_control();
 }
 
-double clocks_read(void)
+double clocks_read(clockid_t clock_id)
 {
     cpu_pause();
-    double now = cpu_read_clock();
+    double now = kernel_read_clock(clock_id);
     cpu_resume(true);
     return now;
 }
@@ -25,10 +23,4 @@ void clocks_sleep(double seconds, bool is_absolute)
     thread_sleep(is_absolute ? MAX(0, seconds - thread_self->clock) : seconds);
     thread_sync();
     cpu_resume(true);
-}
-
-EXPORT int sched_yield(void)
-{
-    FIND_REAL(sched_yield);
-    return cpu_yield() ? 0 : real();
 }

@@ -1,4 +1,4 @@
-#include "runtime/libc/common/generators.h"
+#include "cape_sim/runtime/generators.h"
 
 #include "runtime/libc/common/replace.h"
 

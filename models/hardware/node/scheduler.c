@@ -1,0 +1,40 @@
+#include "models/hardware/node/scheduler.h"
+
+static bool may_use(const thread_t *thread, const seat_t *seat)
+{
+    return thread->may_use == NULL || thread->may_use[seat - seat_of_rank(thread->rank)] == 'y';
+}
+
+/* The thread is not counted on any core meanwhile. */
+static seat_t *choose_seat(const thread_t *thread)
+{
+    seat_t *first = seat_of_rank(thread->rank);
+    seat_t *best = may_use(thread, thread->seat) ? thread->seat : NULL;
+    for (seat_t *seat = first;
+         seat < first + job_rank(thread->rank)->cores && (best == NULL || best->threads_awake > 0);
+         seat++) {
+        if (may_use(thread, seat) && (best == NULL || seat->threads_awake < best->threads_awake)) {
+            best = seat;
+        }
+    }
+    return best != NULL ? best : thread->seat;
+}
+
+void scheduler_wake(thread_t *thread)
+{
+    thread->seat = choose_seat(thread);
+    thread->seat->threads_awake++;
+    job_rank(thread->rank)->threads_awake++;
+}
+
+void scheduler_sleep(thread_t *thread)
+{
+    thread->seat->threads_awake--;
+    job_rank(thread->rank)->threads_awake--;
+}
+
+void scheduler_balance(thread_t *thread)
+{
+    scheduler_sleep(thread);
+    scheduler_wake(thread);
+}
