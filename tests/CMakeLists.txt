@@ -34,7 +34,7 @@ orrery_precompile_glib(${test_targets})
 set_tests_properties(papers cape_study conformance PROPERTIES COST 100)
 set_tests_properties(slurm PROPERTIES SKIP_RETURN_CODE 77 COST 100)
 set_tests_properties(unused PROPERTIES DISABLED ${ORRERY_SANITIZE})
-target_link_libraries(loader_test PRIVATE loader)
+target_link_libraries(loader_test PRIVATE loader translator)
 target_link_libraries(checkpoint_test PRIVATE cape_checkpoints)
 
 # Test programs, each a file or a folder, are built by the wrapper, as users' are.
@@ -42,9 +42,11 @@ file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/programs)
 file(GLOB headers programs/*.h programs/*/*.h ../smpi_apps/conformance/check.h)
 set(loops_flags -D_GNU_SOURCE)
 set(survivor_flags -D_GNU_SOURCE)
+set(process_flags -D_GNU_SOURCE)
+set(team_flags -D_GNU_SOURCE -fopenmp)
 set(cape_flags --cape -D_GNU_SOURCE)
 set(cape_parts cape-translate ${ORRERY_INCLUDE}/cape/cape_prelude.h)
-foreach(name behaviour exchanges loops survivor failing isolation watched files mpi_io windows shmem pvm aplib cape adlib)
+foreach(name behaviour exchanges loops survivor failing isolation process team watched files mpi_io windows shmem pvm aplib cape adlib)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/programs/${name})
   file(GLOB inputs CONFIGURE_DEPENDS programs/${name}.c programs/${name}/*.c)
   if(NOT inputs)
@@ -60,11 +62,12 @@ endforeach()
 orrery_sources(sources programs ../smpi_apps/conformance ../examples programs/languages programs/fortran programs/shmem
                programs/shmem/apart programs/pvm programs/pvm/apart programs/aplib
                programs/aplib/apart programs/adlib programs/adlib/apart programs/scale programs/loader
-               programs/prebuilt bench)
+               programs/prebuilt programs/process programs/team bench)
 add_library(checked_programs OBJECT EXCLUDE_FROM_ALL ${sources})
 target_include_directories(checked_programs PRIVATE ${ORRERY_INCLUDE})
 target_compile_definitions(checked_programs PRIVATE ORRERY)
 set_source_files_properties(programs/languages/hybrid.c programs/languages/stencil.c ../examples/threads.c
+                            programs/team/openmp.c
                             PROPERTIES COMPILE_OPTIONS -fopenmp)
 add_dependencies(checked_programs mpi_headers)
 

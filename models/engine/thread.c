@@ -34,13 +34,14 @@ char *thread_make_stack(thread_t *thread, void (*run)(void), size_t bytes, size_
     }
     char *guard = start + gap;
     /* At the same offset in a page, all stacks' tops would share a few sets of the host's caches.
+     * But a user's program must have them so, since the work of string functions depends on that.
      */
-    size_t offset = (size_t)(thread->rank % STACK_OFFSETS) * CACHE_LINE_BYTES;
+    size_t offset = above == 0 ? (size_t)(thread->rank % STACK_OFFSETS) * CACHE_LINE_BYTES : 0;
     thread->context = context_new(guard + mapped - offset, run);
-    bool is_guarded = gap > 0 ? mprotect(start, gap + HOST_PAGE_BYTES, PROT_NONE) == 0
-                              : madvise(guard, HOST_PAGE_BYTES, MADV_GUARD_INSTALL) == 0 ||
-                                    !may_take_maps ||
-                                    mprotect(guard, HOST_PAGE_BYTES, PROT_NONE) == 0;
+    bool is_guarded = gap > 0
+                          ? mprotect(start, gap + HOST_PAGE_BYTES, PROT_NONE) == 0
+                          : madvise(guard, HOST_PAGE_BYTES, MADV_GUARD_INSTALL) == 0 ||
+                                !may_take_maps || mprotect(guard, HOST_PAGE_BYTES, PROT_NONE) == 0;
     return is_guarded ? guard + mapped : NULL;
 }
 

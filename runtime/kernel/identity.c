@@ -34,7 +34,7 @@ const struct rlimit *identity_limit(int resource)
     return &(process_self()->limits != NULL ? process_self()->limits : first_limits)[resource];
 }
 
-/* A new limit is remembered. Only that on files has an effect. */
+/* A new limit is remembered. Only those on the number and the size of files have an effect. */
 static long exchange_limit(int resource, const struct rlimit *wanted, struct rlimit *former)
 {
     if (resource < 0 || resource >= RLIMIT_NLIMITS ||
@@ -50,6 +50,7 @@ static long exchange_limit(int resource, const struct rlimit *wanted, struct rli
         process->limits = process->limits != NULL ? process->limits
                                                   : g_memdup2(first_limits, sizeof first_limits);
         process->limits[resource] = *wanted;
+        process_apply_limits();
     }
     if (former != NULL) {
         *former = had;

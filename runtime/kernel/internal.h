@@ -110,6 +110,7 @@ void call_note_mapping(long number, const void *start, size_t bytes, int third, 
 
 /* process.c. NULL if no rank has that ID. */
 process_t *process_with_id(int id);
+void process_apply_limits(void);
 
 /* threads.c. The wait is for what that text names, and returns 0 after kernel_wake(), and else
  * -EINTR or -ETIMEDOUT. Whatever it waits for must have been looked at after thread_sync(). */

@@ -17,11 +17,11 @@ typedef struct kernel_hooks {
 /* Returns false if the host cannot trap system calls, so that programs must be translated. */
 bool kernel_init(const params_t *params, const kernel_hooks_t *hooks);
 
-/* A rank needs so much memory, which starts on a page. */
-size_t kernel_process_bytes(size_t heap_bytes);
+/* A rank needs so much memory right after its stack. */
+size_t kernel_control_bytes(void);
 
 /* Makes the running rank a process, whose copy of that program has been relocated. */
-void kernel_start_process(const loader_t *program, int copy, char *stack_end, char *memory,
+void kernel_start_process(const loader_t *program, int copy, char *stack_end, char *heap,
                           size_t heap_bytes);
 
 /* Its copy of an opened library has been relocated. */

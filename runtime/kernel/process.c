@@ -21,7 +21,8 @@ kernel_state_t kernel;
 static struct {
     const char *folder;
     mode_t umask;
-    bool differs; /* some rank has changed either */
+    struct rlimit file_size;
+    bool differs; /* some rank has changed one of them */
 } host;
 
 static const char *working_folder(void)
@@ -48,24 +49,25 @@ bool kernel_init(const params_t *params, const kernel_hooks_t *hooks)
     }
     calls_init();
     identity_init();
+    host.file_size = *identity_limit(RLIMIT_FSIZE);
     descriptors_init();
     return traps_init();
 }
 
-size_t kernel_process_bytes(size_t heap_bytes)
+size_t kernel_control_bytes(void)
 {
-    return ROUND_TO_PAGES(control_block_bytes()) + heap_bytes;
+    return ROUND_TO_PAGES(control_block_bytes());
 }
 
-void kernel_start_process(const loader_t *program, int copy, char *stack_end, char *memory,
+void kernel_start_process(const loader_t *program, int copy, char *stack_end, char *heap,
                           size_t heap_bytes)
 {
     process_t *process = process_self();
-    size_t stack_bytes = (size_t)param_read(kernel.params, PARAM_PROCESS_STACK);
-    process->heap = process->heap_end = memory + kernel_process_bytes(0);
-    process->heap_limit = process->heap + heap_bytes;
-    char *pointer = control_block_make(process->heap - control_block_bytes(), process->first.id,
-                                       stack_end - stack_bytes, stack_bytes);
+    process->heap = process->heap_end = heap;
+    process->heap_limit = heap + heap_bytes;
+    char *pointer = control_block_make(stack_end + kernel_control_bytes() - control_block_bytes(),
+                                       process->first.id, stack_end - program->stack_bytes,
+                                       program->stack_bytes);
     process->first.storage = (tls_thread_t){.pointer = pointer, .program = program, .copy = copy};
     tls_start_thread(&process->first.storage);
     cpu_set_thread_pointer(pointer);
@@ -113,6 +115,16 @@ void kernel_switch_to(int rank)
         host.umask = process->umask;
         umask(host.umask);
     }
+    if (identity_limit(RLIMIT_FSIZE)->rlim_cur != host.file_size.rlim_cur) {
+        host.file_size.rlim_cur = identity_limit(RLIMIT_FSIZE)->rlim_cur;
+        setrlimit(RLIMIT_FSIZE, &host.file_size);
+    }
+}
+
+void process_apply_limits(void)
+{
+    host.differs = true;
+    kernel_switch_to(rank_self());
 }
 
 static long note_folder(long outcome)

@@ -7,13 +7,26 @@
 #include <dlfcn.h>
 #include <string.h>
 
+static bool link_library(loader_t *loader, int flags, GError **error)
+{
+    while (!program_link(loader, loader->program->copies, error)) {
+        if ((flags & RTLD_NOW) != 0 || loader->handle != NULL ||
+            !stand_in_add_lazy_stub(loader, (*error)->message, program_scratch_folder())) {
+            return false;
+        }
+        g_clear_error(error);
+    }
+    return true;
+}
+
 /* NULL if it is the emulator's own, or on error. */
 static module_t *load(const module_t *caller, const char *name, int flags, GError **error)
 {
     module_t *known = NULL;
+    kernel_trap_ticks(false); /* or the process that lists its libraries would inherit that */
     loader_t *loader = loader_read_library(caller, name, program_scratch_folder(), &known, error);
-    if (loader != NULL && loader->modules != NULL &&
-        program_link(loader, loader->program->copies, error)) {
+    kernel_trap_ticks(!cpu_is_translating() && !cpu_is_child());
+    if (loader != NULL && loader->modules != NULL && link_library(loader, flags, error)) {
         return loader->modules;
     }
     /* A program may try one name after another, so a library that cannot be linked is for it to
@@ -24,13 +37,7 @@ static module_t *load(const module_t *caller, const char *name, int flags, GErro
     if (is_fatal) {
         program_fail_to_load(name, *error);
     }
-    bool tries_again = *error != NULL && loader != NULL && (flags & RTLD_NOW) == 0 &&
-                       stand_in_add_lazy_stub(loader, (*error)->message, program_scratch_folder());
     g_clear_pointer(&loader, loader_free);
-    if (tries_again) {
-        g_clear_error(error);
-        return load(caller, name, flags, error);
-    }
     return known;
 }
 
@@ -62,9 +69,11 @@ const char *opened_find(const module_t *caller, const char *name, int flags, con
     bool may_load = (flags & RTLD_NOLOAD) == 0;
     module_t *module =
         may_load ? load_once(caller, wanted, flags, message) : loader_find(caller->loader, wanted);
-    if (!may_load &&
-        (module == NULL || !module->loader->is_relocated[kernel_thread_storage()->copy])) {
+    bool is_open = module != NULL && module->loader->is_relocated[kernel_thread_storage()->copy];
+    if (!is_open && !may_load) {
         *message = "the library has not been loaded";
+    } else if (!is_open && module != NULL && (flags & RTLD_NOW) != 0) {
+        *message = module->loader->unbound;
     }
     if (module == NULL || *message != NULL) {
         return name;

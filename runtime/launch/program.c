@@ -26,6 +26,9 @@
 #define HOST_VARIABLE "HOSTNAME="
 #define HOST_NAME_BYTES 256
 
+/* Up to this size, the environment moves no address. */
+#define USUAL_ENVIRONMENT_BYTES (256 << 10)
+
 typedef struct program {
     job_program_t in_job;
     const char *folder; /* in which its ranks start; or NULL */
@@ -34,7 +37,8 @@ typedef struct program {
     GHashTable *symbols; /* that have been sought in it */
 } program_t;
 
-/* Above a rank's stack lie its environment, the buffer of its output, and what the kernel needs. */
+/* Above a rank's stack lie its thread's control block, its environment, its output's buffer and its
+ * heap. */
 typedef struct rank_start {
     char ***environment; /* its C library's variable; NULL until it has started */
     char *memory;
@@ -173,6 +177,7 @@ void program_prepare(char **words, const char *scratch_folder)
 {
     run.programs = g_new0(program_t, (size_t)launch->program_count);
     run.ranks = g_new0(rank_start_t, (size_t)job_size());
+    run.environment_bytes = USUAL_ENVIRONMENT_BYTES;
     run.heap_bytes = host_limits_heap_bytes();
     run.scratch_folder = scratch_folder;
     run.imports = g_hash_table_new(g_str_hash, g_str_equal);
@@ -217,7 +222,7 @@ void program_list_segments(segment_sink_t add)
 size_t program_memory_bytes(void)
 {
     return run.scratch_folder != NULL
-               ? run.environment_bytes + PIPE_BUF + kernel_process_bytes(run.heap_bytes)
+               ? kernel_control_bytes() + run.environment_bytes + PIPE_BUF + run.heap_bytes
                : 0;
 }
 
@@ -293,6 +298,9 @@ void program_finish_all(void)
 
 static int run_main(int argc, char **argv, char **environment)
 {
+    cpu_pause();
+    cpu_set_free(false);
+    cpu_resume(true);
     bool is_watched = launch->files != FILES_UNWATCHED && !run.has_own_variables;
     return run.ranks[rank_self()].main_function(argc, argv,
                                                 is_watched ? envp_for_main() : environment);
@@ -340,6 +348,7 @@ static void link_programs(void)
         loader_t *loader = program->loader;
         GError *error = NULL;
         loader->replacements = own_library_replacements();
+        loader->stack_bytes = (size_t)launcher_param(PARAM_PROCESS_STACK);
         loader->supplier = ORRERY_SONAME;
         loader->room_bytes = program_imports("dlopen") ? host_limits_room_bytes() : 0;
         if (!program_link(loader, program->in_job.ranks, &error)) {
@@ -396,11 +405,13 @@ static void relocate(const loader_t *loader)
     }
 }
 
-/* UCX would rewrite the C library's mmap(), and handle every crash. */
+/* What a dynamic linker would do is not the program's work.
+ * UCX would rewrite the C library's mmap(), and handle every crash. */
 static void construct(const loader_t *loader, char *output_buffer)
 {
     char ***environment = run.ranks[rank_self()].environment;
     bool has_ucx = stand_in_has_ucx(loader);
+    cpu_set_free(true);
     cpu_resume(true);
     loader_prepare(loader, copy_of(rank_self()));
     if (output_buffer != NULL) {
@@ -410,6 +421,9 @@ static void construct(const loader_t *loader, char *output_buffer)
         RANKS_OWN(setenv)("UCX_MEM_EVENTS", "no", true);
         RANKS_OWN(setenv)("UCX_HANDLE_ERRORS", "none", true);
     }
+    cpu_pause();
+    cpu_set_free(false);
+    cpu_resume(true);
     loader_construct(loader, copy_of(rank_self()), job_rank(rank_self())->program->argv,
                      *environment);
     cpu_pause();
@@ -430,12 +444,13 @@ void program_start_library(const loader_t *loader)
 static void start_process(const program_t *program)
 {
     rank_start_t *own = &run.ranks[rank_self()];
-    char *output_buffer = own->memory + run.environment_bytes;
+    char *environment = own->memory + kernel_control_bytes();
+    char *output_buffer = environment + run.environment_bytes;
     relocate(program->loader);
     kernel_start_process(program->loader, copy_of(rank_self()), own->memory,
                          output_buffer + PIPE_BUF, run.heap_bytes);
     variables_source = own->environment = &RANKS_OWN(__environ);
-    *own->environment = copy_environment(program->environment, own->memory);
+    *own->environment = copy_environment(program->environment, environment);
     construct(program->loader, output_buffer);
 }
 
@@ -468,14 +483,9 @@ void program_run(void)
                                     !kernel_enter_folder(program->folder))) {
         engine_fail(2, "cannot enter '%s': %s", program->folder, g_strerror(errno));
     }
-    /* Every rank's frames start on a page, since the work of string functions depends on that. */
-    char *frame = __builtin_frame_address(0);
-    size_t offset = (uintptr_t)frame % HOST_PAGE_BYTES;
-    *(volatile char *)g_alloca(offset + 1) = 0;
     if (loader_needs_executable_stack(loader)) {
-        size_t bytes =
-            (size_t)launcher_param(PARAM_PROCESS_STACK) / HOST_PAGE_BYTES * HOST_PAGE_BYTES;
-        mprotect(frame - offset - bytes, bytes, PROT_READ | PROT_WRITE | PROT_EXEC);
+        size_t bytes = ROUND_TO_PAGES(loader->stack_bytes);
+        mprotect(run.ranks[rank].memory - bytes, bytes, PROT_READ | PROT_WRITE | PROT_EXEC);
     }
     start_process(program);
     mpi_layer_find_sentinels(find_own_variable);
@@ -487,6 +497,8 @@ void program_run(void)
     /* The entry point finds main even if that is hidden, and hands it to program_start_main(). */
     void (*entry)(void) = NULL;
     *(void **)&entry = base + elf_image_header(image)->e_entry;
+    cpu_set_free(true);
+    cpu_resume(true);
     entry();
     abort();
 }

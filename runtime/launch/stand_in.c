@@ -52,7 +52,8 @@ static int hide_simgrids_mpi(struct dl_phdr_info *library, size_t size, void *un
     return 1;
 }
 
-static void open_library(const small_library_t *library, const char *folder, int flags)
+/* Returns its path. */
+static const char *open_library(const small_library_t *library, const char *folder, int flags)
 {
     static int count;
     g_autofree char *path = g_strdup_printf("%s/stand-in-%d", folder, count++);
@@ -61,6 +62,7 @@ static void open_library(const small_library_t *library, const char *folder, int
                     "cannot load the program: %s; TMPDIR must have room, and allow programs to run",
                     dlerror());
     }
+    return g_intern_string(path);
 }
 
 /* The dynamic linker does not search for a name that a loaded library has, whatever the RPATH. */
@@ -114,19 +116,20 @@ void stand_in_add_stubs(const loader_t *loader, const char *folder)
     }
 }
 
-/* Each name gets one only once, so a second failure for it stands. */
-bool stand_in_add_lazy_stub(const loader_t *loader, const char *failure, const char *folder)
+bool stand_in_add_lazy_stub(loader_t *loader, const char *failure, const char *folder)
 {
     const char *cause = strstr(failure, "undefined symbol: ");
     const char *start = cause != NULL ? cause + strlen("undefined symbol: ") : "";
     g_autofree char *name = g_strndup(start, strcspn(start, ", "));
-    if (*name == '\0' || dlsym(RTLD_DEFAULT, name) != NULL || !loader_only_calls(loader, name)) {
+    if (*name == '\0' || g_strcmp0(failure, loader->unbound) == 0 ||
+        !loader_only_calls(loader, name)) {
         return false;
     }
     g_autoptr(GPtrArray) missing = g_ptr_array_new();
     g_ptr_array_add(missing, name);
-    open_library(&(small_library_t){.functions = missing, .handler = refuse_call}, folder,
-                 RTLD_GLOBAL);
+    small_library_t stub = {.functions = missing, .handler = refuse_call};
+    g_ptr_array_add(loader->scope, g_strdup(open_library(&stub, folder, 0)));
+    loader->unbound = g_intern_string(failure);
     return true;
 }
 

@@ -13,7 +13,7 @@ void stand_in_add_stubs(const loader_t *loader, const char *folder);
 
 /* For a library that is opened with lazy binding, and whose linking has failed so. Returns whether
  * that was for a function that it only calls, which now has such a stub. */
-bool stand_in_add_lazy_stub(const loader_t *loader, const char *failure, const char *folder);
+bool stand_in_add_lazy_stub(loader_t *loader, const char *failure, const char *folder);
 
 /* Some libraries link UCX themselves. */
 bool stand_in_has_ucx(const loader_t *loader);

@@ -31,6 +31,7 @@ static const char *const names[] = {"__environ",
                                     "fflush",
                                     "stderr",
                                     "setenv",
+                                    "getentropy",
                                     "fopencookie",
                                     "_IO_list_all",
                                     "backtrace_symbols",
@@ -60,6 +61,14 @@ static void *copy_linker_settings(void)
     return words;
 }
 
+/* std::random_device would use an instruction that cannot be trapped. */
+static unsigned draw_from_device(void)
+{
+    unsigned number = 0;
+    RANKS_OWN(getentropy)(&number, sizeof number);
+    return number;
+}
+
 const replacement_t *own_library_replacements(void)
 {
     static GArray *table;
@@ -71,6 +80,9 @@ const replacement_t *own_library_replacements(void)
             REPLACEMENT("gettimeofday", gettimeofday),
             REPLACEMENT("time", time),
             {.symbol = "getenv", .function = (void (*)(void))getenv, .is_for_inner_calls = true},
+            {.symbol = "_ZNSt13random_device9_M_getvalEv",
+             .function = (void (*)(void))draw_from_device,
+             .is_in_any_library = true},
             {.symbol = "_rtld_global_ro", .variable = copy_linker_settings()}};
         table = g_array_new(TRUE, FALSE, sizeof *own);
         g_array_append_vals(table, own, G_N_ELEMENTS(own));

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -16,7 +17,8 @@
 enum {
     PROTECTED_COPIES = 16,
     MOST_ZEROS_IN_TEMPLATE = 256 << 10, /* a page that is used there takes memory twice */
-    LEAST_DESCRIPTOR = 256              /* a forked child needs the low ones for itself */
+    MOST_WRITTEN_AT_ONCE = 32 << 10, /* such data is mostly addresses, and one call saves faults */
+    LEAST_DESCRIPTOR = 256           /* a forked child needs the low ones for itself */
 };
 
 char *loader_base(const module_t *module, int copy)
@@ -110,9 +112,12 @@ static bool finish_module(const module_t *module, int copy)
         if ((segment->p_flags & PF_W) != 0 && copy < PROTECTED_COPIES) {
             is_done = is_done && mprotect(base + first, end - first, for_data) == 0;
         }
-        if (end - zeros > MOST_ZEROS_IN_TEMPLATE) {
-            is_done = is_done && mmap(base + zeros, end - zeros, for_data,
-                                      FRESH_MEMORY | MAP_FIXED, -1, 0) != MAP_FAILED;
+        if ((segment->p_flags & PF_W) != 0 && zeros - first <= MOST_WRITTEN_AT_ONCE) {
+            madvise(base + first, MIN(zeros + page, end) - first, MADV_POPULATE_WRITE);
+        }
+        if (end - zeros > MOST_ZEROS_IN_TEMPLATE && module != module->loader->c_library) {
+            is_done = is_done && mmap(base + zeros, end - zeros, for_data, FRESH_MEMORY | MAP_FIXED,
+                                      -1, 0) != MAP_FAILED;
         }
     }
     return is_done;
@@ -120,12 +125,34 @@ static bool finish_module(const module_t *module, int copy)
 
 static bool map_copy(const loader_t *loader, int copy)
 {
-    bool is_done =
-        copy == 0 || map_template(loader, loader_base(loader->modules, copy), 0, loader->copy_bytes);
+    bool is_done = copy == 0 ||
+                   map_template(loader, loader_base(loader->modules, copy), 0, loader->copy_bytes);
     FOR_EACH_MODULE (module, loader) {
-        is_done = is_done &&
-                  (copy > 0 || map_template(loader, module->linked, module->offset, module->bytes)) &&
-                  finish_module(module, copy);
+        is_done =
+            is_done &&
+            (copy > 0 || map_template(loader, module->linked, module->offset, module->bytes)) &&
+            finish_module(module, copy);
+    }
+    return is_done;
+}
+
+static bool save(const module_t *module, size_t start, size_t bytes)
+{
+    return pwrite(module->loader->template, module->linked + start, bytes,
+                  (off_t)(module->offset + start)) == (ssize_t)bytes;
+}
+
+/* The C library has been started. A page that it has left alone would be mapped with its
+ * neighbours. */
+static bool save_started_zeros(const module_t *module, const Elf64_Phdr *segment)
+{
+    bool is_done = true;
+    for (size_t at = segment->p_vaddr + segment->p_filesz, next = 0;
+         at < segment->p_vaddr + segment->p_memsz; at = next) {
+        next = ROUND_UP(at + 1, (size_t)getpagesize());
+        const char *start = module->linked + at;
+        bool is_blank = *start == 0 && memcmp(start, start + 1, next - at - 1) == 0;
+        is_done = is_done && (is_blank || save(module, at, next - at));
     }
     return is_done;
 }
@@ -140,10 +167,8 @@ static bool make_template(loader_t *loader)
     bool is_done = ftruncate(loader->template, (off_t)loader->copy_bytes) == 0;
     FOR_EACH_MODULE (module, loader) {
         FOR_EACH_SEGMENT (segment, module, PT_LOAD) {
-            is_done = is_done &&
-                      pwrite(loader->template, module->linked + segment->p_vaddr, segment->p_filesz,
-                             (off_t)(module->offset + segment->p_vaddr)) ==
-                          (ssize_t)segment->p_filesz;
+            is_done = is_done && save(module, segment->p_vaddr, segment->p_filesz) &&
+                      (module != loader->c_library || save_started_zeros(module, segment));
         }
     }
     return is_done;

@@ -1,7 +1,10 @@
 /* The files that the dynamic linker is given, and the relocations in them. */
 #include "runtime/loader/internal.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 static const Elf64_Sym no_symbol;
@@ -164,6 +167,21 @@ static void redirect_inner_calls(const patch_t *patch, const replacement_t *repl
     }
 }
 
+static bool write_template(const char *path, const char *start, size_t bytes, const GString *added,
+                           size_t added_at, GError **error)
+{
+    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0700);
+    errno = file >= 0 ? ENOSPC : errno; /* which a short write leaves as it is */
+    bool is_written = file >= 0 && write(file, start, bytes) == (ssize_t)bytes &&
+                      pwrite(file, added->str, added->len, (off_t)added_at) == (ssize_t)added->len;
+    if (!is_written) {
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "cannot write '%s': %s", path,
+                    g_strerror(errno));
+    }
+    close(file);
+    return is_written;
+}
+
 bool elf_write_template(module_t *module, GError **error)
 {
     const elf_image_t *image = &module->image;
@@ -183,10 +201,16 @@ bool elf_write_template(module_t *module, GError **error)
             segments[i].p_flags &= ~(Elf64_Word)PF_X;
         }
     }
-    g_autoptr(GString) file = g_string_new_len((const char *)image->bytes, (gssize)image->size);
+    /* Only the pages that are patched get copied. */
+    int original = open(module->path, O_RDONLY | O_CLOEXEC);
+    char *file = mmap(NULL, image->size, PROT_READ | PROT_WRITE, MAP_PRIVATE, original, 0);
+    close(original);
+    if (file == MAP_FAILED) {
+        return LOADER_FAIL(error, LOADER_ERROR_MAPPING, "%s", g_strerror(errno));
+    }
     g_autoptr(GString) added = g_string_new_len(CALL_STUB_CODE, sizeof CALL_STUB_CODE);
     module->call_stub = address + table_bytes;
-    patch_t patch = {image, module, file->str, added, module->call_stub};
+    patch_t patch = {image, module, file, added, module->call_stub};
     patch_dynamic_entries(&patch);
     patch_symbols(&patch);
     for (const replacement_t *entry = module->loader->replacements;
@@ -199,13 +223,13 @@ bool elf_write_template(module_t *module, GError **error)
     size_t bytes = table_bytes + added->len;
     segments[table.count] =
         (Elf64_Phdr){PT_LOAD, PF_R | PF_X, end, address, address, bytes, bytes, page};
-    Elf64_Ehdr *header = (void *)file->str;
+    Elf64_Ehdr *header = (void *)file;
     header->e_phoff = end;
     header->e_phnum++;
     header->e_shoff = header->e_shnum = header->e_shstrndx = 0;
-    g_string_set_size(file, end);
-    g_string_append_len(file, (const char *)segments, (gssize)table_bytes);
-    g_string_append_len(file, added->str, (gssize)added->len);
-    return g_file_set_contents_full(module->linked_path, file->str, (gssize)file->len, 0, 0700,
-                                    error);
+    g_string_prepend_len(added, (const char *)segments, (gssize)table_bytes);
+    bool is_written =
+        write_template(module->linked_path, file, MIN(end, image->size), added, end, error);
+    munmap(file, image->size);
+    return is_written;
 }

@@ -18,7 +18,7 @@ void *fixups_replacement(const loader_t *program, const char *symbol, const void
     const module_t *home = loader_locate(found).module;
     for (size_t i = 0; i < G_N_ELEMENTS(tables) && tables[i] != NULL; i++) {
         for (const replacement_t *entry = tables[i]; entry->symbol != NULL; entry++) {
-            if ((home == NULL || home == program->c_library) &&
+            if ((home == NULL || home == program->c_library || entry->is_in_any_library) &&
                 strcmp(entry->symbol, symbol) == 0) {
                 return entry->variable != NULL ? entry->variable : *(void *const *)&entry->function;
             }
@@ -114,7 +114,12 @@ static bool add_fixup(loader_t *loader, module_t *module, const elf_relocation_t
         fixup.value -= (uintptr_t)module->linked;
         break;
     case RELOCATION_IFUNC:
-        fixup.value = relocation->addend;
+        if (module != loader->c_library) {
+            fixup.value = relocation->addend;
+            g_array_append_val(loader->ifuncs, fixup);
+            return true;
+        }
+        is_needed = bind_symbol(loader, relocation, &fixup); /* its resolvers have run for good */
         break;
     case RELOCATION_ABSOLUTE:
     case RELOCATION_GOT:
@@ -145,8 +150,7 @@ static bool add_fixup(loader_t *loader, module_t *module, const elf_relocation_t
         module->has_text_relocations |=
             (segment->p_flags & PF_W) == 0 && fixup.offset - segment->p_vaddr < segment->p_memsz;
     }
-    g_array_append_vals(relocation->type == RELOCATION_IFUNC ? loader->ifuncs : loader->fixups,
-                        &fixup, is_needed);
+    g_array_append_vals(loader->fixups, &fixup, is_needed);
     return true;
 }
 
@@ -167,17 +171,19 @@ bool fixups_list(loader_t *loader, GError **error)
     return true;
 }
 
-static void write_word(int copy, const fixup_t *fixup, uintptr_t word)
-{
-    memcpy(loader_base(fixup->module, copy) + fixup->offset, &word, sizeof word);
-}
-
+/* Most follow one of the same module and target. */
 void fixups_apply(const loader_t *loader, int copy)
 {
-    for (guint i = 0; i < loader->fixups->len; i++) {
-        const fixup_t *fixup = &g_array_index(loader->fixups, fixup_t, i);
-        char *base = fixup->target != NULL ? loader_base(fixup->target, copy) : NULL;
-        write_word(copy, fixup, (uintptr_t)base + fixup->value);
+    const fixup_t *first = (const void *)loader->fixups->data;
+    char *base = NULL;
+    uintptr_t target = 0;
+    for (const fixup_t *fixup = first; fixup < first + loader->fixups->len; fixup++) {
+        if (fixup == first || fixup->module != fixup[-1].module ||
+            fixup->target != fixup[-1].target) {
+            base = loader_base(fixup->module, copy);
+            target = fixup->target != NULL ? (uintptr_t)loader_base(fixup->target, copy) : 0;
+        }
+        memcpy(base + fixup->offset, &(uintptr_t){target + fixup->value}, sizeof target);
     }
 }
 
@@ -187,7 +193,8 @@ void fixups_resolve_ifuncs(const loader_t *loader, int copy)
         const fixup_t *fixup = &g_array_index(loader->ifuncs, fixup_t, i);
         uintptr_t (*resolver)(void) = NULL;
         *(void **)&resolver = loader_base(fixup->module, copy) + fixup->value;
-        write_word(copy, fixup, resolver());
+        memcpy(loader_base(fixup->module, copy) + fixup->offset, &(uintptr_t){resolver()},
+               sizeof(uintptr_t));
     }
 }
 

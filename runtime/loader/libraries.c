@@ -102,9 +102,12 @@ static bool add_module(loader_t *loader, const char *name, const char *path, GEr
     module->path = g_canonicalize_filename(path, NULL);
     g_autofree char *real = module == loader->program->modules ? realpath(path, NULL) : NULL;
     module->origin = g_path_get_dirname(real != NULL ? real : module->path);
-    if (!g_file_get_contents(path, (char **)&module->image.bytes, &module->image.size, error)) {
+    module->file = g_mapped_file_new(path, FALSE, error);
+    if (module->file == NULL) {
         return false;
     }
+    module->image = (elf_image_t){(unsigned char *)g_mapped_file_get_contents(module->file),
+                                  g_mapped_file_get_length(module->file)};
     module->segments = elf_image_segments(&module->image).entries;
     module->segment_count = elf_image_segments(&module->image).count;
     module->tls.segment = elf_image_tls(&module->image);
@@ -171,7 +174,7 @@ void loader_free(loader_t *loader)
         g_free(module->path);
         g_free(module->origin);
         g_free(module->linked_path);
-        g_free(module->image.bytes);
+        g_clear_pointer(&module->file, g_mapped_file_unref);
     }
     g_ptr_array_unref(loader->scope);
     g_ptr_array_unref(loader->used);
@@ -193,12 +196,13 @@ loader_t *loader_read(const char *program, GError **error)
     g_autoptr(GPtrArray) listing =
         add_module(loader, program, program, error) ? listing_make(program, error) : NULL;
     bool is_read = listing != NULL && add_libraries(loader, listing, error);
+    /* A program that calls nothing of the C library is started by it all the same. */
+    if (is_read && loader_find(loader, LIBC_SO) == NULL) {
+        g_ptr_array_add(loader->scope, g_strdup(LIBC_SO));
+        is_read = add_module(loader, LIBC_SO, find_loaded(LIBC_SO), error);
+    }
     loader->c_library = loader_find(loader, LIBC_SO);
-    return keep_if(is_read &&
-                       (loader->c_library != NULL ||
-                        LOADER_FAIL(error, LOADER_ERROR_PROGRAM,
-                                    "'%s' does not use " LIBC_SO "; link it with that", program)),
-                   loader);
+    return keep_if(is_read, loader);
 }
 
 /* Lists a library that needs that name, and seeks it where the caller would. */

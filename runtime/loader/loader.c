@@ -2,6 +2,7 @@
 #include "runtime/loader/internal.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -112,6 +113,24 @@ static void list_calls_from_last(loader_t *loader, module_t *module, GHashTable 
     }
 }
 
+/* What the dynamic linker does for the first C library is done once, in the template, so that
+ * copies share the pages that it writes. None of that is an address, but for a thread's locale. */
+static void start_c_library(loader_t *loader)
+{
+    void *handle = dlopen(loader->c_library->linked_path, RTLD_NOW | RTLD_NOLOAD);
+    void (*start)(bool is_first) = NULL;
+    int (*set_defaults)(const pthread_attr_t *) = NULL;
+    *(void **)&start = dlsym(handle, "__libc_early_init");
+    *(void **)&set_defaults = dlsym(handle, "pthread_setattr_default_np");
+    start(true);
+    *(char *)dlsym(handle, "__libc_single_threaded") = true; /* for a copy relocation */
+    pthread_attr_t defaults;
+    pthread_attr_init(&defaults);
+    pthread_attr_setstacksize(&defaults, loader->stack_bytes);
+    set_defaults(&defaults);
+    loader->start_locale = dlsym(handle, "__ctype_init");
+}
+
 bool loader_link(loader_t *loader, int copies, const char *folder, GError **error)
 {
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
@@ -129,7 +148,7 @@ bool loader_link(loader_t *loader, int copies, const char *folder, GError **erro
     loader->constructors = g_ptr_array_new();
     loader->destructors = g_ptr_array_new();
     if (loader == loader->program) {
-        loader->start_c_library = dlsym(loader->handle, "__libc_early_init");
+        start_c_library(loader);
     }
     add_calls(loader->constructors, loader->modules, DT_NULL, DT_PREINIT_ARRAY, DT_PREINIT_ARRAYSZ);
     list_calls_from_last(loader, loader->modules, seen);
@@ -144,10 +163,10 @@ bool loader_link(loader_t *loader, int copies, const char *folder, GError **erro
 void loader_prepare(const loader_t *loader, int copy)
 {
     fixups_resolve_ifuncs(loader, copy);
-    if (loader->start_c_library != NULL) {
-        void (*start)(bool is_only_one) = NULL;
-        *(void **)&start = loader_translate(copy, loader->start_c_library);
-        start(true);
+    if (loader->start_locale != NULL) {
+        void (*start)(void) = NULL;
+        *(void **)&start = loader_translate(copy, loader->start_locale);
+        start();
     }
 }
 

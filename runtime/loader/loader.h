@@ -25,6 +25,7 @@ typedef struct module {
     GPtrArray *names;    /* by which it is needed */
     char *path, *origin; /* the second is what $ORIGIN means in it */
     char *linked_path;   /* by which the dynamic linker knows copy 0 */
+    GMappedFile *file;
     elf_image_t image;
     const Elf64_Phdr *segments;
     size_t segment_count;
@@ -45,6 +46,7 @@ typedef struct replacement {
     const char *symbol;
     void (*function)(void);
     void *variable;
+    bool is_in_any_library;
     bool is_for_inner_calls; /* the C library's own calls go there too */
 } replacement_t;
 
@@ -64,17 +66,20 @@ typedef struct loader {
     GArray *fixups, *ifuncs;
     GPtrArray *copied_variables; /* of copy relocations */
     const module_t *c_library;   /* of a program, */
-    void *start_c_library;       /* as is this function in copy 0 */
+    void *start_locale;          /* as is this function in copy 0 */
     int template;                /* a file */
     char *later_copies;
     size_t copy_bytes, alignment, stride;
     int copies;
     bool *is_relocated; /* by copy */
 
+    const char *unbound; /* why it could be linked only lazily; or NULL */
+
     /* These may be set before linking, and all but the last only for a program. */
     const replacement_t *replacements;
     const char *supplier; /* a shared library in which symbols are sought last */
     size_t room_bytes;    /* after each copy, for the libraries that it opens */
+    size_t stack_bytes;   /* of a thread, by default */
     bool is_global;       /* so libraries that the program opens later see its symbols */
 } loader_t;
 
@@ -121,8 +126,8 @@ bool loader_link(loader_t *loader, int copies, const char *folder, GError **erro
 /* Maps a copy, and gives it its data. */
 bool loader_relocate(const loader_t *loader, int copy, GError **error);
 
-/* The first runs its IFUNC resolvers, and starts a program's C library. In all three, the caller's
- * thread pointer must be one of that copy; see tls.h. */
+/* The first runs its IFUNC resolvers, and gives a program's first thread its locale. In all three,
+ * the caller's thread pointer must be one of that copy; see tls.h. */
 void loader_prepare(const loader_t *loader, int copy);
 void loader_construct(const loader_t *loader, int copy, char **argv, char **environment);
 void loader_destruct(const loader_t *loader, int copy);

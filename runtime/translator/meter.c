@@ -59,17 +59,17 @@ static void set_limits(slice_t slice)
 static void set_next_look(void)
 {
     guest_state_t *state = &guest->state;
-    uint64_t done = running.meter->instructions + state->count - state->first_count -
-                    running.turn_start;
+    uint64_t done =
+        running.meter->instructions + state->count - state->first_count - running.turn_start;
     state->private_limit = MIN(state->limit, state->count + MAX(done, LEAD_IN) * (LOOK_GROWTH - 1));
 }
 
 static void start_slice(uintptr_t address, bool follows_call)
 {
     slice_t slice = {running.meter->team != NULL ? 4 * SAMPLE_LENGTH : UINT32_MAX, false};
-    if (translator_host.is_timed) {
-        slice = sampler_start(&running.meter->sampler, address,
-                              follows_call || running.is_leading_in);
+    if (translator_host.is_timed && !running.meter->is_free) {
+        slice =
+            sampler_start(&running.meter->sampler, address, follows_call || running.is_leading_in);
     }
     running.is_leading_in = running.is_spinning = false;
     set_limits(slice);
@@ -123,8 +123,12 @@ static void learn(const instruction_t *code, uint64_t count, work_t *piece)
 {
     meter_t *meter = running.meter;
     /* A stamp of 0 would say that the line was never used. */
-    sample_t sample = {code, guest->blocks, guest->addresses, (uint32_t)count,
-                       stamp_time(meter) + 1, meter->instructions + 1,
+    sample_t sample = {code,
+                       guest->blocks,
+                       guest->addresses,
+                       (uint32_t)count,
+                       stamp_time(meter) + 1,
+                       meter->instructions + 1,
                        meter->team != NULL ? &meter->stretches : NULL};
     sampler_learn(&meter->sampler, &meter->spec, &sample, piece);
 }
@@ -133,9 +137,9 @@ static void learn(const instruction_t *code, uint64_t count, work_t *piece)
 static double collect_faults(meter_t *meter, uint64_t count, bool is_last)
 {
     meter_t *first = meter->team != NULL ? meter->team->first : meter;
-    uint64_t found = first->may_fault
-                         ? page_faults_collect(&first->page_faults, stamp_time(meter) + count, is_last)
-                         : 0;
+    uint64_t found = first->may_fault ? page_faults_collect(&first->page_faults,
+                                                            stamp_time(meter) + count, is_last)
+                                      : 0;
     if (meter->team == NULL) {
         return (double)found;
     }
@@ -168,7 +172,7 @@ static void end_slice(const instruction_t *code, bool is_last)
                                          .count = is_sampling() ? (uint32_t)count : 0};
         return;
     }
-    if (translator_host.is_timed && count > 0) {
+    if (translator_host.is_timed && !meter->is_free && count > 0) {
         work_t *piece = open_piece();
         if (is_sampling() && code != NULL) {
             learn(code, count, piece);

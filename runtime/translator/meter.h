@@ -33,6 +33,7 @@ typedef struct meter_team {
 typedef struct meter {
     int copy;              /* of the program, that the thread runs */
     uint8_t program;       /* which that is, by its number */
+    bool is_free;          /* its code is only counted for now */
     bool may_fault;        /* new pages are being watched */
     uint64_t instructions; /* up to the slice under way */
     uint64_t call_site;

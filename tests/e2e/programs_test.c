@@ -59,7 +59,6 @@ TEST(failures_explain_themselves)
         {"unfinished", 1, "rank 3 exited with status 0 without calling MPI_Finalize"},
         {"quit", 1, "rank 3 exited with status 0 without calling MPI_Finalize"},
         {"crash", 139, "rank 3 ended on signal 11"},
-        {"destructor", 1, "MPI_Wtime was called after every rank had ended"},
         {"overflow", 139, "raise process.stack"},
         {"truncate", 1, "rank 3: MPI_Recv: message truncated"},
         {"bad-rank", 1, "rank 3: MPI_Send: invalid rank"},
@@ -187,23 +186,16 @@ TEST(each_rank_has_its_own_openmp_and_floating_point_state)
     CHECK_EQUAL(shell("orrery-cc -O2 -fopenmp $SOURCE/tests/programs/languages/hybrid.c").status,
                 0);
     exec_ok("-p t3e -n 40 -- ./a.out");
-    double time = value_of("time");
-    CHECK_EQUAL(shell("OMP_NUM_THREADS=3 orrery exec -p t3e -n 40 -o out -- ./a.out").status, 0);
-    CHECK_NEAR(value_of("time"), time, 0.01); /* newer OpenMP runtimes read the whole environment */
-    CHECK_EQUAL(shell("OMP_THREAD_LIMIT=2 OMP_NUM_THREADS=2 " EXEC "./a.out").status, 0);
+    exec_ok("-p t3e -n 40 --threads 3 -- ./a.out");
 }
 
-TEST(a_ranks_threads_share_its_work_but_may_not_call_mpi)
+TEST(a_ranks_threads_share_its_work_and_may_ask_for_their_rank)
 {
     INSIST(shell("orrery-cc -O2 -fopenmp $SOURCE/tests/programs/languages/stencil.c").status == 0);
     exec_ok("-p infiniband -n 4 ./a.out");
     double alone = value_of("compute");
-#define ON_FOUR_THREADS "OMP_THREAD_LIMIT=4 OMP_NUM_THREADS=4 OMP_WAIT_POLICY=passive "
-    CHECK_EQUAL(shell(ON_FOUR_THREADS "orrery exec -p infiniband -n 4 -o out ./a.out").status, 0);
+    exec_ok("-p infiniband -n 4 --threads 4 ./a.out ask");
     CHECK_NEAR(value_of("compute"), alone / 4, 0.3); /* and the work of starting them */
-    ran_t ran = shell(ON_FOUR_THREADS EXEC "./a.out ask");
-    CHECK_EQUAL(ran.status, 1);
-    CHECK_HAS(ran.err, "MPI_Comm_rank was called from a second thread");
 }
 
 UNLESS_SANITIZED(fortrans_random_numbers_follow_the_seed)

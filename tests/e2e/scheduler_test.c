@@ -24,20 +24,20 @@ UNLESS_SANITIZED(on_every_stack_with_flows)
 
 TEST(each_rank_runs_in_its_own_actor_by_simgrids_clock)
 {
-    write_text("a.c", "#include <mpi.h>\n#include <stdio.h>\n"
-                      "__attribute__((weak)) const char *sg_actor_self_get_name(void);\n"
-                      "__attribute__((weak)) double simgrid_get_clock(void);\n"
+    build_device("s/^static void \\*pull_open.*/__attribute__((weak)) const char "
+                 "*sg_actor_self_get_name(void);\\n__attribute__((weak)) double "
+                 "simgrid_get_clock(void);\\nint printf(const char *, ...);\\n&/; "
+                 "/^static bool pull_probe/{n;s/$/ printf(\"%s %.9f\\\\n\", "
+                 "sg_actor_self_get_name(), simgrid_get_clock());/}");
+    write_text("a.c", "#include <mpi.h>\n#include <unistd.h>\n"
                       "int main(void) {\n"
-                      "  int rank;\n"
                       "  MPI_Init(0, 0);\n"
-                      "  MPI_Comm_rank(MPI_COMM_WORLD, &rank);\n"
-                      "  MPI_Barrier(MPI_COMM_WORLD);\n"
-                      "  printf(\"%d %s %.9f %.9f\\n\", rank, sg_actor_self_get_name(),\n"
-                      "         simgrid_get_clock(), MPI_Wtime());\n"
+                      "  usleep(2);\n"
+                      "  MPI_Iprobe(0, 0, MPI_COMM_WORLD, &(int){0}, MPI_STATUS_IGNORE);\n"
                       "  return MPI_Finalize();\n"
                       "}\n");
     write_cluster(2, "");
-    ran_t ran = shell("orrery-cc -o a a.c && orrery exec -p p.xml -n 2 --set cpu.model=none "
-                      "--set engine.scheduler=simgrid -- ./a | sort");
-    CHECK_TEXT(ran.out, "0 0 0.000002000 0.000002000\n1 1 0.000002000 0.000002000\n");
+    ran_t ran = shell("orrery-cc -o a a.c && orrery exec -p p.xml -n 2 -s ./mine.so --set "
+                      "cpu.model=none --set engine.scheduler=simgrid -- ./a | sort -u");
+    CHECK_TEXT(ran.out, "0 0.000002000\n1 0.000002000\n");
 }

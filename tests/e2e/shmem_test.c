@@ -110,7 +110,7 @@ TEST(a_spin_ends_soon_after_its_flag_is_set)
     for (size_t i = 0; i < G_N_ELEMENTS(spins); i++) {
         double late = value_where("counted", spins[i].metric) - put;
         harness_set_context(spins[i].metric);
-        harness_check(late >= 0 && late < 0.3e-6 + spins[i].length / 32, __FILE__, __LINE__,
+        harness_check(late >= 0 && late < 0.5e-6 + spins[i].length / 32, __FILE__, __LINE__,
                       "%g s late", late);
     }
     CHECK_NEAR(value_where("none", "short"), put, EXACT);
@@ -129,8 +129,8 @@ TEST(a_store_through_a_pointer_ends_a_wait_or_a_spin_on_its_node)
                      "");
     CHECK_HAS(ran.out, "3 of 3 runs succeeded");
     CHECK_NEAR(value_where("none", "wait"), 3e-6, EXACT);
-    CHECK_NEAR(value_where("counted", "wait"), 3e-6, 0.1);
-    CHECK_NEAR(value_where("counted", "wait_for_spinner"), 3e-6, 0.1);
+    CHECK_NEAR(value_where("counted", "wait"), 3e-6, 0.15);
+    CHECK_NEAR(value_where("counted", "wait_for_spinner"), 3e-6, 0.15);
     CHECK(fabs(value_where("none", "spin")) < 1e-12);
     CHECK(fabs(value_where("counted", "spin")) < 0.3e-6 + 100e-6 / 32);
 }

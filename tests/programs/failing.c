@@ -5,11 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 static const char *how;
-static int outlives_the_ranks;
 static char buffer[100000];
 
 static int is(const char *name)
@@ -24,13 +22,6 @@ __attribute__((noinline)) static int use_a_large_array(void)
     return array[0];
 }
 
-__attribute__((destructor)) static void call_at_the_very_end(void)
-{
-    if (outlives_the_ranks) {
-        MPI_Wtime();
-    }
-}
-
 static void fail_alone(void)
 {
     if (is("abort")) {
@@ -42,8 +33,6 @@ static void fail_alone(void)
     } else if (is("crash")) {
         printf("last words");
         raise(SIGSEGV);
-    } else if (is("destructor")) {
-        outlives_the_ranks = 1;
     } else if (is("overflow")) {
         use_a_large_array();
     } else if (is("truncate")) {
@@ -60,7 +49,8 @@ static void fail_alone(void)
         MPI_Allreduce(buffer, buffer + 8, 1, MPI_SUM, MPI_INT, MPI_COMM_WORLD);
 #endif
     } else if (is("spin")) {
-        printf("%ld\n", syscall(SYS_getpid));
+        char id[32] = ""; /* the host's */
+        puts(readlink("/proc/self", id, sizeof id - 1) > 0 ? id : "");
         for (int found = 0; !found;) {
             MPI_Iprobe(0, 0, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
         }

@@ -4,10 +4,10 @@
  * long as there is a file FOLDER/hold-NAME. A name that starts with "big" takes 100 MiB. */
 #include <mpi.h>
 
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static char *volatile memory;
@@ -36,6 +36,16 @@ static void print_name_and_pid(const char *name)
     }
 }
 
+/* A rank's own sleeps take only emulated time. */
+static void let_host_time_pass(void)
+{
+    if (fork() == 0) {
+        usleep(20000);
+        _exit(0);
+    }
+    wait(NULL);
+}
+
 int main(int argc, char **argv)
 {
     int rank = 0;
@@ -49,7 +59,7 @@ int main(int argc, char **argv)
         print_name_and_pid(argv[2]);
         note(argv[1], '+', argv[2]);
         while (access(hold, F_OK) == 0) {
-            poll(NULL, 0, 10); /* the sleeps take only emulated time */
+            let_host_time_pass();
         }
         note(argv[1], '-', argv[2]);
     }

@@ -1,5 +1,6 @@
 /* Copies of a small program and its library, made without the emulator. */
-#include "runtime/loader/loader.h"
+#include "runtime/loader/tls.h"
+#include "runtime/x86_64/thread_pointer.h"
 #include "tests/harness/commands.h"
 
 #include <dlfcn.h>
@@ -19,19 +20,45 @@ static loader_t *link_copies(int copies, GError **error)
 {
     char folder[] = "scratchXXXXXX";
     loader_t *loader = loader_read("./program", error);
+    if (loader != NULL) {
+        loader->stack_bytes = 1 << 20;
+    }
     return loader != NULL && loader_link(loader, copies, g_mkdtemp(folder), error) ? loader : NULL;
 }
 
 static void *symbol(const loader_t *loader, int copy, const char *name)
 {
-    return loader_translate_symbol(loader, copy, name, dlsym(loader->handle, name));
+    return loader_translate(copy, dlsym(loader->handle, name));
 }
 
-static int failing_line(const loader_t *loader, int copy, const char *check)
+static tls_thread_t *new_thread(const loader_t *loader, int copy)
 {
-    int (*function)(int) = NULL;
-    *(void **)&function = symbol(loader, copy, check);
-    return function(1000 + copy);
+    char *memory = g_malloc0(control_block_bytes());
+    tls_thread_t thread = {control_block_make(memory, 1, NULL, 0), loader, copy, 0, NULL};
+    tls_thread_t *kept = g_memdup2(&thread, sizeof thread);
+    tls_start_thread(kept);
+    return kept;
+}
+
+/* Has the copy's function check a value of that copy's, or else constructs or destructs it. */
+static int run_on(tls_thread_t *thread, const char *what)
+{
+    int (*check)(int) = NULL;
+    *(void **)&check = symbol(thread->program, thread->copy, what);
+    bool constructs = strcmp(what, "construct") == 0;
+    void *own = __builtin_thread_pointer();
+    int failing_line = 0;
+    thread_pointer_set(thread->pointer);
+    if (check != NULL) {
+        failing_line = check(1000 + thread->copy);
+    } else if (constructs) {
+        loader_prepare(thread->program, thread->copy);
+        loader_construct(thread->program, thread->copy, (char *[]){NULL}, (char *[]){NULL});
+    } else {
+        loader_destruct(thread->program, thread->copy);
+    }
+    thread_pointer_set(own);
+    return failing_line;
 }
 
 static loader_t *check_copies(int copies)
@@ -40,17 +67,21 @@ static loader_t *check_copies(int copies)
     loader_t *loader = link_copies(copies, &error);
     CHECK_TEXT(error != NULL ? error->message : "", "");
     INSIST(loader != NULL);
+    g_autofree tls_thread_t **threads = g_new(tls_thread_t *, (size_t)copies);
     for (int copy = 0; copy < copies; copy++) {
-        loader_relocate(loader, copy);
-        loader_construct(loader, copy, (char *[]){NULL});
-        CHECK_EQUAL(failing_line(loader, copy, "check_fresh"), 0);
+        INSIST(loader_relocate(loader, copy, NULL));
+        threads[copy] = new_thread(loader, copy);
+        run_on(threads[copy], "construct");
+        CHECK_EQUAL(run_on(threads[copy], "check_fresh"), 0);
     }
     for (int copy = 0; copy < copies; copy++) {
-        CHECK_EQUAL(failing_line(loader, copy, "check_written"), 0);
-        CHECK_EQUAL(*(int *)symbol(loader, copy, "library_per_thread"), 1000 + copy);
+        CHECK_EQUAL(run_on(new_thread(loader, copy), "check_fresh_thread"), 0);
+        CHECK_EQUAL(run_on(threads[copy], "check_written"), 0);
+        void *linked = dlsym(loader->handle, "library_per_thread");
+        CHECK_EQUAL(*(int *)tls_translate_symbol(threads[copy], "", linked), 1000 + copy);
         int ended = 0;
         *(int **)symbol(loader, copy, "ended") = &ended;
-        loader_destruct(loader, copy);
+        run_on(threads[copy], "destruct");
         CHECK_EQUAL(ended, 1000 + copy);
     }
     return loader;
@@ -71,7 +102,7 @@ TEST(copies_are_private_and_right_however_they_were_built)
     }
 }
 
-TEST(there_may_be_more_copies_than_the_c_library_has_keys)
+TEST(each_of_many_copies_is_found_by_its_addresses)
 {
     build("", "");
     const loader_t *loader = check_copies(1100);
@@ -111,7 +142,7 @@ TEST(what_cannot_be_loaded_gives_its_cause)
          "no room was kept"},
         {"echo 'int f(); int g() { return f(); }' | gcc -fPIC -shared -o program -xc -",
          "undefined symbol: f"},
-        {"echo '__thread char n[99]; int g() { return *n; }' | gcc -fPIC -shared "
+        {"echo '__thread char n[99999]; int g() { return *n; }' | gcc -fPIC -shared "
          "-ftls-model=initial-exec -o program -xc -",
          "static TLS"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -15,7 +15,7 @@ typedef struct core {
     struct spin *spin;           /* NULL unless its rank has a team */
     float_state_t float_state;
     uint8_t pauses_since_reading;
-    bool has_signal;
+    bool has_signal, is_free;
     int idle_readings;
     double last_reading;
     uintptr_t held_line; /* of its last atomic instruction; see coherence.h */

@@ -3,6 +3,8 @@
 #include "models/hardware/core/core.h"
 #include "models/hardware/core/core_spec.h"
 
+#include <sys/mman.h>
+
 static struct {
     bool is_timed;
     meter_t *first_meters; /* by rank; most of each is never touched */
@@ -29,6 +31,9 @@ COLD static meter_t *make_meter(void)
     meter->program = (uint8_t)program->number;
     meter->copy = rank_self() - program->first_rank;
     if (counted.is_timed) {
+        /* One call is quicker than a fault for each page that the first sample uses. */
+        char *page = (char *)meter - (uintptr_t)meter % HOST_PAGE_BYTES;
+        madvise(page, (size_t)((char *)meter->sampler.strata - page), MADV_POPULATE_WRITE);
         meter->spec = core_spec_read();
     }
     if (core_self()->first->team != NULL) {

@@ -57,6 +57,14 @@ void cpu_set_thread_pointer(void *pointer)
     core_self()->thread_pointer = pointer;
 }
 
+void cpu_set_free(bool is_free)
+{
+    core_self()->is_free = is_free;
+    if (cpu.translates) {
+        counted_meter()->is_free = is_free;
+    }
+}
+
 void cpu_restore_thread_pointer(void)
 {
     if (cpu.has_started) {
@@ -82,7 +90,7 @@ static uint64_t take_control(core_t *core, const stop_t *stop)
         core->work_since_reading += work;
         counted_spend(pieces, count);
     }
-    if (cpu.times_code) {
+    if (cpu.times_code && !core->is_free) {
         cpu_charge(measured * cpu.host_speed, 0);
     }
     core_t *first = core->first;

@@ -26,6 +26,9 @@ bool cpu_is_translating(void);
 /* The running thread's code runs with that thread pointer. */
 void cpu_set_thread_pointer(void *pointer);
 
+/* While this is set, the running thread's code takes no time. */
+void cpu_set_free(bool is_free);
+
 /* For a signal's handler, which may then call the emulator's libraries. */
 void cpu_restore_thread_pointer(void);
 

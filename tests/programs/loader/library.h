@@ -9,6 +9,7 @@ int library_count(void);
 
 /* In program.c. The checks return the line of the first that fails, or 0. */
 int check_fresh(int value);
+int check_fresh_thread(int given);
 int check_written(int value);
 extern int *ended;
 

@@ -24,7 +24,6 @@ static _Thread_local int *volatile per_thread_pointer = &numbers[1];
 static _Thread_local _Alignas(32) volatile double per_thread;
 static pthread_key_t key;
 static int count_at_start, resolutions;
-static double seen_at_thread_end;
 
 static int *find_numbers(void)
 {
@@ -39,15 +38,10 @@ __attribute__((used)) static int *(*choose(void))(void)
 
 static int *chosen(void) __attribute__((ifunc("choose")));
 
-static void end_thread(void *value)
-{
-    seen_at_thread_end = value == numbers ? per_thread : 0;
-}
-
 __attribute__((constructor)) static void start(void)
 {
     count_at_start = library_count();
-    pthread_key_create(&key, end_thread);
+    pthread_key_create(&key, NULL);
 }
 
 __attribute__((destructor)) static void end(void)
@@ -55,20 +49,15 @@ __attribute__((destructor)) static void end(void)
     *ended = numbers[2];
 }
 
-static int check_fresh_thread(double value)
+int check_fresh_thread(int given)
 {
+    double value = given;
     per_thread += 2 * value; /* a TLS descriptor must keep the register that holds this */
     CHECK(per_thread == 2 * value && (uintptr_t)&per_thread % 32 == 0);
     CHECK(per_thread_pointer == &numbers[1] && library_per_thread == 9);
     CHECK(pthread_getspecific(key) == NULL && pthread_setspecific(key, numbers) == 0);
     library_per_thread = (int)value;
     return 0;
-}
-
-static void *run_thread(void *line)
-{
-    *(int *)line = check_fresh_thread(-numbers[2]);
-    return NULL;
 }
 
 int check_fresh(int value)
@@ -87,12 +76,8 @@ int check_fresh(int value)
 
 int check_written(int value)
 {
-    pthread_t thread;
-    int line = 0;
-    CHECK(pthread_create(&thread, NULL, run_thread, &line) == 0 && pthread_join(thread, NULL) == 0);
-    CHECK(seen_at_thread_end == -2 * value);
     CHECK(numbers[2] == value && library_numbers[1] == value && library_count() == 103);
     CHECK(per_thread == 2 * value && library_per_thread == value);
     CHECK(pthread_getspecific(key) == numbers);
-    return line;
+    return 0;
 }

@@ -44,19 +44,16 @@ static void check_streams(void)
     stdout = usual;
 }
 
-/* Ranks share the environment, and the C library sets the time zone only when that changes. */
-static void check_shared_state(void)
+static void check_environment(void)
 {
-    if (rank == 1) {
-        setenv("TZ", "ABC-3", 1);
-        tzset();
-    }
+    setenv("TZ", rank == 1 ? "ABC-3" : "UTC", 1);
+    tzset();
     part_barrier();
     int found = 0;
     for (char **entry = environ; *entry != NULL; entry++) {
         found += strcmp(*entry, "TZ=ABC-3") == 0;
     }
-    CHECK(found == 1 && timezone == -3L * 3600);
+    CHECK(found == (rank == 1) && timezone == (rank == 1 ? -3L * 3600 : 0));
     volatile double argument = rank % 2 == 0 ? -0.5 : 0.5;
     CHECK(lgamma(argument) > 0 && signgam == (rank % 2 == 0 ? -1 : 1));
 }
@@ -105,7 +102,7 @@ int main(int argc, char **argv)
     rank = part_start();
     check_options(argc, argv);
     check_streams();
-    check_shared_state();
+    check_environment();
     check_thread_locals();
     CHECK(part_numbers[0] == 5 && part_pointer == &part_numbers[1] && large[0] == 1);
     part_numbers[0] = *part_pointer = large[0] = rank;

@@ -32,10 +32,10 @@ typedef struct sampler {
     uint64_t since_call;
     uint32_t seed, slices_since_call;
     uint32_t stratum_count;
-    uint32_t places[MOST_STRATA];
-    stratum_t strata[MOST_STRATA];
     mean_t mean; /* of all strata */
     core_history_t history;
+    uint32_t places[MOST_STRATA];
+    stratum_t strata[MOST_STRATA];
 } sampler_t;
 
 typedef struct slice {
