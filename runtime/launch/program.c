@@ -41,6 +41,7 @@ typedef struct program {
  * heap. */
 typedef struct rank_start {
     char ***environment; /* its C library's variable; NULL until it has started */
+    char **argv;         /* for constructors */
     char *memory;
     main_t *main_function;
 } rank_start_t;
@@ -424,8 +425,7 @@ static void construct(const loader_t *loader, char *output_buffer)
     cpu_pause();
     cpu_set_free(false);
     cpu_resume(true);
-    loader_construct(loader, copy_of(rank_self()), job_rank(rank_self())->program->argv,
-                     *environment);
+    loader_construct(loader, copy_of(rank_self()), run.ranks[rank_self()].argv, *environment);
     cpu_pause();
 }
 
@@ -487,6 +487,8 @@ void program_run(void)
         size_t bytes = ROUND_TO_PAGES(loader->stack_bytes);
         mprotect(run.ranks[rank].memory - bytes, bytes, PROT_READ | PROT_WRITE | PROT_EXEC);
     }
+    COPY_TO_STACK(argv, program->in_job.argv)
+    run.ranks[rank].argv = argv;
     start_process(program);
     mpi_layer_find_sentinels(find_own_variable);
     const elf_image_t *image = &loader->modules->image;

@@ -202,9 +202,8 @@ bool elf_write_template(module_t *module, GError **error)
         }
     }
     /* Only the pages that are patched get copied. */
-    int original = open(module->path, O_RDONLY | O_CLOEXEC);
-    char *file = mmap(NULL, image->size, PROT_READ | PROT_WRITE, MAP_PRIVATE, original, 0);
-    close(original);
+    char *file =
+        mmap(NULL, image->size, PROT_READ | PROT_WRITE, MAP_PRIVATE, module->descriptor, 0);
     if (file == MAP_FAILED) {
         return LOADER_FAIL(error, LOADER_ERROR_MAPPING, "%s", g_strerror(errno));
     }

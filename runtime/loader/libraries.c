@@ -5,6 +5,8 @@
 #include "runtime/binary/obstacle.h"
 
 #include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <gnu/lib-names.h>
 #include <link.h>
 #include <stdlib.h>
@@ -102,7 +104,11 @@ static bool add_module(loader_t *loader, const char *name, const char *path, GEr
     module->path = g_canonicalize_filename(path, NULL);
     g_autofree char *real = module == loader->program->modules ? realpath(path, NULL) : NULL;
     module->origin = g_path_get_dirname(real != NULL ? real : module->path);
-    module->file = g_mapped_file_new(path, FALSE, error);
+    module->descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (module->descriptor < 0) {
+        return LOADER_FAIL(error, LOADER_ERROR_LINKING, "%s: %s", path, g_strerror(errno));
+    }
+    module->file = g_mapped_file_new_from_fd(module->descriptor, FALSE, error);
     if (module->file == NULL) {
         return false;
     }
@@ -174,6 +180,7 @@ void loader_free(loader_t *loader)
         g_free(module->path);
         g_free(module->origin);
         g_free(module->linked_path);
+        close(module->descriptor);
         g_clear_pointer(&module->file, g_mapped_file_unref);
     }
     g_ptr_array_unref(loader->scope);

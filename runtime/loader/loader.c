@@ -63,6 +63,7 @@ static bool link_template(loader_t *loader, const char *folder, GError **error)
         dlinfo(handle, RTLD_DI_TLS_MODID, &module->tls.id);
         module->linked = library_base(handle);
         unlink(module->linked_path);
+        close(module->descriptor);
     }
     return true;
 }

@@ -25,6 +25,7 @@ typedef struct module {
     GPtrArray *names;    /* by which it is needed */
     char *path, *origin; /* the second is what $ORIGIN means in it */
     char *linked_path;   /* by which the dynamic linker knows copy 0 */
+    int descriptor;      /* until it has been linked */
     GMappedFile *file;
     elf_image_t image;
     const Elf64_Phdr *segments;

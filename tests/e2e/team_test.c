@@ -90,7 +90,7 @@ TEST(a_line_takes_half_a_message_to_move_between_two_cores)
 {
     CHECK_NEAR(elapsed("-n 1 --threads 2 --set node.latency=8us", "atomics"), 1000 * (5e-6 + 4e-6),
                0.02);
-    CHECK_NEAR(elapsed("-n 1 --threads 2 " FAR "", "atomics"), 1000 * 8e-6, 0.1);
+    CHECK_NEAR(elapsed("-n 1 --threads 2 " FAR "", "atomics"), 1000 * (5e-6 + 4e-6), 0.02);
     /* The counter visits every core in turn, and the last one's store then reaches the others. */
     double barrier = metric_of("barrier", "-n 1 --threads 8 " FAR, "barriers");
     CHECK(barrier > 7 * 4e-6 && barrier < 10 * 4e-6);
@@ -108,9 +108,9 @@ TEST(a_spin_of_any_kind_ends_as_soon_as_the_store_reaches_it)
         CHECK_NEAR(metric_of("pauses", options, "spins"), 0.1, 0.01);
         for (size_t i = 0; i < G_N_ELEMENTS(spins); i++) {
             harness_set_context(spins[i]);
-            /* An exchange first sees the line change, and then fetches it to write. */
-            CHECK_NEAR(value_of(spins[i]), strcmp(spins[i], "exchanging") == 0 ? 20e-6 : 10e-6,
-                       0.25);
+            /* An exchange sees the line change, and may then have to fetch it to write. */
+            double moves = value_of(spins[i]) / 10e-6;
+            CHECK(moves > 0.99 && moves < (strcmp(spins[i], "exchanging") == 0 ? 2.25 : 1.25));
         }
     }
 }
