@@ -229,6 +229,9 @@ static long transfer(call_t *call, const char *shape, descriptor_t descriptor)
         identity_fill_random(POINTER(1), (size_t)WIDE(2));
         return WIDE(2);
     }
+    if (descriptor.is_borrowed && descriptor.host <= STDERR_FILENO && call->number == SYS_write) {
+        return output_write(descriptor.host, POINTER(1), (size_t)WIDE(2));
+    }
     const char *flags = strchr(shape, 'm');
     bool may_wait = descriptor.kind >= FILE_INNER && !(descriptor.is_borrowed && *shape == 'w') &&
                     (flags == NULL || (NUMBER(flags - shape) & MSG_DONTWAIT) == 0) &&

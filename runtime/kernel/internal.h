@@ -194,6 +194,10 @@ void files_add_calls(void (*add)(int number, long (*serve)(call_t *call)));
 
 const char *files_within_own_process(const char *path);
 
+/* output.c. The second is for a process that ends. */
+long output_write(int host, const char *bytes, size_t count);
+void output_end_line(void);
+
 /* system_files.c. The content that the emulated node has for that path; NULL for the host's file.
  * The second says whether the node lacks a file that the host may have. */
 GString *system_file(const char *path);

@@ -42,6 +42,9 @@ void kernel_take_signals(void);
 
 tls_thread_t *kernel_thread_storage(void);
 
+/* Writes what has been held back for the sake of another rank's unfinished line. */
+void kernel_flush_output(void);
+
 /* The host's descriptor for one of a rank's; or -1. */
 int kernel_host_descriptor(int rank, int number);
 

@@ -91,6 +91,7 @@ void kernel_end_process(void)
     threads_end_others();
     descriptors_close_all();
     process_self()->has_ended = true;
+    output_end_line();
 }
 
 process_t *process_with_id(int id)

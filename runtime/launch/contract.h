@@ -124,9 +124,9 @@ typedef struct launch {
     int metric_count;
     launch_metric_t metrics[LAUNCH_MOST_METRICS];
     bool has_account;
+    int other_threads;               /* beside the ranks' first ones */
     double parts[PART_COUNT];        /* as the mean over the ranks' first threads */
-    int other_threads;               /* how many more the run had */
-    double thread_parts[PART_COUNT]; /* as the mean over those, of each one's lifetime */
+    double thread_parts[PART_COUNT]; /* as the mean over the others, of each one's lifetime */
     launch_resource_t busiest[RESOURCE_KINDS];
 } launch_t;
 

@@ -26,7 +26,7 @@
 #define HOST_VARIABLE "HOSTNAME="
 #define HOST_NAME_BYTES 256
 
-/* Up to this size, the environment moves no address. */
+/* Up to this size, the arguments and the environment move no address. */
 #define USUAL_ENVIRONMENT_BYTES (256 << 10)
 
 typedef struct program {
@@ -37,11 +37,11 @@ typedef struct program {
     GHashTable *symbols; /* that have been sought in it */
 } program_t;
 
-/* Above a rank's stack lie its thread's control block, its environment, its output's buffer and its
- * heap. */
+/* Above a rank's stack lie its thread's control block, its arguments and environment, its output's
+ * buffer and its heap. */
 typedef struct rank_start {
     char ***environment; /* its C library's variable; NULL until it has started */
-    char **argv;         /* for constructors */
+    char **argv;
     char *memory;
     main_t *main_function;
 } rank_start_t;
@@ -157,6 +157,9 @@ static char **read_words(program_t *program, const launch_program_t *shape, char
     for (char **entry = program->environment; *entry != NULL; entry++) {
         bytes += sizeof *entry + strlen(*entry) + 1;
     }
+    for (char **word = program->in_job.argv; *word != NULL; word++) {
+        bytes += sizeof *word + strlen(*word) + 2L * CACHE_LINE_BYTES;
+    }
     run.environment_bytes = MAX(run.environment_bytes, ROUND_TO_PAGES(bytes));
     return words;
 }
@@ -241,15 +244,6 @@ void program_switch_to(int rank)
     }
 }
 
-/* Programs change theirs. On the stack, they lie at the same place in every run. */
-#define COPY_TO_STACK(copy, words)                                                                 \
-    char **const given = (words);                                                                  \
-    const guint count = g_strv_length(given);                                                      \
-    char **copy = g_newa(char *, count + 1);                                                       \
-    for (guint i = 0; i <= count; i++) {                                                           \
-        (copy)[i] = i < count ? strdupa(given[i]) : NULL;                                          \
-    }
-
 G_NORETURN static void run_built_in(const char *path)
 {
     static void *handle;
@@ -263,9 +257,10 @@ G_NORETURN static void run_built_in(const char *path)
     }
     main_t *main_function = NULL;
     *(void **)&main_function = dlsym(handle, "main");
-    COPY_TO_STACK(argv, rank_arguments())
+    char **argv = g_strdupv(rank_arguments());
+    int argc = (int)g_strv_length(argv);
     cpu_resume(true);
-    exit(main_function((int)count, argv, environ));
+    exit(main_function(argc, argv, environ));
 }
 
 /* The libraries that were opened last go first. */
@@ -318,9 +313,12 @@ int program_start_main(main_t *main_function)
     int (*start)(main_t *, int, char **, void (*)(void), void *, void (*)(void), void *) = NULL;
     *(void **)&start = own_library_find("__libc_start_main");
     run.ranks[rank_self()].main_function = main_function;
-    COPY_TO_STACK(argv, rank_arguments())
+    char **given = rank_arguments();
+    char **argv = given == job_rank(rank_self())->program->argv ? run.ranks[rank_self()].argv
+                                                                : g_strdupv(given);
+    int argc = (int)g_strv_length(argv);
     cpu_resume(true);
-    return start(run_main, (int)count, argv, construct_nothing, NULL, run_destructors, argv);
+    return start(run_main, argc, argv, construct_nothing, NULL, run_destructors, NULL);
 }
 
 bool program_link(loader_t *loader, int copies, GError **error)
@@ -371,12 +369,25 @@ static void link_programs(void)
                                       kernel_take_signals, kernel_trap_ticks});
 }
 
-static char **copy_environment(char *const *entries, char *memory)
+/* Each starts on a line, since the work of string functions depends on that. Returns their end. */
+static char *copy_arguments(char *const *words, char *memory, char ***copy)
+{
+    guint count = g_strv_length((char **)words);
+    char *text = memory + (count + 1) * sizeof *words;
+    *copy = (char **)(void *)memory;
+    for (guint i = 0; i < count; i++) {
+        (*copy)[i] = text + -(uintptr_t)text % CACHE_LINE_BYTES;
+        text = stpcpy((*copy)[i], words[i]) + 1;
+    }
+    return text + -(uintptr_t)text % CACHE_LINE_BYTES;
+}
+
+static char **copy_environment(char *const *entries, char *memory, char *end)
 {
     char **copy = (char **)(void *)memory;
     guint count = g_strv_length((char **)entries);
     char *text = (char *)(copy + count + 1);
-    char *host_name = memory + run.environment_bytes - HOST_NAME_BYTES - sizeof HOST_VARIABLE;
+    char *host_name = end - HOST_NAME_BYTES - sizeof HOST_VARIABLE;
     for (guint i = 0; i < count; i++) {
         if (g_str_has_prefix(entries[i], HOST_VARIABLE)) {
             copy[i] = host_name;
@@ -450,7 +461,9 @@ static void start_process(const program_t *program)
     kernel_start_process(program->loader, copy_of(rank_self()), own->memory,
                          output_buffer + PIPE_BUF, run.heap_bytes);
     variables_source = own->environment = &RANKS_OWN(__environ);
-    *own->environment = copy_environment(program->environment, environment);
+    *own->environment = copy_environment(
+        program->environment, copy_arguments(program->in_job.argv, environment, &own->argv),
+        output_buffer);
     construct(program->loader, output_buffer);
 }
 
@@ -487,8 +500,6 @@ void program_run(void)
         size_t bytes = ROUND_TO_PAGES(loader->stack_bytes);
         mprotect(run.ranks[rank].memory - bytes, bytes, PROT_READ | PROT_WRITE | PROT_EXEC);
     }
-    COPY_TO_STACK(argv, program->in_job.argv)
-    run.ranks[rank].argv = argv;
     start_process(program);
     mpi_layer_find_sentinels(find_own_variable);
     const elf_image_t *image = &loader->modules->image;

@@ -3,6 +3,7 @@
 #include "runtime/kernel/kernel.h"
 #include "runtime/launch/program.h"
 
+#include <dlfcn.h>
 #include <limits.h>
 #include <link.h>
 #include <stdio.h>
@@ -12,7 +13,6 @@
 #include <sys/time.h>
 
 enum {
-    LONGEST_VDSO = 64 << 10,
     HOOKS_FROM_END = 3 /* words, of the dynamic linker's settings */
 };
 
@@ -52,12 +52,16 @@ static void *copy_linker_settings(void)
     if (dladdr1(settings, &(Dl_info){0}, (void **)&symbol, RTLD_DL_SYMENT) == 0 || symbol == NULL) {
         engine_fail(1, "this C library is not one that Orrery knows");
     }
-    uintptr_t *words = g_memdup2(settings, symbol->st_size);
+    const void **words = g_memdup2(settings, symbol->st_size);
     size_t count = symbol->st_size / sizeof *words;
     for (size_t i = 0; i < count; i++) {
-        words[i] = words[i] - getauxval(AT_SYSINFO_EHDR) < LONGEST_VDSO ? 0 : words[i];
+        struct dl_find_object found_in;
+        if (_dl_find_object((void *)words[i], &found_in) == 0 &&
+            (uintptr_t)found_in.dlfo_map_start == getauxval(AT_SYSINFO_EHDR)) {
+            words[i] = NULL;
+        }
     }
-    words[count - HOOKS_FROM_END] = (uintptr_t)linker_hooks;
+    words[count - HOOKS_FROM_END] = linker_hooks;
     return words;
 }
 
@@ -129,6 +133,7 @@ void own_library_start(char *output_buffer)
 
 void own_library_flush_all(void)
 {
+    kernel_flush_output();
     for (int rank = 0; found != NULL && rank < job_size(); rank++) {
         const job_program_t *program = job_rank(rank)->program;
         bool has_started = found[program->number].program->is_relocated[rank - program->first_rank];

@@ -194,7 +194,7 @@ void meter_join(meter_t *meter, meter_team_t *team)
 {
     meter->team = team;
     if (team->first == NULL) {
-        *team = (meter_team_t){meter->instructions, meter};
+        *team = (meter_team_t){.instructions = meter->instructions, .first = meter};
         stretches_add(&meter->stretches, 0, 0);
     } else {
         meter->next = team->first->next;

@@ -25,6 +25,7 @@ typedef struct meter_plan {
 /* What the meters of a rank's threads share. It starts zeroed. */
 typedef struct meter_team {
     uint64_t instructions; /* of all */
+    uint64_t unmappings;   /* after which an address may no longer be read */
     struct meter *first;   /* which keeps the pages that are new, and leads to the others */
 } meter_team_t;
 

@@ -41,6 +41,10 @@ void meter_note_call(meter_t *meter, const system_call_t *call, uint64_t result)
     uint64_t number = call->number;
     uint64_t start = arguments[0];
     uint64_t bytes = arguments[1];
+    if (meter->team != NULL && (number == SYS_munmap || number == SYS_mremap ||
+                                (number == SYS_mprotect && arguments[2] == PROT_NONE))) {
+        meter->team->unmappings++;
+    }
     if (number == SYS_mmap) {
         last_stack_end = (arguments[3] & MAP_STACK) != 0 ? result + bytes : 0;
         note_mapping(meter, result, bytes, arguments[2]);

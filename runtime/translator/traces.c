@@ -8,7 +8,7 @@
 
 enum {
     CODE_BYTES = 256 << 20,
-    BUCKET_BITS = 15,
+    BUCKET_BITS = 17,
 
     /* Bytes of code for each record, with which all run out at about the same time. */
     CODE_PER_TRACE = 256,
@@ -54,9 +54,9 @@ void traces_init(void)
     }
     madvise(memory, sizeof *memory, MADV_NOHUGEPAGE);
     next_trace = memory->traces;
-    trace_store =
-        (trace_store_t){memory->code,   memory->exits,        memory->exits + 1,    memory->points,
-                        memory->points, memory->instructions, memory->instructions, false, false};
+    trace_store = (trace_store_t){memory->code,         memory->exits,  memory->exits + 1,
+                                  memory->points,       memory->points, memory->instructions,
+                                  memory->instructions, false,          false};
 }
 
 void translator_share_copies(int program, const void *first, size_t bytes, int count)

@@ -131,6 +131,7 @@ static void note_memory(decoded_t *decoded, const zydis_t *zydis,
         timing->accesses = (uint8_t)(zydis->instruction.avx.vector_length / MAX(operand->size, 32));
     } else if (operand->visibility == ZYDIS_OPERAND_VISIBILITY_EXPLICIT) {
         timing->has_address = is_access;
+        timing->is_thread_local = memory->segment == ZYDIS_REGISTER_FS;
         decoded->address = (address_t){general_register(memory->base),
                                        general_register(memory->index),
                                        MAX(memory->scale, 1),
@@ -238,7 +239,12 @@ static operation_t operation_of(const decoded_t *decoded, const zydis_t *zydis)
     if (is_atomic(decoded, zydis)) {
         return OP_MICROCODE;
     }
-    operation_t operation = operation_named(decoded->name, timing->vector_bytes > 0);
+    static uint8_t known[ZYDIS_MNEMONIC_MAX_VALUE + 1][2]; /* each is one more, or 0 */
+    uint8_t *named = &known[zydis->instruction.mnemonic][timing->vector_bytes > 0];
+    if (*named == 0) {
+        *named = (uint8_t)(operation_named(decoded->name, timing->vector_bytes > 0) + 1);
+    }
+    operation_t operation = (operation_t)(*named - 1);
     if (timing->accesses > 0) {
         return IS(zydis, MOVSX) || IS(zydis, MOVSXD) ? OP_MOVE : operation;
     }

@@ -52,6 +52,13 @@ TEST(names_clocks_and_timeouts_are_the_emulated_machines)
     check_parts("names clocks timeouts");
 }
 
+TEST(lines_that_are_written_in_pieces_stay_whole)
+{
+    write_cluster(2, "core='2'");
+    CHECK_TEXT(shell(EXEC PROCESS "pieces 2>&1 | grep '^[0-9]' | sort").out,
+               "000\n111\n222\n333\n");
+}
+
 static const char *entropy(const char *options)
 {
     return shell(EXEC "%s" PROCESS "entropy | sort -u", options).out;

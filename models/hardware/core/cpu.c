@@ -418,7 +418,9 @@ double cpu_read_clock(void)
     bool is_idle = core->pauses_since_reading == 1 && work < IDLE_OPERATIONS;
     bool is_stuck = thread_self->clock == core->last_reading;
     core->idle_readings = is_idle || is_stuck ? core->idle_readings + 1 : 0;
-    thread_advance(core->idle_readings >= IDLE_READINGS ? IDLE_TICK : 0);
+    if (core->idle_readings >= IDLE_READINGS) {
+        (thread_self->number > 0 ? thread_linger : thread_advance)(IDLE_TICK);
+    }
     if (core->idle_readings == 2 * IDLE_READINGS) {
         core->idle_readings = IDLE_READINGS;
         if (!cpu.declared_only) {

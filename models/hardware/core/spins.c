@@ -8,7 +8,6 @@
 
 #define ANY_LOOP 1 /* in place of an address, since a turn may end anywhere in a loop */
 #define LONGEST_UNWATCHED_WAIT 100e-6
-#define LOWEST_ADDRESS 0x10000 /* an offset from the thread pointer is below it, or negative */
 
 enum {
     MOST_WORDS = 48,
@@ -39,6 +38,7 @@ typedef struct spin {
     uint64_t registers[GENERAL_REGISTERS];
     uint32_t instructions, stops;
     bool is_second_try, has_changed_memory, reads_clock, is_work;
+    uint64_t unmappings; /* of its team, when the words were last read */
     int word_count;
     struct word {
         const volatile uint64_t *address;
@@ -63,8 +63,16 @@ static const volatile uint64_t *word_at(uintptr_t address)
     return (const uint64_t *)(address - address % sizeof(uint64_t)); /* NOLINT(*-no-int-to-ptr) */
 }
 
+static bool may_be_unmapped(const spin_t *spin)
+{
+    return spin->unmappings != core_self()->first->team->meters.unmappings;
+}
+
 static bool has_changed(const spin_t *spin)
 {
+    if (may_be_unmapped(spin)) {
+        return true;
+    }
     bool has = false;
     for (const struct word *word = spin->words; word < spin->words + spin->word_count; word++) {
         has |= *word->address != word->value;
@@ -75,7 +83,7 @@ static bool has_changed(const spin_t *spin)
 /* What lies below the stack pointer is overwritten by the emulator. */
 static void watch(spin_t *spin, uintptr_t address)
 {
-    if ((intptr_t)address < LOWEST_ADDRESS || spin->registers[RSP] - 1 - address < CALLEES_BYTES) {
+    if (spin->registers[RSP] - 1 - address < CALLEES_BYTES) {
         return;
     }
     for (int i = 0; i < spin->word_count; i++) {
@@ -100,9 +108,10 @@ static void record(spin_t *spin, const sample_t *sample)
     for (uint32_t i = 0; i < sample->count; i++) {
         instruction =
             i == 0 || instruction->ends_block ? &sample->code[sample->blocks[i]] : instruction + 1;
-        spin->is_work |= instruction->operation >= OP_VECTOR && instruction->operation < OP_MICROCODE &&
-                         !spin->reads_clock;
-        if (instruction->has_address && instruction->reads && !instruction->is_prefetch) {
+        spin->is_work |= instruction->operation >= OP_VECTOR &&
+                         instruction->operation < OP_MICROCODE && !spin->reads_clock;
+        if (instruction->has_address && instruction->reads && !instruction->is_prefetch &&
+            !instruction->is_thread_local && instruction->vector_bytes <= sizeof(uint64_t)) {
             watch(spin, sample->addresses[i]);
         }
     }
@@ -160,7 +169,7 @@ bool spins_note_code(void)
     spin_t *spin = core_self()->spin;
     const spun_t *spun = meter_spun();
     spin->owed = time_of(spun);
-    spin->phase = spun->is_all ? spin->phase : WORKING;
+    spin->phase = spun->is_all && !may_be_unmapped(spin) ? spin->phase : WORKING;
     if (spin->phase != WORKING) {
         record(spin, &spun->sample);
     }
@@ -253,6 +262,7 @@ static void reach_point(spin_t *spin, const stop_t *stop)
         spin->point = point_of(stop);
         spin->since = thread_self->clock;
         spin->run_length = FIRST_RUN;
+        spin->unmappings = core_self()->first->team->meters.unmappings;
         spin->word_count = 0;
         spin->is_second_try = spin->reads_clock = spin->is_work = false;
     }
@@ -273,8 +283,8 @@ static bool is_repeated(spin_t *spin, const stop_t *stop)
 void spins_settle(const stop_t *stop)
 {
     spin_t *spin = core_self()->spin;
-    bool has_run_ahead = spin->phase == RUNNING_AHEAD && stop != NULL &&
-                         stop->kind != STOP_TURN && point_of(stop) == spin->point;
+    bool has_run_ahead = spin->phase == RUNNING_AHEAD && stop != NULL && stop->kind != STOP_TURN &&
+                         point_of(stop) == spin->point;
     thread_linger(has_run_ahead ? 0 : spin->owed);
     release_spinners();
     if (has_run_ahead) {

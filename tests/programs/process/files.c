@@ -85,6 +85,14 @@ void test_descriptors(void)
     pass_through_named_pipe();
 }
 
+void write_in_pieces(void)
+{
+    for (int piece = 0; piece < 3; piece++) {
+        fprintf(stderr, piece < 2 ? "%d" : "%d\n", rank);
+        meet();
+    }
+}
+
 void open_one_file(void)
 {
     CHECK(fopen("/dev/null", "w") != NULL);

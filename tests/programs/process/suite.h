@@ -34,6 +34,7 @@ void test_names(void);
 void test_clocks(void);
 void test_timeouts(void);
 void print_entropy(void);
+void write_in_pieces(void);
 void open_one_file(void);
 void test_opened_libraries(void);
 

@@ -44,6 +44,7 @@ typedef struct instruction {
     bool reads : 1, writes : 1;
     bool has_address : 1; /* which a sample records */
     bool is_tracked : 1;  /* if not, it is on the stack, a global, or beside one that is tracked */
+    bool is_thread_local : 1; /* so its address is only an offset */
     bool is_prefetch : 1;
     bool fills_line : 1;   /* so a store need not fetch it */
     bool is_streaming : 1; /* it goes past the caches */
