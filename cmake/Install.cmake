@@ -17,7 +17,7 @@ install(CODE [[
 # The wrapper has written the build folder into the programs that it made, which need no run path.
 install(CODE [[
   set(folder "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/orrery")
-  file(GLOB programs "${folder}/apps/*-cape" "${folder}/conformance")
+  file(GLOB programs "${folder}/apps/*-cape" "${folder}/conformance" "${folder}/examples/*")
   foreach(program ${programs})
     file(RPATH_REMOVE FILE "${program}")
   endforeach()]])

@@ -43,3 +43,11 @@ add_subdirectory(cape)
 add_subdirectory(shmem)
 add_subdirectory(adlib)
 add_subdirectory(conformance)
+
+# Built-in programs cannot have threads, so a study of threads runs an example, built as a user would.
+set(source ${PROJECT_SOURCE_DIR}/examples/diffusion.c)
+set(output ${ORRERY_LIBEXEC}/examples/diffusion)
+file(MAKE_DIRECTORY ${ORRERY_LIBEXEC}/examples)
+add_custom_command(OUTPUT ${output} COMMAND orrery-cc -O2 -fopenmp -o ${output} ${source}
+                   DEPENDS orrery-cc ${source} ${ORRERY_HEADERS})
+add_custom_target(example_diffusion ALL DEPENDS ${output})

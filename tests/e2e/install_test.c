@@ -25,6 +25,8 @@ UNLESS_SANITIZED(it_builds_and_runs_programs_and_shipped_scenarios)
     ran_t ran = as_user("orrery --version\n"
                         "orrery run whatif/faster-network\n"
                         "orrery check validation/all\n"
+                        "cp ../moved/share/orrery/scenarios/whatif/ranks-or-threads.yaml .\n"
+                        "orrery run ranks-or-threads.yaml --only threads=8 --only size=32\n"
                         "orrery-cc " PATTERNS "\n"
                         "orrery-mpiexec -n 2 ./a.out pingpong 2\n"
                         "../moved/lib/orrery/bin/mpiexec -n 2 ./a.out pingpong 2\n"

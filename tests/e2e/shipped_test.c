@@ -13,6 +13,22 @@ UNLESS_SANITIZED(every_scenario_runs_and_its_claims_hold)
     CHECK(strstr(ran.out, "note:") == g_strrstr(ran.out, "note:"));
 }
 
+UNLESS_SANITIZED(an_example_is_found_after_the_scenarios_folder_and_before_the_path)
+{
+    const char *run = "PATH=$PWD/bin:$PATH orrery run s.yaml -o out";
+    write_text("s.yaml", "{platform: fritz, program: diffusion, args: 7 3, ranks: 6, threads: 3}");
+    INSIST(shell("mkdir bin && cp /bin/false bin/diffusion").status == 0);
+    CHECK_EQUAL(shell("%s", run).status, 0);
+    CHECK_HAS(read_text("out/runs/1/stdout.txt"), "The answer is right");
+
+    /* This copy takes each halo from the wrong side, and must notice. */
+    INSIST(shell("sed 's/halos\\[face]/halos[face ^ 1]/' $SOURCE/examples/diffusion.c >mine.c && "
+                 "orrery-cc -fopenmp -o diffusion mine.c")
+               .status == 0);
+    CHECK(shell("%s", run).status != 0);
+    CHECK_HAS(read_text("out/runs/1/stderr.txt"), "the answer is wrong");
+}
+
 UNLESS_SANITIZED(every_app_runs_with_its_defaults_on_every_platform)
 {
 #define ALL(topic) "[$(orrery list " topic " | awk 'NR > 1 && /^[a-z]/ {print $1}' | paste -sd ,)]"

@@ -3,6 +3,8 @@
 
 #include "runtime/launch/contract.h"
 #include "support/arena.h"
+#include "support/files.h"
+#include "support/install.h"
 #include "support/list.h"
 #include "support/pattern.h"
 #include "support/source.h"
@@ -33,13 +35,19 @@ static bool add_arguments(choice_t *choice, GPtrArray *argv, const yaml_t *args,
     return true;
 }
 
-/* A bare name that is no file beside the scenario may be a command, such as python. */
+/* A bare name that is no file beside the scenario may be a shipped example, or a command such as
+ * python. */
 static const char *find_program(const value_t *name)
 {
     const char *path = source_path_beside(name->pick->binding->beside, name->text);
-    char *command = strchr(name->text, '/') == NULL && !g_file_test(path, G_FILE_TEST_IS_REGULAR)
-                        ? g_find_program_in_path(name->text)
-                        : NULL;
+    if (strchr(name->text, '/') != NULL || g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        return path;
+    }
+    const char *example = path_join(install_path("lib/orrery/examples"), name->text);
+    if (g_file_test(example, G_FILE_TEST_IS_REGULAR)) {
+        return example;
+    }
+    char *command = g_find_program_in_path(name->text);
     return command != NULL ? arena_take(command) : path;
 }
 
