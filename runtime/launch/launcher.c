@@ -23,7 +23,7 @@ void (*launcher_flush_ranks)(void);
 
 static crash_locator_t *locate_crash;
 
-/* Past the shims, which would end only the running rank. */
+/* Past liborrery's exit(), which would end only the running rank. */
 G_NORETURN static void exit_process(int status)
 {
     for (;;) {

@@ -15,7 +15,6 @@
 #define FRESH_MEMORY (MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE)
 
 enum {
-    PROTECTED_COPIES = 16,
     MOST_ZEROS_IN_TEMPLATE = 256 << 10, /* a page that is used there takes memory twice */
     MOST_WRITTEN_AT_ONCE = 32 << 10, /* such data is mostly addresses, and one call saves faults */
     LEAST_DESCRIPTOR = 256           /* a forked child needs the low ones for itself */
@@ -103,13 +102,13 @@ static bool finish_module(const module_t *module, int copy)
     size_t page = (size_t)getpagesize();
     char *base = loader_base(module, copy);
     int for_code = PROT_READ | PROT_EXEC | (module->has_text_relocations ? PROT_WRITE : 0);
-    bool is_done = copy >= PROTECTED_COPIES || mprotect(base, module->bytes, for_code) == 0;
+    bool is_done = copy >= FIRST_COPIES || mprotect(base, module->bytes, for_code) == 0;
     FOR_EACH_SEGMENT (segment, module, PT_LOAD) {
         size_t first = segment->p_vaddr / page * page;
         size_t zeros = ROUND_UP(segment->p_vaddr + segment->p_filesz, page);
         size_t end = ROUND_UP(segment->p_vaddr + segment->p_memsz, page);
         int for_data = PROT_READ | PROT_WRITE | ((segment->p_flags & PF_X) != 0 ? PROT_EXEC : 0);
-        if ((segment->p_flags & PF_W) != 0 && copy < PROTECTED_COPIES) {
+        if ((segment->p_flags & PF_W) != 0 && copy < FIRST_COPIES) {
             is_done = is_done && mprotect(base + first, end - first, for_data) == 0;
         }
         if ((segment->p_flags & PF_W) != 0 && zeros - first <= MOST_WRITTEN_AT_ONCE) {
@@ -179,18 +178,20 @@ static bool fail_to_map(GError **error)
     return LOADER_FAIL(error, LOADER_ERROR_MAPPING, "%s", g_strerror(errno));
 }
 
-/* The dynamic linker may read copy 0 at any time, and the translator copy 1. */
+/* The dynamic linker may read copy 0 at any time, the translator copy 1, and a debugger others. */
 bool copies_prepare(loader_t *loader, GError **error)
 {
     lay_out(loader);
-    return (make_template(loader) && find_place(loader) && map_copy(loader, 0) &&
-            (loader->copies == 1 || map_copy(loader, 1))) ||
-           fail_to_map(error);
+    bool is_done = make_template(loader) && find_place(loader);
+    for (int copy = 0; copy < MIN(loader->copies, FIRST_COPIES); copy++) {
+        is_done = is_done && map_copy(loader, copy);
+    }
+    return is_done || fail_to_map(error);
 }
 
 bool loader_relocate(const loader_t *loader, int copy, GError **error)
 {
-    if (copy > 1 && !map_copy(loader, copy)) {
+    if (copy >= FIRST_COPIES && !map_copy(loader, copy)) {
         return fail_to_map(error);
     }
     fixups_apply(loader, copy);

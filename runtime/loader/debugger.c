@@ -6,7 +6,6 @@
 #include <link.h>
 
 enum {
-    LISTED_COPIES = 16,   /* a debugger reads the symbols again for each */
     LINK_MAP_BYTES = 4096 /* it may read the C library's private fields, and must find zeros */
 };
 
@@ -16,7 +15,7 @@ void debugger_announce(const loader_t *loader, const char *folder)
     struct r_debug_extended *own = g_new0(struct r_debug_extended, 1);
     own->base = (struct r_debug){2, NULL, first->base.r_brk, RT_CONSISTENT, first->base.r_ldbase};
     struct link_map *previous = NULL;
-    for (int copy = 0; copy < MIN(loader->copies, LISTED_COPIES); copy++) {
+    for (int copy = 0; copy < MIN(loader->copies, FIRST_COPIES); copy++) {
         FOR_EACH_MODULE (module, loader) {
             char *base = loader_base(module, copy);
             struct link_map *map = g_malloc0(LINK_MAP_BYTES);

@@ -6,6 +6,10 @@
 #include "runtime/x86_64/abi.h"
 #include "support/list.h"
 
+/* These are mapped at once, write-protected, and listed for a debugger, which reads the symbols
+ * again for each. */
+#define FIRST_COPIES 16
+
 #define ROUND_UP(bytes, unit) (((bytes) + (unit)-1) / (unit) * (unit))
 
 /* Sets the error, and is false. */
