@@ -167,6 +167,8 @@ static void end_slice(const instruction_t *code, bool is_last)
     if (running.is_spinning) {
         running.is_spinning = false;
         running.spun.instructions = count;
+        meter->team->instructions += count; /* so that its stamps are not in the future */
+        stretches_add(&meter->stretches, meter->team->instructions, meter->instructions);
         running.spun.is_all = is_last;
         running.spun.sample = (sample_t){code, guest->blocks, guest->addresses,
                                          .count = is_sampling() ? (uint32_t)count : 0};
@@ -193,6 +195,7 @@ static void end_slice(const instruction_t *code, bool is_last)
 void meter_join(meter_t *meter, meter_team_t *team)
 {
     meter->team = team;
+    meter->sampler.stops_often = true;
     if (team->first == NULL) {
         *team = (meter_team_t){.instructions = meter->instructions, .first = meter};
         stretches_add(&meter->stretches, 0, 0);

@@ -110,7 +110,14 @@ static void count_slice(sampler_t *sampler, uint64_t instructions)
 void sampler_estimate(sampler_t *sampler, uint64_t instructions, work_t *sum)
 {
     const mean_t *own = &sampler->stratum->mean;
-    work_add(sum, own->weight > 0 ? &own->work : &sampler->mean.work, (double)instructions);
+    double covered = own->weight > 0 ? (double)instructions : 0;
+    if (sampler->stops_often && sampler->stratum->slices > 0) {
+        covered = MIN(covered, own->weight);
+    }
+    work_add(sum, &own->work, covered);
+    if (covered < (double)instructions) {
+        work_add(sum, &sampler->mean.work, (double)instructions - covered);
+    }
     count_slice(sampler, instructions);
 }
 
@@ -133,7 +140,8 @@ void sampler_learn(sampler_t *sampler, const core_spec_t *spec, const sample_t *
     double older =
         stratum->slices == 2 ? 0 : (double)stratum->sampled_at / (double)stratum->instructions;
     add_to_mean(&stratum->mean, &work, sample->count, 0.5 * older * older);
-    add_to_mean(&sampler->mean, &work, sample->count, 0.9);
+    add_to_mean(&sampler->mean, &work, sample->count,
+                sampler->stops_often ? 1 - 0.1 * sample->count / SAMPLE_MOST_LENGTH : 0.9);
     stratum->sampled_at = stratum->instructions;
     stratum->cycles += work_time(&work) * spec->clock * sample->count;
     stratum->sampled += sample->count;

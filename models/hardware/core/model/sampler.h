@@ -32,6 +32,9 @@ typedef struct sampler {
     uint64_t since_call;
     uint32_t seed, slices_since_call;
     uint32_t stratum_count;
+    /* A thread with siblings has samples of a few instructions, in which one miss would weigh too
+     * much. Such a sample then stands for no more instructions than it has. */
+    bool stops_often;
     mean_t mean; /* of all strata */
     core_history_t history;
     uint32_t places[MOST_STRATA];
