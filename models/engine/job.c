@@ -46,14 +46,18 @@ thread_t *rank_add_thread(void)
     return thread;
 }
 
-void rank_take_messages(void)
+void rank_give_messages(thread_t *thread)
 {
-    rank_t *rank = job_rank(rank_self());
-    if (rank->caller != thread_self) {
-        thread_self->waits.under_way = rank->caller->waits.under_way;
-        thread_self->waits.due = rank->caller->waits.due;
-        thread_self->is_notified |= rank->caller->is_notified;
-        rank->caller = thread_self;
+    thread_t *last = job_rank(thread->rank)->caller;
+    if (last != thread) {
+        thread->waits.settled_at = MAX(thread->waits.settled_at, events_now);
+        thread->waits.under_way = last->waits.under_way;
+        thread->waits.due = last->waits.due;
+        thread->is_notified = last->is_notified;
+        last->waits.under_way = 0;
+        last->waits.due = 0;
+        last->is_notified = false;
+        job_rank(thread->rank)->caller = thread;
     }
 }
 

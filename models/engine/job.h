@@ -80,8 +80,8 @@ static inline thread_t *rank_thread(int rank)
     return job_self->later_threads == NULL ? rank_first_thread(rank) : job_rank(rank)->caller;
 }
 
-/* Makes that the running thread. */
-void rank_take_messages(void);
+/* That thread becomes its rank's rank_thread(). */
+void rank_give_messages(thread_t *thread);
 
 /* Another for the running rank, at the running thread's time. It has yet to start. */
 thread_t *rank_add_thread(void);

@@ -261,7 +261,7 @@ void rank_exit(int status)
     if (thread_self->in_kernel != NULL) {
         kernel_end_process();
     }
-    rank_take_messages();
+    rank_give_messages(thread_self);
     if (mpi_layer_is_active(rank)) {
         engine_fail(MAX(status, 1), "rank %d exited with status %d without calling MPI_Finalize",
                     rank, status);
