@@ -49,7 +49,7 @@ add_custom_command(
   DEPENDS ${modules} ${module_parts}
   VERBATIM)
 
-orrery_sources(sources hardware/core libraries/shmem libraries/mpi libraries/mpi/* libraries/pvm libraries/aplib)
+orrery_sources(sources hardware/core libraries libraries/shmem libraries/mpi libraries/mpi/* libraries/pvm libraries/aplib)
 list(FILTER sources EXCLUDE REGEX /generator/)
 add_library(models OBJECT ${sources} ${generated}/bindings.c ${generated}/plain_forms.c)
 add_dependencies(models mpi_headers)

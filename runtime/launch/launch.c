@@ -6,6 +6,7 @@
 #include "models/hardware/core/cpu.h"
 #include "models/hardware/nic/port.h"
 #include "models/libraries/adlib/adlib_layer.h"
+#include "models/libraries/call_lock.h"
 #include "models/libraries/mpi/mpi_layer.h"
 #include "models/libraries/mpi/plugin/monitor.h"
 #include "models/libraries/shmem/remote.h"
@@ -184,13 +185,14 @@ static bool describe_wait(const thread_t *thread, GString *text)
     if (thread->in_kernel != NULL && kernel_describe_wait(thread, text)) {
         return true;
     }
-    if (shmem_layer_call(thread->rank) != NULL) {
-        g_string_append(text, shmem_layer_call(thread->rank));
+    if (shmem_layer_call(thread) != NULL) {
+        g_string_append(text, shmem_layer_call(thread));
     } else if (library()->describe_wait != NULL) {
         return library()->describe_wait(thread->rank, text);
     } else {
-        mpi_layer_describe_wait(thread->rank, text);
+        mpi_layer_describe_wait(thread, text);
     }
+    call_lock_describe(thread, text);
     return true;
 }
 
@@ -261,7 +263,7 @@ void rank_exit(int status)
     if (thread_self->in_kernel != NULL) {
         kernel_end_process();
     }
-    rank_give_messages(thread_self);
+    call_lock_seize();
     if (mpi_layer_is_active(rank)) {
         engine_fail(MAX(status, 1), "rank %d exited with status %d without calling MPI_Finalize",
                     rank, status);

@@ -1,6 +1,7 @@
 #include "runtime/launch/program.h"
 
 #include "config/catalog/stacks.h"
+#include "models/libraries/call_lock.h"
 #include "models/libraries/mpi/mpi_layer.h"
 #include "runtime/kernel/kernel.h"
 #include "runtime/launch/host_limits.h"
@@ -285,6 +286,7 @@ void program_finish_all(void)
     for (int rank = 0; loaders != NULL && rank < job_size(); rank++) {
         if (job_rank(rank)->threads_alive > 0 && run.ranks[rank].environment != NULL) {
             engine_borrow_thread(rank_first_thread(rank));
+            call_lock_seize();
             cpu_resume(true);
             run_destructors();
             cpu_pause();

@@ -90,8 +90,8 @@ int main(int argc, char **argv)
 #include "checks.def"
     };
     int provided = 0;
-    MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
-    CHECK(provided == MPI_THREAD_FUNNELED);
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &provided);
+    CHECK(provided == MPI_THREAD_SERIALIZED);
     MPI_Comm_rank(WORLD, &rank);
     MPI_Comm_size(WORLD, &ranks);
     CHECK_THAT(argc > 1 && 3 * argc <= MOST_SIZES && ranks <= MOST_RANKS,

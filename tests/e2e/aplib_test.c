@@ -164,7 +164,6 @@ static const char *const mistakes[][2] = {
     {"element", "cell 2: ap_reduce: element is 20; give AP_INT"},
     {"op", "cell 2: ap_reduce_int: op is 7; give AP_SUM"},
     {"count", "cell 2: ap_reduce: count is 18446744073709551615, more than memory holds"},
-    {"thread", "ap_flush was called from a second thread"},
     {"other-call", "cell 2: ap_sync: cell 3 called ap_reduce_int instead"},
     {"other-scope", "cell 2: ap_sync: scope is AP_X, but cell 3 gave AP_XY"},
     {"other-root", "cell 2: ap_reduce: root is -1, but cell 3 gave 0"},

@@ -180,7 +180,6 @@ static const char *const mistakes[][2] = {
     {"sig-op", "PE 2: shmem_long_put_signal: sig_op is 7"},
     {"sig-addr", "PE 2: shmem_long_put_signal: sig_addr is not symmetric"},
     {"indices", "PE 2: shmem_long_test_some: indices is a null pointer"},
-    {"thread", "shmem_quiet was called from a second thread"},
     {"deadlock", "rank 1: shmem_finalize\n  rank 2: shmem_long_wait\n"}};
 
 TEST(a_mistake_is_reported_by_call_and_pe)

@@ -13,6 +13,7 @@ typedef struct caller {
     adlib_state_t *state;
     call_frame_t frame;
     int depth;
+    const thread_t *thread; /* that is in a call */
 } caller_t;
 
 static caller_t *callers;
@@ -37,9 +38,12 @@ adlib_state_t **runtime_state(void)
 
 void runtime_enter(const char *call)
 {
-    call_frame_t frame = call_enter(call, false);
+    call_frame_t frame = call_enter(call, NEEDS_NOTHING);
     if (caller()->depth++ == 0) {
         caller()->frame = frame;
+        caller()->thread = thread_self;
+    } else if (caller()->thread != thread_self) {
+        call_lock_refuse(call, "Adlib");
     }
 }
 

@@ -2,6 +2,7 @@
 #include "models/libraries/aplib/cell.h"
 
 #include "models/libraries/aplib/grid.h"
+#include "models/libraries/call_lock.h"
 #include "models/libraries/shmem/pe.h"
 
 aplib_job_t aplib_job;
@@ -35,11 +36,12 @@ static void check_thread(const char *call)
 static bool enter_any_time(const char *call)
 {
     check_thread(call);
-    if (cell_self()->call != NULL) {
+    bool from_program = cpu_pause();
+    if (!call_lock_take_alone(call, "APlib") && cell_self()->call != NULL) {
         cell_fail("function called %s, but it must not communicate", call);
     }
     cell_self()->call = call;
-    return cpu_pause();
+    return from_program;
 }
 
 bool cell_enter(const char *call)
@@ -52,6 +54,7 @@ void cell_leave(const bool *from_program)
 {
     cell_self()->call = NULL;
     cell_self()->wait.kind = WAIT_UNTOLD;
+    call_lock_give();
     cpu_resume(*from_program);
 }
 

@@ -1,6 +1,7 @@
 /* The MPI layer as the launcher sees it. */
 #pragma once
 
+#include "models/engine/thread.h"
 #include "models/libraries/mpi/device.h"
 
 /* Call once every rank has joined the engine. */
@@ -12,8 +13,8 @@ bool mpi_layer_is_active(int rank);
 /* Call as each rank exits. One that has had a session serves the others until all have come. */
 void mpi_layer_leave(void);
 
-/* Appends the call that a blocked rank is in, and what it waits for. */
-void mpi_layer_describe_wait(int rank, GString *text);
+/* Appends the call that a blocked thread is in, and what it waits for. */
+void mpi_layer_describe_wait(const thread_t *thread, GString *text);
 
 /* The calling rank's program is loaded. `find` gives the address of a variable in that copy, or
  * NULL if the program has none of its own. */

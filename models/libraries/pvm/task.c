@@ -1,5 +1,7 @@
 #include "models/libraries/pvm/task.h"
 
+#include "models/libraries/call_lock.h"
+
 #include <unistd.h>
 
 pvm_job_t pvm_job;
@@ -24,7 +26,9 @@ pvm_frame_t pvm_call_enter(const char *call)
         engine_fail(1, "rank %d called %s, but only the pvm stack has PVM", rank_self(), call);
     }
     pvm_task_t *self = pvm_self();
-    pvm_frame_t frame = {cpu_pause(), self->call};
+    bool from_program = cpu_pause();
+    bool has_taken_lock = call_lock_take_alone(call, "PVM");
+    pvm_frame_t frame = {from_program, has_taken_lock, self->call};
     if (!self->may_start) {
         engine_fail(1, "rank %d called %s before main, and before it was spawned", self->rank,
                     call);
@@ -38,6 +42,9 @@ pvm_frame_t pvm_call_enter(const char *call)
 void pvm_call_leave(const pvm_frame_t *frame)
 {
     pvm_self()->call = frame->outer_call;
+    if (frame->has_taken_lock) {
+        call_lock_give();
+    }
     cpu_resume(frame->from_program);
 }
 

@@ -93,7 +93,7 @@ int pvm_rank_of_tid(int tid);
 pvm_task_t *pvm_task_with(int tid);
 
 typedef struct pvm_frame {
-    bool from_program;
+    bool from_program, has_taken_lock;
     const char *outer_call; /* a reduction's function, or pvm_recvf's, may call PVM too */
 } pvm_frame_t;
 

@@ -21,7 +21,7 @@ active_set_t active_set_of(int start, int log_stride, int size, long *sync)
                 start, log_stride, size);
     }
     symmetric_to_write("pSync", sync, SYNC_WORDS * sizeof *sync, pe_self());
-    return (active_set_t){{start, stride, size}, size, distance / stride, sync};
+    return (active_set_t){{start, stride, size}, size, distance / stride, sync, 0};
 }
 
 int active_set_wrap(const active_set_t *set, int position)

@@ -24,6 +24,7 @@ typedef struct active_set {
     rank_set_t pes;
     int size, own; /* positions count from 0 within the set */
     long *sync;
+    int team; /* its slot; 0 for the world, and for a set that is no team */
 } active_set_t;
 
 /* Checks the arguments of a collective. */

@@ -66,21 +66,20 @@ static void act_on(ctx_t *context, void (*action)(void))
     remote_select(NULL);
 }
 
-/* SHMEM_TEAM_INVALID stands for every team. */
-static gboolean complete_if_of(void *handle, void *context, void *team)
-{
-    (void)handle;
-    bool matches = team == SHMEM_TEAM_INVALID || ((ctx_t *)context)->team == team;
-    if (matches) {
-        act_on(context, remote_complete);
-    }
-    return matches;
-}
-
+/* SHMEM_TEAM_INVALID stands for every team. Other threads may change the table during a wait. */
 void context_destroy_all_of(shmem_team_t team)
 {
-    if (of_pe != NULL) {
-        g_hash_table_foreach_remove(own_contexts()->by_handle, complete_if_of, team);
+    if (of_pe == NULL) {
+        return;
+    }
+    GHashTable *contexts = own_contexts()->by_handle;
+    g_autofree void **handles = g_hash_table_get_keys_as_array(contexts, NULL);
+    for (void **handle = handles; *handle != NULL; handle++) {
+        ctx_t *context = g_hash_table_lookup(contexts, *handle);
+        if (context != NULL && (team == SHMEM_TEAM_INVALID || context->team == team)) {
+            act_on(context, remote_complete);
+            g_hash_table_remove(contexts, *handle);
+        }
     }
 }
 
@@ -90,7 +89,7 @@ void context_finish(void)
     context_destroy_all_of(SHMEM_TEAM_INVALID);
 }
 
-/* No option has a bearing while a PE has one thread. */
+/* No option has a bearing, since all contexts share one lock. */
 static int create(shmem_team_t team, long options, shmem_ctx_t *ctx)
 {
     access_check_local("ctx", ctx, 1);

@@ -94,12 +94,6 @@ void shmem_info_get_name(char *name)
     g_strlcpy(name, SHMEM_VENDOR_STRING, SHMEM_MAX_NAME_LEN);
 }
 
-/* A program may have threads, but only the first of each PE may call the library. */
-void shmem_query_thread(int *provided)
-{
-    *provided = SHMEM_THREAD_FUNNELED;
-}
-
 /* It is there for a profiling tool to replace. */
 void shmem_pcontrol(int level, ...)
 {

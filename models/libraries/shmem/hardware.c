@@ -6,6 +6,7 @@
 
 #include "models/hardware/nic/switches.h"
 #include "models/hardware/node/blank.h"
+#include "models/libraries/call_lock.h"
 
 #include <string.h>
 
@@ -25,10 +26,10 @@ bool remote_has_barrier(void)
 static void on_released(port_message_t *release)
 {
     release->handlers = NULL; /* which its PE waits for */
-    thread_wake(rank_thread(release->target));
+    call_lock_wake(release->target);
 }
 
-void remote_barrier(rank_set_t set)
+void remote_barrier(rank_set_t set, int team)
 {
     static const port_handlers_t handlers = {on_released, NULL};
     if (set.count == 1) {
@@ -36,9 +37,10 @@ void remote_barrier(rank_set_t set)
     }
     port_message_t *release = port_message_new(0);
     release->handlers = &handlers;
-    switches_enter_barrier(remote_params, (barrier_name_t){set, SHMEM_BARRIER, 0}, release);
+    switches_enter_barrier(remote_params, (barrier_name_t){set, SHMEM_BARRIER, (uint64_t)team},
+                           release);
     while (release->handlers != NULL) {
-        thread_block();
+        remote_block();
     }
     net_charge_overhead(release->source, param_read(remote_params, PARAM_NIC_RECV_OVERHEAD));
     port_message_free(release);

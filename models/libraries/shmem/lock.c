@@ -74,7 +74,10 @@ static void add_to_place(volatile void *lock, uint32_t amount, uint32_t number)
 void lock_set(volatile void *lock)
 {
     if (place_of(lock, pe_self()) != NULL) {
-        pe_fail("this PE holds the lock already");
+        if (job_rank(pe_self())->threads_alive == 1) {
+            pe_fail("this PE holds the lock already");
+        }
+        PE_AWAIT(place_of(lock, pe_self()) == NULL); /* a PE's threads share its one place */
     }
     uint32_t *place = take_place(lock);
     uint32_t previous = exchange_tail(lock, ATOMIC_SWAP, 0, own_number());
@@ -90,13 +93,14 @@ bool lock_try(volatile void *lock)
 {
     bool holds = place_of(lock, pe_self()) != NULL;
     uint32_t *place = holds ? NULL : take_place(lock);
-    bool is_taken = exchange_tail(lock, ATOMIC_COMPARE_SWAP, 0, own_number()) != 0;
+    bool is_taken =
+        exchange_tail(lock, holds ? ATOMIC_FETCH : ATOMIC_COMPARE_SWAP, 0, own_number()) != 0;
     if (!holds && is_taken) {
         leave_place(lock);
     } else if (!holds) {
         *place |= HOLDS;
     }
-    return !is_taken;
+    return !holds && !is_taken;
 }
 
 void lock_clear(volatile void *lock)

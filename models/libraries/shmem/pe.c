@@ -1,6 +1,8 @@
 /* Starting and ending, and the frame round every call. */
 #include "models/libraries/shmem/pe.h"
 
+#include "models/hardware/node/node.h"
+#include "models/libraries/call_lock.h"
 #include "models/libraries/shmem/context.h"
 #include "models/libraries/shmem/environment.h"
 #include "models/libraries/shmem/shmem_layer.h"
@@ -20,9 +22,7 @@ typedef enum pe_phase {
 
 typedef struct pe_state {
     pe_phase_t phase;
-    const char *call;
-    int idle_calls;
-    double last_return;
+    int thread_level;
 } pe_state_t;
 
 static struct {
@@ -52,9 +52,9 @@ void shmem_layer_leave(void)
     }
 }
 
-const char *shmem_layer_call(int rank)
+const char *shmem_layer_call(const thread_t *thread)
 {
-    return layer.states[rank].call;
+    return thread->in_shmem != NULL ? thread->in_shmem->name : NULL;
 }
 
 size_t pe_variable_bytes(const char *symbol)
@@ -79,36 +79,44 @@ G_NORETURN static void fail_phase(const char *call)
                                               : "before shmem_init or start_pes");
 }
 
-static bool enter_any_time(const char *call)
+static pe_frame_t enter_any_time(const char *call, bool needs_lock)
 {
     cpu_check_caller(call, "SHMEM");
-    self()->call = call;
-    return cpu_pause();
+    pe_frame_t frame = {cpu_pause(), false};
+    remote_caller()->name = call;
+    frame.has_taken_lock = needs_lock && call_lock_take();
+    if (frame.has_taken_lock && self()->thread_level == SHMEM_THREAD_MULTIPLE) {
+        thread_advance(node_param(PARAM_MPI_LOCK_TIME));
+    }
+    return frame;
 }
 
-bool pe_enter(const char *call)
+pe_frame_t pe_enter(const char *call)
 {
-    bool from_program = enter_any_time(call);
+    pe_frame_t frame = enter_any_time(call, true);
     if (self()->phase != PE_ACTIVE) {
         fail_phase(call);
     }
-    return from_program;
+    return frame;
 }
 
-void pe_leave(const bool *from_program)
+void pe_leave(const pe_frame_t *frame)
 {
-    pe_state_t *state = self();
-    bool is_idle = thread_self->clock == state->last_return;
-    state->idle_calls = is_idle ? MIN(state->idle_calls + 1, IDLE_CALLS) : 0;
-    thread_advance(state->idle_calls == IDLE_CALLS ? IDLE_TICK : 0);
-    state->last_return = thread_self->clock;
-    state->call = NULL;
-    cpu_resume(*from_program);
+    pe_call_t *call = remote_caller();
+    bool is_idle = thread_self->clock == call->last_return;
+    call->idle_calls = is_idle ? MIN(call->idle_calls + 1, IDLE_CALLS) : 0;
+    thread_advance(call->idle_calls == IDLE_CALLS ? IDLE_TICK : 0);
+    call->last_return = thread_self->clock;
+    call->name = NULL;
+    if (frame->has_taken_lock) {
+        call_lock_give();
+    }
+    cpu_resume(frame->from_program);
 }
 
 const char *pe_call(void)
 {
-    return self()->call;
+    return remote_caller()->name;
 }
 
 void pe_fail(const char *format, ...)
@@ -143,7 +151,7 @@ size_t pe_bytes(size_t elements, size_t element_bytes)
 
 void pe_count(size_t bytes)
 {
-    self()->idle_calls = 0;
+    remote_caller()->idle_calls = 0;
     layer.messages++;
     layer.bytes += (double)bytes;
 }
@@ -156,57 +164,61 @@ void pe_meet_all(void)
         layer.arrived = 0;
         layer.meetings++;
         for (int pe = 0; pe < job_size(); pe++) {
-            thread_t *thread = rank_thread(pe);
-            thread_wait_until(thread, thread_self->clock);
-            thread_wake(thread);
+            thread_wait_until(rank_thread(pe), thread_self->clock);
+            call_lock_wake(pe);
         }
     }
     while (layer.meetings == meeting) {
-        thread_block();
+        remote_block();
     }
 }
 
 /* No PE goes on before all are loaded, so any may be addressed from then on. */
-static void start(const char *call)
+static void start(const char *call, int thread_level)
 {
-    bool from_program = enter_any_time(call);
+    pe_frame_t frame = enter_any_time(call, true);
     if (self()->phase == PE_FINALIZED) {
         fail_phase(call);
     }
     if (self()->phase == PE_BEFORE_INIT) {
+        self()->thread_level = CLAMP(thread_level, SHMEM_THREAD_FUNNELED, SHMEM_THREAD_MULTIPLE);
         pe_meet_all();
         symmetric_init(layer.hooks);
         environment_report();
         cpu_watch_memory();
         self()->phase = PE_ACTIVE;
     }
-    pe_leave(&from_program);
+    pe_leave(&frame);
 }
 
 void shmem_init(void)
 {
-    start(__func__);
+    start(__func__, SHMEM_THREAD_SINGLE);
 }
 
 int shmem_init_thread(int requested, int *provided)
 {
-    (void)requested;
-    start(__func__);
+    start(__func__, requested);
     shmem_query_thread(provided);
     return 0;
+}
+
+void shmem_query_thread(int *provided)
+{
+    *provided = thread_self != NULL ? self()->thread_level : SHMEM_THREAD_SINGLE;
 }
 
 void pe_start_unasked(const char *call)
 {
     if (thread_self == NULL || self()->phase == PE_BEFORE_INIT) {
-        start(call);
+        start(call, SHMEM_THREAD_SINGLE);
     }
 }
 
 void start_pes(int npes)
 {
     (void)npes;
-    start(__func__);
+    start(__func__, SHMEM_THREAD_SINGLE);
 }
 
 /* Programs call it both themselves and from an exit handler, so a second call does nothing. */
@@ -223,7 +235,7 @@ void shmem_finalize(void)
 
 void shmem_global_exit(int status)
 {
-    enter_any_time(__func__);
+    enter_any_time(__func__, false);
     thread_sync();
     if ((status & 0xff) == 0) {
         layer.hooks->end_run();
@@ -276,8 +288,8 @@ int shmem_addr_accessible(const void *addr, int pe)
 
 double shmemx_wtime(void)
 {
-    bool from_program = enter_any_time(__func__);
+    pe_frame_t frame = enter_any_time(__func__, false);
     double now = cpu_read_clock();
-    pe_leave(&from_program);
+    pe_leave(&frame);
     return now;
 }

@@ -6,26 +6,6 @@
 #include "models/libraries/shmem/team.h"
 #include "models/libraries/shmem/waiting.h"
 
-static int member_of(const node_t *node, int position)
-{
-    return g_array_index(node->members, int, position);
-}
-
-static void announce_stores(void)
-{
-    const node_t *node = node_of_rank(pe_self());
-    for (int i = 0; i < node->ranks; i++) {
-        int pe = member_of(node, i);
-        thread_t *thread = rank_thread(pe);
-        if (waiting_is_over(pe)) {
-            remote_wake_by_store(pe);
-        } else if (thread->is_idle && thread->state == THREAD_BLOCKED) {
-            /* It spins in no time, and must not see a store before the time of that. */
-            thread_wait_until(thread, thread_self->clock);
-        }
-    }
-}
-
 static void *pointer_to(const void *dest, int pe)
 {
     pe_check(pe);
@@ -35,7 +15,7 @@ static void *pointer_to(const void *dest, int pe)
     }
     const node_t *node = node_of_rank(pe);
     for (int i = 0; pe != pe_self() && i < node->ranks; i++) {
-        cpu_call_after_code(member_of(node, i), announce_stores);
+        cpu_call_after_code(g_array_index(node->members, int, i), waiting_announce_stores);
     }
     return address;
 }

@@ -39,7 +39,7 @@ static bool takes_second_half(const active_set_t *set)
         odd =
             g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     }
-    int words[] = {set->pes.first, set->pes.stride, set->size, set->own};
+    int words[] = {set->pes.first, set->pes.stride, set->size, set->own, set->team};
     g_autoptr(GBytes) key = g_bytes_new(words, sizeof words);
     return !g_hash_table_remove(odd, key) && g_hash_table_add(odd, g_steal_pointer(&key));
 }

@@ -11,14 +11,13 @@
 
 #include "models/hardware/node/blank.h"
 #include "models/hardware/node/node.h"
+#include "models/libraries/call_lock.h"
 
 #include <string.h>
 
 typedef struct pe {
-    remote_context_t *selected;
     remote_context_t first;
-    remote_context_t blocking; /* a blocking get waits for no posted one */
-    bool put_holds_buffer;
+    bool put_holds_buffer; /* its thread keeps the lock meanwhile */
     bool has_ended;
     int last_writer;
 } pe_t;
@@ -60,12 +59,12 @@ void remote_end(void)
 
 void remote_select(remote_context_t *context)
 {
-    self()->selected = context;
+    remote_caller()->selected = context;
 }
 
 static remote_context_t *selected(void)
 {
-    return self()->selected != NULL ? self()->selected : &self()->first;
+    return remote_caller()->selected != NULL ? remote_caller()->selected : &self()->first;
 }
 
 static header_t *header_of(port_message_t *message)
@@ -94,13 +93,14 @@ static bool reaches_own_memory(int pe, size_t bytes)
 static void note_write(int pe, int writer)
 {
     pes[pe].last_writer = writer;
-    thread_wake(rank_thread(pe));
+    call_lock_wake(pe);
 }
 
-void remote_wake_by_store(int pe)
+void remote_wake_by_store(thread_t *thread)
 {
-    thread_wait_until(rank_thread(pe), thread_self->clock + node_latency_between(rank_self(), pe));
-    note_write(pe, rank_self());
+    thread_wait_until(thread, thread_self->clock +
+                                  node_latency_between_cores(thread_self->seat, thread->seat));
+    note_write(thread->rank, rank_self());
 }
 
 void remote_land(const port_message_t *message, int pe, void *to, const void *from)
@@ -115,8 +115,8 @@ static void complete_put(port_message_t *message)
     remote_context_t *context = header_of(message)->context;
     header_of(message)->land(message);
     context->acknowledged_at = MAX(context->acknowledged_at, events_now + message->ack_time);
-    if (--context->puts == 0 && context->awaits_puts) {
-        thread_wake(rank_thread(message->source));
+    if (--context->puts == 0 && context->awaiting_puts > 0) {
+        call_lock_wake(message->source);
     }
 }
 
@@ -139,6 +139,7 @@ static void start_put(int pe, port_message_t *message, const port_handlers_t *ha
     message->handlers = handlers;
     header_of(message)->context = selected();
     selected()->puts++;
+    selected()->started++;
     port_send(pe, message);
 }
 
@@ -186,7 +187,7 @@ void remote_put(int pe, void *to, const void *from, size_t bytes)
 static void complete_get(port_message_t *message)
 {
     if (--header_of(message)->context->gets == 0) {
-        thread_wake(rank_thread(message->target));
+        call_lock_wake(message->target);
     }
     port_message_free(message);
 }
@@ -223,6 +224,7 @@ static void send_request(int pe, header_t header, const port_handlers_t *handler
     *header_of(message) = header;
     message->handlers = handlers;
     header.context->gets++;
+    header.context->started++;
     port_send(pe, message);
 }
 
@@ -245,7 +247,7 @@ static void start_get(remote_context_t *context, int pe, void *to, const void *f
 
 void remote_start_get(int pe, void *to, const void *from, size_t bytes)
 {
-    start_get(&self()->blocking, pe, to, from, bytes);
+    start_get(&remote_caller()->blocking, pe, to, from, bytes);
 }
 
 void remote_post_get(int pe, void *to, const void *from, size_t bytes)
@@ -253,11 +255,36 @@ void remote_post_get(int pe, void *to, const void *from, size_t bytes)
     start_get(selected(), pe, to, from, bytes);
 }
 
-static void await_gets(remote_context_t *context)
+/* An MPI device must not be entered again while it waits here. */
+static bool lets_others_in(void)
 {
-    while (context->gets > 0) {
+    return rank_has_threads(rank_self()) && remote_caller()->name != NULL;
+}
+
+void remote_block(void)
+{
+    if (lets_others_in()) {
+        call_lock_wait(NULL);
+    } else {
         thread_block();
     }
+}
+
+/* Once other threads add to the context, they are kept out, or the count might never reach zero. */
+static void await_none(const remote_context_t *context, const size_t *under_way)
+{
+    for (uint64_t started = context->started; *under_way > 0;) {
+        if (context->started == started) {
+            remote_block();
+        } else {
+            thread_block();
+        }
+    }
+}
+
+static void await_gets(remote_context_t *context)
+{
+    await_none(context, &context->gets);
     thread_advance(context->got_from_afar ? param_read(remote_params, PARAM_NIC_RECV_OVERHEAD) *
                                                 net_factors_between_nodes().latency
                                           : 0);
@@ -266,7 +293,7 @@ static void await_gets(remote_context_t *context)
 
 void remote_finish_gets(void)
 {
-    await_gets(&self()->blocking);
+    await_gets(&remote_caller()->blocking);
 }
 
 void remote_get(int pe, void *to, const void *from, size_t bytes)
@@ -415,7 +442,7 @@ static void start_atomic_fetch(remote_context_t *context, int pe, const atomic_t
 uint64_t remote_atomic_fetch(int pe, const atomic_t *atomic)
 {
     uint64_t old = 0;
-    start_atomic_fetch(&self()->blocking, pe, atomic, &old);
+    start_atomic_fetch(&remote_caller()->blocking, pe, atomic, &old);
     remote_finish_gets();
     return old;
 }
@@ -465,11 +492,9 @@ void remote_signalled_put(int pe, void *to, const void *from, size_t bytes, cons
 
 static void await_puts(remote_context_t *context)
 {
-    context->awaits_puts = true;
-    while (context->puts > 0) {
-        thread_block();
-    }
-    context->awaits_puts = false;
+    context->awaiting_puts++;
+    await_none(context, &context->puts);
+    context->awaiting_puts--;
     thread_advance(MAX(0, context->acknowledged_at - thread_self->clock));
 }
 
@@ -493,7 +518,11 @@ void remote_catch_up(void)
 
 void remote_await_write(void)
 {
-    thread_await_event();
+    if (lets_others_in()) {
+        call_lock_wait(NULL);
+    } else {
+        thread_await_event();
+    }
 }
 
 void remote_charge_notice_from(int writer)

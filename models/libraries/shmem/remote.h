@@ -4,6 +4,7 @@
 
 #include "config/params/params.h"
 #include "models/engine/containers/rank_set.h"
+#include "models/engine/thread.h"
 
 #include <stddef.h>
 
@@ -17,9 +18,28 @@ void remote_end(void);
 /* Operations that complete together, and apart from the caller's others. Zeroed, it has none. */
 typedef struct remote_context {
     size_t puts, gets; /* under way */
+    uint64_t started;  /* of both, so far */
     double acknowledged_at;
-    bool awaits_puts, got_from_afar;
+    int awaiting_puts; /* threads */
+    bool got_from_afar;
 } remote_context_t;
+
+/* What the library keeps for each thread. */
+typedef struct pe_call {
+    const char *name; /* NULL outside SHMEM's own calls, as in an MPI device */
+    remote_context_t *selected;
+    remote_context_t blocking; /* a blocking get waits for no posted one */
+    int idle_calls;
+    double last_return;
+} pe_call_t;
+
+static inline pe_call_t *remote_caller(void)
+{
+    if (thread_self->in_shmem == NULL) {
+        thread_self->in_shmem = g_new0(pe_call_t, 1);
+    }
+    return thread_self->in_shmem;
+}
 
 /* The caller's puts, posted operations, fences and quiets belong to that context from now on. NULL
  * is the one that it starts with. */
@@ -88,11 +108,15 @@ void remote_complete(void);
 /* Returns when all has landed that arrives up to the caller's clock. Memory may be stale before. */
 void remote_catch_up(void);
 
-/* Blocks until something lands in the caller's memory, or something else wakes it. */
+/* Blocks until something lands in the caller's memory, or something else wakes it. In one of
+ * SHMEM's own calls, other threads may make theirs meanwhile. */
 void remote_await_write(void);
 
-/* A store of the caller's own ends the wait of that PE on its node. */
-void remote_wake_by_store(int pe);
+/* The same, but it leaves a thread_notify() for a later wait. */
+void remote_block(void);
+
+/* A store of the caller's own ends the wait of that thread on its node. */
+void remote_wake_by_store(thread_t *thread);
 
 /* Charges a PE that has waited for reading what landed last, or what that PE wrote. */
 void remote_charge_notice(void);
@@ -106,8 +130,9 @@ void remote_copy(int peer, void *to, const void *from, size_t bytes);
 /* hardware.c: collectives that the switches perform. */
 bool remote_has_barrier(void);
 
-/* Returns when every member has called it. It does not wait for puts. */
-void remote_barrier(rank_set_t set);
+/* Returns when every member has called it. It does not wait for puts. Barriers of one set that
+ * threads enter at once must differ in `team`. */
+void remote_barrier(rank_set_t set, int team);
 
 bool remote_has_multicast(rank_set_t set);
 

@@ -1,6 +1,8 @@
 /* The SHMEM library as the launcher sees it. */
 #pragma once
 
+#include "models/engine/thread.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -28,8 +30,8 @@ void shmem_layer_init(const shmem_hooks_t *hooks);
 /* The running rank ends. It need not have called shmem_finalize. */
 void shmem_layer_leave(void);
 
-/* The call that the rank is in; NULL if none. */
-const char *shmem_layer_call(int rank);
+/* The call that the thread is in; NULL if none. */
+const char *shmem_layer_call(const thread_t *thread);
 
 /* Totals over all ranks: puts, gets and atomics, and their payload. */
 double shmem_layer_messages(void);

@@ -94,7 +94,8 @@ team_memory_t *team_memory(shmem_team_t handle)
 active_set_t team_set(shmem_team_t handle)
 {
     rank_set_t pes = team_of(handle).pes;
-    return (active_set_t){pes, pes.count, position_in(pes, pe_self()), team_memory(handle)->sync};
+    return (active_set_t){pes, pes.count, position_in(pes, pe_self()), team_memory(handle)->sync,
+                          (int)slot_of(handle)};
 }
 
 int team_world_pe(shmem_team_t handle, int pe)
@@ -176,10 +177,18 @@ static void join(rank_set_t parent, const offspring_t *child, guint slot)
 /* The caller is in all of the one or two new teams, or in none. */
 static int split(shmem_team_t parent, const offspring_t *children, int count)
 {
+    static bool *is_splitting; /* by PE; two splits at once would choose the same slots */
+    is_splitting = is_splitting != NULL ? is_splitting : g_new0(bool, (size_t)job_size());
+    if (is_splitting[pe_self()]) {
+        pe_fail("another thread of this PE is splitting a team; make the teams one after another");
+    }
     active_set_t set = team_set(parent);
     bool joins = position_in(children[0].positions, set.own) >= 0;
     guint slots[2];
-    if (!agree_on_slots(parent, joins, count, slots)) {
+    is_splitting[pe_self()] = true;
+    bool has_slots = agree_on_slots(parent, joins, count, slots);
+    is_splitting[pe_self()] = false;
+    if (!has_slots) {
         environment_debug("all %d slots for teams are in use", MOST_TEAMS);
         return 1;
     }

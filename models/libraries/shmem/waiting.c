@@ -2,6 +2,7 @@
  * each variable, once in a call. */
 #include "models/libraries/shmem/waiting.h"
 
+#include "models/hardware/node/node.h"
 #include "models/libraries/shmem/access.h"
 #include "models/libraries/shmem/symmetric.h"
 
@@ -11,10 +12,12 @@ typedef struct search {
     const watch_t *watch;
     size_t next; /* where to start looking */
     size_t result;
+    thread_t *thread;
+    GList link;
 } search_t;
 
-/* By PE, the search that it is blocked in, or NULL. */
-static search_t **blocked_in;
+/* By PE, the searches that its threads are blocked in. */
+static GQueue *blocked_in;
 
 /* Such that unsigned comparison puts the values in order. The host is little-endian. */
 static uint64_t key_of(const watch_t *watch, const volatile void *array, size_t index)
@@ -109,12 +112,15 @@ size_t waiting_watch(const watch_t *watch)
     access_check_local("indices", watch->indices, watch->kind == WATCH_SOME ? watch->count : 0);
     cpu_charge(is_array ? (double)watch->count : 0, 0);
     size_t *next = watch->kind == WATCH_ANY ? next_in(watch->ivars) : NULL;
-    search_t search = {watch, next != NULL ? *next : 0, 0};
+    search_t search = {watch, next != NULL ? *next : 0, 0, thread_self, {.data = &search}};
     if (watch->blocks) {
-        blocked_in = blocked_in != NULL ? blocked_in : g_new0(search_t *, (size_t)job_size());
-        blocked_in[pe_self()] = &search;
+        blocked_in = blocked_in != NULL ? blocked_in : g_new0(GQueue, (size_t)job_size());
+        if (job_rank(pe_self())->threads_alive > 1) {
+            cpu_call_after_code(pe_self(), waiting_announce_stores);
+        }
+        g_queue_push_tail_link(&blocked_in[pe_self()], &search.link);
         PE_AWAIT(look(&search));
-        blocked_in[pe_self()] = NULL;
+        g_queue_unlink(&blocked_in[pe_self()], &search.link);
     } else {
         remote_catch_up();
         look(&search);
@@ -132,10 +138,32 @@ void waiting_await(const volatile void *ivar, size_t size, bool is_signed, int c
         &(watch_t){WATCH_ONE, true, is_signed, false, cmp, size, ivar, value, .count = 1});
 }
 
-bool waiting_is_over(int pe)
+/* Returns whether there was any whose condition has come true. */
+static bool end_waits_of(int pe)
 {
-    return blocked_in != NULL && blocked_in[pe] != NULL &&
-           rank_thread(pe)->state == THREAD_BLOCKED && look(blocked_in[pe]);
+    bool has_ended = false;
+    for (GList *link = blocked_in != NULL ? blocked_in[pe].head : NULL; link != NULL;
+         link = link->next) {
+        search_t *search = link->data;
+        if (search->thread->state == THREAD_BLOCKED && look(search)) {
+            remote_wake_by_store(search->thread);
+            has_ended = true;
+        }
+    }
+    return has_ended;
+}
+
+void waiting_announce_stores(void)
+{
+    const node_t *node = node_of_rank(pe_self());
+    for (int i = 0; i < node->ranks; i++) {
+        int pe = g_array_index(node->members, int, i);
+        thread_t *thread = rank_thread(pe);
+        if (!end_waits_of(pe) && thread->is_idle && thread->state == THREAD_BLOCKED) {
+            /* It spins in no time, and must not see a store before the time of that. */
+            thread_wait_until(thread, thread_self->clock);
+        }
+    }
 }
 
 uint64_t shmem_signal_wait_until(uint64_t *sig_addr, int cmp, uint64_t cmp_value)

@@ -30,5 +30,5 @@ size_t waiting_watch(const watch_t *watch);
 void waiting_await(const volatile void *ivar, size_t size, bool is_signed, int cmp,
                    const void *value);
 
-/* Whether that PE is blocked in a wait whose condition has come true. */
-bool waiting_is_over(int pe);
+/* For cpu_call_after_code(): ends the waits on the node that the caller's stores have satisfied. */
+void waiting_announce_stores(void);

@@ -1,7 +1,6 @@
 /* Ways for a program on a 2 x 2 grid to go wrong. Cell 2 is the culprit. */
 #include "suite.h"
 
-#include <pthread.h>
 #include <unistd.h>
 
 static long word;
@@ -14,12 +13,6 @@ static ap_flag_t flag;
         statement;                                                                                 \
     }
 
-static void *call_from_thread(void *unused)
-{
-    ap_flush();
-    return unused;
-}
-
 static void communicate(void *result, const void *other, size_t count)
 {
     (void)result;
@@ -29,7 +22,6 @@ static void communicate(void *result, const void *other, size_t count)
 static void err_alone(const char *name, char *block)
 {
     long local = 0;
-    pthread_t thread;
     ON("cell", ap_send(4, 0, &word, 1))
     ON("type", ap_send(0, AP_ANY, &word, 1))
     ON("pattern", ap_probe(0, -2))
@@ -48,8 +40,6 @@ static void err_alone(const char *name, char *block)
     ON("element", ap_reduce(AP_X, 0, &word, &word, 1, (ap_element_t)AP_SUM, AP_SUM))
     ON("op", ap_reduce_int(AP_X, (ap_operator_t)7, 1))
     ON("count", ap_reduce(AP_X, 0, &word, &word, (size_t)-1, AP_LONG, AP_SUM))
-    ON("thread",
-       (pthread_create(&thread, NULL, call_from_thread, NULL), pthread_join(thread, NULL)))
     ON("abort", ap_abort(99))
 }
 

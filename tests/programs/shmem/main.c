@@ -47,7 +47,7 @@ int main(int argc, char **argv)
         shmem_my_pe();
     }
     int level = 0;
-    CHECK(shmem_init_thread(SHMEM_THREAD_MULTIPLE, &level) == 0 && level == SHMEM_THREAD_FUNNELED);
+    CHECK(shmem_init_thread(SHMEM_THREAD_FUNNELED, &level) == 0 && level == SHMEM_THREAD_FUNNELED);
     me = shmem_my_pe();
     pes = shmem_n_pes();
     left = (me + pes - 1) % pes;

@@ -1,8 +1,6 @@
 /* Ways for a program on four PEs to go wrong. Unless all take part, PE 2 is the culprit. */
 #include "suite.h"
 
-#include <pthread.h>
-
 static long word, lock;
 static long sync_words[SHMEM_SYNC_SIZE];
 static long work[SHMEM_REDUCE_MIN_WRKDATA_SIZE];
@@ -14,16 +12,9 @@ static long *const constant_pointer = &word;
         statement;                                                                                 \
     }
 
-static void *call_from_thread(void *unused)
-{
-    shmem_quiet();
-    return unused;
-}
-
 static void err_alone(const char *name, char *block)
 {
     long local = 0;
-    pthread_t thread;
     ON("pe", shmem_long_p(&word, 1, 4))
     ON("negative-pe", shmem_long_finc(&word, -1))
     ON("stack", shmem_long_put(&local, &word, 1, 0))
@@ -52,8 +43,6 @@ static void err_alone(const char *name, char *block)
     ON("unset-lock", (shmem_long_p(&lock, -1, 0), shmem_set_lock(&lock)))
     ON("free", shmem_free(block + 1))
     ON("alignment", shmem_align(24, 8))
-    ON("thread",
-       (pthread_create(&thread, NULL, call_from_thread, NULL), pthread_join(thread, NULL)))
     ON("exit", shmem_global_exit(99))
     ON("exit-well", shmem_global_exit(0))
     ON("deadlock", shmem_long_wait(&word, 0))

@@ -86,7 +86,7 @@ int MPI_Comm_free(MPI_Comm *comm)
 
 int MPI_Comm_size(MPI_Comm comm, int *size)
 {
-    ENTER();
+    ENTER_QUERY();
     USE_COMM(found, comm);
     REQUIRE_POINTER(size);
     *size = found->local->size;
@@ -95,7 +95,7 @@ int MPI_Comm_size(MPI_Comm comm, int *size)
 
 int MPI_Comm_rank(MPI_Comm comm, int *rank)
 {
-    ENTER();
+    ENTER_QUERY();
     USE_COMM(found, comm);
     REQUIRE_POINTER(rank);
     *rank = found->local->rank;
@@ -113,7 +113,7 @@ int MPI_Comm_group(MPI_Comm comm, MPI_Group *group)
 
 int MPI_Comm_test_inter(MPI_Comm comm, int *flag)
 {
-    ENTER();
+    ENTER_QUERY();
     USE_COMM(found, comm);
     REQUIRE_POINTER(flag);
     *flag = comm_is_inter(found);
@@ -122,7 +122,7 @@ int MPI_Comm_test_inter(MPI_Comm comm, int *flag)
 
 int MPI_Comm_remote_size(MPI_Comm comm, int *size)
 {
-    ENTER();
+    ENTER_QUERY();
     USE_COMM(found, comm);
     REQUIRE_POINTER(size);
     REQUIRE_INTER(found);

@@ -27,6 +27,7 @@ typedef struct attribute {
     MPI_Aint value;
     bool is_number;
     MPI_Aint *cell; /* the number in the rank's heap, once C has asked for it */
+    bool is_being_deleted;
 } attribute_t;
 
 int MPIR_Dup_fn(int object, int keyval, void *extra_state, void *value_in, void *value_out,
@@ -117,11 +118,11 @@ static int call_delete_function(int handle, attribute_t *attribute)
     int code = MPI_SUCCESS;
     if (recipe.destroy != NULL && recipe.language == LANGUAGE_C) {
         void *value = value_for_c(attribute);
-        CALL_BACK(code = ((MPI_Delete_function *)recipe.destroy)(handle, keyval, value,
-                                                                 address_plus(NULL, recipe.extra)));
+        CALL_PROGRAM(code = ((MPI_Delete_function *)recipe.destroy)(
+                         handle, keyval, value, address_plus(NULL, recipe.extra)));
     } else if (recipe.destroy != NULL) {
         MPI_Aint value = attribute->value;
-        CALL_BACK(
+        CALL_PROGRAM(
             ((fortran_delete_t *)recipe.destroy)(&handle, &keyval, &value, &recipe.extra, &code));
     }
     REQUIRE(code == MPI_SUCCESS, code, "an attribute's delete function failed");
@@ -136,15 +137,15 @@ static int call_copy_function(int handle, attribute_t *old, attribute_t *copy, i
     int code = MPI_SUCCESS;
     MPI_Aint in = old->value;
     MPI_Aint out = 0;
-    *copy = (attribute_t){old->key, old->value, old->is_number, NULL};
+    *copy = (attribute_t){old->key, old->value, old->is_number, NULL, false};
     if (recipe.copy != NULL && recipe.language == LANGUAGE_C) {
         void *value = value_for_c(old);
         in = (MPI_Aint)value;
-        CALL_BACK(code = ((MPI_Copy_function *)recipe.copy)(
-                      handle, keyval, address_plus(NULL, recipe.extra), value, &out, keep));
+        CALL_PROGRAM(code = ((MPI_Copy_function *)recipe.copy)(
+                         handle, keyval, address_plus(NULL, recipe.extra), value, &out, keep));
     } else if (recipe.copy != NULL) {
-        CALL_BACK(((fortran_copy_t *)recipe.copy)(&handle, &keyval, &recipe.extra, &(MPI_Aint){in},
-                                                  &out, keep, &code));
+        CALL_PROGRAM(((fortran_copy_t *)recipe.copy)(&handle, &keyval, &recipe.extra,
+                                                     &(MPI_Aint){in}, &out, keep, &code));
     }
     REQUIRE(code == MPI_SUCCESS, code, "an attribute's copy function failed");
     bool is_narrow = recipe.language == LANGUAGE_OLD_FORTRAN;
@@ -187,21 +188,33 @@ static void add_attribute(int handle, attribute_t attribute)
     g_array_append_val(attributes_of(handle), attribute);
 }
 
-static int delete_attribute(int handle, keyval_t *key)
+/* NULL if the object has none of that key. */
+static attribute_t *attribute_find(int handle, const keyval_t *key)
 {
     int position = position_of(handle, key);
-    if (position < 0) {
-        return MPI_SUCCESS;
+    return position >= 0 ? &g_array_index(attributes_of(handle), attribute_t, position) : NULL;
+}
+
+/* The callback, or another thread during it, may change the list. Each value gets one callback. */
+static int delete_attribute(int handle, keyval_t *key)
+{
+    int code = MPI_SUCCESS;
+    attribute_t *attribute = attribute_find(handle, key);
+    if (attribute != NULL && !attribute->is_being_deleted) {
+        attribute->is_being_deleted = true;
+        code = call_delete_function(handle, attribute);
+        attribute = attribute_find(handle, key);
     }
-    TRY(call_delete_function(handle, &g_array_index(attributes_of(handle), attribute_t, position)));
-    position = position_of(handle, key); /* the callback may have changed the list */
-    if (position >= 0) {
-        MPI_Aint *cell = g_array_index(attributes_of(handle), attribute_t, position).cell;
-        if (cell != NULL) {
-            CALL_BACK(RANKS_OWN(free)(cell));
-        }
-        g_array_remove_index(attributes_of(handle), (guint)position);
-        keyval_release(key);
+    if (attribute == NULL || !attribute->is_being_deleted) {
+        return code;
+    }
+    attribute->is_being_deleted = false;
+    TRY(code);
+    MPI_Aint *cell = attribute->cell;
+    g_array_remove_index(attributes_of(handle), (guint)position_of(handle, key));
+    keyval_release(key);
+    if (cell != NULL) {
+        CALL_BACK(RANKS_OWN(free)(cell));
     }
     return MPI_SUCCESS;
 }
@@ -227,11 +240,14 @@ int attributes_copy(int from, int to)
     for (guint i = 0; attributes_of(from) != NULL && i < attributes_of(from)->len; i++) {
         attribute_t copy;
         int keep = 0;
-        TRY(call_copy_function(from, &g_array_index(attributes_of(from), attribute_t, i), &copy,
-                               &keep));
-        if (keep) {
+        attribute_t *old = &g_array_index(attributes_of(from), attribute_t, i);
+        old->key->uses++;
+        int code = call_copy_function(from, old, &copy, &keep);
+        if (keep && code == MPI_SUCCESS) {
             add_attribute(to, copy);
         }
+        keyval_release(copy.key);
+        TRY(code);
     }
     return MPI_SUCCESS;
 }
@@ -242,9 +258,12 @@ int attribute_set(handle_kind_t kind, int handle, int keyval, MPI_Aint value, la
     TRY(check_object(kind, handle));
     USE_KEY(key, kind, keyval);
     key->uses++;
-    int code = delete_attribute(handle, key);
+    int code = MPI_SUCCESS;
+    while (code == MPI_SUCCESS && position_of(handle, key) >= 0) {
+        code = delete_attribute(handle, key);
+    }
     if (code == MPI_SUCCESS) {
-        add_attribute(handle, (attribute_t){key, value, language != LANGUAGE_C, NULL});
+        add_attribute(handle, (attribute_t){key, value, language != LANGUAGE_C, NULL, false});
     }
     keyval_release(key);
     return code;

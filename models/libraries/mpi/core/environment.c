@@ -12,10 +12,13 @@ static int weight_markers[2];
 int *const MPI_UNWEIGHTED = &weight_markers[0];
 int *const MPI_WEIGHTS_EMPTY = &weight_markers[1];
 
-void environment_open(void)
+void environment_open(int thread_level)
 {
     mpi_rank_t *self = mpi_self();
+    self->thread_level = MAX(self->thread_level, thread_level);
+    self->pays_for_lock = self->thread_level == MPI_THREAD_MULTIPLE;
     if (self->world == NULL) {
+        self->main_thread = thread_self;
         self->device = mpi_job.device->open(mpi_job.params);
         self->file_errors = MPI_ERRORS_RETURN;
         comm_create_predefined();
@@ -37,9 +40,9 @@ int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
     (void)argc;
     (void)argv;
     REQUIRE(self->phase == PHASE_BEFORE_INIT, MPI_ERR_OTHER, "MPI has been initialised before");
-    environment_open();
+    environment_open(CLAMP(required, MPI_THREAD_SINGLE, MPI_THREAD_MULTIPLE));
     self->phase = PHASE_ACTIVE;
-    self->thread_level = CLAMP(required, MPI_THREAD_SINGLE, HIGHEST_THREAD_LEVEL);
+    self->main_thread = thread_self;
     *provided = self->thread_level;
     return MPI_SUCCESS;
 }
@@ -85,7 +88,7 @@ void mpi_layer_leave(void)
 {
     static int arrived;
     if (mpi_self()->has_had_session) {
-        mpi_self()->call = "its exit, after MPI_Session_finalize";
+        mpi_call()->name = "its exit, after MPI_Session_finalize";
         thread_sync();
     }
     meet_all_ranks(&arrived, true);
@@ -93,7 +96,7 @@ void mpi_layer_leave(void)
 
 int MPI_Abort(MPI_Comm comm, int errorcode)
 {
-    ENTER_ANY_TIME();
+    ENTER_FRAME(NEEDS_NOTHING);
     (void)comm;
     /* A status keeps only the low byte, and an aborted run must not look like a success. */
     engine_fail((errorcode & 0xff) != 0 ? errorcode & 0xff : 1,
@@ -116,7 +119,7 @@ int MPI_Finalized(int *flag)
 
 int MPI_Is_thread_main(int *flag)
 {
-    *flag = thread_self->number == 0;
+    *flag = thread_self != NULL && thread_self == mpi_self()->main_thread;
     return MPI_SUCCESS;
 }
 
@@ -129,7 +132,7 @@ int MPI_Get_version(int *version, int *subversion)
 
 int MPI_Query_thread(int *provided)
 {
-    ENTER();
+    ENTER_QUERY();
     REQUIRE_POINTER(provided);
     *provided = mpi_self()->thread_level;
     return MPI_SUCCESS;
@@ -137,7 +140,7 @@ int MPI_Query_thread(int *provided)
 
 double MPI_Wtime(void)
 {
-    ENTER_ANY_TIME();
+    ENTER_FRAME(NEEDS_NOTHING);
     return cpu_read_clock();
 }
 
@@ -154,7 +157,7 @@ int MPI_Get_library_version(char *version, int *resultlen)
 
 int MPI_Get_processor_name(char *name, int *resultlen)
 {
-    ENTER_ANY_TIME();
+    ENTER_FRAME(NEEDS_NOTHING);
     REQUIRE_POINTER(name);
     REQUIRE_POINTER(resultlen);
     size_t length = g_strlcpy(name, job_rank(rank_self())->host->name, MPI_MAX_PROCESSOR_NAME);

@@ -116,22 +116,21 @@ static error_route_t default_route(const mpi_rank_t *self)
 
 void error_report(int code, const char *format, ...)
 {
-    const mpi_rank_t *self = mpi_self();
-    error_route_t route = self->errors;
+    error_route_t route = mpi_call()->errors;
     if (route.handler == 0) {
-        route = default_route(self);
+        route = default_route(mpi_self());
     }
     const handler_t *handler = handle_object(HANDLE_ERRHANDLER, route.handler);
     if (handler != NULL) {
         /* It serves as a pointer to an int and to an MPI_File alike. */
         intptr_t object = route.object;
-        CALL_BACK(handler->function(&object, &code));
+        CALL_PROGRAM(handler->function(&object, &code));
     } else if (route.handler != MPI_ERRORS_RETURN) {
         va_list args;
         va_start(args, format);
         g_autofree char *detail = g_strdup_vprintf(format, args);
         va_end(args);
-        engine_fail(1, "rank %d: %s: %s: %s", rank_self(), self->call,
+        engine_fail(1, "rank %d: %s: %s: %s", rank_self(), mpi_call()->name,
                     text_of(code) != NULL ? text_of(code) : "error", detail);
     }
 }

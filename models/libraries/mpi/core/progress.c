@@ -4,30 +4,31 @@
 
 void task_start(task_t *task)
 {
+    mpi_rank_t *self = mpi_self();
     if (!task->advance(task)) {
-        task->next = mpi_self()->tasks;
-        mpi_self()->tasks = task;
+        task->next = self->tasks;
+        self->tasks = task;
+        self->task_changes++;
     }
 }
 
-/* The list is taken away while it is walked, since a task may start another, or call back into the
- * program and so into MPI. */
+/* A task is off the list while it runs. If it calls the program, other calls may change the list,
+ * and the walk then starts again. */
 G_GNUC_NO_INLINE static void advance_tasks(mpi_rank_t *self)
 {
-    task_t *waiting = self->tasks;
-    task_t *kept = NULL;
-    task_t **kept_end = &kept;
-    self->tasks = NULL;
-    while (waiting != NULL) {
-        task_t *task = waiting;
-        waiting = task->next;
-        if (!task->advance(task)) {
-            *kept_end = task;
-            kept_end = &task->next;
+    for (task_t **link = &self->tasks; *link != NULL;) {
+        task_t *task = *link;
+        *link = task->next;
+        unsigned changes = ++self->task_changes;
+        bool has_finished = task->advance(task);
+        link = self->task_changes == changes ? link : &self->tasks;
+        if (!has_finished) {
+            task->next = *link;
+            *link = task;
+            link = &task->next;
         }
+        self->task_changes++;
     }
-    *kept_end = self->tasks;
-    self->tasks = kept;
 }
 
 void transfer_count(int target, size_t bytes)
@@ -50,12 +51,22 @@ void transfer_receive(device_request_t *request)
     mpi_job.device->receive(mpi_self()->device, request);
 }
 
-void progress_wait(void)
+static inline bool handle_event(bool wait)
 {
     mpi_rank_t *self = mpi_self();
-    mpi_job.device->progress(self->device, true);
-    if (self->tasks != NULL) {
+    bool had_event = mpi_job.device->progress(self->device, wait);
+    if ((had_event || wait) && self->tasks != NULL) {
         advance_tasks(self);
+    }
+    return had_event;
+}
+
+void progress_wait(void)
+{
+    if (rank_has_threads(rank_self())) {
+        call_lock_wait(handle_event);
+    } else {
+        handle_event(true);
     }
 }
 
@@ -65,9 +76,9 @@ void progress_poll(void)
     enum {
         MOST_EVENTS = 1024
     };
-    mpi_rank_t *self = mpi_self();
-    for (int i = 0; i < MOST_EVENTS && mpi_job.device->progress(self->device, false); i++) {
-        advance_tasks(self);
+    int events = 0;
+    while (events < MOST_EVENTS && handle_event(false)) {
+        events++;
     }
 }
 
@@ -78,10 +89,10 @@ void progress_charge_poll(void)
 
 void progress_await(const device_request_t *request, bool is_send, bool is_collective)
 {
-    mpi_rank_t *self = mpi_self();
-    self->awaited = request;
-    self->awaits_send = is_send;
-    self->awaits_collective = is_collective;
+    mpi_call_t *call = mpi_call();
+    call->awaited = request;
+    call->awaits_send = is_send;
+    call->awaits_collective = is_collective;
 }
 
 void progress_until_done(const device_request_t *request, bool is_send)
@@ -101,5 +112,6 @@ void task_stop(const task_t *task)
     }
     if (*link != NULL) {
         *link = task->next;
+        mpi_self()->task_changes++;
     }
 }

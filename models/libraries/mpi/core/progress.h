@@ -22,7 +22,8 @@ void transfer_send(device_request_t *request);
 /* For a deadlock's report, a receive's `target` holds the rank of the job that it expects. */
 void transfer_receive(device_request_t *request);
 
-/* Handles one event, waiting for it if need be. */
+/* Handles one event, waiting for it if need be. Other threads may make calls meanwhile, and one of
+ * them may handle the event instead. */
 void progress_wait(void);
 
 /* Handles the events that have come, without waiting. */
@@ -31,7 +32,7 @@ void progress_poll(void);
 /* Lets time pass for a test that found nothing, so that a loop of them ends. */
 void progress_charge_poll(void);
 
-/* Says what the rank is about to wait for; NULL if no one message. */
+/* Says what the thread is about to wait for; NULL if no one message. */
 void progress_await(const device_request_t *request, bool is_send, bool is_collective);
 
 void progress_until_done(const device_request_t *request, bool is_send);

@@ -10,20 +10,26 @@ void mpi_layer_init(const params_t *params, const device_t *device)
     mpi_job = (mpi_job_t){params, device, job_rank_array(sizeof(mpi_rank_t)), 0};
 }
 
-HOT call_frame_t call_enter(const char *name, bool needs_init)
+HOT call_frame_t call_enter(const char *name, unsigned needs)
 {
     cpu_check_caller(name, "MPI");
-    mpi_rank_t *self = mpi_self();
-    call_frame_t frame = {self->call, self->errors, cpu_pause()};
-    if (frame.from_program) {
-        self->call = name;
-        self->errors = (error_route_t){0};
+    bool from_program = cpu_pause();
+    const mpi_rank_t *self = mpi_self();
+    mpi_call_t *call = mpi_call();
+    call_frame_t frame = {call->name, call->errors, from_program, false};
+    if (from_program) {
+        call->name = name;
+        call->errors = (error_route_t){0};
         if (trace_is_on) {
             trace_enter_call(name);
         }
     }
-    if (needs_init && !mpi_is_usable(self)) {
-        engine_fail(1, "rank %d called %s %s", rank_self(), self->call,
+    frame.has_taken_lock = (needs & NEEDS_LOCK) != 0 && call_lock_take();
+    if (self->pays_for_lock && frame.has_taken_lock) {
+        thread_advance(param_read(mpi_job.params, PARAM_MPI_LOCK_TIME));
+    }
+    if ((needs & NEEDS_INIT) != 0 && !mpi_is_usable(self)) {
+        engine_fail(1, "rank %d called %s %s", rank_self(), call->name,
                     self->phase == PHASE_FINALIZED ? "after MPI_Finalize"
                     : self->has_had_session        ? "after MPI_Session_finalize"
                                                    : "before MPI_Init");
@@ -33,8 +39,12 @@ HOT call_frame_t call_enter(const char *name, bool needs_init)
 
 HOT void call_leave(const call_frame_t *frame)
 {
-    mpi_self()->call = frame->outer_call;
-    mpi_self()->errors = frame->outer_errors;
+    mpi_call_t *call = mpi_call();
+    call->name = frame->outer_call;
+    call->errors = frame->outer_errors;
+    if (frame->has_taken_lock) {
+        call_lock_give();
+    }
     if (trace_is_on && frame->from_program) {
         trace_leave_call();
     }
@@ -46,26 +56,26 @@ bool mpi_layer_is_active(int rank)
     return mpi_job.ranks[rank].phase == PHASE_ACTIVE;
 }
 
-void mpi_layer_describe_wait(int rank, GString *text)
+void mpi_layer_describe_wait(const thread_t *thread, GString *text)
 {
-    const mpi_rank_t *state = &mpi_job.ranks[rank];
-    const device_request_t *request = state->awaited;
-    g_string_append(text, state->call != NULL ? state->call : "blocked");
+    const mpi_call_t *call = mpi_call_of((thread_t *)thread);
+    const device_request_t *request = call->awaited;
+    g_string_append(text, call->name != NULL ? call->name : "blocked");
     if (request == NULL) {
         return;
     }
-    g_string_append(text, state->awaits_send ? ", sending to " : ", receiving from ");
+    g_string_append(text, call->awaits_send ? ", sending to " : ", receiving from ");
     if (request->target == DEVICE_ANY) {
         g_string_append(text, "any rank");
     } else {
         g_string_append_printf(text, "rank %d", request->target);
     }
-    if (!state->awaits_collective && request->envelope.tag == DEVICE_ANY) {
+    if (!call->awaits_collective && request->envelope.tag == DEVICE_ANY) {
         g_string_append(text, ", any tag");
-    } else if (!state->awaits_collective) {
+    } else if (!call->awaits_collective) {
         g_string_append_printf(text, ", tag %d", request->envelope.tag);
     }
-    if (state->awaits_send && !request->is_synchronous) {
+    if (call->awaits_send && !request->is_synchronous) {
         bool is_over =
             (double)request->capacity > param_read(mpi_job.params, PARAM_MPI_EAGER_LIMIT);
         g_string_append_printf(text, " (%zu bytes, %s)", request->capacity,

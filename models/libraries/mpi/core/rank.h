@@ -3,6 +3,7 @@
 
 #include "models/engine/engine.h"
 #include "models/hardware/core/cpu.h"
+#include "models/libraries/call_lock.h"
 #include "models/libraries/mpi/device.h"
 
 #include <mpi.h>
@@ -19,31 +20,39 @@ typedef struct error_route {
     MPI_Errhandler handler;
 } error_route_t;
 
+/* The call that a thread is in. Packed, it leaves room in its rank's first cache line. */
+typedef struct __attribute__((packed)) mpi_call {
+    const char *name;
+    error_route_t errors;                /* empty until the call has looked up an object */
+    const device_request_t *awaited;     /* for a deadlock's report, */
+    bool awaits_send, awaits_collective; /* as are these */
+} mpi_call_t;
+
 typedef struct mpi_rank {
     /* What every message needs fills one cache line. */
     _Alignas(CACHE_LINE_BYTES) void *device;
-    const char *call;
-    error_route_t errors; /* empty until the call has looked up an object */
+    mpi_call_t first_threads_call;
+    bool pays_for_lock; /* it has asked for MPI_THREAD_MULTIPLE */
+    mpi_phase_t phase;
     double bytes_sent;
     struct task *tasks;
     struct comm *world;
-    const device_request_t *awaited;     /* for a deadlock's report, */
-    bool awaits_send, awaits_collective; /* as are these */
-    mpi_phase_t phase;
 
+    const thread_t *main_thread; /* which initialised MPI */
     int thread_level;
     int open_sessions, open_tools;
     bool has_had_session;
     int detached_sends; /* buffered or freed, and not yet done */
+    MPI_Errhandler file_errors;
     struct comm *self;
     struct slot *slots;
     int slot_count, slot_capacity, first_free_slot;
     uint32_t contexts_proposed;
     int partition_tags; /* used so far */
+    unsigned task_changes;
 
     GHashTable *attributes, *names, *hints, *send_buffers; /* by handle */
     GPtrArray *error_codes;                                /* that the program has added */
-    MPI_Errhandler file_errors;
     GHashTable *fortran_kinds; /* from MPI_Type_create_f90_real and its relatives */
     const struct sentinels *fortran_sentinels;
 } mpi_rank_t;
@@ -62,6 +71,19 @@ static inline mpi_rank_t *mpi_self(void)
     return &mpi_job.ranks[rank_self()];
 }
 
+static inline mpi_call_t *mpi_call_of(thread_t *thread)
+{
+    if (thread->number == 0) {
+        return &mpi_job.ranks[thread->rank].first_threads_call;
+    }
+    return thread->in_mpi = thread->in_mpi != NULL ? thread->in_mpi : g_new0(mpi_call_t, 1);
+}
+
+static inline mpi_call_t *mpi_call(void)
+{
+    return mpi_call_of(thread_self);
+}
+
 static inline bool mpi_is_usable(const mpi_rank_t *rank)
 {
     return rank->phase == PHASE_ACTIVE || rank->open_sessions > 0;
@@ -70,25 +92,46 @@ static inline bool mpi_is_usable(const mpi_rank_t *rank)
 typedef struct call_frame {
     const char *outer_call; /* calls nest when MPI calls back into the program */
     error_route_t outer_errors;
-    bool from_program;
+    bool from_program, has_taken_lock;
 } call_frame_t;
 
-call_frame_t call_enter(const char *name, bool needs_init);
+typedef enum call_needs {
+    NEEDS_NOTHING = 0,
+    NEEDS_INIT = 1,
+    NEEDS_LOCK = 2
+} call_needs_t;
+
+call_frame_t call_enter(const char *name, unsigned needs);
 void call_leave(const call_frame_t *frame);
 
-/* The first line of every MPI function. */
-#define ENTER_FRAME(needs_init)                                                                    \
+/* The first line of every MPI function. A query only reads, and so needs no lock. */
+#define ENTER_FRAME(needs)                                                                         \
     __attribute__((cleanup(call_leave), unused)) const call_frame_t frame =                        \
-        call_enter(__func__, needs_init)
-#define ENTER() ENTER_FRAME(true)
-#define ENTER_ANY_TIME() ENTER_FRAME(false)
+        call_enter(__func__, needs)
+#define ENTER() ENTER_FRAME(NEEDS_INIT | NEEDS_LOCK)
+#define ENTER_ANY_TIME() ENTER_FRAME(NEEDS_LOCK)
+#define ENTER_QUERY() ENTER_FRAME(NEEDS_INIT)
 
-/* Runs a statement that calls the program, which pays for it as for its other code. */
+/* Runs a statement that calls the rank's C library. The program pays for it as for its own code. */
 #define CALL_BACK(statement)                                                                       \
     do {                                                                                           \
         cpu_resume(true);                                                                          \
         statement;                                                                                 \
         cpu_pause();                                                                               \
+    } while (0)
+
+/* The same for a function of the program. That may wait for another thread, so others can make
+ * calls meanwhile. */
+#define CALL_PROGRAM(statement)                                                                    \
+    do {                                                                                           \
+        bool had_lock = thread_self->has_call_lock;                                                \
+        if (had_lock) {                                                                            \
+            call_lock_give();                                                                      \
+        }                                                                                          \
+        CALL_BACK(statement);                                                                      \
+        if (had_lock) {                                                                            \
+            call_lock_take();                                                                      \
+        }                                                                                          \
     } while (0)
 
 #define TRY(expression)                                                                            \
@@ -116,8 +159,8 @@ COLD void error_report(int code, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* The first object that a call looks up gets its errors. */
 static inline void error_route_to(int object, MPI_Errhandler handler)
 {
-    if (mpi_self()->errors.handler == 0) {
-        mpi_self()->errors = (error_route_t){object, handler};
+    if (mpi_call()->errors.handler == 0) {
+        mpi_call()->errors = (error_route_t){object, handler};
     }
 }
 

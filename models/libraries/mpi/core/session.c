@@ -9,6 +9,17 @@ static const char *const psets[] = {PSET_WORLD, PSET_SELF};
 static const char *const thread_levels[] = {"MPI_THREAD_SINGLE", "MPI_THREAD_FUNNELED",
                                             "MPI_THREAD_SERIALIZED", "MPI_THREAD_MULTIPLE"};
 
+/* Without a name, it is the highest that costs the rank nothing more. */
+static int level_named(const char *name)
+{
+    for (int level = MPI_THREAD_SINGLE; level <= MPI_THREAD_MULTIPLE; level++) {
+        if (g_strcmp0(name, thread_levels[level]) == 0) {
+            return level;
+        }
+    }
+    return MAX(MPI_THREAD_SERIALIZED, mpi_self()->thread_level);
+}
+
 session_t *session_find(MPI_Session handle)
 {
     session_t *session = handle_object(HANDLE_SESSION, handle);
@@ -25,7 +36,7 @@ int MPI_Session_init(MPI_Info info, MPI_Errhandler errhandler, MPI_Session *sess
     error_route_to(MPI_SESSION_NULL, errhandler);
     REQUIRE_POINTER(session);
     TRY(info_check(info));
-    environment_open();
+    environment_open(level_named(info_value(info, "thread_level")));
     mpi_self()->open_sessions++;
     mpi_self()->has_had_session = true;
     *session = handle_new(HANDLE_SESSION, g_memdup2(&(session_t){errhandler}, sizeof(session_t)));
@@ -54,11 +65,7 @@ int MPI_Session_get_info(MPI_Session session, MPI_Info *info_used)
 {
     ENTER();
     USE_SESSION(found, session);
-    int level = MPI_THREAD_SINGLE;
-    while (level < HIGHEST_THREAD_LEVEL &&
-           g_strcmp0(hint_of(session, "thread_level"), thread_levels[level]) != 0) {
-        level++;
-    }
+    int level = level_named(hint_of(session, "thread_level"));
     TRY(hints_publish(session, info_used));
     return MPI_Info_set(*info_used, "thread_level", thread_levels[level]);
 }

@@ -1,6 +1,6 @@
 /* The interface for tools. Its control variables are the run's numeric mpi.* parameters, which can
  * be read but not written. It has no performance variables, categories or events. */
-#include "models/libraries/mpi/core/environment.h"
+#include "models/libraries/mpi/core/rank.h"
 
 #include <string.h>
 
@@ -32,7 +32,7 @@ int MPI_T_init_thread(int required, int *provided)
 {
     ENTER_ANY_TIME();
     mpi_self()->open_tools++;
-    GIVE(provided, CLAMP(required, MPI_THREAD_SINGLE, HIGHEST_THREAD_LEVEL));
+    GIVE(provided, CLAMP(required, MPI_THREAD_SINGLE, MPI_THREAD_MULTIPLE));
     return MPI_SUCCESS;
 }
 

@@ -118,14 +118,15 @@ static void call_function(const reduction_t *reduction, char *in, char *inout, M
                           MPI_Datatype handle)
 {
     if (reduction->function.large != NULL) {
-        CALL_BACK(reduction->function.large(in, inout, &count, &handle));
+        CALL_PROGRAM(reduction->function.large(in, inout, &count, &handle));
         return;
     }
     for (MPI_Count done = 0; done < count; done += G_MAXINT) {
         MPI_Aint offset = done * datatype_extent(reduction->type);
         int length = (int)MIN(count - done, G_MAXINT);
-        CALL_BACK(reduction->function.plain(address_plus(in, offset), address_plus(inout, offset),
-                                            &length, &(MPI_Datatype){handle}));
+        CALL_PROGRAM(reduction->function.plain(address_plus(in, offset),
+                                               address_plus(inout, offset), &length,
+                                               &(MPI_Datatype){handle}));
     }
 }
 

@@ -3,7 +3,7 @@
 
 int MPI_Type_size_c(MPI_Datatype datatype, MPI_Count *size)
 {
-    ENTER();
+    ENTER_QUERY();
     USE_TYPE(type, datatype);
     REQUIRE_POINTER(size);
     *size = type->size;

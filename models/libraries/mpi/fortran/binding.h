@@ -6,9 +6,11 @@
 /* The symbol needs no prototype: only Fortran uses it. */
 #define FORTRAN_BINDING __attribute__((visibility("default")))
 
-/* Converting the arguments is part of the call, and not of the program's own work. */
+/* Converting the arguments is part of the call, and not of the program's own work. The C
+ * function takes the lock. */
 #define FORTRAN_ENTER(name)                                                                        \
-    __attribute__((cleanup(call_leave), unused)) const call_frame_t frame = call_enter(name, false)
+    __attribute__((cleanup(call_leave), unused)) const call_frame_t frame =                        \
+        call_enter(name, NEEDS_NOTHING)
 
 /* In mpi_f08, the program may leave ierror out. */
 static inline void fortran_return(int *ierror, int code)

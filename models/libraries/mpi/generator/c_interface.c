@@ -19,7 +19,7 @@ static void declare(const function_t *function, bool is_large)
 }
 
 /* A count that comes back goes through a wide variable. A null pointer is passed on as one, for the
- * large form to report. */
+ * large form to report. That takes the lock too. */
 static void define_plain_form(const function_t *function)
 {
     GString *before = g_string_new("");
@@ -38,7 +38,7 @@ static void define_plain_form(const function_t *function)
         g_string_append_printf(after, "    *%s = NARROWED(%s, wide_%s);\n", name, plain, name);
     }
     g_string_append_printf(output_source("plain_forms.c"),
-                           "\nint %s(%s)\n{\n    ENTER();\n%s    TRY(%s_c(%s));\n%s"
+                           "\nint %s(%s)\n{\n    ENTER_QUERY();\n%s    TRY(%s_c(%s));\n%s"
                            "    return MPI_SUCCESS;\n}\n",
                            function->name, parameter_list(function, false), before->str,
                            function->name, arguments->str, after->str);

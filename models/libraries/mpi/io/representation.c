@@ -91,7 +91,8 @@ static int lay_out_element(const representation_t *representation, const datatyp
     MPI_Aint extent = external32_size(element);
     int code = MPI_SUCCESS;
     if (representation->extent != NULL) {
-        CALL_BACK(code = representation->extent(element->handle, &extent, representation->extra));
+        CALL_PROGRAM(code =
+                         representation->extent(element->handle, &extent, representation->extra));
     }
     REQUIRE(code == MPI_SUCCESS && extent > 0,
             extent == MPI_UNDEFINED ? MPI_ERR_VALUE_TOO_LARGE : MPI_ERR_CONVERSION,
@@ -214,14 +215,14 @@ static int call_conversion(const image_t *image, MPI_Count elements)
     void *extra = image->representation->extra;
     int code = MPI_SUCCESS;
     if (conversion.large != NULL) {
-        CALL_BACK(code =
-                      conversion.large(address, image->datatype, elements, image->bytes, 0, extra));
+        CALL_PROGRAM(
+            code = conversion.large(address, image->datatype, elements, image->bytes, 0, extra));
     }
     for (MPI_Count done = 0; conversion.plain != NULL && code == MPI_SUCCESS && done < elements;
          done += G_MAXINT) {
         char *bytes = image->bytes + datatype_bytes_of(image->layout, done);
         int count = (int)MIN(elements - done, G_MAXINT);
-        CALL_BACK(code = conversion.plain(address, image->datatype, count, bytes, done, extra));
+        CALL_PROGRAM(code = conversion.plain(address, image->datatype, count, bytes, done, extra));
     }
     REQUIRE(code == MPI_SUCCESS, MPI_ERR_CONVERSION, "the conversion function of '%s' returned %d",
             image->representation->name, code);

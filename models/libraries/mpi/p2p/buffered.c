@@ -155,7 +155,9 @@ static int flush(int owner)
 void buffered_detach(int owner)
 {
     if (mpi_self()->send_buffers != NULL) {
-        flush(owner);
+        do { /* another thread may send meanwhile */
+            flush(owner);
+        } while (buffer_owned_by(owner)->messages.length > 0);
         *buffer_owned_by(owner) = (send_buffer_t){.sent = buffer_owned_by(owner)->sent};
     }
 }

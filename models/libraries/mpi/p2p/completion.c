@@ -21,7 +21,7 @@ static int read_status(MPI_Request handle, MPI_Status *status)
         status_set_empty(status);
         return MPI_SUCCESS;
     }
-    mpi_self()->errors = request->errors;
+    mpi_call()->errors = request->errors;
     return request->kind->conclude(request, status);
 }
 

@@ -26,7 +26,7 @@ static int conclude(request_t *request, MPI_Status *status)
     generalized_t *own = (generalized_t *)request;
     int code = MPI_SUCCESS;
     if (own->query != NULL) {
-        CALL_BACK(code = own->query(own->extra, &own->status));
+        CALL_PROGRAM(code = own->query(own->extra, &own->status));
     }
     if (status_is_wanted(status)) {
         own->status.MPI_ERROR = status->MPI_ERROR;
@@ -40,7 +40,7 @@ static int cancel(request_t *request)
     generalized_t *own = (generalized_t *)request;
     int code = MPI_SUCCESS;
     if (own->cancel != NULL) {
-        CALL_BACK(code = own->cancel(own->extra, own->is_complete));
+        CALL_PROGRAM(code = own->cancel(own->extra, own->is_complete));
     }
     return check_callback(code);
 }
@@ -50,7 +50,7 @@ static int clean_up(request_t *request)
     generalized_t *own = (generalized_t *)request;
     int code = MPI_SUCCESS;
     if (own->release != NULL) {
-        CALL_BACK(code = own->release(own->extra));
+        CALL_PROGRAM(code = own->release(own->extra));
     }
     return check_callback(code);
 }
@@ -68,6 +68,7 @@ int MPI_Grequest_start(MPI_Grequest_query_function *query_fn, MPI_Grequest_free_
         .query = query_fn, .release = free_fn, .cancel = cancel_fn, .extra = extra_state};
     status_set_empty(&own->status);
     *request = request_publish(&own->request, &kind, true);
+    own->request.keeps_handle = true;
     return MPI_SUCCESS;
 }
 
@@ -78,5 +79,10 @@ int MPI_Grequest_complete(MPI_Request request)
     REQUIRE(own != NULL && own->request.kind == &kind, MPI_ERR_REQUEST,
             "it is not a live generalized request");
     own->is_complete = true;
+    own->request.keeps_handle = false;
+    if (own->request.orphan.advance != NULL) {
+        handle_free(request);
+        task_start(&own->request.orphan);
+    }
     return MPI_SUCCESS;
 }

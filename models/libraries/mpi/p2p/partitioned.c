@@ -163,7 +163,7 @@ static bool is_done(request_t *request)
         return true;
     }
     progress_await(&own->greeting->transfer, false, false); /* it has the program's peer and tag */
-    mpi_self()->awaits_send = request->is_send;
+    mpi_call()->awaits_send = request->is_send;
     return false;
 }
 
@@ -242,7 +242,7 @@ static int find(MPI_Request handle, bool is_send, int partition, partitioned_t *
     REQUIRE(own != NULL && own->request.kind == &kind && own->request.is_send == is_send,
             MPI_ERR_REQUEST, "the request is not one from %s",
             is_send ? "MPI_Psend_init" : "MPI_Precv_init");
-    mpi_self()->errors = own->request.errors;
+    mpi_call()->errors = own->request.errors;
     REQUIRE(partition >= 0 && partition < own->partitions, MPI_ERR_ARG,
             "there is no partition %d; the request has %d", partition, own->partitions);
     return MPI_SUCCESS;

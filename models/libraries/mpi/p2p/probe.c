@@ -50,7 +50,7 @@ static int probe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *mes
     if (message != NULL && (is_null || !found)) {
         *message = is_null ? MPI_MESSAGE_NO_PROC : MPI_MESSAGE_NULL;
     } else if (message != NULL) {
-        claimed_t claimed = {{wanted.envelope, wanted.target, wanted.claimed}, mpi_self()->errors};
+        claimed_t claimed = {{wanted.envelope, wanted.target, wanted.claimed}, mpi_call()->errors};
         *message = handle_new(HANDLE_MESSAGE, g_memdup2(&claimed, sizeof claimed));
     }
     return MPI_SUCCESS;
@@ -102,7 +102,7 @@ int MPI_Imrecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Message 
     }
     USE_HANDLE(claimed_t, claimed, claimed_find, HANDLE_MESSAGE, *message);
     message_t receive = {.mode = MODE_RECEIVE, .address = claimed->address};
-    mpi_self()->errors = claimed->errors;
+    mpi_call()->errors = claimed->errors;
     TRY(buffer_describe(buf, count, datatype, &receive.buffer));
     g_free(claimed);
     handle_free(*message);

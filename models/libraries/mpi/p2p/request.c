@@ -5,7 +5,9 @@ MPI_Request request_publish(request_t *request, const request_kind_t *kind, bool
 {
     request->kind = kind;
     request->is_active = is_active;
-    request->errors = mpi_self()->errors;
+    request->keeps_handle = false;
+    request->orphan.advance = NULL;
+    request->errors = mpi_call()->errors;
     return handle_new(HANDLE_REQUEST, request);
 }
 
@@ -34,7 +36,7 @@ int MPI_Startall(int count, MPI_Request *array_of_requests)
     TRY(requests_check(count, array_of_requests));
     for (int i = 0; i < count; i++) {
         USE_REQUEST(request, array_of_requests[i]);
-        mpi_self()->errors = request->errors;
+        mpi_call()->errors = request->errors;
         REQUIRE(request->kind->restart != NULL, MPI_ERR_REQUEST, "the request is not persistent");
         REQUIRE(!request->is_active, MPI_ERR_REQUEST, "the request is active already");
         TRY(request->kind->restart(request));
@@ -78,11 +80,15 @@ int MPI_Request_free(MPI_Request *request)
     ENTER();
     REQUIRE_POINTER(request);
     USE_REQUEST(found, *request);
-    handle_free(*request);
+    REQUIRE(found->orphan.advance == NULL, MPI_ERR_REQUEST, "the request has been freed already");
+    MPI_Request handle = *request;
     *request = MPI_REQUEST_NULL;
     mpi_self()->detached_sends += found->is_send;
     found->orphan.advance = advance_orphan;
-    task_start(&found->orphan);
+    if (!found->keeps_handle) {
+        handle_free(handle);
+        task_start(&found->orphan);
+    }
     progress_await(NULL, false, false);
     return MPI_SUCCESS;
 }

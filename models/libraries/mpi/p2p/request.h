@@ -22,6 +22,7 @@ struct request {
     const request_kind_t *kind;
     bool is_active;
     bool is_send;
+    bool keeps_handle; /* after MPI_Request_free, until the program has completed it */
     error_route_t errors;
     task_t orphan; /* sees it through if the program frees it early */
 };

@@ -42,7 +42,7 @@ void status_set_empty(MPI_Status *status)
 
 int MPI_Get_count_c(const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count)
 {
-    ENTER();
+    ENTER_QUERY();
     USE_TYPE(type, datatype);
     REQUIRE_STATUS(status);
     REQUIRE_POINTER(count);

@@ -40,7 +40,7 @@ GPtrArray *peers_list(const window_t *window)
 
 void peer_release(window_t *window, peer_t *peer)
 {
-    if (peer->is_written || !g_queue_is_empty(&peer->operations)) {
+    if (peer->is_written || peer->waiters > 0 || !g_queue_is_empty(&peer->operations)) {
         return;
     }
     if (peer->busy.data != NULL) {
@@ -81,6 +81,7 @@ static void collect(peer_t *peer)
     while ((operation = g_queue_peek_head(&peer->operations)) != NULL &&
            awaited_transfer(operation) == NULL) {
         g_queue_pop_head(&peer->operations);
+        peer->collected++;
         operation_conclude(operation);
         if (operation->watcher != NULL) {
             *operation->watcher = NULL;
@@ -126,39 +127,44 @@ errand_t errand_of(const window_t *window, const operation_t *operation)
                       .origin = window_rank(window)};
 }
 
-static bool await(const operation_t *operation)
-{
-    bool has_waited = false;
-    for (; !operation_is_over(operation); has_waited = true) {
-        progress_wait();
-    }
-    return has_waited;
-}
-
+/* During a wait, another thread may collect any operation. So these go by numbers. */
 void peer_await_results(const peer_t *peer)
 {
-    for (const GList *link = peer->operations.head; link != NULL; link = link->next) {
+    const GList *link = peer->operations.head;
+    for (uint64_t number = peer->collected; link != NULL;) {
         const operation_t *operation = link->data;
-        if (operation->order.wants_reply) {
-            await(operation);
+        if (operation->order.wants_reply && !operation_is_over(operation)) {
+            progress_wait();
+            link = number < peer->collected ? peer->operations.head : link;
+            number = MAX(number, peer->collected);
+        } else {
+            link = link->next;
+            number++;
         }
     }
 }
 
-static void ask_for_completion(window_t *window, peer_t *peer, completion_level_t level)
+static void begin_completion(window_t *window, peer_t *peer, completion_level_t level)
 {
+    peer->waiters++;
     if (level == AT_TARGET && peer->is_written) {
         peer_order(window, peer, ORDER_FLUSH, true);
     }
 }
 
-static bool await_peer(window_t *window, peer_t *peer)
+/* What other threads start meanwhile does not hold it up. */
+static bool end_completion(window_t *window, peer_t *peer)
 {
     bool has_waited = false;
-    while (!g_queue_is_empty(&peer->operations)) {
-        has_waited = await(g_queue_peek_head(&peer->operations)) || has_waited;
-        collect(peer);
+    for (uint64_t end = peer->collected + peer->operations.length; peer->collected < end;) {
+        if (operation_is_over(g_queue_peek_head(&peer->operations))) {
+            collect(peer);
+        } else {
+            progress_wait();
+            has_waited = true;
+        }
     }
+    peer->waiters--;
     peer_release(window, peer);
     return has_waited;
 }
@@ -166,16 +172,16 @@ static bool await_peer(window_t *window, peer_t *peer)
 bool window_complete(window_t *window, peer_t *peer, completion_level_t level)
 {
     if (peer != NULL) {
-        ask_for_completion(window, peer, level);
-        return await_peer(window, peer);
+        begin_completion(window, peer, level);
+        return end_completion(window, peer);
     }
-    for (GList *link = window->busy_peers.head; link != NULL; link = link->next) {
-        ask_for_completion(window, link->data, level);
+    g_autoptr(GList) peers = g_list_copy(window->busy_peers.head);
+    for (const GList *link = peers; link != NULL; link = link->next) {
+        begin_completion(window, link->data, level);
     }
     bool has_waited = false;
-    for (GList *link = window->busy_peers.head, *next = NULL; link != NULL; link = next) {
-        next = link->next;
-        has_waited = await_peer(window, link->data) || has_waited;
+    for (const GList *link = peers; link != NULL; link = link->next) {
+        has_waited = end_completion(window, link->data) || has_waited;
     }
     return has_waited;
 }

@@ -55,14 +55,20 @@ static void leave_directory(directory_t *directory)
     g_free(directory);
 }
 
-/* A rank that spins on its memory waits for other ranks, so it serves them as in a call. */
+/* A rank that spins on its memory waits for other ranks, so it serves them as in a call. If
+ * another of its threads is in a call, that one does. */
 static void serve_while_spinning(bool wait)
 {
-    if (mpi_is_usable(mpi_self())) {
-        if (wait) {
-            progress_wait();
-        }
-        progress_poll();
+    if (!mpi_is_usable(mpi_self()) || call_lock_is_taken()) {
+        return;
+    }
+    bool has_taken_lock = call_lock_take();
+    if (wait) {
+        progress_wait();
+    }
+    progress_poll();
+    if (has_taken_lock) {
+        call_lock_give();
     }
 }
 

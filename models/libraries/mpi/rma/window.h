@@ -29,7 +29,9 @@ typedef struct peer {
     bool is_started;
     bool is_written; /* since the last order that wants a reply */
     GQueue operations;
-    GList busy; /* its link in the window's list; the data is NULL while it is not there */
+    uint64_t collected; /* operations that have left that queue */
+    int waiters;        /* threads that need the record to stay */
+    GList busy;         /* its link in the window's list; the data is NULL while it is not there */
 } peer_t;
 
 struct window {
