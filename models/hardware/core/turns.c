@@ -54,8 +54,7 @@ uint64_t turn_with_siblings(cpu_model_t model, uint64_t work_since_call)
     thread_sync();
     if (model == CPU_NONE && work_since_call >= LONGEST_UNTIMED_WORK &&
         events_next_time() < INFINITY) {
-        thread_linger(MIN(events_next_time() - thread_self->clock,
-                          (double)turn / cpu_ticks_per_second()));
+        thread_linger((double)turn / cpu_ticks_per_second());
         thread_sync();
     }
     return turn;
