@@ -68,7 +68,7 @@ add_library(checked_programs OBJECT EXCLUDE_FROM_ALL ${sources})
 target_include_directories(checked_programs PRIVATE ${ORRERY_INCLUDE})
 target_compile_definitions(checked_programs PRIVATE ORRERY)
 set_source_files_properties(programs/languages/hybrid.c programs/languages/stencil.c ../examples/threads.c
-                            ../examples/diffusion.c programs/team/openmp.c
+                            ../examples/diffusion.c programs/team/openmp.c programs/team/locks.c
                             PROPERTIES COMPILE_OPTIONS -fopenmp)
 add_dependencies(checked_programs mpi_headers)
 

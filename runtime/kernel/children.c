@@ -94,15 +94,46 @@ bool children_are_running(void)
     return child != 0 && look_at(child) == 0;
 }
 
+void children_keep_pace(double seconds)
+{
+    gint64 end = g_get_monotonic_time() + (gint64)(MIN(seconds, INT_MAX) * G_USEC_PER_SEC);
+    for (gint64 left = 0; children_are_running() && (left = end - g_get_monotonic_time()) > 0;) {
+        g_usleep((gulong)MIN(left, (gint64)(CHILD_LOOK_GAP * G_USEC_PER_SEC)));
+    }
+}
+
+/* Other threads go on meanwhile, since a child may wait for one to read its output. */
+static long wait_for_end(const int *children, guint count)
+{
+    g_autofree struct pollfd *polled = g_new(struct pollfd, count);
+    bool is_open = count > 0;
+    for (guint i = 0; i < count; i++) {
+        polled[i] = (struct pollfd){(int)syscall(SYS_pidfd_open, children[i], 0), POLLIN, 0};
+        is_open &= polled[i].fd >= 0;
+    }
+    long outcome = is_open ? polling_wait(polled, count, FILE_OUTSIDE, INFINITY) : 0;
+    for (guint i = 0; i < count; i++) {
+        close(polled[i].fd);
+    }
+    return outcome;
+}
+
 /* The host would also give the children of other ranks. */
 static long wait_for_child(call_t *call)
 {
     bool is_new_way = call->number == SYS_waitid;
-    if (is_new_way ? NUMBER(0) == P_ALL : NUMBER(0) == -1 || NUMBER(0) == 0) {
-        bool hangs = (NUMBER(is_new_way ? 3 : 2) & WNOHANG) == 0;
-        while (hangs && children_are_running() && process_self()->children->len > 1) {
-            poll(NULL, 0, 1);
-        }
+    bool is_for_any = is_new_way ? NUMBER(0) == P_ALL : NUMBER(0) == -1 || NUMBER(0) == 0;
+    bool is_for_one = is_new_way ? NUMBER(0) == P_PID : NUMBER(0) > 0;
+    bool hangs = (NUMBER(is_new_way ? 3 : 2) & (WNOHANG | WSTOPPED | WCONTINUED)) == 0;
+    const GArray *children = process_self()->children;
+    int named = NUMBER(is_new_way);
+    call->may_restart = true;
+    if (hangs && (is_for_any ? children_are_running() : is_for_one && look_at(named) == 0) &&
+        wait_for_end(is_for_any ? (const void *)children->data : &named,
+                     is_for_any ? children->len : 1) == -EINTR) {
+        return -EINTR;
+    }
+    if (is_for_any) {
         WIDE(0) = P_PID;
         WIDE(is_new_way) = choose_child();
         if (WIDE(is_new_way) == 0) {

@@ -154,6 +154,9 @@ static char *path_on_host(const char *path)
     if (own != NULL && strcmp(own, "exe") == 0) {
         return realpath(kernel_self()->storage.program->modules->path, NULL);
     }
+    if (own != NULL && g_pattern_match_simple("task/*/comm", own)) {
+        return g_strdup("/dev/null"); /* for pthread_setname_np() */
+    }
     return own != NULL ? g_strconcat("/proc/self/", own, NULL) : NULL;
 }
 
@@ -271,6 +274,10 @@ static long serve(call_t *call)
     result = transfers ? transfer(call, shape, *first) : call_on_host(call);
     if (call->number == SYS_mmap && result >= 0) {
         call_note_mapping(SYS_mmap, NULL, (size_t)WIDE(1), NUMBER(2), result);
+        if ((NUMBER(3) & MAP_SHARED) != 0 && (NUMBER(2) & PROT_WRITE) != 0) {
+            threads_take_turns(); /* it may spin for another process's store */
+            cpu_watch_memory();
+        }
     } else if (call->number == SYS_connect || call->number == SYS_shutdown) {
         polling_note_use(process_self(), FILE_NAMED);
     }

@@ -28,6 +28,7 @@ typedef struct kernel_thread {
     double asleep; /* for other threads, so far */
     const uint32_t *futex;
     uint32_t futex_bits;
+    uint32_t futex_value, futex_repeats; /* how often in a row it has waited on that value */
 
     uint64_t *first_registers;
 } kernel_thread_t;
@@ -117,7 +118,7 @@ void process_apply_limits(void);
 int kernel_wait(thread_state_t state, const char *waits_for, double until);
 void kernel_wake(kernel_thread_t *thread, double time);
 kernel_thread_t *thread_with_id(process_t *process, int id); /* 0 is the running one */
-double kernel_cpu_time(bool is_of_thread);                   /* or of its process */
+double kernel_cpu_time(const kernel_thread_t *thread);       /* NULL for the whole process */
 void threads_take_turns(void);
 void threads_end_others(void);
 
@@ -210,3 +211,9 @@ void polling_note_use(const process_t *process, file_kind_t kind);
 /* children.c. `stack` and the IDs' places are as clone() takes them. */
 long children_fork(const call_t *call, uint64_t flags, uintptr_t stack, int *parents, int *childs);
 bool children_are_running(void);
+
+/* Seconds between two looks at what a child has done. */
+#define CHILD_LOOK_GAP 1e-3
+
+/* For a wait that has run out. A child lives in the host's time, so it is given as long there. */
+void children_keep_pace(double seconds);

@@ -47,22 +47,24 @@ static long poll_host(struct pollfd *polled, nfds_t count, double seconds)
 static long wait_once(struct pollfd *polled, nfds_t count, file_kind_t kind, double until,
                       double seconds)
 {
+    bool has_child = kind == FILE_OUTSIDE && process_self()->takes_turns && children_are_running();
     poller_t poller = {kernel_self(), kind};
     GList link = {.data = &poller};
     g_queue_push_tail_link(&pollers, &link);
     thread_set_idle(kind >= FILE_NAMED);
-    int outcome = kernel_wait(count > 0 && job_rank(rank_self())->threads_alive > 1 ? THREAD_WAITING
-                                                                                    : THREAD_ASLEEP,
-                              "a pipe or a socket", until);
+    int outcome = kernel_wait(
+        count > 0 && job_rank(rank_self())->threads_alive > 1 ? THREAD_WAITING : THREAD_ASLEEP,
+        "a pipe or a socket", has_child ? MIN(until, thread_self->clock + CHILD_LOOK_GAP) : until);
     thread_set_idle(false);
     g_queue_unlink(&pollers, &link);
     if (outcome != -ETIMEDOUT) {
         return outcome == 0 ? poll_host(polled, count, 0) : outcome;
     }
     return poll_host(polled, count,
-                     thread_self->clock < until ? IDLE_PATIENCE
-                     : kind == FILE_NAMED       ? MIN(seconds, PATIENCE)
-                                                : 0);
+                     has_child                    ? CHILD_LOOK_GAP
+                     : thread_self->clock < until ? IDLE_PATIENCE
+                     : kind == FILE_NAMED         ? MIN(seconds, PATIENCE)
+                                                  : 0);
 }
 
 long polling_wait(struct pollfd *polled, nfds_t count, file_kind_t kind, double until)
@@ -78,6 +80,9 @@ long polling_wait(struct pollfd *polled, nfds_t count, file_kind_t kind, double 
                            kind != FILE_OUTSIDE          ? 0
                            : process_self()->takes_turns ? MIN(seconds, PATIENCE)
                                                          : seconds);
+    if (ready > 0 && kind == FILE_OUTSIDE) { /* a sibling may wait for the same */
+        polling_note_use(process_self(), kind);
+    }
     while (ready == 0 && thread_self->clock < until) {
         ready = wait_once(polled, count, kind, until, seconds);
     }

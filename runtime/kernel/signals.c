@@ -162,19 +162,33 @@ static signal_handler_t *start_handler(int number)
     return handler;
 }
 
+/* Without a stop, the thread is in a call, through which a backtrace finds its own way. */
+static void run_handler(signal_handler_t *handler, siginfo_t *info, const stop_t *stop)
+{
+    ucontext_t context = {0};
+    if (stop != NULL) {
+        registers_write(&context.uc_mcontext, stop->registers, stop->address);
+    }
+    cpu_resume(true);
+    if (stop != NULL) {
+        registers_call_handler(info->si_signo, info, &context, handler);
+    } else {
+        handler(info->si_signo, info, &context);
+    }
+    cpu_pause();
+}
+
 void kernel_take_signals(void)
 {
+    const stop_t *stop = cpu_current_stop();
     kernel_thread_t *self = kernel_self();
     for (GList *link = NULL; (link = find_pending(~self->blocked_signals)) != NULL;) {
         siginfo_t info = take_pending(link);
         const action_t *action = &process_self()->signals->actions[info.si_signo];
         if (has_handler(action)) {
-            ucontext_t context = {0};
             uint64_t blocked = self->blocked_signals;
             signal_handler_t *handler = start_handler(info.si_signo);
-            cpu_resume(true);
-            handler(info.si_signo, &info, &context);
-            cpu_pause();
+            run_handler(handler, &info, stop);
             self->blocked_signals = blocked;
         } else if (!is_ignored(action, info.si_signo)) {
             take_default_action(process_self(), info.si_signo);

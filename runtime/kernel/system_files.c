@@ -227,7 +227,7 @@ static GString *process_file(const char *name)
         GString *text = text_of("%d (%.15s) R", id, program);
         for (int field = 4; field <= 52; field++) {
             g_string_append_printf(text, " %d",
-                                   field == 14   ? (int)(kernel_cpu_time(false) * 100)
+                                   field == 14   ? (int)(kernel_cpu_time(NULL) * 100)
                                    : field == 20 ? rank->threads_alive
                                    : field == 39 ? thread_self->seat->core
                                                  : 0);

@@ -69,14 +69,14 @@ static double cpu_time_of(const kernel_thread_t *own)
     return (is_asleep ? thread->clock : thread_self->clock) - thread->started_at - own->asleep;
 }
 
-double kernel_cpu_time(bool is_of_thread)
+double kernel_cpu_time(const kernel_thread_t *thread)
 {
     double total = process_self()->cpu_of_ended;
     FOR_EACH_THREAD(each, process_self())
     {
         total += MAX(cpu_time_of(each), 0);
     }
-    return is_of_thread ? cpu_time_of(kernel_self()) : total;
+    return thread != NULL ? cpu_time_of(thread) : total;
 }
 
 void threads_take_turns(void)

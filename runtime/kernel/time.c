@@ -35,13 +35,18 @@ double time_deadline(const struct timespec *time, bool is_absolute, clockid_t cl
                                        : seconds_of(&rest) + (is_absolute ? 0 : thread_self->clock);
 }
 
-/* A clock that names a thread or a process has a negative number, in which this bit tells which. */
+/* A clock that names a thread or a process has a negative number, whose third bit tells which,
+ * and whose higher bits are the ID's complement. */
 double kernel_read_clock(clockid_t clock)
 {
     double now = cpu_read_clock();
     bool is_of_thread = clock == CLOCK_THREAD_CPUTIME_ID || (clock < 0 && (clock & 4) != 0);
     bool is_of_cpu = is_of_thread || clock == CLOCK_PROCESS_CPUTIME_ID || clock < 0;
-    return is_of_cpu && kernel_self() != NULL ? kernel_cpu_time(is_of_thread) : now;
+    if (!is_of_cpu || kernel_self() == NULL) {
+        return now;
+    }
+    int id = clock < 0 ? ~clock / 8 : 0;
+    return kernel_cpu_time(is_of_thread ? thread_with_id(process_self(), id) : NULL);
 }
 
 static struct timespec read_clock(clockid_t clock)
@@ -94,7 +99,7 @@ static long get_ticks(call_t *call)
     double now = cpu_read_clock();
     if (POINTER(0) != NULL) {
         *(struct tms *)POINTER(0) =
-            (struct tms){.tms_utime = (clock_t)(kernel_cpu_time(false) * TICKS_PER_SECOND)};
+            (struct tms){.tms_utime = (clock_t)(kernel_cpu_time(NULL) * TICKS_PER_SECOND)};
     }
     return (long)(now * TICKS_PER_SECOND);
 }
@@ -105,7 +110,9 @@ static long sleep_until(double until, struct timespec *left)
     if (isnan(until)) {
         return -EINVAL;
     }
+    double seconds = until - thread_self->clock;
     if (kernel_wait(THREAD_ASLEEP, "the end of a sleep", until) != -EINTR) {
+        children_keep_pace(seconds);
         return 0;
     }
     if (left != NULL) {

@@ -62,10 +62,11 @@ static void *open_in_namespace(Lmid_t namespace, const char *name, int flags)
                                    : note_outcome(NULL, "Orrery has no namespaces for dlmopen()");
 }
 
-/* A library stays loaded. */
 static int close_library(void *handle)
 {
-    (void)handle;
+    cpu_pause();
+    loader_note_close(handle);
+    cpu_resume(true);
     return 0;
 }
 
@@ -170,7 +171,22 @@ static int find_object(void *address, struct dl_find_object *result)
     return outcome;
 }
 
-const replacement_t linker_replacements[] = {REPLACEMENT("dlopen", open_library),
+/* The kernel gives a rank's thread its variables, but never hears of a forked child's. */
+static void *adopt_thread(void *pointer)
+{
+    if (cpu_is_child()) {
+        cpu_pause();
+        const tls_thread_t *parent = kernel_thread_storage();
+        tls_thread_t own = {.pointer = pointer, .program = parent->program, .copy = parent->copy};
+        tls_start_thread(g_memdup2(&own, sizeof own));
+        cpu_resume(true);
+    }
+    return control_block_adopt(pointer);
+}
+
+const replacement_t linker_replacements[] = {REPLACEMENT("_dl_allocate_tls", adopt_thread),
+                                             REPLACEMENT("_dl_allocate_tls_init", adopt_thread),
+                                             REPLACEMENT("dlopen", open_library),
                                              REPLACEMENT("dlmopen", open_in_namespace),
                                              REPLACEMENT("dlclose", close_library),
                                              REPLACEMENT("dlsym", find_symbol),

@@ -70,7 +70,4 @@ bool tls_place_executable(module_t *module, GError **error);
 /* In place of __tls_get_addr(). */
 void *tls_find(tls_index_t *index);
 
-/* In place of the dynamic linker's calls for a thread's TLS. */
-void *control_block_adopt(void *pointer);
-
 extern const replacement_t tls_replacements[];

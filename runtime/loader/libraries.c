@@ -40,7 +40,7 @@ typedef bool test_t(const module_t *module, const char *text);
 static module_t *find_in(const loader_t *loader, test_t *fits, const char *text)
 {
     module_t *module = loader->modules;
-    while (module != NULL && !fits(module, text)) {
+    while (module != NULL && (module->is_replaced || !fits(module, text))) {
         module = module->next;
     }
     return module;
@@ -105,7 +105,7 @@ static bool add_module(loader_t *loader, const char *name, const char *path, GEr
     g_autofree char *real = module == loader->program->modules ? realpath(path, NULL) : NULL;
     module->origin = g_path_get_dirname(real != NULL ? real : module->path);
     module->descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (module->descriptor < 0) {
+    if (module->descriptor < 0 || fstat(module->descriptor, &module->status) != 0) {
         return LOADER_FAIL(error, LOADER_ERROR_LINKING, "%s: %s", path, g_strerror(errno));
     }
     module->file = g_mapped_file_new_from_fd(module->descriptor, FALSE, error);
@@ -236,11 +236,31 @@ static GPtrArray *list_for(const module_t *caller, const char *name, const char 
     return listing;
 }
 
+void loader_note_close(void *handle)
+{
+    FOR_EACH_LOADER (loader) {
+        loader->modules->was_closed |=
+            loader != loader->program && loader->modules->linked == library_base(handle);
+    }
+}
+
+static void forget_if_replaced(module_t *module)
+{
+    struct stat now;
+    if (module != NULL && module->was_closed && stat(module->path, &now) == 0 &&
+        (now.st_ino != module->status.st_ino ||
+         memcmp(&now.st_mtim, &module->status.st_mtim, sizeof now.st_mtim) != 0)) {
+        module->is_replaced = true;
+        module->loader->is_global = false;
+    }
+}
+
 loader_t *loader_read_library(const module_t *caller, const char *name, const char *folder,
                               module_t **known, GError **error)
 {
     loader_t *loader = new_loader(caller->loader->program);
     bool is_read = true;
+    forget_if_replaced(loader_find(loader, name));
     if (loader_find(loader, name) == NULL) {
         g_autoptr(GPtrArray) listing = list_for(caller, name, folder, error);
         is_read = listing != NULL && add_library(loader, listing, name, error) &&

@@ -10,6 +10,7 @@
 #include "support/elf_image.h"
 
 #include <glib.h>
+#include <sys/stat.h>
 
 #define LOADER_ERROR g_quark_from_static_string("loader")
 enum {
@@ -31,6 +32,8 @@ typedef struct module {
     const Elf64_Phdr *segments;
     size_t segment_count;
     bool has_text_relocations;
+    struct stat status; /* of the file that was read */
+    bool was_closed, is_replaced;
     char *linked;         /* its base in copy 0 */
     size_t offset, bytes; /* in the template, and in each later copy */
     size_t call_stub;     /* the offset of a function through which this module can be the caller */
@@ -113,6 +116,10 @@ loader_t *loader_read_library(const module_t *caller, const char *name, const ch
 
 /* The module of that name or path, among the loader's and its program's; or else NULL. */
 module_t *loader_find(const loader_t *loader, const char *name);
+
+/* A library stays loaded, but once it has been closed, a new file of its name is another library.
+ */
+void loader_note_close(void *handle);
 
 /* Whether its modules use that symbol only in calls, which lazy binding would let them leave open.
  */

@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -104,8 +105,17 @@ static char *block_of(tls_thread_t *thread, size_t id)
 /* The template's IFUNC resolvers run on the host's thread. */
 void *tls_find(tls_index_t *index)
 {
-    return running != NULL ? block_of(running, index->module) + index->offset
-                           : __tls_get_addr(index);
+    static atomic_flag lock; /* for the threads of a forked child, which really run at once */
+    if (running == NULL) {
+        return __tls_get_addr(index);
+    }
+    if (index->module >= running->block_count || running->blocks[index->module] == NULL) {
+        while (atomic_flag_test_and_set(&lock)) {
+        }
+        block_of(running, index->module);
+        atomic_flag_clear(&lock);
+    }
+    return running->blocks[index->module] + index->offset;
 }
 
 void *tls_translate_symbol(tls_thread_t *thread, const char *symbol, void *found)
@@ -171,9 +181,6 @@ void tls_end_thread(tls_thread_t *thread)
     thread->block_count = 0;
 }
 
-const replacement_t tls_replacements[] = {
-    REPLACEMENT("__tls_get_addr", tls_find),
-    REPLACEMENT("_dl_allocate_tls", control_block_adopt),
-    REPLACEMENT("_dl_allocate_tls_init", control_block_adopt),
-    REPLACEMENT("_dl_deallocate_tls", control_block_adopt),
-    {0}};
+const replacement_t tls_replacements[] = {REPLACEMENT("__tls_get_addr", tls_find),
+                                          REPLACEMENT("_dl_deallocate_tls", control_block_adopt),
+                                          {0}};

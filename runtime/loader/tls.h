@@ -31,3 +31,6 @@ size_t control_block_bytes(void);
 
 /* In so many zeroed bytes. Returns the thread pointer. */
 char *control_block_make(char *memory, int thread_id, void *stack, size_t stack_bytes);
+
+/* For one that the C library has made. Returns its argument. */
+void *control_block_adopt(void *pointer);

@@ -72,7 +72,7 @@ static bool reach_limit(trace_t *trace, uintptr_t address)
 {
     if (meter_has_siblings()) {
         stop.kind = trace->gate == GATE_NONE && is_spin(trace, address) ? STOP_LOOP : STOP_TURN;
-        if (stop.kind == STOP_LOOP || (trace->is_private && translator_host.has_ended_spin())) {
+        if (stop.kind == STOP_LOOP || (trace->is_private && translator_host.has_released())) {
             return true;
         }
         return !meter_put_off_look() && meter_reach_limit(address, trace);

@@ -14,7 +14,8 @@ enum {
      * thread is where one can be told from another. */
     LEAD_IN = 256,
     LOOK_GROWTH = 4,
-    SPIN_MARGIN = 512 /* so that a spin's slice ends at a pause, if it has any */
+    LOOKS_PER_DOUBLING = 8, /* while it holds a lock */
+    SPIN_MARGIN = 512       /* so that a spin's slice ends at a pause, if it has any */
 };
 
 static struct {
@@ -61,7 +62,9 @@ static void set_next_look(void)
     guest_state_t *state = &guest->state;
     uint64_t done =
         running.meter->instructions + state->count - state->first_count - running.turn_start;
-    state->private_limit = MIN(state->limit, state->count + MAX(done, LEAD_IN) * (LOOK_GROWTH - 1));
+    uint64_t gap = running.meter->plan.looks_often ? 1 + done / LOOKS_PER_DOUBLING
+                                                   : MAX(done, LEAD_IN) * (LOOK_GROWTH - 1);
+    state->private_limit = MIN(state->limit, state->count + gap);
 }
 
 static void start_slice(uintptr_t address, bool follows_call)
@@ -97,6 +100,7 @@ static void start_with_siblings(meter_t *meter)
             state->limit = state->private_limit = state->count + LEAD_IN;
         }
     }
+    state->private_limit = plan->looks_at_once ? state->count + 1 : state->private_limit;
     for (int gate = 0; gate < GATE_KINDS && plan->passes_gate; gate++) {
         state->gate_limits[gate] = MAX(state->gate_limits[gate], state->count + 1);
     }

@@ -20,6 +20,7 @@ typedef struct meter_plan {
     bool passes_pauses;   /* all of them */
     uint32_t spin_length; /* if not 0, it starts with a slice that is a spin's, and is not work */
     bool is_recorded;     /* that slice */
+    bool looks_at_once, looks_often; /* whether it has released a lock */
 } meter_plan_t;
 
 /* What the meters of a rank's threads share. It starts zeroed. */

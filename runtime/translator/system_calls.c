@@ -6,6 +6,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#define KEPT_STACK_BYTES (64 << 10)
+
 static void note_mapping(meter_t *meter, uint64_t start, uint64_t bytes, uint64_t protection)
 {
     traces_drop(start, start + bytes);
@@ -47,7 +49,7 @@ void meter_note_call(meter_t *meter, const system_call_t *call, uint64_t result)
     }
     if (number == SYS_mmap) {
         last_stack_end = (arguments[3] & MAP_STACK) != 0 ? result + bytes : 0;
-        note_mapping(meter, result, bytes, arguments[2]);
+        note_mapping(meter, result, bytes, last_stack_end != 0 ? PROT_NONE : arguments[2]);
     } else if (number == SYS_munmap) {
         note_unmapping(meter, start, bytes);
     } else if (number == SYS_mremap) {
@@ -62,12 +64,13 @@ void meter_note_call(meter_t *meter, const system_call_t *call, uint64_t result)
     }
 }
 
-/* A file's descriptor may be a rank's own. */
+/* A file's descriptor may be a rank's own, and what is shared may be spun on. */
 static bool is_for_memory(const system_call_t *call)
 {
     switch (call->number) {
     case SYS_mmap:
-        return translator_host.stop == NULL || (call->arguments[3] & MAP_ANONYMOUS) != 0;
+        return translator_host.stop == NULL ||
+               (call->arguments[3] & (MAP_ANONYMOUS | MAP_SHARED)) == MAP_ANONYMOUS;
     case SYS_munmap:
     case SYS_mremap:
     case SYS_madvise:
@@ -101,7 +104,10 @@ bool system_call_make(uint64_t *registers, bool is_emulators)
         return false;
     }
     registers_set_result(registers, result != -1 ? result : -errno);
-    if (result != -1) {
+    /* An ending thread gives back its stack, little of which will be used again. */
+    bool frees_stack = call.number == SYS_madvise &&
+                       registers[RSP] - (arguments[0] + arguments[1]) < KEPT_STACK_BYTES;
+    if (result != -1 && !frees_stack) {
         meter_note_call(meter_running(), &call, (uint64_t)result);
     }
     return true;

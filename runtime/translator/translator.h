@@ -21,7 +21,7 @@ typedef struct translator_host {
     const char *(*describe)(const void *address);
     /* For threads. Neither may call the C library. */
     bool (*needs_order)(uintptr_t operand); /* of an atomic instruction */
-    bool (*has_ended_spin)(void);           /* another thread's, by a store */
+    bool (*has_released)(void); /* a lock, or another thread from its spin, by a plain store */
 } translator_host_t;
 
 void translator_init(const translator_host_t *host);

@@ -82,13 +82,28 @@ __attribute__((naked, noinline)) void registers_jump(__attribute__((unused))
                                                      const uint64_t *registers,
                                                      __attribute__((unused)) uintptr_t address)
 {
-    __asm__("mov %rsi, %rcx; .set place, 0\n"
-            ".irp name, rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8, r9, r10, r11, r12, r13, r14, r15\n"
-            "    .if place != 1 && place != 7; mov 8 * place(%rdi), %\\name; .endif\n"
-            "    .set place, place + 1\n"
-            ".endr\n"
-            "mov 8 * 7(%rdi), %rdi; jmp *%rcx");
+    __asm__(
+        "mov %rsi, %rcx; .set place, 0\n"
+        ".irp name, rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8, r9, r10, r11, r12, r13, r14, r15\n"
+        "    .if place != 1 && place != 7; mov 8 * place(%rdi), %\\name; .endif\n"
+        "    .set place, place + 1\n"
+        ".endr\n"
+        "mov 8 * 7(%rdi), %rdi; jmp *%rcx");
 }
+
+/* The unwinder is told, in DWARF's numbers, which word of the context in rbx holds each register.
+ */
+__asm__(".pushsection .text; .globl registers_call_handler; .hidden registers_call_handler\n"
+        ".macro kept_at register, word\n"
+        "    .cfi_escape 0x10, \\register, 3, 0x73, (8 * \\word) & 127 | 128, \\word / 16\n"
+        ".endm\n"
+        "registers_call_handler: .cfi_startproc; .cfi_signal_frame\n"
+        "push %rbx; mov %rdx, %rbx\n"
+        ".cfi_escape 0x0f, 4, 0x73, 0xa0, 1, 0x06\n" /* the stack pointer, from word 20 */
+        "kept_at 12, 9; kept_at 13, 10; kept_at 14, 11; kept_at 15, 12\n"
+        "kept_at 6, 15; kept_at 3, 16; kept_at 16, 21\n"
+        "call *%rcx; pop %rbx; ret\n"
+        ".cfi_endproc; .popsection");
 
 void registers_for_child(uint64_t *registers, uintptr_t stack)
 {

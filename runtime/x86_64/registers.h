@@ -4,6 +4,7 @@
 #include "runtime/x86_64/float_state.h"
 #include "runtime/x86_64/trace.h"
 
+#include <signal.h>
 #include <ucontext.h>
 
 /* An array of registers has the general ones by their numbers, and then the flags. */
@@ -12,8 +13,8 @@ enum {
     REGISTER_PLACES
 };
 
-/* The dispatcher saves rsp, r10 and r11 only with the first of these. The second has translated code
- * go on at that address with them. */
+/* The dispatcher saves rsp, r10 and r11 only with the first of these. The second has translated
+ * code go on at that address with them. */
 void registers_complete(uint64_t *registers);
 void registers_go_on(const uint64_t *registers, uintptr_t address);
 
@@ -32,6 +33,10 @@ void registers_enter(mcontext_t *context);
 
 /* Goes on there with those, as after a system call. */
 __attribute__((noreturn)) void registers_jump(const uint64_t *registers, uintptr_t address);
+
+/* Calls a signal's handler so that a backtrace leads from it to the context's instruction. */
+void registers_call_handler(int number, siginfo_t *info, ucontext_t *context,
+                            void (*handler)(int, siginfo_t *, void *));
 
 typedef struct system_call {
     uint64_t number, arguments[6];

@@ -27,6 +27,7 @@ TEST(so_are_descriptors_locks_and_children)
 {
     check_parts("descriptors");
     check_parts("children");
+    check_parts("helpers");
 }
 
 TEST(so_are_signals_and_their_timers)
@@ -40,11 +41,15 @@ TEST(so_is_any_library_that_it_opens)
                "static int kept = -1;\n"
                "int exchange(int value) { int had = kept; kept = value; return had; }\n");
     write_text("lazy.c", "void undefined(void);\nvoid unused(void) { undefined(); }\n");
-    INSIST(
-        shell("gcc -shared -fPIC -o plain.so plain.c && gcc -shared -fPIC -Wl,-z,lazy -o lazy.so "
-              "plain.c lazy.c")
-            .status == 0);
-    check_parts("opened");
+    write_cluster(2, "core='2'");
+    for (int is_counted = 0; is_counted < 2; is_counted++) {
+        INSIST(shell("gcc -shared -fPIC -o plain.so plain.c && gcc -shared -fPIC -Wl,-z,lazy -o "
+                     "lazy.so plain.c lazy.c && sed s/-1/-2/ plain.c | gcc -shared -fPIC -o "
+                     "newer.so -xc -")
+                   .status == 0);
+        exec_ok("-p p.xml -n 4 --ppn 2 --set cpu.model=%s" PROCESS "opened",
+                is_counted ? "counted" : "none");
+    }
 }
 
 TEST(names_clocks_and_timeouts_are_the_emulated_machines)

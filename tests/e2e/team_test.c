@@ -115,6 +115,28 @@ TEST(a_spin_of_any_kind_ends_as_soon_as_the_store_reaches_it)
     }
 }
 
+UNLESS_SANITIZED(what_a_spin_lock_guards_runs_one_after_another)
+{
+    double alone = elapsed("-n 1", "spin-lock 1");
+    CHECK_NEAR(elapsed("-n 1 --threads 8 --set node.latency=10ns", "spin-lock 1"), alone, 0.15);
+    CHECK(elapsed("-n 1 --threads 8 --set node.latency=10ns", "spin-lock") < alone / 4);
+}
+
+TEST(a_flag_is_seen_in_a_shared_file_in_thread_local_storage_and_under_a_mutex)
+{
+    CHECK_NEAR(metric_of("shared", "-n 2 --ppn 2", "flags"), 1e-3, 0.15);
+    CHECK_NEAR(value_of("local"), 1e-3, 0.1);
+    CHECK_NEAR(value_of("polled"), 1e-3, 0.25);
+    CHECK(metric_of("polled", "-n 2 --ppn 2 --set thread.wake_time=3us", "flags") < 1.25e-3);
+    CHECK(metric_of("polled", "-n 2 --ppn 2 --set cpu.model=none", "flags") >= 1e-3);
+}
+
+UNLESS_SANITIZED(many_threads_cost_no_more_each_than_a_few)
+{
+    const char *options = "-n 1 --threads 4 --set memory.fault_time=1us";
+    CHECK_NEAR(elapsed(options, "many 256"), 8 * elapsed(options, "many 32"), 0.1);
+}
+
 TEST(a_spin_takes_its_share_of_a_core_unless_it_yields)
 {
     CHECK_NEAR(elapsed("-n 1", "crowd"), 2, 1e-3);

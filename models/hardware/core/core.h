@@ -1,6 +1,7 @@
 /* What this folder keeps for each thread. */
 #pragma once
 
+#include "models/hardware/core/coherence.h"
 #include "models/hardware/core/turns.h"
 #include "models/hardware/core/user_code.h"
 #include "runtime/translator/meter.h"
@@ -18,8 +19,9 @@ typedef struct core {
     bool has_signal, is_free;
     int idle_readings;
     double last_reading;
-    uintptr_t held_line; /* of its last atomic instruction; see coherence.h */
-    double held_until;
+    const stop_t *stop; /* NULL in a call */
+    held_line_t held;
+    polling_t polling;
 
     /* These are its rank's, and only the first thread has them. */
     bool watches_memory;
@@ -33,6 +35,7 @@ typedef struct team {
     meter_team_t meters;
     GPtrArray *spinners; /* the threads that wait for a store */
     struct line *lines;
+    uint64_t calls; /* of the emulator, by any of them */
 } team_t;
 
 static inline core_t *core_self(void)

@@ -8,6 +8,8 @@
 #include "runtime/translator/measured.h"
 #include "runtime/x86_64/thread_pointer.h"
 
+#include <sched.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -26,7 +28,8 @@ static struct {
     bool has_started, has_control, is_child;
     double host_speed;
     cpu_program_t program;
-    void *host_thread_pointer;
+    void *host_thread_pointer, *childs_pointer;
+    atomic_flag child_lock;
 } cpu;
 
 static void give_core(thread_t *thread, core_t *core, float_state_t float_state)
@@ -72,10 +75,20 @@ void cpu_restore_thread_pointer(void)
     }
 }
 
+static double time_of_pieces(const work_t *pieces, size_t count)
+{
+    double seconds = 0;
+    for (size_t i = 0; i < count; i++) {
+        seconds += work_time(&pieces[i]);
+    }
+    return seconds;
+}
+
 /* `stop` is NULL at a call. Returns the instructions of its work, if they are counted. */
 static uint64_t take_control(core_t *core, const stop_t *stop)
 {
     cpu.has_control = false;
+    core->stop = stop;
     if (core->thread_pointer != NULL) {
         thread_pointer_set(cpu.host_thread_pointer);
     }
@@ -88,6 +101,11 @@ static uint64_t take_control(core_t *core, const stop_t *stop)
         size_t count = meter_stop(&pieces, &work);
         measured = core->spin != NULL && spins_note_code() ? 0 : measured;
         core->work_since_reading += work;
+        if (core->spin != NULL) {
+            coherence_note_code(cpu.times_code ? measured * cpu.host_speed
+                                               : time_of_pieces(pieces, count));
+            core->first->team->calls += stop == NULL;
+        }
         counted_spend(pieces, count);
     }
     if (cpu.times_code && !core->is_free) {
@@ -103,17 +121,33 @@ static uint64_t take_control(core_t *core, const stop_t *stop)
     }
     if (core->spin != NULL) {
         spins_settle(stop);
+        if (cpu.model == CPU_NONE) {
+            turns_charge_polls(&core->polling,
+                               stop != NULL && stop->kind != STOP_TURN && stop->kind != STOP_LOOP);
+        }
     }
     return work;
+}
+
+/* A child's threads are the host's, and take turns at the emulator's variables. */
+static bool pause_in_child(void)
+{
+    void *own = __builtin_thread_pointer();
+    if (own == cpu.host_thread_pointer) {
+        return false;
+    }
+    while (atomic_flag_test_and_set(&cpu.child_lock)) {
+        sched_yield();
+    }
+    cpu.childs_pointer = own;
+    thread_pointer_set(cpu.host_thread_pointer);
+    return true;
 }
 
 bool cpu_pause(void)
 {
     if (!cpu.has_control) {
-        if (cpu.is_child) {
-            cpu_restore_thread_pointer();
-        }
-        return cpu.is_child;
+        return cpu.is_child && pause_in_child();
     }
     guest_leave();
     take_control(core_self(), NULL);
@@ -128,7 +162,10 @@ G_GNUC_NO_INLINE static uint64_t plan_with_siblings(core_t *core, const stop_t *
                          .passes_gate = kind == STOP_PAUSE || kind == STOP_ATOMIC,
                          .passes_pauses = kind == STOP_PAUSE};
     spins_plan(&plan);
-    plan.least_turn = turn_with_siblings(cpu.model, core->work_since_call);
+    coherence_plan(&plan);
+    /* A spin is recorded without a break, in which it could miss its store. */
+    plan.least_turn =
+        plan.is_recorded ? SAMPLE_LENGTH : turn_with_siblings(cpu.model, core->work_since_call);
     scheduler_balance(thread_self);
     meter_t *meter = counted_meter();
     meter->plan = plan;
@@ -181,7 +218,8 @@ static void give_control(core_t *core, const stop_t *stop, uint64_t work)
 void cpu_resume(bool program_has_control)
 {
     if (program_has_control && cpu.is_child) {
-        thread_pointer_set(core_self()->thread_pointer);
+        thread_pointer_set(cpu.childs_pointer);
+        atomic_flag_clear(&cpu.child_lock);
     } else if (program_has_control) {
         give_control(core_self(), NULL, 0);
         if (cpu.translates) {
@@ -202,6 +240,16 @@ void cpu_stop(const stop_t *stop)
     give_control(core, stop, work);
 }
 
+const stop_t *cpu_current_stop(void)
+{
+    return core_self()->stop;
+}
+
+static bool has_released(void)
+{
+    return coherence_has_released() || spins_has_ended_one();
+}
+
 /* Only while no rank's code has control. */
 static void start_translating(void)
 {
@@ -215,7 +263,7 @@ static void start_translating(void)
                                      .is_private = cpu.program.is_private,
                                      .describe = cpu.program.describe,
                                      .needs_order = coherence_needs_order,
-                                     .has_ended_spin = spins_has_ended_one});
+                                     .has_released = has_released});
     for (int rank = 0; rank < job_size(); rank += job_rank(rank)->program->ranks) {
         const job_program_t *program = job_rank(rank)->program;
         const cpu_copies_t *copies = &cpu.program.copies[program->number];

@@ -37,7 +37,7 @@ typedef struct spin {
     uintptr_t address;
     uint64_t registers[GENERAL_REGISTERS];
     uint32_t instructions, stops;
-    bool is_second_try, has_changed_memory, reads_clock, is_work;
+    bool is_second_try, has_changed_memory, reads_clock, reads_unwatched, is_work;
     uint64_t unmappings; /* of its team, when the words were last read */
     int word_count;
     struct word {
@@ -47,6 +47,7 @@ typedef struct spin {
 
     bool is_waiting;
     const thread_t *ended_by; /* whose store has been made, but is still ahead in time */
+    double ends_at;
     uintptr_t distrusted;
     int distrust;
     uintptr_t last_atomic, last_operand;
@@ -110,9 +111,12 @@ static void record(spin_t *spin, const sample_t *sample)
             i == 0 || instruction->ends_block ? &sample->code[sample->blocks[i]] : instruction + 1;
         spin->is_work |= instruction->operation >= OP_VECTOR &&
                          instruction->operation < OP_MICROCODE && !spin->reads_clock;
+        spin->reads_unwatched |= instruction->reads && instruction->vector_bytes > sizeof(uint64_t);
         if (instruction->has_address && instruction->reads && !instruction->is_prefetch &&
-            !instruction->is_thread_local && instruction->vector_bytes <= sizeof(uint64_t)) {
-            watch(spin, sample->addresses[i]);
+            instruction->vector_bytes <= sizeof(uint64_t)) {
+            watch(spin,
+                  sample->addresses[i] +
+                      (instruction->is_thread_local ? (uintptr_t)core_self()->thread_pointer : 0));
         }
     }
     spin->instructions += sample->count;
@@ -137,8 +141,10 @@ static void release_spinners(void)
             thread->core->spin->ended_by = NULL;
             thread->core->spin->word_count = 0;
             thread->core->spin->phase = WORKING;
-            thread_rouse(thread,
-                         thread_self->clock + coherence_move_time(thread_self->seat, thread->seat));
+            thread->core->spin->ends_at =
+                thread_self->clock + coherence_move_time(thread_self->seat, thread->seat);
+            thread_rouse(thread, thread->core->spin->ends_at);
+            coherence_note_release();
         }
     }
 }
@@ -192,27 +198,29 @@ static void wait_for_store(spin_t *spin, const stop_t *stop, double seconds)
     GPtrArray *spinners = core_self()->first->team->spinners;
     const window_watch_t *windows = &core_self()->first->watch;
     double until = thread_self->clock + seconds;
+    g_ptr_array_add(spinners, thread_self);
     thread_sync();
     if (windows->windows > 0) {
         windows->serve(false);
     }
-    if (!has_changed(spin) && !core_self()->has_signal) {
-        bool yields = stop->kind == STOP_SYSTEM_CALL;
-        g_ptr_array_add(spinners, thread_self);
-        spin->is_waiting = true;
-        if (yields) {
-            scheduler_sleep(thread_self);
-        }
-        thread_wait(THREAD_WAITING, until);
-        while (spin->ended_by != NULL) {
-            thread_wait(THREAD_WAITING, INFINITY);
-        }
-        if (yields) {
-            scheduler_wake(thread_self);
-        }
-        spin->is_waiting = false;
-        g_ptr_array_remove(spinners, thread_self);
+    bool waits = spin->phase != WORKING && !has_changed(spin) && !core_self()->has_signal;
+    bool yields = waits && stop->kind == STOP_SYSTEM_CALL;
+    spin->is_waiting = true;
+    if (yields) {
+        scheduler_sleep(thread_self);
     }
+    if (waits) {
+        thread_wait(THREAD_WAITING, until);
+    }
+    while (spin->ended_by != NULL) {
+        thread_wait(THREAD_WAITING, INFINITY);
+    }
+    thread_linger(spin->ends_at - thread_self->clock);
+    if (yields) {
+        scheduler_wake(thread_self);
+    }
+    spin->is_waiting = false;
+    g_ptr_array_remove(spinners, thread_self);
     if (spin->phase != WORKING && !has_changed(spin) && !core_self()->has_signal) {
         start_round(spin, stop);
         spin->is_second_try = false;
@@ -232,7 +240,8 @@ static void end_round(spin_t *spin, const stop_t *stop)
         spin->phase = WORKING;
         spin->distrusted = spin->point;
         spin->distrust = DISTRUST;
-    } else if (spin->reads_clock || (is_endless && core_is_written_from_outside())) {
+    } else if (spin->reads_clock ||
+               (is_endless && (spin->reads_unwatched || core_is_written_from_outside()))) {
         /* What it waits for is not seen coming, so it looks again, ever more rarely. */
         wait_for_store(spin, stop,
                        MIN((thread_self->clock - spin->since) / GROWTH, LONGEST_UNWATCHED_WAIT));
@@ -264,7 +273,7 @@ static void reach_point(spin_t *spin, const stop_t *stop)
         spin->run_length = FIRST_RUN;
         spin->unmappings = core_self()->first->team->meters.unmappings;
         spin->word_count = 0;
-        spin->is_second_try = spin->reads_clock = spin->is_work = false;
+        spin->is_second_try = spin->reads_clock = spin->reads_unwatched = spin->is_work = false;
     }
 }
 

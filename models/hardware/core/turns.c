@@ -18,8 +18,12 @@ static const uint64_t least_turns[] = {
 #define SPIN_TURN 4096
 #define LONGEST_UNTIMED_WORK 100000000
 
-/* A plain store counts as made when its turn ends, and a thread that comes later can see it early. */
+/* A plain store counts as made when its turn ends, and a thread that comes later can see it early.
+ */
 #define SIBLINGS_TURN_GROWTH 16
+
+#define FREE_POLLS 16
+#define CYCLES_PER_POLL 100
 
 static int window_waiters;
 
@@ -47,7 +51,8 @@ uint64_t turn_after_turn(cpu_model_t model, uint64_t work_since_call)
     return start_turn(model, work_since_call);
 }
 
-/* Where work takes no time, a spin that is not known for one would never let another thread wake. */
+/* Where work takes no time, a spin that is not known for one would never let another thread wake.
+ */
 uint64_t turn_with_siblings(cpu_model_t model, uint64_t work_since_call)
 {
     uint64_t turn = MAX(SAMPLE_LENGTH, work_since_call / SIBLINGS_TURN_GROWTH);
@@ -58,6 +63,18 @@ uint64_t turn_with_siblings(cpu_model_t model, uint64_t work_since_call)
         thread_sync();
     }
     return turn;
+}
+
+void turns_charge_polls(polling_t *polling, bool may_poll)
+{
+    polling->still_stops =
+        thread_self->clock == polling->since ? polling->still_stops + may_poll : 0;
+    polling->polls += may_poll && polling->still_stops > FREE_POLLS;
+    if (polling->polls > 0) {
+        thread_linger((double)polling->polls * CYCLES_PER_POLL / cpu_ticks_per_second());
+    }
+    polling->polls = 0;
+    polling->since = thread_self->clock;
 }
 
 uint64_t turn_with_windows(cpu_model_t model, uint64_t work_since_call, window_watch_t *watch,

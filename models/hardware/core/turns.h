@@ -27,3 +27,13 @@ uint64_t turn_with_windows(cpu_model_t model, uint64_t work_since_call, window_w
 
 /* Memory on that rank's node may have changed, so those that wait there look again. */
 void turns_wake_node(int rank);
+
+/* Where work takes no time, a thread that polls under a lock or by system calls would never let
+ * another wake. So those take time once it has made several at one instant. */
+typedef struct polling {
+    uint64_t polls; /* that it made without stopping */
+    uint64_t still_stops;
+    double since;
+} polling_t;
+
+void turns_charge_polls(polling_t *polling, bool may_poll);

@@ -61,6 +61,9 @@ void cpu_expect_page_faults(const void *start, size_t bytes);
 /* The same as cpu_pause() and cpu_resume(), around what has to be done at that stop. */
 void cpu_stop(const stop_t *stop);
 
+/* Of the running thread's code; NULL if that has called the emulator. */
+const stop_t *cpu_current_stop(void);
+
 /* For the program's sched_yield(), which is a round of a spin where there are threads or windows.
  */
 void cpu_yield(const stop_t *stop);

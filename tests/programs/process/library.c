@@ -61,6 +61,18 @@ static void convert_text(void)
     CHECK(strcmp(utf8, "\xc3\xa9") == 0 && iconv_close(converter) == 0);
 }
 
+/* It starts with another number. */
+static void open_a_replaced_library(void *handle)
+{
+    int (*exchange)(int) = NULL;
+    CHECK(dlclose(handle) == 0);
+    meet();
+    CHECK(rank > 0 || rename("newer.so", "plain.so") == 0);
+    meet();
+    *(void **)&exchange = dlsym(dlopen("./plain.so", RTLD_NOW), "exchange");
+    CHECK(exchange != NULL && exchange(rank) == -2);
+}
+
 /* Both keep a number. lazy.so also has a call of a function that nothing defines. */
 void test_opened_libraries(void)
 {
@@ -76,6 +88,7 @@ void test_opened_libraries(void)
         meet();
         CHECK(exchange(0) == rank && dlsym(handles[i], "absent") == NULL && dlerror() != NULL);
     }
+    open_a_replaced_library(handles[0]);
     convert_text();
     const struct passwd *user = getpwuid(0);
     CHECK(user != NULL && strcmp(user->pw_name, "root") == 0);

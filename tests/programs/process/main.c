@@ -36,12 +36,13 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } parts[] = {{"state", test_library_state}, {"descriptors", test_descriptors},
-                 {"children", test_children},   {"signals", test_signals},
-                 {"timers", test_timers},       {"names", test_names},
-                 {"clocks", test_clocks},       {"timeouts", test_timeouts},
-                 {"entropy", print_entropy},    {"one-file", open_one_file},
-                 {"pieces", write_in_pieces},   {"opened", test_opened_libraries}};
+    } parts[] = {{"state", test_library_state},    {"descriptors", test_descriptors},
+                 {"children", test_children},      {"signals", test_signals},
+                 {"timers", test_timers},          {"names", test_names},
+                 {"clocks", test_clocks},          {"timeouts", test_timeouts},
+                 {"entropy", print_entropy},       {"one-file", open_one_file},
+                 {"helpers", test_helpers},        {"pieces", write_in_pieces},
+                 {"opened", test_opened_libraries}};
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(WORLD, &rank);
     for (int word = 1; word < argc; word++) {

@@ -1,6 +1,7 @@
 /* Signals, and the timers that send them. */
 #include "suite.h"
 
+#include <execinfo.h>
 #include <setjmp.h>
 #include <sys/mman.h>
 #include <sys/time.h>
@@ -31,9 +32,30 @@ static void jump_back(int number)
     siglongjmp(before_fault, number);
 }
 
+static void *frames[32];
+static int frame_count;
+
+static void note_frames(int number)
+{
+    (void)number;
+    frame_count = backtrace(frames, LENGTH(frames)); /* NOLINT(*-signal-handler,cert-sig30-c) */
+}
+
 static void handle(int number, void (*handler)(int))
 {
     CHECK(sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL) == 0);
+}
+
+__attribute__((noinline)) static void trace_back_from_a_handler(void)
+{
+    int found = 0;
+    handle(SIGUSR2, note_frames);
+    raise(SIGUSR2);
+    handle(SIGUSR2, SIG_DFL);
+    for (int i = 0; i < frame_count; i++) {
+        found += frames[i] == __builtin_return_address(0);
+    }
+    CHECK(found == 1);
 }
 
 /* Even ranks mend the fault, and odd ones leave the place. */
@@ -54,6 +76,7 @@ static void handle_faults(void)
 
 void test_signals(void)
 {
+    trace_back_from_a_handler();
     int ids[4];
     int ends[2];
     sigset_t set;

@@ -28,6 +28,7 @@ const char *first_line_of(const char *path);
 void test_library_state(void);
 void test_descriptors(void);
 void test_children(void);
+void test_helpers(void);
 void test_signals(void);
 void test_timers(void);
 void test_names(void);

@@ -138,3 +138,22 @@ void crash_in_a_thread(void)
         join(start(recurse, NULL));
     }
 }
+
+static void *do_nothing(void *unused)
+{
+    return unused;
+}
+
+/* As many as the argument says, all of which end before the first is joined. */
+void start_many(void)
+{
+    static pthread_t threads[256];
+    double before = MPI_Wtime();
+    for (int i = 0; i < argument; i++) {
+        threads[i] = start(do_nothing, NULL);
+    }
+    for (int i = 0; i < argument; i++) {
+        join(threads[i]);
+    }
+    report("elapsed", MPI_Wtime() - before);
+}

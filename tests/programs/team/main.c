@@ -45,6 +45,9 @@ int main(int argc, char **argv)
                  {"atomics", count_atomically},
                  {"crowd", crowd_a_core},
                  {"deadlock", deadlock},
+                 {"spin-lock", hold_a_spin_lock},
+                 {"flags", wait_for_flags},
+                 {"many", start_many},
                  {"lives", live_and_end},
                  {"exit", exit_from_a_thread},
                  {"crash", crash_in_a_thread}};

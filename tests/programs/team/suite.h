@@ -34,7 +34,12 @@ void count_atomically(void);
 void crowd_a_core(void);
 void deadlock(void);
 
+/* locks.c */
+void hold_a_spin_lock(void);
+void wait_for_flags(void);
+
 /* lives.c */
+void start_many(void);
 void live_and_end(void);
 void exit_from_a_thread(void);
 void crash_in_a_thread(void);

@@ -85,7 +85,8 @@ static void record_success(const child_t *child)
 static const char *hint_for(const child_t *child, int signal_number)
 {
     if (child->launch->has_overflowed_stack) {
-        return arena_printf("; it ran out of stack, so raise process.stack from %s",
+        return arena_printf("; it ran out of stack, so raise process.stack from %s, or "
+                            "OMP_STACKSIZE if that is set",
                             machine_format(&child->run->machine, PARAM_PROCESS_STACK));
     }
     if (signal_number == SIGSEGV && child->launch->running_rank < 0) {
