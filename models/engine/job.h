@@ -89,8 +89,9 @@ thread_t *rank_add_thread(void);
 /* A function or variable of the C library, as the running rank has it. A user's program has its own
  * C library, whose functions may be called only while the program has control. */
 #define RANKS_OWN(symbol)                                                                          \
-    (*(job_self->find_own != NULL ? __extension__(__typeof__(&(symbol))) job_self->find_own(#symbol) \
-                                  : &(symbol)))
+    (*(job_self->find_own != NULL                                                                  \
+           ? __extension__(__typeof__(&(symbol))) job_self->find_own(#symbol)                      \
+           : &(symbol)))
 
 static inline int rank_self(void)
 {

@@ -1,5 +1,5 @@
-/* Each thread has detours of its own: fixed in length, with exponential gaps between them. Work that
- * a detour falls into ends that much later. A wait absorbs those that are over when it ends.
+/* Each thread has detours of its own: fixed in length, with exponential gaps between them. Work
+ * that a detour falls into ends that much later. A wait absorbs those that are over when it ends.
  *
  * So work takes 1 + duration / period times as long on average. */
 #include "models/engine/noise.h"
@@ -19,7 +19,7 @@ static void pass_detour(thread_t *thread)
 
 void noise_init(uint32_t seed, double mean_period, double duration)
 {
-    noise.streams = g_new(random_stream_t, (size_t)job_size());
+    noise.streams = g_new0(random_stream_t, (size_t)job_size());
     noise.mean_period = mean_period;
     noise.duration = duration;
     for (int rank = 0; rank < job_size(); rank++) {
@@ -31,7 +31,8 @@ void noise_init(uint32_t seed, double mean_period, double duration)
 void noise_add_thread(thread_t *thread)
 {
     if (noise.streams != NULL) {
-        thread->detour_at = thread->clock + random_gap(&noise.streams[thread->rank], noise.mean_period);
+        thread->detour_at =
+            thread->clock + random_gap(&noise.streams[thread->rank], noise.mean_period);
     }
 }
 

@@ -34,7 +34,7 @@ typedef struct thread {
     double detour_at; /* when OS noise next takes its CPU */
     bool is_idle, is_notified;
     bool has_call_lock; /* see models/libraries/call_lock.h */
-    int number; /* within its rank, in order of creation */
+    int number;         /* within its rank, in order of creation */
     struct thread *next_ready;
     context_t *context; /* where it last stopped */
     event_t caught_up;

@@ -1,5 +1,5 @@
-/* A node is a process, with the threads of its ranks and tracks for its NIC and its memory. A message
- * is a slice on one of those two, and an arrow between marks on its ranks. */
+/* A node is a process, with the threads of its ranks and tracks for its NIC and its memory. A
+ * message is a slice on one of those two, and an arrow between marks on its ranks. */
 #include "models/engine/trace.h"
 
 #include "models/engine/engine.h"
@@ -46,11 +46,11 @@ static double microseconds(double time)
     return rint(time * 1e9) / 1e3;
 }
 
-static void emit(const thread_t *thread, const char *phase, const char *name, double time, const char *format,
-                 ...) G_GNUC_PRINTF(5, 6);
+static void emit(const thread_t *thread, const char *phase, const char *name, double time,
+                 const char *format, ...) G_GNUC_PRINTF(5, 6);
 
-static void emit(const thread_t *thread, const char *phase, const char *name, double time, const char *format,
-                 ...)
+static void emit(const thread_t *thread, const char *phase, const char *name, double time,
+                 const char *format, ...)
 {
     char rest[LONGEST_EVENT / 2];
     va_list args;
@@ -61,11 +61,11 @@ static void emit(const thread_t *thread, const char *phase, const char *name, do
         flush();
     }
     /* Viewers take a thread with its process's number for the process itself. */
-    trace.buffer->used +=
-        (size_t)snprintf(trace.buffer->bytes + trace.buffer->used, LONGEST_EVENT,
-                         "%s{\"ph\":\"%s\",\"name\":\"%s\",\"pid\":%d,\"tid\":%d,\"ts\":%.3f,%s}",
-                         trace.events++ > 0 ? ",\n" : "", phase, name,
-                         job_size() + 1 + trace.node_of(thread->rank), thread->traced_call->track, microseconds(time), rest);
+    trace.buffer->used += (size_t)snprintf(
+        trace.buffer->bytes + trace.buffer->used, LONGEST_EVENT,
+        "%s{\"ph\":\"%s\",\"name\":\"%s\",\"pid\":%d,\"tid\":%d,\"ts\":%.3f,%s}",
+        trace.events++ > 0 ? ",\n" : "", phase, name, job_size() + 1 + trace.node_of(thread->rank),
+        thread->traced_call->track, microseconds(time), rest);
 }
 
 static void give_track(thread_t *thread, int track)
@@ -122,9 +122,9 @@ static void write_open_call(const thread_t *thread)
 
 void trace_span(const thread_t *thread, activity_t activity, double from, double to)
 {
-    const char *name = activity == ACTIVITY_COMPUTE        ? "compute"
+    const char *name = activity == ACTIVITY_COMPUTE      ? "compute"
                        : thread->state == THREAD_WAITING ? "wait for a thread"
-                                                           : "wait";
+                                                         : "wait";
     write_open_call(thread);
     emit(thread, "X", name, from, "\"cat\":\"rank\",\"dur\":%.3f",
          microseconds(to) - microseconds(from));

@@ -154,6 +154,9 @@ void signals_handle_fault(siginfo_t *info, ucontext_t *context);
 void timer_was_taken(struct timer *timer);
 void timers_close(int host_descriptor);
 
+/* sanitizer.c. For frames of the emulator on a program's stack that may never return. */
+void sanitizer_forget_frames(const char *near);
+
 /* traps.c */
 bool traps_init(void);
 

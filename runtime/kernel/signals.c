@@ -169,6 +169,7 @@ static void run_handler(signal_handler_t *handler, siginfo_t *info, const stop_t
     if (stop != NULL) {
         registers_write(&context.uc_mcontext, stop->registers, stop->address);
     }
+    sanitizer_forget_frames(__builtin_frame_address(0));
     cpu_resume(true);
     if (stop != NULL) {
         registers_call_handler(info->si_signo, info, &context, handler);
@@ -212,6 +213,7 @@ void signals_handle_fault(siginfo_t *info, ucontext_t *context)
 {
     kernel_thread_t *self = kernel_self();
     uint64_t blocked = self->blocked_signals;
+    sanitizer_forget_frames(__builtin_frame_address(0));
     translator_run_handler(start_handler(info->si_signo), info->si_signo, info, context);
     self->blocked_signals = blocked;
 }

@@ -102,6 +102,7 @@ static void run_thread(void)
 {
     const uint64_t *registers = kernel_self()->first_registers;
     uintptr_t address = kernel_self()->last_call;
+    sanitizer_forget_frames(__builtin_frame_address(0));
     cpu_resume(true);
     registers_jump(registers, address);
 }
@@ -148,6 +149,7 @@ static long create_thread(const call_t *call, const struct clone_args *request)
     }
     tls_start_thread(&own->storage);
     allow_code_on_stack(request);
+    sanitizer_forget_frames(pointer_to(stack));
     registers_for_child(own->first_registers, stack);
     own->thread->context = context_new(pointer_to(stack - stack % STACK_ALIGNMENT), run_thread);
     thread_start(own->thread);
@@ -205,6 +207,7 @@ static long exit_thread(call_t *call)
     if (self != &process_self()->first) {
         forget(self);
     }
+    sanitizer_forget_frames(__builtin_frame_address(0));
     thread_end();
 }
 

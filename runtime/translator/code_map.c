@@ -47,7 +47,8 @@ static bool holds(const code_region_t *region, uintptr_t address)
 static bool is_free(const code_region_t *region)
 {
     const Elf64_Ehdr *linker = (const Elf64_Ehdr *)getauxval(AT_BASE); /* NOLINT(*-int-to-ptr) */
-    return reuse_is_common(region->start) || holds(region, (uintptr_t)code_map_find) || holds(region, (uintptr_t)__asan_init) ||
+    return reuse_is_common(region->start) || holds(region, (uintptr_t)code_map_find) ||
+           holds(region, (uintptr_t)__asan_init) ||
            (linker != NULL && holds(region, (uintptr_t)linker + linker->e_entry));
 }
 

@@ -35,8 +35,7 @@ static void run_in_translation(handler_t handler, int number, siginfo_t *info, u
 {
     const mcontext_t interrupted = context->uc_mcontext;
     guest_state_t state = guest->state;
-    meter_start_handler((uintptr_t)handler,
-                        registers_count(&interrupted, point_of(context)));
+    meter_start_handler((uintptr_t)handler, registers_count(&interrupted, point_of(context)));
     registers_show_program(&context->uc_mcontext, point_of(context));
     const mcontext_t shown = context->uc_mcontext;
     guest_enter();

@@ -15,9 +15,9 @@ typedef enum flow {
     FLOW_RETURN,
     FLOW_SYSTEM_CALL,
     FLOW_QUESTION, /* only where a trace leaves it to the emulator */
-    FLOW_STRING, /* rep movs or rep stos */
-    FLOW_LEAVE,  /* guest_leave() */
-    FLOW_TRAP,   /* what follows it may not be code */
+    FLOW_STRING,   /* rep movs or rep stos */
+    FLOW_LEAVE,    /* guest_leave() */
+    FLOW_TRAP,     /* what follows it may not be code */
     FLOW_UNSUPPORTED
 } flow_t;
 

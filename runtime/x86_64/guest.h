@@ -35,14 +35,14 @@ typedef enum gate {
 
 typedef struct guest_state {
     uint64_t count, limit; /* a trace that starts at the limit or beyond leaves to the dispatcher */
-    uint64_t private_limit; /* in its place, for code in which a turn can end */
+    uint64_t private_limit;           /* in its place, for code in which a turn can end */
     uint64_t gate_limits[GATE_KINDS]; /* and besides it, for a trace that starts with a gate */
-    uint64_t pauses;        /* that have passed their gate */
-    uint64_t first_count;   /* of the slice under way */
-    uint64_t target;        /* in the program */
-    const void *next;       /* where the dispatcher goes on */
-    uint64_t exit;          /* by which a trace left, as its number; 0 to look up `target` */
-    uint64_t first_bucket;  /* CODE_POSITIONS while a sample is being recorded, and else 0 */
+    uint64_t pauses;                  /* that have passed their gate */
+    uint64_t first_count;             /* of the slice under way */
+    uint64_t target;                  /* in the program */
+    const void *next;                 /* where the dispatcher goes on */
+    uint64_t exit;         /* by which a trace left, as its number; 0 to look up `target` */
+    uint64_t first_bucket; /* CODE_POSITIONS while a sample is being recorded, and else 0 */
     uint64_t homes[2], spills[2], saved_rax;
     uint64_t base;      /* of the running rank's copy of the program */
     uint64_t call_site; /* the return address of the program's last call */

@@ -59,7 +59,8 @@ void question_answer(question_t question, const answers_t *answers, uint64_t *re
     } else if (question.kind == QUESTION_RANDOM) {
         registers[question.result] = question.bytes == 2 ? registers[question.result] : 0;
         memcpy(&registers[question.result], &answers->random, question.bytes);
-        registers[FLAGS_PLACE] = (registers[FLAGS_PLACE] & ~(uint64_t)ARITHMETIC_FLAGS) | CARRY_FLAG;
+        registers[FLAGS_PLACE] =
+            (registers[FLAGS_PLACE] & ~(uint64_t)ARITHMETIC_FLAGS) | CARRY_FLAG;
     } else {
         registers[RAX] = (uint32_t)answers->ticks;
         registers[RDX] = answers->ticks >> 32;

@@ -30,7 +30,9 @@ static bool read_loop(uintptr_t start, uintptr_t next, loop_t *loop, int *budget
     loop->instructions[count] = decode((const unsigned char *)next); /* NOLINT(*-no-int-to-ptr) */
     bool is_branch = decoded->flow == FLOW_BRANCH;
     bool jumps = decoded->flow == FLOW_JUMP || (is_branch && decoded->target <= next);
-    int ways = is_branch ? 2 : jumps || (decoded->flow == FLOW_ON && decoded->question.kind == QUESTION_NONE);
+    int ways = is_branch
+                   ? 2
+                   : jumps || (decoded->flow == FLOW_ON && decoded->question.kind == QUESTION_NONE);
     for (int way = 0; way < ways; way++, jumps = !jumps) {
         loop->count = count + 1;
         if (read_loop(start, jumps ? decoded->target : next + decoded->timing.length, loop,

@@ -16,10 +16,10 @@ typedef struct trace {
     bool is_relative;  /* so it serves every copy of the program */
     uint8_t program;   /* which that is; 0 unless it is relative */
     bool is_sampled;
-    bool is_free;     /* it is not counted, being the emulator's own */
-    bool is_volatile; /* it may be rewritten at any time, so it checks itself */
-    bool is_private;  /* to a rank, which can be stopped in it */
-    bool is_stamped;  /* its accesses stamp their lines */
+    bool is_free;                  /* it is not counted, being the emulator's own */
+    bool is_volatile;              /* it may be rewritten at any time, so it checks itself */
+    bool is_private;               /* to a rank, which can be stopped in it */
+    bool is_stamped;               /* its accesses stamp their lines */
     bool has_gates, has_questions; /* it leaves to the dispatcher at those */
 
     size_t bytes;    /* of the program's */
@@ -50,7 +50,8 @@ typedef enum exit_kind {
 typedef struct trace_exit {
     exit_kind_t kind;
     trace_t *trace;
-    uintptr_t target; /* as the trace's address; of the next instruction, after a system call or question */
+    uintptr_t target; /* as the trace's address; of the next instruction, after a system call or
+                         question */
     code_t jump;      /* to be aimed at the target's translation */
     bool is_sampled;  /* which that is */
     /* These make the system call: the second one whose child leaves the translator. Or they move

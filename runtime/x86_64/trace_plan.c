@@ -122,8 +122,8 @@ void trace_plan(trace_plan_t *plan, trace_t *trace, const unsigned char *bytes)
     plan->is_loop = last->flow == FLOW_BRANCH && last->target == (uintptr_t)bytes;
     trace->is_endless = last->flow == FLOW_JUMP && last->target == (uintptr_t)bytes;
     trace->gate = plan->instructions->gate;
-    trace->operand = plan->instructions->timing.has_address ? plan->instructions->address
-                                                            : AT(NO_REGISTER, 0);
+    trace->operand =
+        plan->instructions->timing.has_address ? plan->instructions->address : AT(NO_REGISTER, 0);
     trace->operand_target = plan->instructions->is_rip_relative
                                 ? plan->instructions->target - ((uintptr_t)bytes - trace->address)
                                 : 0;

@@ -195,7 +195,7 @@ TEST(a_ranks_threads_share_its_work_and_may_ask_for_their_rank)
     exec_ok("-p infiniband -n 4 ./a.out");
     double alone = value_of("compute");
     exec_ok("-p infiniband -n 4 --threads 4 ./a.out ask");
-    CHECK_NEAR(value_of("compute"), alone / 4, 0.3); /* and the work of starting them */
+    CHECK_NEAR(value_of("compute"), alone / 4, 0.1); /* and the work of starting them */
 }
 
 UNLESS_SANITIZED(fortrans_random_numbers_follow_the_seed)

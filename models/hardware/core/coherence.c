@@ -95,7 +95,7 @@ void coherence_take(uintptr_t address)
     core->held.unmappings = possible_unmappings();
 }
 
-bool coherence_has_released(void)
+__attribute__((no_sanitize_address)) bool coherence_has_released(void)
 {
     held_line_t *held = &core_self()->held;
     if (held->byte == NULL || held->unmappings != possible_unmappings()) {

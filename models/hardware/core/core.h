@@ -17,14 +17,14 @@ typedef struct core {
     float_state_t float_state;
     uint8_t pauses_since_reading;
     bool has_signal, is_free;
+    bool watches_memory; /* only in the first thread, as are the last three */
     int idle_readings;
     double last_reading;
     const stop_t *stop; /* NULL in a call */
     held_line_t held;
     polling_t polling;
 
-    /* These are its rank's, and only the first thread has them. */
-    bool watches_memory;
+    /* These are its rank's. */
     window_watch_t watch;
     void (*after_code)(void);
     struct team *team;

@@ -64,6 +64,12 @@ static const volatile uint64_t *word_at(uintptr_t address)
     return (const uint64_t *)(address - address % sizeof(uint64_t)); /* NOLINT(*-no-int-to-ptr) */
 }
 
+/* It may be on a stack, where a frame of the emulator now lies. */
+__attribute__((no_sanitize_address)) static uint64_t read_word(const volatile uint64_t *word)
+{
+    return *word;
+}
+
 static bool may_be_unmapped(const spin_t *spin)
 {
     return spin->unmappings != core_self()->first->team->meters.unmappings;
@@ -76,7 +82,7 @@ static bool has_changed(const spin_t *spin)
     }
     bool has = false;
     for (const struct word *word = spin->words; word < spin->words + spin->word_count; word++) {
-        has |= *word->address != word->value;
+        has |= read_word(word->address) != word->value;
     }
     return has;
 }
@@ -94,7 +100,8 @@ static void watch(spin_t *spin, uintptr_t address)
     }
     spin->is_work |= spin->word_count == MOST_WORDS;
     if (!spin->is_work) {
-        spin->words[spin->word_count++] = (struct word){word_at(address), *word_at(address)};
+        spin->words[spin->word_count++] =
+            (struct word){word_at(address), read_word(word_at(address))};
         spin->has_changed_memory = true; /* for all that is known */
     }
 }
@@ -103,7 +110,7 @@ static void record(spin_t *spin, const sample_t *sample)
 {
     spin->has_changed_memory |= has_changed(spin);
     for (struct word *word = spin->words; word < spin->words + spin->word_count; word++) {
-        word->value = *word->address;
+        word->value = read_word(word->address);
     }
     const instruction_t *instruction = NULL;
     for (uint32_t i = 0; i < sample->count; i++) {
@@ -280,7 +287,7 @@ static void reach_point(spin_t *spin, const stop_t *stop)
 /* Such as a second try at a lock that is still held, or the same fence again. */
 static bool is_repeated(spin_t *spin, const stop_t *stop)
 {
-    uint64_t value = stop->operand != 0 ? *word_at(stop->operand) : 0;
+    uint64_t value = stop->operand != 0 ? read_word(word_at(stop->operand)) : 0;
     bool is = stop->address == spin->last_atomic && stop->operand == spin->last_operand &&
               value == spin->last_value;
     spin->last_atomic = stop->address;

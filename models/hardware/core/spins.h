@@ -9,8 +9,8 @@
 
 struct spin *spins_new(void);
 
-/* The running thread's code has stopped, and its work has yet to be spent. Returns whether that code
- * only spun. */
+/* The running thread's code has stopped, and its work has yet to be spent. Returns whether that
+ * code only spun. */
 bool spins_note_code(void);
 
 /* Its work has been spent, and its stores count as made. It stopped there, or else at a call. */

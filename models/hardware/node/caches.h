@@ -8,9 +8,9 @@ enum {
     CACHES_LEAST_BYTES = 2048 /* a smaller buffer stays in the nearest cache */
 };
 
-/* For one of the rank's threads. The cores that ranks are bound to have equal shares of their cache,
- * and the threads that are awake divide their rank's. Shares cannot follow demand: on the host the
- * other ranks may be far ahead or behind, so equal ranks would get unequal shares. */
+/* For one of the rank's threads. The cores that ranks are bound to have equal shares of their
+ * cache, and the threads that are awake divide their rank's. Shares cannot follow demand: on the
+ * host the other ranks may be far ahead or behind, so equal ranks would get unequal shares. */
 double caches_share_of(int rank);
 
 /* Moving that many bytes of data that take up `footprint`. Each level of cache serves as large a

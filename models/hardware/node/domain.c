@@ -242,8 +242,11 @@ void domain_add_dma(int rank, double bytes, double seconds)
     }
     domain->dma_piece = *gathered;
     *gathered = (work_t){0};
-    *dma = (load_t){
-        .piece = &domain->dma_piece, .end = &domain->dma_piece + 1, .pace = 1, .rank = rank, .seat = seat_of_rank(rank)};
+    *dma = (load_t){.piece = &domain->dma_piece,
+                    .end = &domain->dma_piece + 1,
+                    .pace = 1,
+                    .rank = rank,
+                    .seat = seat_of_rank(rank)};
     insert(domain, dma);
     if (has_only_dma(domain)) {
         update(domain);

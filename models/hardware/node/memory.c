@@ -124,7 +124,7 @@ route_cost_t memory_send_long(channel_id_t channel, transfer_t *transfer)
                               .end = &copy->work + 1,
                               .pace = 1,
                               .rank = channel.target,
-.seat = seat_of_rank(channel.target),
+                              .seat = seat_of_rank(channel.target),
                               .done = on_load_done}};
     double alone = domain_time_alone(&copy->work, 1);
     copier->busy += alone;

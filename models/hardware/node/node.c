@@ -107,7 +107,9 @@ void nodes_create(const params_t *params)
         node_t *node = g_hash_table_lookup(node_of_host, host);
         if (node == NULL) {
             node = pool_keep(sizeof *node);
-            *node = (node_t){.host = host, .number = nodes->count++, .members = g_array_new(FALSE, FALSE, sizeof(int))};
+            *node = (node_t){.host = host,
+                             .number = nodes->count++,
+                             .members = g_array_new(FALSE, FALSE, sizeof(int))};
             g_hash_table_insert(node_of_host, (void *)host, node);
             nodes->first_ranks[node->number] = rank;
         }

@@ -4,7 +4,8 @@
 
 #include "models/hardware/node/node.h"
 
-/* The thread starts to use a core, or stops. One that spins, or waits in a library, uses its core. */
+/* The thread starts to use a core, or stops. One that spins, or waits in a library, uses its core.
+ */
 void scheduler_wake(thread_t *thread);
 void scheduler_sleep(thread_t *thread);
 

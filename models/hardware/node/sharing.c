@@ -138,8 +138,8 @@ static delays_t work_on_node(const batch_t *batch, bool takes_turns)
                                                : work_briefly(batch, seconds);
 }
 
-/* A rank's threads work in short turns, so those that are awake on a core now can stand for all that
- * share it meanwhile. */
+/* A rank's threads work in short turns, so those that are awake on a core now can stand for all
+ * that share it meanwhile. */
 delays_t node_work(const batch_t *batch)
 {
     double seconds = work_time(&batch->sum) / batch->pace;

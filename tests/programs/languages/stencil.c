@@ -5,7 +5,7 @@
 
 enum {
     CELLS = 40000,
-    STEPS = 4
+    STEPS = 100
 };
 
 static double cells[2][CELLS + 2];

@@ -286,7 +286,8 @@ void reuse_classify(footprint_t *footprint, const core_spec_t *spec, const sampl
     for (const use_t *use = scan.uses; use < scan.uses + scan.count; use++) {
         const limits_t *own = &limits[(use->index * 0x9e3779b1U) >> 30];
         access_t *access = &accesses[use->index];
-        access->level = level_of(own, use->is_anothers ? LEVEL_L3 : LEVEL_L1, use->age, use->rivals);
+        access->level =
+            level_of(own, use->is_anothers ? LEVEL_L3 : LEVEL_L1, use->age, use->rivals);
         access->is_crowded = use->is_crowded;
         if (access->lead == 0 && !isinf(spec->tlb_entries)) {
             access->misses_first_tlb = use->page_age > first_tlb_age;

@@ -36,7 +36,8 @@ uint32_t stretches_own_age(const stretches_t *stretches, uint64_t now, uint32_t 
         uint64_t middle = (low + high) / 2;
         *(numbered(stretches, middle)->start <= then ? &low : &high) = middle;
     }
-    uint64_t own_then = numbered(stretches, low)->own_start + (then - numbered(stretches, low)->start);
+    uint64_t own_then =
+        numbered(stretches, low)->own_start + (then - numbered(stretches, low)->start);
     /* A block is counted before it runs, so its stamps can reach the end of the stretch. */
     *is_anothers = own_then > numbered(stretches, high)->own_start;
     return (uint32_t)(own_now - MIN(own_then, numbered(stretches, high)->own_start));
