@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 
 enum {
@@ -43,6 +44,12 @@ static struct found {
     location_t places[G_N_ELEMENTS(names)];
 } * found;
 
+/* glibc 2.41 decides at its start to use the vDSO's, so that one needs a stand-in. */
+static long ask_for_entropy(void *bytes, size_t count, unsigned flags)
+{
+    return RANKS_OWN(syscall)(SYS_getrandom, bytes, count, flags);
+}
+
 /* In their copy of the dynamic linker's settings, the ranks' C libraries find no shortcut past the
  * system calls for the time, and Orrery's calls for opening a library. */
 static void *copy_linker_settings(void)
@@ -54,11 +61,13 @@ static void *copy_linker_settings(void)
     }
     const void **words = g_memdup2(settings, symbol->st_size);
     size_t count = symbol->st_size / sizeof *words;
+    long (*stand_in)(void *, size_t, unsigned) = ask_for_entropy;
+    const void *draw = dlsym(dlopen("linux-vdso.so.1", RTLD_NOW | RTLD_NOLOAD), "__vdso_getrandom");
     for (size_t i = 0; i < count; i++) {
         struct dl_find_object found_in;
         if (_dl_find_object((void *)words[i], &found_in) == 0 &&
             (uintptr_t)found_in.dlfo_map_start == getauxval(AT_SYSINFO_EHDR)) {
-            words[i] = NULL;
+            words[i] = words[i] == draw ? *(void **)&stand_in : NULL;
         }
     }
     words[count - HOOKS_FROM_END] = linker_hooks;

@@ -14,6 +14,7 @@ enum {
      * thread is where one can be told from another. */
     LEAD_IN = 256,
     LOOK_GROWTH = 4,
+    LEAST_LOOK_GAP = 32,
     LOOKS_PER_DOUBLING = 8, /* while it holds a lock */
     SPIN_MARGIN = 512       /* so that a spin's slice ends at a pause, if it has any */
 };
@@ -62,7 +63,7 @@ static void set_next_look(void)
     guest_state_t *state = &guest->state;
     uint64_t done =
         running.meter->instructions + state->count - state->first_count - running.turn_start;
-    uint64_t gap = running.meter->plan.looks_often ? 1 + done / LOOKS_PER_DOUBLING
+    uint64_t gap = running.meter->plan.looks_often ? LEAST_LOOK_GAP + done / LOOKS_PER_DOUBLING
                                                    : MAX(done, LEAD_IN) * (LOOK_GROWTH - 1);
     state->private_limit = MIN(state->limit, state->count + gap);
 }

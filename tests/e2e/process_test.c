@@ -77,7 +77,7 @@ TEST(entropy_follows_the_seed_and_differs_by_rank)
     CHECK_EQUAL(g_strv_length(lines), 4 * 6 + 1);
     CHECK_TEXT(entropy("--set cpu.model=none"), first);
     const char *other = entropy("--set seed=2");
-    for (char **line = lines; **line != '\0'; line++) {
+    for (char **line = lines; *line != NULL && **line != '\0'; line++) {
         CHECK_LACKS(other, *line);
     }
 }

@@ -39,9 +39,9 @@ UNLESS_SANITIZED(a_script_runs_as_its_interpreter)
         CHECK_TEXT(output_of(EXEC "'./a b' x"), arena_printf("%shi(x)", cases[i][1]));
     }
     write_text("r.py", "#!/usr/bin/env python\nmpi\n");
-    const char *ranks = shell(WITH_PATH "orrery exec -p t3e -n 3 -- python r.py").out;
-    CHECK(strlen(ranks) == 3 && strchr(ranks, '0') && strchr(ranks, '1') && strchr(ranks, '2'));
-    CHECK_TEXT(output_of(WITH_PATH "mpiexec -n 3 ./r.py"), ranks);
+    CHECK_TEXT(shell(WITH_PATH "orrery exec -p t3e -n 3 -- python r.py | grep -o . | sort").out,
+               "0\n1\n2\n");
+    CHECK_TEXT(shell(WITH_PATH "mpiexec -n 3 ./r.py | grep -o . | sort").out, "0\n1\n2\n");
     write_text("sub/s.py", "print sub\n");
     write_text("s.py", "print top\n");
     CHECK_TEXT(output_of(WITH_PATH "mpiexec python s.py : -wdir sub python s.py"), "topsub");

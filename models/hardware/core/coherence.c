@@ -16,10 +16,9 @@ typedef struct line {
     const thread_t *user;
     const seat_t *seat;
     double arrives_at;
-    double released_at;     /* by a plain store */
-    double contended_until; /* 0 unless it has changed hands */
+    double released_at; /* by a plain store */
+    double contended_until;
     int uses_in_a_row;
-    bool is_lock; /* a store has released it, or has ended a spin after it was taken */
 } line_t;
 
 static line_t *place_of(uintptr_t number)
@@ -42,7 +41,7 @@ bool coherence_needs_order(uintptr_t address)
     bool needs = thread_self->clock < line->contended_until;
     if (!needs) {
         core->held.byte = NULL;
-        core->polling.polls += line->contended_until > 0;
+        core->polling.polls++;
     }
     return needs;
 }
@@ -112,24 +111,16 @@ void coherence_note_code(double seconds)
     held_line_t *held = &core_self()->held;
     if (coherence_has_released()) {
         place_of(held->number)->released_at = thread_self->clock + seconds;
-        coherence_note_release();
-    }
-}
-
-void coherence_note_release(void)
-{
-    held_line_t *held = &core_self()->held;
-    if (held->byte != NULL) {
-        place_of(held->number)->is_lock = true;
         held->byte = NULL;
     }
 }
 
 /* Others may have changed the byte since the last turn. */
-void coherence_plan(meter_plan_t *plan)
+void coherence_plan(meter_plan_t *plan, bool has_paused)
 {
     held_line_t *held = &core_self()->held;
     held->has_value = false;
+    held->byte = has_paused ? NULL : held->byte;
     plan->looks_at_once = held->byte != NULL;
-    plan->looks_often = held->byte != NULL && place_of(held->number)->is_lock;
+    plan->looks_often = held->byte != NULL && place_of(held->number)->released_at > 0;
 }

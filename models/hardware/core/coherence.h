@@ -34,9 +34,8 @@ void coherence_take(uintptr_t address);
 /* The first call in a turn only reads the watched byte. */
 bool coherence_has_released(void);
 
-/* The first is for the end of a turn whose work will take so long, and the second for a store that
- * has ended another thread's spin. */
+/* For the end of a turn whose work will take so long. */
 void coherence_note_code(double seconds);
-void coherence_note_release(void);
 
-void coherence_plan(meter_plan_t *plan);
+/* A thread that has paused is waiting for a lock, and not holding it. */
+void coherence_plan(meter_plan_t *plan, bool has_paused);

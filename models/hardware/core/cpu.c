@@ -162,7 +162,7 @@ G_GNUC_NO_INLINE static uint64_t plan_with_siblings(core_t *core, const stop_t *
                          .passes_gate = kind == STOP_PAUSE || kind == STOP_ATOMIC,
                          .passes_pauses = kind == STOP_PAUSE};
     spins_plan(&plan);
-    coherence_plan(&plan);
+    coherence_plan(&plan, kind == STOP_PAUSE);
     /* A spin is recorded without a break, in which it could miss its store. */
     plan.least_turn =
         plan.is_recorded ? SAMPLE_LENGTH : turn_with_siblings(cpu.model, core->work_since_call);

@@ -151,7 +151,6 @@ static void release_spinners(void)
             thread->core->spin->ends_at =
                 thread_self->clock + coherence_move_time(thread_self->seat, thread->seat);
             thread_rouse(thread, thread->core->spin->ends_at);
-            coherence_note_release();
         }
     }
 }
