@@ -71,12 +71,15 @@ static double cpu_time_of(const kernel_thread_t *own)
 
 double kernel_cpu_time(const kernel_thread_t *thread)
 {
+    if (thread != NULL) {
+        return cpu_time_of(thread);
+    }
     double total = process_self()->cpu_of_ended;
     FOR_EACH_THREAD(each, process_self())
     {
         total += MAX(cpu_time_of(each), 0);
     }
-    return thread != NULL ? cpu_time_of(thread) : total;
+    return total;
 }
 
 void threads_take_turns(void)

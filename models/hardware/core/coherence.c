@@ -90,7 +90,6 @@ void coherence_take(uintptr_t address)
         core->held.until = line->released_at > thread_self->clock ? 0 : core->held.until;
     } while (line->released_at > thread_self->clock);
     core->held.byte = (const uint8_t *)address; /* NOLINT(performance-no-int-to-ptr) */
-    core->held.has_value = false;
     core->held.unmappings = possible_unmappings();
 }
 

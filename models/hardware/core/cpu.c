@@ -75,6 +75,12 @@ void cpu_restore_thread_pointer(void)
     }
 }
 
+/* The code was interrupted, and asked for nothing. */
+static bool ends_turn(const stop_t *stop)
+{
+    return stop != NULL && (stop->kind == STOP_TURN || stop->kind == STOP_LOOP);
+}
+
 static double time_of_pieces(const work_t *pieces, size_t count)
 {
     double seconds = 0;
@@ -99,9 +105,9 @@ static uint64_t take_control(core_t *core, const stop_t *stop)
     if (cpu.translates) {
         const work_t *pieces = NULL;
         size_t count = meter_stop(&pieces, &work);
-        measured = core->spin != NULL && spins_note_code() ? 0 : measured;
         core->work_since_reading += work;
         if (core->spin != NULL) {
+            measured = spins_note_code() ? 0 : measured;
             coherence_note_code(cpu.times_code ? measured * cpu.host_speed
                                                : time_of_pieces(pieces, count));
             core->first->team->calls += stop == NULL;
@@ -122,8 +128,7 @@ static uint64_t take_control(core_t *core, const stop_t *stop)
     if (core->spin != NULL) {
         spins_settle(stop);
         if (cpu.model == CPU_NONE) {
-            turns_charge_polls(&core->polling,
-                               stop != NULL && stop->kind != STOP_TURN && stop->kind != STOP_LOOP);
+            turns_charge_polls(&core->polling, stop != NULL && !ends_turn(stop));
         }
     }
     return work;
@@ -179,7 +184,7 @@ G_GNUC_NO_INLINE static uint64_t plan_with_siblings(core_t *core, const stop_t *
 static uint64_t next_turn(core_t *core, const stop_t *stop, uint64_t work)
 {
     window_watch_t *watch = &core->first->watch;
-    bool follows_turn = stop != NULL && (stop->kind == STOP_TURN || stop->kind == STOP_LOOP);
+    bool follows_turn = ends_turn(stop);
     work = watch->windows > 0 || core->spin != NULL ? work : core->turn;
     core->work_since_call = follows_turn ? core->work_since_call + work : 0;
     if (core->spin != NULL) {
